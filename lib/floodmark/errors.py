@@ -1,0 +1,34 @@
+"""The errors that floodmark expects. Each names a cause and, where there is one, the next step."""
+
+
+class FloodmarkError(Exception):
+    """Base of every expected error."""
+
+    exit_code = 2
+
+    def __init__(self, message: str, hint: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.hint = hint
+
+
+class UsageError(FloodmarkError):
+    """Wrong arguments, config or environment."""
+
+
+class GitError(UsageError):
+    """git is missing, or a call to it failed."""
+
+
+class RefusalError(FloodmarkError):
+    """The request was understood, and declined."""
+
+    exit_code = 1
+
+
+def describe(error: OSError | FloodmarkError) -> str:
+    """One line that names the file and the cause."""
+    if isinstance(error, FloodmarkError):
+        return error.message
+    cause = error.strerror or str(error)
+    return f"{error.filename}: {cause}" if error.filename else cause

@@ -1,0 +1,1 @@
+"""Records on disk and in git: naming schemes, reading, splicing and the store."""

@@ -1,0 +1,150 @@
+"""Finding and reading frontmatter. Values stay text, so `0010` is never eight and `no` never false."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+MAX_BYTES = 256 * 1024
+MAX_DEPTH = 32
+Value = str | list[str] | None
+
+OPENING = re.compile(r"(?:[ \t]*+\r?\n)*+---[ \t]*+(?:\r?\n|\Z)")
+_CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*+(?:\r?\n|\r?\Z)")
+_LINE = re.compile(r"^(\w[\w-]*+)[ \t]*+:(?:[ \t]++(.*))?$", re.MULTILINE)
+_UNDECODED = re.compile("[\ud800-\udfff\x80-\x9f\ufeff]")
+_NULLS = frozenset(("", "~", "null", "Null", "NULL"))
+
+
+class Fence(NamedTuple):
+    """Where the YAML starts and ends, and where the body starts."""
+
+    start: int
+    end: int
+    body: int
+
+
+class Header(NamedTuple):
+    """Top-level fields by lower-case key. `fault` is absent, invalid or limit, and `detail` says why."""
+
+    fields: dict[str, Value]
+    fence: Fence | None = None
+    fault: str = ""
+    detail: str = ""
+
+    @property
+    def body(self) -> int:
+        return self.fence.body if self.fence else 0
+
+    def text(self, key: str) -> str:
+        value = self.fields.get(key)
+        return value.strip() if isinstance(value, str) else ""
+
+
+class _InvalidError(Exception):
+    pass
+
+
+class _LimitError(Exception):
+    pass
+
+
+def read(text: str) -> Header:
+    opening = OPENING.match(text)
+    if opening is None:
+        return Header({}, None, "absent", "it has no frontmatter")
+    closing = _CLOSING.search(text, opening.end() - 1)
+    if closing is None:
+        return Header(_by_line(text[:4096]), None, "invalid", "its frontmatter has no closing ---")
+    fence = Fence(opening.end(), closing.start() + 1, closing.end())
+    block = text[fence.start : fence.end]
+    if len(block) * 4 > MAX_BYTES and len(block.encode("utf-8", "replace")) > MAX_BYTES:
+        return Header({}, fence, "limit", "its frontmatter is larger than the 256 KiB limit")
+    try:
+        return Header(_by_events(parsable(block), first_line=text.count("\n", 0, fence.start) + 1), fence)
+    except _InvalidError as error:
+        return Header(_by_line(block), fence, "invalid", str(error))
+    except _LimitError:
+        return Header({}, fence, "limit", f"its frontmatter is nested deeper than the limit of {MAX_DEPTH} levels")
+
+
+def parsable(block: str) -> str:
+    """The block, at the same offsets, without the stray bytes of a mixed encoding, which YAML would reject."""
+    return block if block.isascii() else _UNDECODED.sub("\ufffd", block)
+
+
+def _by_line(block: str) -> dict[str, Value]:
+    """The best reading of a block that is not YAML, so that the record can still be listed."""
+    fields: dict[str, Value] = {}
+    for key, raw in _LINE.findall(block):
+        value = raw.strip()
+        fields.setdefault(key.lower(), None if value in _NULLS else value.strip("\"'"))
+    return fields
+
+
+def _by_events(block: str, first_line: int) -> dict[str, Value]:
+    """Parser events show repeated keys and depth, and expand no alias."""
+    import yaml
+
+    try:
+        parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)(block)
+        events = iter(parser.get_event, None)
+        opening = [type(event) for _, event in zip(range(3), events, strict=False)][-1]
+        if opening is yaml.StreamEndEvent:
+            return {}
+        if opening is not yaml.MappingStartEvent:
+            raise _InvalidError("its frontmatter is not a set of `key: value` lines")
+        fields = _mapping(events, first_line)
+        if any(type(event) is yaml.DocumentStartEvent for event in events):
+            raise _InvalidError("its frontmatter holds more than one YAML document")
+    except (yaml.YAMLError, ValueError, OverflowError) as error:  # the latter two: an escape past Unicode
+        mark = getattr(error, "problem_mark", None)
+        where = f" at line {first_line + mark.line}" if mark else ""
+        problem = getattr(error, "problem", None) or getattr(error, "reason", None) or error
+        raise _InvalidError(f"its frontmatter is not valid YAML{where}: {problem}") from error
+    return fields
+
+
+def _mapping(events: Iterator[Any], first_line: int) -> dict[str, Value]:
+    from yaml import MappingEndEvent, ScalarEvent
+
+    fields: dict[str, Value] = {}
+    anchors: dict[str, Value] = {}
+    for event in events:
+        if type(event) is MappingEndEvent:
+            break
+        key = event.value if type(event) is ScalarEvent else str(_value(event, events, anchors, 2))
+        if (key := key.lower()) in fields:
+            line = first_line + event.start_mark.line
+            raise _InvalidError(f"its frontmatter has the key '{key}' twice (line {line})")
+        if event.anchor:
+            anchors[event.anchor] = key
+        value = next(events)
+        if type(value) is ScalarEvent and not value.anchor:  # nearly every value, so spare it the call
+            fields[key] = None if value.value in _NULLS and not value.style else value.value
+        else:
+            fields[key] = _value(value, events, anchors, 2)
+    return fields
+
+
+def _value(event: Any, events: Iterator[Any], anchors: dict[str, Value], depth: int) -> Value:
+    """A scalar's text, or the scalars directly inside a collection."""
+    kind = type(event).__name__
+    value: Value
+    if kind == "AliasEvent":
+        if event.anchor not in anchors:
+            raise _InvalidError(f"its frontmatter is not valid YAML: *{event.anchor} has no anchor")
+        return anchors[event.anchor]
+    if kind == "ScalarEvent":
+        value = None if event.value in _NULLS and not event.style else event.value
+    elif depth > MAX_DEPTH:
+        raise _LimitError
+    else:
+        value = []
+        for inner in events:
+            if type(inner).__name__.endswith("EndEvent"):
+                break
+            if isinstance(item := _value(inner, events, anchors, depth + 1), str):
+                value.append(item)
+    if event.anchor:
+        anchors[event.anchor] = value
+    return value

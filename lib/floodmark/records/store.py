@@ -1,0 +1,104 @@
+"""A series' records as one view has them, and editing one of them on disk."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from floodmark import files
+from floodmark.errors import RefusalError, describe
+from floodmark.project import Project
+from floodmark.records import names, series
+from floodmark.records.facts import Facts
+from floodmark.records.names import Key, Name
+from floodmark.records.series import Series
+from floodmark.records.views import Disk, View
+from floodmark.text import decode
+
+
+class Record(NamedTuple):
+    path: str
+    name: Name
+    facts: Facts
+    series: Series
+
+    @property
+    def id(self) -> str:
+        return self.name.stem
+
+    @property
+    def title(self) -> str:
+        return self.facts.title or self.name.slug.replace("-", " ")
+
+
+class Inventory(NamedTuple):
+    series: Series
+    view: View
+    records: list[Record]
+    held: dict[str, Name]
+    """Every file that holds a number: the records, and their translations, addenda and forwarding stubs."""
+    others: list[str]
+    """The rest of what is in the series' folders."""
+
+    def labels(self) -> tuple[str, ...]:
+        """What a record is called: the series' own labels, and any that its headings put before their number."""
+        headed = (record for record in self.records if record.facts.heading_label)
+        used = {r.facts.heading_label for r in headed if names.id_key(r.facts.heading_id) == r.name.key}
+        return (*self.series.labels, *sorted(used - set(self.series.labels)))
+
+
+class Edit(NamedTuple):
+    """A change to one file, planned but not yet made."""
+
+    path: str
+    place: Path
+    before: bytes
+    after: bytes
+
+
+def load(project: Project, one: Series, view: View | None = None) -> Inventory:
+    view = view or Disk(project)
+    listing = one.listing(view.names)
+    held = one.members(listing)
+    beside = {name for group in by_key(held.values()).values() if len(group) > 1 for name in names.companions(group)}
+    paths = [path for path, name in held.items() if name not in beside] if beside else list(held)
+    paths.sort(key=lambda path: (held[path].number, held[path].sub, path))
+    described = zip(paths, view.facts(one.folder, paths), strict=True)
+    records = [Record(path, held[path], facts, one) for path, facts in described if not facts.is_pointer]
+    return Inventory(one, view, records, held, sorted(path for path in listing if path not in held))
+
+
+def load_all(project: Project, view: View | None = None) -> list[Inventory]:
+    return [load(project, one, view) for one in series.selected(project, view)]
+
+
+def by_key(found: Iterable[Name]) -> dict[Key, list[Name]]:
+    groups: dict[Key, list[Name]] = {}
+    for name in found:
+        groups.setdefault((name.number, name.sub.lower()), []).append(name)
+    return groups
+
+
+def plan_edit(project: Project, path: str, change: Callable[[str], str]) -> Edit:
+    """What `change` would make of a file. Any reason not to is a refusal that names it."""
+    place = project.writable(project.locate(path))
+    try:
+        before = files.read(place)
+        document = decode(before)
+        if document.binary:
+            raise RefusalError("it holds binary data, not text")
+        return Edit(path, place, before, document.encode(change(document.text)))
+    except OSError as error:
+        raise RefusalError(describe(error)) from error
+    except RefusalError as error:
+        raise RefusalError(f"{path}: {error.message}", error.hint) from error
+
+
+@contextmanager
+def editing(project: Project, *, dry_run: bool = False) -> Iterator[None]:
+    """The lock for a verb that changes records. A dry run takes none, and so writes nothing at all."""
+    if dry_run:
+        yield
+        return
+    with project.lock():
+        yield

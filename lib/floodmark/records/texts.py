@@ -1,0 +1,68 @@
+"""The project's own text files: where citations are looked for, and rewritten."""
+
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from floodmark import files, git, progress
+from floodmark.errors import describe
+from floodmark.project import REPORTS, Project
+from floodmark.records import ledger, series
+from floodmark.records.views import Disk
+from floodmark.text import Document, decode
+
+# Without git there is no ignore list, so these stand in for one.
+_NEVER_ENTERED = frozenset(
+    (".git", ".hg", ".svn", ".floodmark", ".nox", ".tox", ".venv", "node_modules", "__pycache__")
+)
+
+
+def documents(project: Project) -> Iterator[tuple[str, Path, bytes, Document]]:
+    """Each text file's path, place on disk, bytes and text. What cannot be read is noted."""
+    for path, place in progress.track(sorted(_places(project).items()), "searching for citations"):
+        if place.is_symlink() or not place.is_file():  # a submodule is a folder
+            continue
+        try:
+            if place.stat().st_size > files.MAX_BYTES and _starts_binary(place):
+                continue
+            data = files.read(place)
+        except OSError as error:
+            project.note(f"not searched for citations: {describe(error)}")
+            continue
+        if not (document := decode(data)).binary:
+            yield path, place, data, document
+
+
+def _starts_binary(place: Path) -> bool:
+    with open(place, "rb") as stream:
+        return decode(stream.read(8192)).binary
+
+
+def _places(project: Project) -> dict[str, Path]:
+    paths: Collection[str]
+    if project.repo:
+        listed = git.listed_files(project.repo, project.git_prefix, "--cached", "--others", "--exclude-standard")
+        paths = [path.removeprefix(project.git_prefix) for path in listed]
+    else:
+        paths = _walk(project.root, project.root)
+    places = {path: project.root / path for path in paths}
+    if (hermit := project.hermit) and (hermit.parent == project.root or project.shares_proposals):
+        places = {path: hermit.parent / path for path in _walk(hermit, hermit.parent)} | places
+    for one in series.find(project):
+        places |= {
+            path: project.locate(path) for path in one.listing(Disk(project).names) if path[-3:].lower() == ".md"
+        }
+    return {
+        path: place
+        for path, place in places.items()
+        if path not in REPORTS and place.name != ledger.FILENAME and not files.is_temporary(place.name)
+    }
+
+
+def _walk(top: Path, root: Path) -> list[str]:
+    found = []
+    for folder, inner, filenames in os.walk(top):
+        here = Path(folder)
+        inner[:] = [name for name in inner if name not in _NEVER_ENTERED and not (here / name / ".git").exists()]
+        found += [(here / name).relative_to(root).as_posix() for name in filenames]
+    return found
