@@ -1,0 +1,1 @@
+"""Who has taken which number, and handing out the next one."""

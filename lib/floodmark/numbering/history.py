@@ -1,0 +1,76 @@
+"""Every file ever added to a series, on any ref or worktree HEAD. Only new commits are read after the first time."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from floodmark import cache, git, progress
+from floodmark.errors import GitError
+from floodmark.project import Project
+from floodmark.records.series import Series
+
+OWN_REFS = "refs/floodmark/"
+_Added = dict[str, tuple[int, list[str]]]
+
+
+class Tips(NamedTuple):
+    """Where every ref and HEAD points, read once so that each question sees the same repository."""
+
+    refs: dict[str, str]
+    symbolic: dict[str, str]
+    head: str | None
+    worktrees: list[git.Worktree]
+    shallow: list[str]
+
+
+def read_tips(repo: git.Repo) -> Tips:
+    refs, symbolic = git.refs(repo)
+    theirs = {name: oid for name, oid in refs.items() if not name.startswith(OWN_REFS)}
+    return Tips(theirs, symbolic, git.commit_of(repo, "HEAD"), git.worktrees(repo), git.shallow_commits(repo))
+
+
+def short_ref(name: str) -> str:
+    return name.removeprefix("refs/heads/").removeprefix("refs/remotes/")
+
+
+def pathspecs(series: Series) -> list[str]:
+    if series.key:
+        return [git.literal(series.key)]
+    return [f":(glob,icase){folder}{'/' if folder else ''}*.md" for folder in series.folders]
+
+
+def ever_added(project: Project, repo: git.Repo, series: Series, tips: Tips) -> dict[str, str]:
+    """Each path, from the root, and the oldest commit that added it."""
+    now = {oid for oid in (*tips.refs.values(), tips.head, *(tree.head for tree in tips.worktrees)) if oid}
+    store = project.cache_file("history", series.key)
+    known = cache.load(store)
+    usable = known.get("shallow") == tips.shallow
+    before: set[str] = set(known["tips"]) if usable else set()
+    added: _Added = known["added"] if usable else {}
+    if before != now:
+        with progress.stage("reading git history"):
+            added = _brought_up_to_date(repo, series, added, before, now)
+        cache.save(store, {"shallow": tips.shallow, "tips": sorted(now), "added": added})
+    newest_first = sorted(added, key=lambda commit: (added[commit][0], commit), reverse=True)
+    skip = len(project.git_prefix)
+    return {path[skip:]: commit for commit in newest_first for path in added[commit][1]}
+
+
+def _brought_up_to_date(repo: git.Repo, series: Series, added: _Added, before: set[str], now: set[str]) -> _Added:
+    if before:
+        try:
+            # If commits that added records have left every ref, only a full survey gives the uncached answer.
+            left = git.commits(repo, [*(before - now), *_excluding(now)]) if before - now else []
+            if added.keys().isdisjoint(left):
+                return added | _additions(repo, series, [*(now - before), *_excluding(before)] if now - before else [])
+        except GitError:
+            pass  # an old tip has been pruned; a real failure will show again below
+    return _additions(repo, series, now)
+
+
+def _excluding(tips: Collection[str]) -> list[str]:
+    return [f"^{tip}" for tip in tips]
+
+
+def _additions(repo: git.Repo, series: Series, revisions: Collection[str]) -> _Added:
+    found = git.additions(repo, revisions, pathspecs(series))
+    return {commit: (when, [path for path in paths if path[-3:].lower() == ".md"]) for commit, when, paths in found}
