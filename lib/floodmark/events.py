@@ -1,0 +1,54 @@
+"""Claude Code's hook events. This runs before every write an agent makes, so it imports almost nothing."""
+
+import json
+import os
+
+from floodmark.errors import UsageError
+
+
+class Write:
+    """A Write event has `content`; an Edit event has `edits`, each (old, new, replace all)."""
+
+    def __init__(self, path: str, content: str | None, edits: list[tuple[str, str, bool]]) -> None:
+        self.path, self.content, self.edits = path, content, edits
+
+    @property
+    def may_be_a_record(self) -> bool:
+        filename = os.path.basename(self.path)
+        return filename.lower().endswith(".md") and any(character.isdigit() for character in filename)
+
+    def applied_to(self, text: str) -> str | None:
+        """The file's text afterwards. None if the edit does not apply, in which case it will fail by itself."""
+        for old, new, everywhere in self.edits:
+            if old.replace("\r\n", "\n") not in text:
+                return None
+            text = text.replace(old.replace("\r\n", "\n"), new, -1 if everywhere and old else 1)
+        return text if self.content is None else self.content
+
+
+def parse(data: bytes) -> dict[str, object]:
+    try:
+        event = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"the hook event on stdin is not JSON: {error}") from error
+    if not isinstance(event, dict):
+        raise UsageError("the hook event on stdin is not a JSON object")
+    return event
+
+
+def write_of(event: dict[str, object]) -> Write | None:
+    given, tool = event.get("tool_input"), event.get("tool_name")
+    if not isinstance(given, dict) or not isinstance(given.get("file_path"), str):
+        return None
+    path = os.path.join(str(event.get("cwd") or ""), given["file_path"])
+    if tool == "Write" and isinstance(given.get("content"), str):
+        return Write(path, given["content"], [])
+    steps = given.get("edits") if tool == "MultiEdit" else [given] if tool == "Edit" else None
+    edits = [
+        (step["old_string"], step["new_string"], bool(step.get("replace_all")))
+        for step in (steps if isinstance(steps, list) else ())
+        if isinstance(step, dict)
+        and isinstance(step.get("old_string"), str)
+        and isinstance(step.get("new_string"), str)
+    ]
+    return Write(path, None, edits) if edits else None
