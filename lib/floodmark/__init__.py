@@ -1,0 +1,38 @@
+"""Keeps numbered Markdown records uniquely numbered. The names here are the public API; the rest is private."""
+
+__version__ = "0.1.0"
+
+TYPE_CHECKING = False  # importing typing would slow the write hook
+if TYPE_CHECKING:
+    from floodmark.checks.examination import doctor as doctor
+    from floodmark.checks.findings import Finding as Finding
+    from floodmark.errors import FloodmarkError as FloodmarkError
+    from floodmark.errors import RefusalError as RefusalError
+    from floodmark.errors import UsageError as UsageError
+    from floodmark.numbering.allocation import allocate as allocate
+    from floodmark.numbering.outlook import next_number as next_number
+    from floodmark.project import open_project as open_project
+    from floodmark.render.reports import report as report
+    from floodmark.repair.migration import migrate as migrate
+
+_HOMES = {
+    "Finding": "checks.findings",
+    "FloodmarkError": "errors",
+    "RefusalError": "errors",
+    "UsageError": "errors",
+    "allocate": "numbering.allocation",
+    "doctor": "checks.examination",
+    "migrate": "repair.migration",
+    "next_number": "numbering.outlook",
+    "open_project": "project",
+    "report": "render.reports",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    if name not in _HOMES:
+        raise AttributeError(f"module 'floodmark' has no attribute '{name}'")
+    return getattr(import_module(f"floodmark.{_HOMES[name]}"), name)

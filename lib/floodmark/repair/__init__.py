@@ -1,0 +1,1 @@
+"""Commands that rewrite ids: migrate and renumber."""

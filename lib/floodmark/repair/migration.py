@@ -1,0 +1,57 @@
+"""migrate: short or missing proposal ids become canonical, and no other byte changes."""
+
+from typing import NamedTuple
+
+from floodmark import files, progress
+from floodmark.checks.tree import has_right_id
+from floodmark.errors import RefusalError, describe
+from floodmark.project import Project
+from floodmark.records import header, names, splice, store
+from floodmark.records.store import Edit, Record
+
+
+class Skipped(NamedTuple):
+    path: str
+    reason: str
+
+
+class Migration(NamedTuple):
+    edits: list[Edit]
+    """What was rewritten; in a dry run, what would be."""
+    skipped: list[Skipped]
+
+
+def migrate(project: Project, *, dry_run: bool = False) -> Migration:
+    """Rewrite each proposal's id to its filename's. What cannot be done safely is left, and listed."""
+    inventories = [inventory for inventory in store.load_all(project) if inventory.series.is_proposal]
+    due = [r for inventory in inventories for r in inventory.records if r.facts.fault or not has_right_id(r)]
+    done = Migration([], [])
+    with store.editing(project, dry_run=dry_run or not due):
+        for inventory in inventories if due and not dry_run else ():
+            for folder in inventory.series.folders:
+                files.sweep(project.locate(folder))
+        for record in progress.track(due, "rewriting ids"):
+            try:
+                if (edit := _plan(project, record)) and edit.before != edit.after:
+                    if not dry_run:
+                        files.rewrite(edit.place, edit.before, edit.after)
+                    done.edits.append(edit)
+            except (RefusalError, OSError) as error:
+                done.skipped.append(Skipped(record.path, describe(error).removeprefix(f"{record.path}: ")))
+    return done
+
+
+def _plan(project: Project, record: Record) -> Edit | None:
+    if record.facts.fault == "unreadable":
+        raise RefusalError(record.facts.detail)
+    if has_right_id(record):
+        return None
+
+    def change(text: str) -> str:
+        written = header.read(text).fields.get("id")  # as it is now, under the lock
+        key = names.id_key(written) if isinstance(written, str) else None
+        if written and str(written).strip() and key != record.name.key:
+            raise RefusalError(f"its id '{record.facts.id}' names {'another' if key else 'no'} number")
+        return splice.set_fields(text, {"id": record.id})
+
+    return store.plan_edit(project, record.path, change)

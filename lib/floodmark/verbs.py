@@ -1,0 +1,11 @@
+"""The one table that the command and the nox sessions are both built from. Each verb is a file in scripts/."""
+
+VERBS = {
+    "doctor": "Check the records, and say how to fix what is wrong.",
+    "migrate": "Rewrite short or missing proposal ids to the canonical one.",
+    "allocate": "Create a record under a number that nobody has had.",
+    "report": "Write the integrity report to reports/.",
+    "next": "Show the next number and the evidence for it, claiming nothing.",
+    "init": "Write the config, or install the git or Claude Code hooks.",
+    "hook": "Answer a Claude Code hook event on stdin.",
+}

@@ -1,0 +1,81 @@
+"""floodmark's verbs as nox sessions, and this checkout's own. Only nox has to be installed."""
+
+import os
+import subprocess
+import sys
+import tomllib
+import zlib
+from importlib.util import find_spec
+from pathlib import Path
+
+import nox
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE / "lib"))
+
+from floodmark.sessions import register  # noqa: E402
+
+PROJECT = tomllib.loads((HERE / "pyproject.toml").read_text(encoding="utf-8"))
+IMPORT_NAMES = {"python-frontmatter": "frontmatter", "pyyaml": "yaml"}
+
+
+def python_with(*groups: str) -> Path:
+    """A Python that has floodmark's dependencies and these groups: this one if it will do, else a shared venv."""
+    wanted = [*PROJECT["project"]["dependencies"], *(name for g in groups for name in PROJECT["dependency-groups"][g])]
+    if not groups and all(map(is_importable, wanted)):
+        return Path(sys.executable)
+    from filelock import FileLock  # nox brings it
+
+    home = HERE / ".nox" / f"{'-'.join(groups) or 'run'}-{zlib.crc32(sys.version.encode()):08x}"
+    python, stamp = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python"), home / "installed.txt"
+
+    def is_ready() -> bool:
+        return python.exists() and stamp.exists() and stamp.read_text().split("\n") == wanted
+
+    if not is_ready():
+        home.parent.mkdir(exist_ok=True)
+        with FileLock(f"{home}.lock"):  # first runs may race
+            if not is_ready():
+                sys.stderr.write(f"installing floodmark's dependencies into {home}\n")
+                pip = (python, "-m", "pip", "install", "--disable-pip-version-check", *wanted)
+                for command in ((sys.executable, "-m", "virtualenv", "--clear", home), pip):
+                    # stdin and stdout belong to the verb.
+                    subprocess.run([*command, "--quiet"], stdin=subprocess.DEVNULL, stdout=sys.stderr, check=True)
+                stamp.write_text("\n".join(wanted))
+    return python
+
+
+def is_importable(requirement: str) -> bool:
+    name = requirement.partition(">")[0].lower()
+    try:
+        return find_spec(IMPORT_NAMES.get(name, name)) is not None
+    except ModuleNotFoundError:  # the parent of a dotted name
+        return False
+
+
+def run(session: nox.Session, python: Path, *args: str) -> None:
+    session.run(python, *args, env={"PYTHONPATH": str(HERE / "lib")}, stderr=None)
+
+
+register(python_with)
+
+
+@nox.session(venv_backend="none", default=False)
+def tests(session: nox.Session) -> None:
+    """Run the tests. Arguments go to pytest."""
+    run(session, python_with("tests"), "-m", "pytest", *(session.posargs or ["-q", "-n", "auto"]))
+
+
+@nox.session(venv_backend="none", default=False)
+def lint(session: nox.Session) -> None:
+    """Run ruff on source and tests, and strict mypy on the source."""
+    python = python_with("lint")
+    run(session, python, "-m", "ruff", "check", ".")
+    run(session, python, "-m", "ruff", "format", "--check", ".")
+    run(session, python, "-m", "mypy", "lib", "scripts", "noxfile.py", "examples/demo.py")
+
+
+@nox.session(venv_backend="none", default=False)
+def demo(session: nox.Session) -> None:
+    """Replay a collision in a scratch repository, and show it caught and repaired."""
+    run(session, python_with(), "examples/demo.py")

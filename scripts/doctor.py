@@ -1,0 +1,35 @@
+"""examples:
+  floodmark doctor
+  floodmark doctor --all-refs --format json
+
+exit codes: 0 clean, 1 findings, 2 no series or wrong usage
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from floodmark import console
+from floodmark.checks.examination import doctor
+from floodmark.render import verdict as view
+
+FORMATS = ("text", "json", "github")
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("--strict", action="store_true", help="fail on warnings too")
+    parser.add_argument("--base", metavar="REF", help="the branch that this one will be merged into")
+    parser.add_argument("--all-refs", action="store_true", help="also compare the other refs with each other")
+    parser.add_argument("--new-only", action="store_true", help="leave out the faults that the base has already")
+    parser.add_argument("--staged", action="store_true", help="judge the index instead of the files on disk")
+
+
+def run(args: Namespace) -> int:
+    project = console.project(args)
+    verdict = doctor(
+        project, base=args.base, strict=args.strict, all_refs=args.all_refs, new_only=args.new_only, staged=args.staged
+    )
+    if args.format == "github":
+        console.out(view.annotations(verdict, project.git_prefix))
+    if args.format != "json":
+        console.say(view.details(verdict.findings))
+    console.result(args, view.summary(verdict), view.as_json(verdict))
+    return 0 if verdict.ok else 1
