@@ -37,8 +37,8 @@ def python_with(*groups: str) -> Path:
         with FileLock(f"{home}.lock"):  # first runs may race
             if not is_ready():
                 sys.stderr.write(f"installing floodmark's dependencies into {home}\n")
-                pip = (python, "-m", "pip", "install", "--disable-pip-version-check", *wanted)
-                for command in ((sys.executable, "-m", "virtualenv", "--clear", home), pip):
+                pip = (str(python), "-m", "pip", "install", "--disable-pip-version-check", *wanted)
+                for command in ((sys.executable, "-m", "virtualenv", "--clear", str(home)), pip):
                     # stdin and stdout belong to the verb.
                     subprocess.run([*command, "--quiet"], stdin=subprocess.DEVNULL, stdout=sys.stderr, check=True)
                 stamp.write_text("\n".join(wanted))

@@ -7,7 +7,7 @@ exit codes: 0 done, 1 refused with no number spent, 2 a source could not be surv
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console
+from floodmark import console, options
 from floodmark.numbering.allocation import allocate
 
 
@@ -19,9 +19,7 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--category", default="", help="improvement (default), routine, capability, constraint or bug")
     parser.add_argument("--tag", action="append", default=[], help="may be repeated")
     parser.add_argument("--reserve", action="store_true", help="claim the id, but make no file yet")
-    parser.add_argument("--accept-jump", action="store_true", help="go on from an outlier")
-    parser.add_argument("--remote", metavar="NAME", help="also win the number on this git remote")
-    parser.add_argument("--offline", action="store_true", help="do without the remote, with a warning")
+    options.claiming(parser)
     parser.add_argument("--dry-run", action="store_true", help="print the id, but claim and write nothing")
 
 

@@ -7,7 +7,7 @@ exit codes: 0 clean, 1 findings, 2 no series or wrong usage
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console
+from floodmark import console, options
 from floodmark.checks.examination import doctor
 from floodmark.render import verdict as view
 
@@ -16,7 +16,7 @@ FORMATS = ("text", "json", "github")
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
-    parser.add_argument("--base", metavar="REF", help="the branch that this one will be merged into")
+    options.base(parser)
     parser.add_argument("--all-refs", action="store_true", help="also compare the other refs with each other")
     parser.add_argument("--new-only", action="store_true", help="leave out the faults that the base has already")
     parser.add_argument("--staged", action="store_true", help="judge the index instead of the files on disk")

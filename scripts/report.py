@@ -6,12 +6,12 @@ It exits 0 once the files are written, whatever they say.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console
+from floodmark import console, options
 from floodmark.render.reports import report
 
 
 def declare(parser: ArgumentParser) -> None:
-    parser.add_argument("--base", metavar="REF", help="the branch that this one will be merged into")
+    options.base(parser)
 
 
 def run(args: Namespace) -> int:

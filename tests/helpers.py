@@ -2,9 +2,12 @@
 
 import contextlib
 import io
+import itertools
 import json
 import os
 import random
+import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +21,7 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 LIB = CHECKOUT / "lib"
 CORPORA = Path(os.environ.get("FLOODMARK_CORPORA", CHECKOUT.parent / "shared" / "corpora"))
 COMMAND = [sys.executable, "-m", "floodmark"]
+FAULTY = [sys.executable, str(CHECKOUT / "tests" / "faults.py")]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, modes or special files")
 
 
@@ -147,3 +151,14 @@ class Repo:
 def finish(process):
     out, err = process.communicate(timeout=300)
     return Result(process.returncode, out, err)
+
+
+def killed_at_each_step(original, *args):
+    """Copies of a repository, in each of which this command was killed one step later than in the last."""
+    for step in itertools.count(1):
+        copy = Repo(shutil.copytree(original.path, original.path.with_name(f"killed-{step}"), symlinks=True))
+        done = copy.spawn("kill", step, *args, command=FAULTY)
+        if done.code != -signal.SIGKILL:
+            assert (done.code, step > 2) == (0, True), done
+            return
+        yield copy

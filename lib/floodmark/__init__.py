@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from floodmark.project import open_project as open_project
     from floodmark.render.reports import report as report
     from floodmark.repair.migration import migrate as migrate
+    from floodmark.repair.renumbering import renumber as renumber
 
 _HOMES = {
     "Finding": "checks.findings",
@@ -25,6 +26,7 @@ _HOMES = {
     "migrate": "repair.migration",
     "next_number": "numbering.outlook",
     "open_project": "project",
+    "renumber": "repair.renumbering",
     "report": "render.reports",
 }
 __all__ = list(_HOMES)

@@ -8,4 +8,5 @@ VERBS = {
     "next": "Show the next number and the evidence for it, claiming nothing.",
     "init": "Write the config, or install the git or Claude Code hooks.",
     "hook": "Answer a Claude Code hook event on stdin.",
+    "renumber": "Move one record to a free number, with its citations.",
 }

@@ -1,0 +1,17 @@
+"""Options that several verbs declare."""
+
+from argparse import ArgumentParser
+
+
+def base(parser: ArgumentParser) -> None:
+    parser.add_argument("--base", metavar="REF", help="the branch that this one will be merged into")
+
+
+def remote(parser: ArgumentParser) -> None:
+    parser.add_argument("--remote", metavar="NAME", help="share claims through this git remote")
+    parser.add_argument("--offline", action="store_true", help="do without the remote, with a warning")
+
+
+def claiming(parser: ArgumentParser) -> None:
+    remote(parser)
+    parser.add_argument("--accept-jump", action="store_true", help="go on from an outlier")
