@@ -9,9 +9,13 @@ if TYPE_CHECKING:
     from floodmark.errors import FloodmarkError as FloodmarkError
     from floodmark.errors import RefusalError as RefusalError
     from floodmark.errors import UsageError as UsageError
+    from floodmark.lifecycle.decisions import act as act
+    from floodmark.lifecycle.listing import list_records as list_records
+    from floodmark.lifecycle.patching import patch as patch
     from floodmark.numbering.allocation import allocate as allocate
     from floodmark.numbering.outlook import next_number as next_number
     from floodmark.project import open_project as open_project
+    from floodmark.records.lookup import resolve_id as resolve_id
     from floodmark.render.reports import report as report
     from floodmark.repair.migration import migrate as migrate
     from floodmark.repair.renumbering import renumber as renumber
@@ -21,13 +25,17 @@ _HOMES = {
     "FloodmarkError": "errors",
     "RefusalError": "errors",
     "UsageError": "errors",
+    "act": "lifecycle.decisions",
     "allocate": "numbering.allocation",
     "doctor": "checks.examination",
+    "list_records": "lifecycle.listing",
     "migrate": "repair.migration",
     "next_number": "numbering.outlook",
     "open_project": "project",
+    "patch": "lifecycle.patching",
     "renumber": "repair.renumbering",
     "report": "render.reports",
+    "resolve_id": "records.lookup",
 }
 __all__ = list(_HOMES)
 

@@ -15,3 +15,10 @@ def remote(parser: ArgumentParser) -> None:
 def claiming(parser: ArgumentParser) -> None:
     remote(parser)
     parser.add_argument("--accept-jump", action="store_true", help="go on from an outlier")
+
+
+def deciding(parser: ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="show what would change, and write nothing")
+    parser.add_argument(
+        "--no-artifacts", "--no-artifact", dest="artifacts", action="store_false", help="do not refresh reports/"
+    )

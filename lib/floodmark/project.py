@@ -1,5 +1,6 @@
 """Which project this is: its root, config, repository, hermit folder and state folder."""
 
+import copy
 import os
 import re
 import zlib
@@ -39,6 +40,12 @@ class Project:
         self.main_root = git.main_checkout(self.repo) / inner if self.repo else root
         self.hermit = _hermit_in(self.main_root) or _hermit_in(root)
 
+    def widened(self) -> "Project":
+        """The same project, without --series."""
+        whole = copy.copy(self)
+        whole.only_series = None
+        return whole
+
     def note(self, message: str) -> None:
         """Something the user should know that is not a result."""
         if message not in self.notes:
@@ -70,6 +77,11 @@ class Project:
 
     def display(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else str(path)
+
+    @property
+    def desk(self) -> Path:
+        """Where OPERATOR.md, sessions/ and compiled/ are read from."""
+        return self.hermit or self.root
 
     def shared_file(self, name: str) -> Path:
         """One of the files that hermit keeps in its state/."""

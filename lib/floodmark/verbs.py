@@ -9,4 +9,10 @@ VERBS = {
     "init": "Write the config, or install the git or Claude Code hooks.",
     "hook": "Answer a Claude Code hook event on stdin.",
     "renumber": "Move one record to a free number, with its citations.",
+    "list": "List the records, those that need a decision first.",
+    "resolve-id": "Turn what someone typed into one record's filename.",
+    "act": "Propose, accept, defer, dismiss or resolve a proposal.",
+    "patch": "Set a proposal's fields, and note a decision.",
+    "ask": "Queue, list or answer small questions for the operator.",
+    "signal": "Judge accepted proposals by their success signals.",
 }

@@ -1,6 +1,6 @@
 """python-frontmatter, through a handler that keeps our reading and hermit's one-line way of writing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,7 +8,10 @@ import frontmatter
 from frontmatter.default_handlers import BaseHandler
 
 from floodmark import files
+from floodmark.errors import describe
+from floodmark.project import Project
 from floodmark.records import header, splice
+from floodmark.records.names import id_key
 from floodmark.text import plain
 
 
@@ -45,5 +48,24 @@ def compose(fields: Mapping[str, splice.Settable], body: str) -> str:
     return frontmatter.dumps(post) + "\n"
 
 
-def read_note(path: Path) -> Note:
-    return Note(path, *frontmatter.parse(plain(files.read(path)), handler=Handler()))
+def read_notes(project: Project, paths: Iterable[Path]) -> list[Note]:
+    """The side documents that exist. One that cannot be read is noted, and passed over."""
+    notes = []
+    for path in paths:
+        try:
+            notes.append(Note(path, *frontmatter.parse(plain(files.read(path)), handler=Handler())))
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            project.note(f"not read: {describe(error)}")
+    return notes
+
+
+def work_reports(project: Project, latest: int = 0) -> list[Note]:
+    """All of them, or only the latest few, oldest first."""
+    found = (project.desk / "sessions").glob("S-*-REPORT.md")
+    return read_notes(project, sorted(found, key=lambda path: id_key(path.name) or (0, ""))[-latest:])
+
+
+def report_id(report: Note) -> str:
+    return report.text("id") or report.path.name.removesuffix("-REPORT.md")

@@ -6,11 +6,17 @@ from typing import Any
 
 from floodmark import clock, files
 from floodmark.project import Project
+from floodmark.records.names import Name
 
 FILENAME = "proposal-metrics.jsonl"
 
 
-def append(project: Project, kind: str, **fields: object) -> None:
+def short_id(name: Name) -> str:
+    """What rows and asks call a proposal."""
+    return f"PROP-{name.number:03}{name.sub}"
+
+
+def append(project: Project, kind: str, /, **fields: object) -> None:
     """Add one row. Call it under the lock."""
     row = json.dumps({"ts": clock.utc_stamp(), "type": kind, **fields}, separators=(",", ":"), ensure_ascii=False)
     files.append_line(project.writable(project.shared_file(FILENAME)), row.encode("utf-8", "replace"))

@@ -33,5 +33,9 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def days(age: int | None) -> str:
+    return "" if age is None else f"{age}d"
+
+
 def _cell(value: object) -> str:
     return re.sub("[\x00-\x1f\x7f-\x9f]", "\ufffd", one_line("" if value is None else str(value)))

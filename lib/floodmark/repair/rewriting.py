@@ -6,6 +6,7 @@ from pathlib import Path
 
 from floodmark import git
 from floodmark.errors import RefusalError
+from floodmark.lifecycle import asks
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.rivals import Rivalry
 from floodmark.numbering.survey import Survey
@@ -66,6 +67,8 @@ class Planner:
         edits: dict[str, Edit] = {path: store.plan_edit(project, path, str) for path in moves}
         ambiguous: list[Ambiguity] = []
         for path, place, data, document in texts.documents(project):
+            if place == project.shared_file(asks.FILENAME):
+                continue
             text, doubts = self._rewritten(path, place, document.text, digits)
             if path == self._record.path:
                 text = self._with_id(text, new_id, digits)
@@ -75,6 +78,13 @@ class Planner:
                     edits[path] = Edit(path, project.writable(place), data, document.encode(text))
                 except RefusalError as error:
                     raise RefusalError(f"{path} cites the record, but {error.message}", error.hint) from error
+        new_name = names.parse(f"{new_id}.md")
+        if new_name is None or new_name.key != (number, ""):
+            raise RefusalError(f"{new_id}.md would not be read as record {number}", "choose another number with --to")
+        if self._record.series.is_proposal and (
+            edit := asks.retargeted(project, self._record, new_name, self._contested)
+        ):
+            edits[edit.path] = edit
         return Plan(self._record.id, new_id, number, moves, list(edits.values()), self._staged(moves, edits), ambiguous)
 
     def _rewritten(self, path: str, place: Path, text: str, digits: str) -> tuple[str, list[Ambiguity]]:

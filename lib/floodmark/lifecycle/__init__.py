@@ -1,0 +1,1 @@
+"""Deciding on proposals: listing, patching, actions, asks and success signals."""

@@ -1,0 +1,133 @@
+"""patch: fields and a decision note, in one atomic write."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from floodmark import files
+from floodmark.errors import RefusalError
+from floodmark.project import Project
+from floodmark.records import header, lookup, markdown, splice, store
+from floodmark.records.facts import STATUSES
+from floodmark.records.splice import Settable
+from floodmark.records.store import Edit, Record
+from floodmark.text import newline_of
+
+_SECTION = "Operator Decision"
+_LIST_FIELDS = ("tags", "related_sessions")
+_STRUCTURE = re.compile(r"^#{1,2}[ \t]|^[ \t]*(?:```|~~~)|<!--", re.MULTILINE)
+
+
+def patch(
+    project: Project, record_id: str, changes: Mapping[str, Settable], *, decision: str = "", dry_run: bool = False
+) -> Edit:
+    """Set a proposal's fields, and append to its Operator Decision. The value "@now" becomes the time."""
+    if not changes and not decision.strip():
+        raise RefusalError("there is nothing to change", "give --set KEY=VALUE or --decision TEXT")
+    for key, value in changes.items():
+        if key.lower() == "id":
+            raise RefusalError("the id follows the filename, and cannot be set", "use floodmark migrate, or renumber")
+        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,99}", key):
+            raise RefusalError(f"'{key}' is not a field name")
+        if key.lower() == "status" and value not in STATUSES:
+            raise RefusalError(f"'{value}' is not one of the statuses {', '.join(STATUSES)}")
+    with store.editing(project, dry_run=dry_run):
+        stamp = project.now().isoformat()
+        values = {key: stamp if value == "@now" else value for key, value in changes.items()}
+        entry = re.sub(r"(?<![\w@])@now\b", stamp, quoted(decision)).lstrip("\n")
+        edit = store.plan_edit(
+            project, find_proposal(project, record_id).path, lambda text: revise(text, values, entry)
+        )
+        if not dry_run:
+            save(edit)
+    return edit
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, Settable]:
+    changes = {}
+    for assignment in assignments:
+        key, equals, written = assignment.partition("=")
+        if not equals:
+            raise RefusalError(f"'{assignment}' is not of the form KEY=VALUE")
+        changes[key.strip()] = _typed(key.strip().lower(), written)
+    return changes
+
+
+def _typed(key: str, written: str) -> Settable:
+    """JSON's literals and lists mean what they do in JSON. Anything else is the text typed."""
+    with suppress(ValueError, RecursionError):
+        value = json.loads(written)
+        if isinstance(value, list) and all(isinstance(item, str) for item in value):
+            return value
+        is_number = isinstance(value, int | float) and math.isfinite(value) and json.dumps(value) == written
+        if key != "title" and (value is None or is_number):
+            return value  # type: ignore[no-any-return]
+    return (
+        [item.strip(" \"'") for item in written.strip("[]").split(",") if item.strip()]
+        if key in _LIST_FIELDS
+        else written
+    )
+
+
+def find_proposal(project: Project, record_id: str) -> Record:
+    inventories = store.load_all(project)
+    proposals = [inventory for inventory in inventories if inventory.series.is_proposal]
+    among = proposals if lookup.among(project, proposals, record_id).records else inventories
+    record = lookup.one_record(project, record_id, among)
+    if not record.series.is_proposal:
+        raise RefusalError(f"{record.path} is not a proposal, and only proposals are decided here", "edit it by hand")
+    return record
+
+
+def save(edit: Edit) -> None:
+    """Call it under the lock."""
+    files.sweep(edit.place.parent)
+    files.rewrite(edit.place, edit.before, edit.after)
+
+
+def quoted(note: str) -> str:
+    """A note as typed. One that could pass for the record's own structure goes in a code fence, on a new line."""
+    note = note.replace("\r\n", "\n").strip("\n")
+    if "\0" in note:
+        raise RefusalError("a note cannot hold a NUL character")
+    if not _STRUCTURE.search(note):
+        return note
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", note))])
+    return f"\n\n{fence}text\n{note}\n{fence}"
+
+
+def revise(text: str, changes: Mapping[str, Settable], entry: str) -> str:
+    head = header.read(text)
+    if head.fault not in ("", "absent"):
+        raise RefusalError(head.detail, "mend the frontmatter by hand")
+    text = splice.set_fields(text, changes) if head.fence else _set_lines(text, changes)
+    return _with_decision(text, entry) if entry.strip() else text
+
+
+def _set_lines(text: str, changes: Mapping[str, Settable]) -> str:
+    """The oldest proposals have `**Status:**` lines for fields, and hermit still reads those."""
+    for key, value in changes.items():
+        lines = markdown.field_lines(text)
+        if "status" not in lines:
+            raise RefusalError("it has neither frontmatter nor a **Status:** line", "add frontmatter by hand")
+        rendered = splice.render(value)
+        shown = value if isinstance(value, str) else rendered
+        if line := lines.get(key.lower()):
+            text = f"{text[: line.start(2)].rstrip(' ')} {shown}{text[line.end(2) :]}"
+        else:
+            status = lines["status"]
+            label = text[status.start() : status.start(2)].replace(status[1], key.replace("_", " ").title())
+            text = f"{text[: status.end()]}{newline_of(text)}{label}{shown}{text[status.end() :]}"
+    return text
+
+
+def _with_decision(text: str, entry: str) -> str:
+    newline = newline_of(text)
+    found = [section for section in markdown.sections(text, header.read(text).body) if section.name == _SECTION.lower()]
+    end = found[-1].end if found else len(text)
+    last_word = len(text[:end].rstrip())
+    at = last_word + len(re.split(r"\r?\n", text[last_word:end], maxsplit=1)[0])
+    addition = f"\n\n{entry}" if found else f"\n\n## {_SECTION}\n\n{entry}"
+    return text[:at] + addition.replace("\n", newline) + (text[at:] or newline)
