@@ -1,7 +1,8 @@
 """example:
   floodmark hook pre-write < event.json
 
-pre-write exits 2 to block the write, and 1 if it could not judge it. `init --claude` wires it up.
+pre-write exits 2 to block the write, and 1 if it could not judge it. session-start prints what is pending, and always
+exits 0. `floodmark init --claude` wires up both.
 """
 
 import sys
@@ -11,10 +12,14 @@ from floodmark import console, events
 
 
 def declare(parser: ArgumentParser) -> None:
-    parser.add_argument("event", choices=("pre-write",))
+    parser.add_argument("event", choices=("pre-write", "session-start"))
 
 
 def run(args: Namespace) -> int:
+    return pre_write(args) if args.event == "pre-write" else session_start(args)
+
+
+def pre_write(args: Namespace) -> int:
     write = events.write_of(events.parse(sys.stdin.buffer.read()))
     if write is None or not write.may_be_a_record:
         return 0
@@ -25,3 +30,15 @@ def run(args: Namespace) -> int:
         advice = "Never number a record by hand. Run `floodmark allocate SLUG`, and fill in the file that it creates."
         console.say("\n".join((f"floodmark blocked this write to {write.path}:", *found, advice)))
     return console.BLOCK if found else 0
+
+
+def session_start(args: Namespace) -> int:
+    from floodmark.attention import briefing, mail
+    from floodmark.render.status import briefing_text
+
+    if found := briefing.gather(None if sys.stdin.isatty() else events.cwd_of(sys.stdin.buffer.read()), args.root):
+        text, shown = briefing_text(found)
+        console.out(text)  # this flushes, or raises
+        if found.me:
+            mail.delivered(found.me, shown)
+    return 0

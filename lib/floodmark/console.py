@@ -34,13 +34,17 @@ def prepare() -> None:
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
-def project(args: Namespace) -> Project:
-    from floodmark.project import open_project
-
+def show_progress() -> None:
     if sys.stderr.isatty() and not _meters:
         from floodmark.render.meter import Meter
 
         _meters.append(Meter())
+
+
+def project(args: Namespace) -> Project:
+    from floodmark.project import open_project
+
+    show_progress()
     return open_project(args.root, folder=args.dir, series=args.series, notify=note)
 
 

@@ -52,3 +52,12 @@ def write_of(event: dict[str, object]) -> Write | None:
         and isinstance(step.get("new_string"), str)
     ]
     return Write(path, None, edits) if edits else None
+
+
+def cwd_of(data: bytes) -> str | None:
+    """The session's folder, if the event gives one. A session is briefed even without."""
+    try:
+        cwd = parse(data).get("cwd")
+    except UsageError:
+        return None
+    return cwd if isinstance(cwd, str) else None

@@ -115,4 +115,4 @@ def _refs(held: Holding, here: str) -> list[str]:
 
 
 def _whereabouts(held: Holding, here: str) -> str:
-    return f"{held.name.filename} on {some(_refs(held, here))}"
+    return f"{held.name.filename} on {some(_refs(held, here), 2)}"

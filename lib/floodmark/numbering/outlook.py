@@ -48,10 +48,11 @@ def next_number(
     """The next number and the evidence for it. Nothing is claimed."""
     survey, _ = allocator.look_around(project, series.single(project), Reach(remote, offline))
     allocator.note_limits(survey)
-    return of(survey, base)
+    usable = project.repo and not survey.sources["refs"].failed
+    return of(survey, Branches(survey, project.repo, base) if project.repo and usable else None)
 
 
-def of(survey: Survey, base: str | None = None) -> Outlook:
+def of(survey: Survey, branches: Branches | None) -> Outlook:
     mark = survey.mark
     return Outlook(
         survey.series,
@@ -62,13 +63,11 @@ def of(survey: Survey, base: str | None = None) -> Outlook:
         list(survey.sources.values()),
         _gaps(survey),
         survey.outliers(),
-        outstanding(survey, base),
+        outstanding(survey, branches),
     )
 
 
-def outstanding(survey: Survey, base: str | None = None) -> list[Outstanding]:
-    repo = survey.project.repo
-    branches = Branches(survey, repo, base) if repo and not survey.sources["refs"].failed else None
+def outstanding(survey: Survey, branches: Branches | None) -> list[Outstanding]:
     on_base = {name.number for name in (branches.on_base if branches else survey.tree).values()} | {0}
     held: dict[int, list[str]] = {}
     if branches:

@@ -37,5 +37,10 @@ def days(age: int | None) -> str:
     return "" if age is None else f"{age}d"
 
 
+def printable(text: str) -> str:
+    """On one line, and no longer than it was."""
+    return re.sub("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", "\ufffd", re.sub(r"\s", " ", text))
+
+
 def _cell(value: object) -> str:
-    return re.sub("[\x00-\x1f\x7f-\x9f]", "\ufffd", one_line("" if value is None else str(value)))
+    return printable(one_line("" if value is None else str(value)))

@@ -14,7 +14,7 @@ from floodmark.wiring import launcher
 
 _NOXFILE = "from floodmark.sessions import register\nregister()\n"
 _HOOK_MARK = "# floodmark: refuse a record whose number is taken. `init --git-hook` keeps the next line up to date."
-_CLAUDE_HOOKS = {"PreToolUse": ("Write|Edit", "pre-write")}
+_CLAUDE_HOOKS = {"PreToolUse": ("Write|Edit", "pre-write"), "SessionStart": ("", "session-start")}
 _NOTE_MARK = "<!-- floodmark -->"
 _NOTE = f"""{_NOTE_MARK}
 ## Numbered records

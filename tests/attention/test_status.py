@@ -1,0 +1,132 @@
+import json
+import os
+import shutil
+from datetime import datetime
+
+import pytest
+
+from helpers import Repo, proposal
+
+A, B = "PROP-001-a-101010", "PROP-002-b-101010"
+
+
+def touch(path, day):
+    moment = datetime.fromisoformat(f"{day}T12:00:00Z").timestamp()
+    os.utime(path, (moment, moment))
+
+
+@pytest.fixture
+def waiting(repo, at):
+    at("2026-03-10T12:00:00Z")
+    repo.write(
+        {f"proposals/{A}.md": proposal(A, created="2026-03-01"), f"proposals/{B}.md": proposal(B, tags="[pinned]")}
+    )
+    for path in (repo.path / "proposals").iterdir():
+        touch(path, "2026-03-01")
+    return repo
+
+
+def flagged(repo, flag, among="waiting"):
+    return sorted(item["id"] for item in repo.json("status")[among] if item[flag])
+
+
+def test_status_says_what_waits_and_why(waiting):
+    waiting.ok("ask", "add", "Rotate the key?")
+    assert waiting.ok("status").splitlines() == [
+        "project: 3 waiting, 3 unseen",
+        f"  {B}: A title (proposed, and not decided, 9d, pinned, unseen)",
+        f"  {A}: A title (proposed, and not decided, 9d, unseen)",
+        "  MP-20260310-0: Rotate the key? (a question with no answer yet, 0d, unseen)",
+    ]
+
+
+def test_seen_is_not_done_and_counting_marks_nothing(waiting):
+    for words in (["init"], ["status", "--all"], ["hook", "session-start"], ["report"]):
+        waiting.ok(*words)
+    assert (waiting.run("status", "--seen", "1", "99").code, flagged(waiting, "unseen")) == (1, [A, B])
+    waiting.ok("status", "--seen", "prop-1")
+    assert (flagged(waiting, "unseen"), flagged(waiting, "id")) == ([B], [A, B])
+
+
+def test_only_what_was_seen_sleeps_and_it_wakes_by_itself(waiting, at):
+    assert "--seen" in waiting.run("act", "defer", "1", "--until", "7d").err
+    waiting.ok("status", "--seen", "1")
+    codes = [waiting.run("act", "defer", "1", "--until", until).code for until in ("91d", "2026-03-10", "soon", "7d")]
+    assert codes == [1, 1, 2, 0]
+    at("2026-03-16T23:59:59Z")
+    assert flagged(waiting, "id", "woken") == []
+    at("2026-03-17T00:00:00Z")
+    before = waiting.snapshot()
+    assert (flagged(waiting, "unseen", "woken"), waiting.snapshot()) == ([A], before)
+    waiting.ok("act", "defer", "1")
+    assert flagged(waiting, "id", "woken") == []
+
+
+def test_stale_is_only_presentation_any_edit_clears_it_and_pinned_never_ages(waiting, at):
+    at("2026-03-14T12:00:00Z")
+    assert flagged(waiting, "stale") == []
+    at("2026-03-15T12:00:00Z")
+    assert (flagged(waiting, "stale"), flagged(waiting, "id")) == ([A], [A, B])
+    touch(waiting.path / f"proposals/{A}.md", "2026-03-14")
+    assert flagged(waiting, "stale") == []
+    waiting.write({"floodmark.toml": "stale_days = 1\n"})
+    assert flagged(waiting, "stale") == [A]
+
+
+def test_all_covers_every_project_from_anywhere_and_names_what_is_gone(waiting, tmp_path, isolated):
+    waiting.ok("init")
+    waiting.ok("mail", "send", "--to", "billing", "hello")
+    gone, broken, only_read = (Repo.init(tmp_path / name) for name in ("gone", "broken", "only-read"))
+    gone.ok("allocate", "x")
+    broken.ok("init")
+    only_read.ok("next")
+    shutil.rmtree(gone.path)
+    broken.write({"floodmark.toml": "nonsense = 1"})
+    nowhere = Repo(isolated)
+    lines = nowhere.ok("status", "--all").splitlines()
+    assert lines[0].startswith(f"{broken.path}: cannot be read")
+    assert lines[1:4] == [
+        f"{gone.path}: cannot be read: it has moved, or is gone",
+        f"{waiting.path}: 2 waiting, 2 unseen",
+        "mail for billing: 1 message",
+    ]
+    assert nowhere.ok("status", "--forget") == f"forgot {gone.path}"
+    nowhere.ok("status", "--forget", broken.path)
+    assert [project["root"] for project in nowhere.json("status", "--all")["projects"]] == [str(waiting.path)]
+
+
+def test_status_refreshes_the_dashboard_once_it_exists(waiting):
+    waiting.write({"reports/dashboard.md": "someone else's"})
+    waiting.ok("status")
+    assert (os.listdir(waiting.path / "reports"), waiting.read("reports/dashboard.md")) == (
+        ["dashboard.md"],
+        "someone else's",
+    )
+    waiting.ok("report")
+    waiting.ok("allocate", "newest")
+    waiting.ok("status")
+    assert all("newest" in waiting.read(f"reports/dashboard.{kind}") for kind in ("md", "html"))
+
+
+def test_session_start_is_silent_with_nothing_to_say_and_always_exits_0(adrs, isolated):
+    assert Repo(isolated).run("hook", "session-start", stdin="junk") == adrs.run("hook", "session-start") == (0, "", "")
+    adrs.write({"floodmark.toml": "nonsense = 1"})
+    assert "unknown key" in adrs.ok("hook", "session-start")
+    assert adrs.run("hook", "session-start", "--nope").code == 0
+
+
+def test_session_start_keeps_to_its_budget_and_loses_no_mail(waiting, tmp_path, isolated):
+    other = Repo.init(tmp_path / "other")
+    other.ok("allocate", "x")
+    for n in range(3, 200):
+        stem = f"PROP-{n // 2 + 3:03}-n{n}-101010"
+        waiting.write({f"proposals/{stem}.md": proposal(stem, title="long " * 200)})
+    for letter in "xyz":
+        other.ok("mail", "send", "--all", letter * 3000)
+    event = json.dumps({"cwd": str(waiting.path)})
+    briefings = [Repo(isolated).ok("hook", "session-start", stdin=event) for _ in range(4)]
+    assert max(map(len, briefings)) < 9000
+    assert [sum(letter * 3000 in text for text in briefings) for letter in "xyz"] == [1, 1, 1]
+    assert all(
+        part in briefings[0] for part in (B, "more: floodmark doctor", "more: floodmark list", "other: 1 waiting")
+    )
