@@ -9,6 +9,7 @@ from argparse import ArgumentParser, Namespace
 
 from floodmark import console, options
 from floodmark.numbering.allocation import allocate
+from floodmark.project import Project
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -20,15 +21,23 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--tag", action="append", default=[], help="may be repeated")
     parser.add_argument("--reserve", action="store_true", help="claim the id, but make no file yet")
     options.claiming(parser)
+    parser.add_argument("--triage", action="store_true", help="run triage first, and go on only if it says CREATE")
+    parser.add_argument("--evidence-source", default="", metavar="SOURCE", help="triage: as in a candidate's block")
+    parser.add_argument("--evidence-origin", default="", metavar="ORIGIN", help="triage: as in a candidate's block")
+    options.judging(parser)
     parser.add_argument("--dry-run", action="store_true", help="print the id, but claim and write nothing")
 
 
 def run(args: Namespace) -> int:
+    project, words = console.project(args), " ".join(args.slug)
+    body = console.read_input(args.body_file) if args.body_file else ""
+    if (args.triage or args.judge or args.embeddings) and (code := triaged(project, args, args.title or words, body)):
+        return code
     made = allocate(
-        console.project(args),
-        " ".join(args.slug),
+        project,
+        words,
         title=args.title,
-        body=console.read_input(args.body_file) if args.body_file else "",
+        body=body,
         source=args.source,
         category=args.category,
         tags=args.tag,
@@ -40,3 +49,14 @@ def run(args: Namespace) -> int:
     )
     console.result(args, made.id, made._asdict())
     return 0
+
+
+def triaged(project: Project, args: Namespace, title: str, body: str) -> int:
+    from floodmark.render.triage import as_text  # a plain allocate does not pay for these imports
+    from floodmark.triage import gate
+
+    candidate = gate.candidate_of(title, body, args.source, args.evidence_source, args.evidence_origin)
+    chosen = gate.Options(args.judge, args.judge_timeout, args.embeddings, "allocate", args.tag, args.dry_run)
+    (outcome,) = gate.triage(project, [candidate], chosen)
+    console.say(as_text([outcome]))
+    return {"CREATE": 0, "ERROR": 2}.get(outcome.verdict, 1)

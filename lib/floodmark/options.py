@@ -22,3 +22,9 @@ def deciding(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--no-artifacts", "--no-artifact", dest="artifacts", action="store_false", help="do not refresh reports/"
     )
+
+
+def judging(parser: ArgumentParser) -> None:
+    parser.add_argument("--judge", default="", metavar="COMMAND", help="triage: let this command judge each candidate")
+    parser.add_argument("--judge-timeout", type=int, default=60, metavar="SECONDS", help="triage: default 60")
+    parser.add_argument("--embeddings", action="store_true", help="triage: compare meanings too (an optional extra)")

@@ -17,4 +17,5 @@ VERBS = {
     "signal": "Judge accepted proposals by their success signals.",
     "status": "Show what waits for a decision, here or in every project.",
     "mail": "Send and read short notices between your repositories.",
+    "triage": "Check candidate proposals against what is filed and decided.",
 }

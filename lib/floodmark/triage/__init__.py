@@ -1,0 +1,1 @@
+"""The gate before allocate: is this already filed, already refused, or not worth filing?"""

@@ -1,0 +1,164 @@
+import json
+import os
+import shlex
+import sys
+from importlib.util import find_spec
+
+import pytest
+
+from helpers import posix_only, proposal
+
+STEM = "PROP-001-backup-uploads-101010"
+PROBLEM = "The nightly backup skips the uploads folder, so a restore comes back without any customer attachments."
+SAME = "Title: Uploads folder is missing from the nightly backup\nEvidence: Two restores had no customer attachments.\n"
+OTHER = "Title: Nightly backup logs its password\nEvidence: The secret shows in the journal every night.\n"
+
+
+def file(repo, status="proposed"):
+    text = proposal(STEM, f"## Problem\n{PROBLEM}\n", title="Include uploads in the nightly backup", status=status)
+    repo.write({f".hermit/proposals/{STEM}.md": text})
+
+
+def judge(program):
+    return shlex.join([sys.executable, "-c", f"import json, sys, time; asked = json.load(sys.stdin); {program}"])
+
+
+@pytest.mark.parametrize("status", ["drafting", "proposed", "deferred", "dismissed", "accepted", "resolved"])
+def test_an_open_match_is_a_duplicate_and_a_shared_component_is_not(hermit, status):
+    file(hermit, status)
+    before = hermit.snapshot()
+    same, other = hermit.ok("triage", stdin=f"{SAME}\n{OTHER}").split("\n\n")
+    if status in ("accepted", "resolved"):
+        assert same == f"CREATE: Uploads folder is missing from the nightly backup\nclosest_prop: {STEM}"
+    else:
+        assert same.startswith(f"DUPLICATE: Uploads folder is missing from the nightly backup — {STEM}: ")
+    assert other.startswith("CREATE: Nightly backup logs its password")
+    after = hermit.snapshot()
+    rows = [json.loads(line) for line in after.pop(".hermit/state/proposal-metrics.jsonl").splitlines()]
+    assert (after, [row["verdict"] for row in rows]) == (before, [same.partition(":")[0], "CREATE"])
+
+
+def test_twins_in_a_batch_with_keys_in_any_case_and_wrapped_values(repo):
+    twin = "TITLE: The nightly backup is missing\n  the uploads folder\nevidence origin: External-Content\r\nevidence: No attachments.\n"
+    first, second = repo.json("triage", stdin=f"{SAME}\n\n{twin}")["verdicts"]
+    assert (first["verdict"], second["verdict"], second["duplicate_of"]) == ("CREATE", "DUPLICATE", "candidate-1")
+    assert (second["title"], second["origin"]) == (
+        "The nightly backup is missing the uploads folder",
+        "external-content",
+    )
+    assert 0 < second["scores"][0]["score"] < 1
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("", "no candidate"), ("Evidence: x", "no title"), ("hello", "line 1"), ("Title: a\nTitle: b", "line 2"),
+     ("Title: a\nEvidence Source: current-sesion", "did you mean 'current-session'")],
+)  # fmt: skip
+def test_bad_input_is_explained(repo, text, said):
+    done = repo.run("triage", stdin=text)
+    assert (done.code, done.out, said in done.err) == (2, "", True)
+
+
+@pytest.mark.parametrize("kind", ["hermit", "repo"])
+def test_a_remembered_dismissal_suppresses_its_kind(request, kind, isolated):
+    project = request.getfixturevalue(kind)
+    note = "Don't propose test coverage for docs changes."
+    project.ok("act", "dismiss", project.ok("allocate", "lint-readme"), "--note", note, "--remember")
+    assert len(list(isolated.glob(".claude/projects/*-project/memory/MEMORY.md"))) == (kind == "hermit")
+    covered, unrelated = project.json("triage", stdin=f"Title: Require test coverage on docs changes\n\n{OTHER}")[
+        "verdicts"
+    ]
+    assert (covered["code"], note in covered["excerpt"], covered["memory_ref"][:9]) == (
+        "covered-by-memory",
+        True,
+        "feedback_",
+    )
+    assert unrelated["verdict"] == "CREATE"
+
+
+def test_context_is_reported_and_does_not_suppress(hermit):
+    hermit.write({
+        "floodmark.toml": 'memory = "notes"\n',
+        "notes/MEMORY.md": "- [Nightly backup logs](logs.md) — the nightly backup logs go to the journal\n",
+        ".hermit/OPERATOR.md": "Nightly backup logs are rotated.\n- Avoid touching the backup logs; they feed an audit.\n",
+        ".hermit/compiled/secrets.md": "---\ntitle: Passwords in backup logs\ntype: note\n---\nText.\n",
+        ".hermit/sessions/S-009-REPORT.md": "Nightly backup logs its password, as of long ago.\n",
+        **{f".hermit/sessions/S-{n:03}-REPORT.md": "Quiet.\n" for n in (10, 12)},
+        ".hermit/sessions/S-011-REPORT.md": "---\nid: S-011\n---\n- Saw a password in the backup log.\n",
+    })  # fmt: skip
+    assert hermit.ok("triage", stdin=OTHER).splitlines() == [
+        "CREATE: Nightly backup logs its password",
+        'prior_discussion: S-011 — "Saw a password in the backup log."',
+        "aligned: false",
+        "operator_excerpt: Avoid touching the backup logs; they feed an audit.",
+        "overlap_compiled: secrets.md",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("evidence", "source", "failed"),
+    [
+        ("It broke. This happened only once.", "archived-session", "repeated-pattern"),
+        ("It broke. This happened only once.", "scheduled-check/disk", None),
+        ("It happened more than once. It is not a one-off.", "archived-session", None),
+        ("Seen once in S-001, and again in S-004.", "archived-session", None),
+        ("Purely cosmetic; nothing breaks.", "operator-request", "meaningful-consequence"),
+        ("It looks harmless. It is not harmless.", "current-session", None),
+        ("No impact so far, but the next restore will fail.", "current-session", None),
+        ("Things feel slow. Not sure what to do.", "current-session", "operator-actionable"),
+        ("", "archived-session", None),
+    ],
+)
+def test_only_a_quotable_admission_fails_a_condition(repo, evidence, source, failed):
+    (verdict,) = repo.json("triage", stdin=f"Title: T\nEvidence Source: {source}\nEvidence: {evidence}")["verdicts"]
+    assert (verdict["verdict"], verdict.get("failed_condition")) == ("SUPPRESS" if failed else "CREATE", failed)
+    assert verdict.get("excerpt", "") in evidence
+
+
+@posix_only
+def test_a_judge_gets_the_evidence_and_decides_the_last_step(hermit):
+    file(hermit)
+    reply = "{'verdict': 'SUPPRESS', 'code': 'not-actionable', 'reason': 'vague', 'excerpt': asked['candidate']['evidence'][:10]}"
+    said = hermit.ok("triage", "--judge", judge(f"print(json.dumps({reply}))"), stdin=OTHER)
+    assert said.startswith('SUPPRESS: Nightly backup logs its password — not-actionable: vague ("The secret")')
+    reply = "{'verdict': 'DUPLICATE', 'duplicate_of': asked['evidence']['nearest'][0]['id']}"
+    assert f"— {STEM}: " in hermit.ok("triage", "--judge", judge(f"print(json.dumps({reply}))"), stdin=OTHER)
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "program",
+    ["sys.exit(1)", "time.sleep(600)", "print('sure!')", "print([])", "print(json.dumps({'verdict': 'DUPLICATE'}))",
+     "print(json.dumps({'verdict': 'SUPPRESS', 'code': 'not-actionable', 'excerpt': 'invented'}))"],
+)  # fmt: skip
+def test_a_judge_that_fails_is_never_a_verdict(hermit, program):
+    done = hermit.run("triage", "--judge", judge(program), "--judge-timeout", "1", stdin=OTHER)
+    assert (done.code, done.out[:6], "judge" in done.err) == (2, "ERROR:", True)
+    assert not (hermit.path / ".hermit/state").exists()
+
+
+def test_allocate_spends_no_number_unless_triage_says_create(hermit):
+    file(hermit)
+    done = hermit.run(
+        "allocate", "uploads", "--title", "Back up uploads", "--body-file", "-", "--triage", stdin=PROBLEM
+    )
+    assert (done.code, done.out, done.err[:10]) == (1, "", "DUPLICATE:")
+    assert hermit.ok("allocate", "rotate-keys", "--triage").startswith("PROP-002-rotate-keys-")
+
+
+def test_embeddings_that_cannot_be_had_are_a_clear_error(repo):
+    repo.write({"floodmark.toml": 'embeddings = "model"\n', "model/README": ""})
+    done = repo.run("triage", stdin=SAME)
+    assert (done.code, ("has no onnx/model.onnx" if find_spec("onnxruntime") else "extra") in done.err) == (2, True)
+
+
+@pytest.mark.skipif("EMBEDDINGS_MODEL" not in os.environ, reason="set EMBEDDINGS_MODEL to the model's name or folder")
+def test_embeddings_catch_what_terms_miss_and_their_cache_changes_nothing(hermit):
+    file(hermit)
+    reworded = "Title: Backups leave out uploaded files\nEvidence: We recovered from yesterday's archive, and none of the documents that clients had sent in were there.\n"
+    assert hermit.ok("triage", stdin=reworded).startswith("CREATE")
+    hermit.write({"floodmark.toml": f"embeddings = {json.dumps(os.environ['EMBEDDINGS_MODEL'])}\n"})
+    hermit.write({"in.txt": f"{reworded}\n{OTHER}"})
+    answers = [hermit.spawn("triage", "--format", "json", "in.txt") for _ in range(2)]
+    assert answers[0].json == answers[1].json
+    assert [verdict["verdict"] for verdict in answers[0].json["verdicts"]] == ["DUPLICATE", "CREATE"]
