@@ -16,12 +16,13 @@ sys.path.insert(0, str(HERE / "lib"))
 from floodmark.sessions import register  # noqa: E402
 
 PROJECT = tomllib.loads((HERE / "pyproject.toml").read_text(encoding="utf-8"))
+GROUPS = PROJECT["dependency-groups"] | PROJECT["project"]["optional-dependencies"]
 IMPORT_NAMES = {"python-frontmatter": "frontmatter", "pyyaml": "yaml"}
 
 
 def python_with(*groups: str) -> Path:
     """A Python that has floodmark's dependencies and these groups: this one if it will do, else a shared venv."""
-    wanted = [*PROJECT["project"]["dependencies"], *(name for g in groups for name in PROJECT["dependency-groups"][g])]
+    wanted = [*PROJECT["project"]["dependencies"], *(name for g in groups for name in GROUPS[g])]
     if not groups and all(map(is_importable, wanted)):
         return Path(sys.executable)
     from filelock import FileLock  # nox brings it
@@ -73,6 +74,20 @@ def lint(session: nox.Session) -> None:
     run(session, python, "-m", "ruff", "check", ".")
     run(session, python, "-m", "ruff", "format", "--check", ".")
     run(session, python, "-m", "mypy", "lib", "scripts", "noxfile.py", "examples/demo.py")
+
+
+@nox.session(venv_backend="none", default=False)
+def bench(session: nox.Session) -> None:
+    """Measure speed against its targets. With `-- triage [--embeddings]`, measure triage instead."""
+    script, *rest = session.posargs if session.posargs[:1] == ["triage"] else ["speed", *session.posargs]
+    python = python_with("embeddings") if "--embeddings" in rest else python_with()
+    run(session, python, f"tests/benchmarks/{script}.py", *rest)
+
+
+@nox.session(venv_backend="none", default=False)
+def fuzz(session: nox.Session) -> None:
+    """Fuzz one of `reader`, `splice` or `names`: `-- TARGET [SECONDS]`."""
+    run(session, python_with("fuzz"), "tests/fuzz.py", *session.posargs)
 
 
 @nox.session(venv_backend="none", default=False)

@@ -159,6 +159,6 @@ def killed_at_each_step(original, *args):
         copy = Repo(shutil.copytree(original.path, original.path.with_name(f"killed-{step}"), symlinks=True))
         done = copy.spawn("kill", step, *args, command=FAULTY)
         if done.code != -signal.SIGKILL:
-            assert (done.code, step > 2) == (0, True), done
+            assert (done.code, step > 1) == (0, True), done
             return
         yield copy

@@ -1,6 +1,7 @@
 """The `floodmark` command. This is the only place where errors become exit codes."""
 
 import argparse
+import gc
 import os
 import sys
 from importlib import import_module
@@ -14,6 +15,7 @@ BUG, INTERRUPTED = 3, 130
 
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
+    gc.set_threshold(100_000)  # records are many small tuples with no cycles, so frequent collection finds nothing
     console.prepare()
     code = _guarded(words)
     if words[:1] != ["hook"] or code == 0:
@@ -24,10 +26,11 @@ def main(argv: list[str] | None = None) -> int:
 
 def _guarded(words: list[str]) -> int:
     try:
-        code = _run(words)
+        try:
+            code = _run(words)
+        except SystemExit as stop:  # argparse has printed its help or its complaint
+            code = int(stop.code or 0)
         sys.stdout.flush()
-    except SystemExit as stop:  # argparse has printed its help or its complaint
-        return int(stop.code or 0)
     except FloodmarkError as error:
         console.error(error.message, error.hint)
         return error.exit_code

@@ -19,15 +19,21 @@ _TEMPORARY = ".floodmark-tmp-"
 _BINARY = getattr(os, "O_BINARY", 0)
 
 
-def read(path: str | Path, limit: int | None = MAX_BYTES) -> bytes:
+def read(path: str | Path, limit: int | None = MAX_BYTES, *, status: os.stat_result | None = None) -> bytes:
     """A regular file's bytes. Anything else is refused unopened, since a pipe or a device could block."""
-    status = os.stat(path)
+    status = status or os.stat(path)
     if not stat.S_ISREG(status.st_mode):
         raise OSError(errno.EINVAL, "not a regular file", str(path))
     if limit is not None and status.st_size > limit:
         raise OSError(errno.EFBIG, TOO_LARGE, str(path))
-    with open(path, "rb", buffering=0) as stream:
-        return stream.readall()
+    descriptor = os.open(path, os.O_RDONLY | _BINARY)  # half the system calls of open(), which counts at this scale
+    try:
+        data = os.read(descriptor, status.st_size + 1)
+        while len(data) != status.st_size and (more := os.read(descriptor, 1 << 20)):
+            data += more
+        return data
+    finally:
+        os.close(descriptor)
 
 
 def read_optional(path: Path) -> bytes | None:

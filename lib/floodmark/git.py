@@ -203,8 +203,8 @@ def additions(
             yield commit, int(when or 0), paths
 
 
-def commits(repo: Repo, revisions: Iterable[str]) -> list[str]:
-    return run(repo, "rev-list", "--stdin", stdin=_lines(revisions)).decode().split()
+def commits(repo: Repo, revisions: Iterable[str], most: int = -1) -> list[str]:
+    return run(repo, "rev-list", f"--max-count={most}", "--stdin", stdin=_lines(revisions)).decode().split()
 
 
 def messages(repo: Repo, commit: str) -> list[str]:
@@ -223,8 +223,13 @@ def former_paths(repo: Repo, revision: str, path: str) -> set[str]:
     return found
 
 
-def tree_files(repo: Repo, commit: str, paths: Iterable[str] = (), *, recursive: bool = False) -> dict[str, Entry]:
-    listing = run(repo, "ls-tree", "-rz" if recursive else "-z", commit, "--", *map(literal, paths))
+def folder_listing(repo: Repo, commit: str, folders: Iterable[str]) -> list[str]:
+    """The paths directly in these folders, each given with its trailing slash."""
+    return _fields(run(repo, "ls-tree", "-z", "--name-only", commit, "--", *map(literal, folders)))
+
+
+def tree_files(repo: Repo, commit: str, folder: str) -> dict[str, Entry]:
+    listing = run(repo, "ls-tree", "-rz", commit, "--", literal(folder))
     found = {}
     for line in _fields(listing):
         facts, _, path = line.partition("\t")

@@ -23,12 +23,8 @@ _, status, usage = os.wait4(os.posix_spawn(sys.argv[2], sys.argv[2:], os.environ
 open(sys.argv[1], "w").write(f"{time.perf_counter() - start} {usage.ru_maxrss}")
 sys.exit(os.waitstatus_to_exitcode(status))
 """
-WORDS = [
-    f"{a}{b}{c}"
-    for a in ("re", "un", "pre", "de", "")
-    for b in "cache token queue index store lock".split()
-    for c in ("", "s", "ing", "ed")
-]  # noqa: SIM905
+NOUNS = ("cache", "token", "queue", "index", "store", "lock")
+WORDS = [f"{a}{noun}{b}" for a in ("re", "un", "pre", "de", "") for noun in NOUNS for b in ("", "s", "ing", "ed")]
 
 
 class Timing(NamedTuple):

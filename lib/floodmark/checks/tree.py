@@ -44,8 +44,9 @@ def duplicates(records: list[Record]) -> dict[Key, list[Record]]:
     """The records at each number that more than one has, by filename or by id. Number 0 never collides."""
     groups: dict[Key, list[Record]] = {}
     for record in records:
-        groups.setdefault(record.name.key, []).append(record)
-        if not has_right_id(record) and (key := names.id_key(record.facts.id)) and key != record.name.key:
+        own = record.name.key
+        groups.setdefault(own, []).append(record)
+        if not has_right_id(record) and (key := names.id_key(record.facts.id)) and key != own:
             groups.setdefault(key, []).append(record)
     return {key: group for key, group in groups.items() if len(group) > 1 and key[0]}
 
@@ -120,7 +121,11 @@ def unreadable(tree: Tree) -> Iterator[Finding]:
 
 def legacy_name(tree: Tree) -> Iterator[Finding]:
     for record in tree.proposals():
-        if LEGACY_ID.fullmatch(record.id) and record.name.filename.endswith(".md"):
+        if (
+            len(record.name.tail) <= len("-HHMMSSa")
+            and LEGACY_ID.fullmatch(record.id)
+            and record.name.filename.endswith(".md")
+        ):
             fix = 'nothing breaks; rename it to PROP-NNN-slug-HHMMSS.md, or set disable = ["legacy-name"]'
             yield about(record, "legacy-name", "warning", "its name is in an old form, with no slug", fix)
 
@@ -154,8 +159,9 @@ def broken_link(tree: Tree) -> Iterator[Finding]:
     inventory = tree.inventory
     by_slug: dict[str, str] = {}
     for record in inventory.records:
+        folder = record.path[: -len(record.name.filename)]
         for target in record.facts.link_lines.split("\n") if record.facts.link_lines else ():
-            path = posixpath.normpath(posixpath.join(record.path.rpartition("/")[0], target)).lstrip("/")
+            path = posixpath.normpath(posixpath.join(folder, target)).lstrip("/") if "/" in target else folder + target
             if path in inventory.held or path.rpartition("/")[0] not in tree.record_folders:
                 continue
             if not inventory.view.exists(path):

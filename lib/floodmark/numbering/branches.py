@@ -88,7 +88,10 @@ class Branches:
     def files_at(self, commit: str) -> dict[str, Name]:
         series = self.survey.series
         folders = [f"{self._prefix}{folder}/" if folder else self._prefix for folder in series.folders]
-        return series.members(path[len(self._prefix) :] for path in git.tree_files(self.repo, commit, folders))
+        listed = git.folder_listing(self.repo, commit, folders)
+        return series.members(
+            [path[len(self._prefix) :] for path in listed] if self._prefix else listed, self.survey.tree
+        )
 
     @cached_property
     def others(self) -> dict[str, str]:

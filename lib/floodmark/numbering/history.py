@@ -58,10 +58,13 @@ def ever_added(project: Project, repo: git.Repo, series: Series, tips: Tips) -> 
 def _brought_up_to_date(repo: git.Repo, series: Series, added: _Added, before: set[str], now: set[str]) -> _Added:
     if before:
         try:
+            gone, new = before - now, now - before
+            # Usually a few tips moved forward, and git then need not load the thousands that did not.
+            if gone and len(new) <= len(gone) and not git.commits(repo, [*gone, *_excluding(new)], most=1):
+                return added | _additions(repo, series, [*new, *_excluding(gone)])
             # If commits that added records have left every ref, only a full survey gives the uncached answer.
-            left = git.commits(repo, [*(before - now), *_excluding(now)]) if before - now else []
-            if added.keys().isdisjoint(left):
-                return added | _additions(repo, series, [*(now - before), *_excluding(before)] if now - before else [])
+            if added.keys().isdisjoint(git.commits(repo, [*gone, *_excluding(now)]) if gone else ()):
+                return added | _additions(repo, series, [*new, *_excluding(before)] if new else [])
         except GitError:
             pass  # an old tip has been pruned; a real failure will show again below
     return _additions(repo, series, now)

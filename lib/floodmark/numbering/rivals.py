@@ -78,6 +78,8 @@ class Rivalry:
 
     def _contenders(self, keys: Collection[Key] | None) -> dict[Key, list[Holding]]:
         """The files that some tip, or this tree, holds at each key that history gives more than one filename."""
+        if keys is not None and not keys:
+            return {}
         known = {**self._branches.survey.history, **self._branches.on_base, **self._inventory.held}
         paths: dict[Key, dict[Name, list[str]]] = {}
         first: dict[Key, Name] = {}

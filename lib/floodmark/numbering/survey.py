@@ -100,9 +100,7 @@ class Survey:
         if self.project.repo is None:
             return Source("refs", reachable=False, reason="not a git repository")
         self._added_by = history.ever_added(self.project, self.project.repo, self.series, self.tips)
-        known = self.tree
-        self.history = {path: known[path] for path in self._added_by if path in known}
-        self.history |= self.series.members(path for path in self._added_by if path not in known)
+        self.history = self.series.members(self._added_by, self.tree)
         return _of("refs", self.history)._replace(reason=SHALLOW if self.tips.shallow else None)
 
     def _read_claims(self) -> Source:

@@ -71,7 +71,6 @@ def extract(data: bytes) -> Facts:
     heading = text[span[0] : span[1]] if span else ""
     numbered = markdown.heading_number(heading)
     body = text[head.body :]
-    mentions_files = ".md" in body or ".MD" in body
     return Facts(
         head.fault,
         head.detail,
@@ -86,24 +85,28 @@ def extract(data: bytes) -> Facts:
         head.text("responded").lower() == "true",
         _tags(fields.get("tags")),
         "\n".join([key for key in _DATES if fields.get(key) and clock.parse(fields[key]) is None]),
-        "\n".join(record_links(body)) if mentions_files else "",
+        "\n".join(record_links(body)),
         numbered.label if numbered else "",
         numbered.digits + numbered.sub if numbered else "",
-        mentions_files and _is_pointer(body),
+        _is_pointer(body),
     )
 
 
 def record_links(body: str) -> list[str]:
     """The relative links whose target is named like a record."""
-    targets = (unquote(target.partition("#")[0].partition("?")[0]) for target in markdown.link_targets(body))
-    local = (target for target in targets if ":" not in target and "\n" not in target and target[:2] != "//")
-    return [target for target in dict.fromkeys(local) if names.parse(names.filename_of(target))]
+    found: dict[str, None] = {}
+    for written in markdown.link_targets(body):
+        target = written.partition("#")[0].partition("?")[0]
+        target = unquote(target) if "%" in target else target
+        if ":" not in target and "\n" not in target and target[:2] != "//" and names.parse(names.filename_of(target)):
+            found[target] = None
+    return list(found)
 
 
 def _short(value: header.Value) -> str:
-    if not value:
-        return ""
-    return one_line(value[:_LONGEST_FIELD] if isinstance(value, str) else f"[{', '.join(v[:99] for v in value[:9])}]")
+    if type(value) is list:
+        value = f"[{', '.join(item[:99] for item in value[:9])}]" if value else ""
+    return " ".join(value[:_LONGEST_FIELD].split()) if isinstance(value, str) else ""
 
 
 def _tags(value: header.Value) -> str:

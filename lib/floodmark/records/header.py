@@ -13,6 +13,14 @@ _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*+(?:\r?\n|\r?\Z)")
 _LINE = re.compile(r"^(\w[\w-]*+)[ \t]*+:(?:[ \t]++(.*))?$", re.MULTILINE)
 _UNDECODED = re.compile("[\ud800-\udfff\x80-\x9f\ufeff]")
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
+# The plainest YAML: one line a key, holding words, a quoted string with no escapes, or a flat list of those.
+_QUOTED = r'"[^"\\\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]*+"'
+_ITEM = rf"{_QUOTED}|[A-Za-z0-9][A-Za-z0-9_./+-]*+"
+_WORDS = r"[A-Za-z0-9][A-Za-z0-9_./+-]*+(?:[ :][A-Za-z0-9_./+-]++)*+"
+_PLAIN_LINE = re.compile(
+    rf"^([a-z_]{{1,99}}+): ({_WORDS}|{_QUOTED}|\[(?:(?:{_ITEM})(?:, (?:{_ITEM}))*+)?\])\r?\n", re.M
+)
+_LIST_ITEM = re.compile(_ITEM)
 
 
 class Fence(NamedTuple):
@@ -59,6 +67,8 @@ def read(text: str) -> Header:
     block = text[fence.start : fence.end]
     if len(block) * 4 > MAX_BYTES and len(block.encode("utf-8", "replace")) > MAX_BYTES:
         return Header({}, fence, "limit", "its frontmatter is larger than the 256 KiB limit")
+    if (fields := _if_plain(block)) is not None:
+        return Header(fields, fence)
     try:
         return Header(_by_events(parsable(block), first_line=text.count("\n", 0, fence.start) + 1), fence)
     except _InvalidError as error:
@@ -70,6 +80,19 @@ def read(text: str) -> Header:
 def parsable(block: str) -> str:
     """The block, at the same offsets, without the stray bytes of a mixed encoding, which YAML would reject."""
     return block if block.isascii() else _UNDECODED.sub("\ufffd", block)
+
+
+def _if_plain(block: str) -> dict[str, Value] | None:
+    """What the parser would say, several times sooner, if every line is of the plainest kind and no key repeats."""
+    fields: dict[str, Value] = {}
+    for key, value in _PLAIN_LINE.findall(block):
+        if value[0] == '"':
+            fields[key] = value[1:-1]
+        elif value[0] == "[":
+            fields[key] = [item.strip('"') for item in _LIST_ITEM.findall(value) if item not in _NULLS]
+        else:
+            fields[key] = None if value in _NULLS else value
+    return fields if len(fields) == block.count("\n") else None
 
 
 def _by_line(block: str) -> dict[str, Value]:
@@ -100,6 +123,8 @@ def _by_events(block: str, first_line: int) -> dict[str, Value]:
         mark = getattr(error, "problem_mark", None)
         where = f" at line {first_line + mark.line}" if mark else ""
         problem = getattr(error, "problem", None) or getattr(error, "reason", None) or error
+        if "nesting depth" in str(problem):  # libyaml looks ahead, and may meet its own limit before we meet ours
+            raise _LimitError from error
         raise _InvalidError(f"its frontmatter is not valid YAML{where}: {problem}") from error
     return fields
 
@@ -118,11 +143,7 @@ def _mapping(events: Iterator[Any], first_line: int) -> dict[str, Value]:
             raise _InvalidError(f"its frontmatter has the key '{key}' twice (line {line})")
         if event.anchor:
             anchors[event.anchor] = key
-        value = next(events)
-        if type(value) is ScalarEvent and not value.anchor:  # nearly every value, so spare it the call
-            fields[key] = None if value.value in _NULLS and not value.style else value.value
-        else:
-            fields[key] = _value(value, events, anchors, 2)
+        fields[key] = _value(next(events), events, anchors, 2)
     return fields
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from floodmark.records.names import SUB
 
-_HIDING = re.compile(r"^[ \t]{0,8}(?:(`{3,}+)[^`\n]*+$|(~{3,}+))|(`++)[^`\n]{1,999}+\3(?!`)|`++|(<!--)", re.MULTILINE)
+_MARKERS = ("`", "~~~", "<!--")
+_CODE = re.compile(r"(`{3,}+(?=[^`\n]*+(?:\n|\Z))|~{3,}+)|(`++)([^`\n]{1,999}+\2(?!`))?")
 _VISIBLE = re.compile(r"[^\r\n]")
 _TITLE = re.compile(r"^ {0,3}#[ \t]++([^\r\n]++)|^([^\s#][^\r\n]*+)\r?\n={3,}+[ \t\r]*+$", re.MULTILINE)
 _SECTION = re.compile(r"^#{1,2}[ \t]++([^\r\n]*+)", re.MULTILINE)
@@ -15,7 +16,8 @@ _NUMBERED = re.compile(
     r"((?<=[0-9a-z])-[a-z0-9-]+)?\]?(?:(\s*[:.)|](?:\s+|$)|\s+[-–—]+\s+|\s*[–—]\s*|$)|(\s+))"
 )
 TARGET = r"<[^<>\n]{1,999}+>|(?:[^\s()\[\]]|\([^\s()\[\]]{0,99}+\)){1,999}+"
-_LINK = re.compile(rf"\]\([ \t]*+({TARGET})|^ {{0,3}}\[[^\]\n]{{1,999}}+\]:[ \t]*+({TARGET})", re.MULTILINE)
+_INLINE_LINK = re.compile(rf"\]\([ \t]*+({TARGET})")
+DEFINITION = re.compile(rf"^ {{0,3}}\[([^\]\n]{{1,500}}+)\]:[ \t]*+({TARGET})", re.MULTILINE)
 FIELD_LINE = re.compile(
     r"^(?:[-*+] )?(?:\*\*|__)?([A-Za-z][A-Za-z _-]{1,30}+)(?:\*\*|__)?:(?:\*\*|__)?[ \t]*+([^\r\n]*+)", re.MULTILINE
 )
@@ -39,8 +41,6 @@ class Section(NamedTuple):
 
 def masked(text: str, *, code: bool = True) -> str:
     """The text with comments and, unless `code` is false, code blanked out. Offsets and lines are unchanged."""
-    if "<!--" not in text and "`" not in text and "~~~" not in text:
-        return text
     parts, position = [], 0
     for start, end, is_comment in _hidden(text):
         if is_comment or code:
@@ -51,20 +51,29 @@ def masked(text: str, *, code: bool = True) -> str:
 
 
 def _hidden(text: str) -> Iterator[tuple[int, int, bool]]:
-    position, comments_close = 0, True
-    while match := _HIDING.search(text, position):
-        position = match.end()
-        if fence := match[1] or match[2]:
-            closing = re.compile(rf"\n[ \t]*+{fence[0]}{{{len(fence)},}}+[ \t\r]*+(?=\n|\Z)").search(text, position)
-            position = closing.end() if closing else len(text)
-        elif match[4]:
-            end = text.find("-->", position) if comments_close else -1
-            if not (comments_close := end >= 0):
-                continue
-            position = end + 3
-        elif not match[3]:
-            continue
-        yield match.start(), position, bool(match[4])
+    """The span of each comment and piece of code. str.find is many times faster here than one regex for all three."""
+    ahead = {marker: at for marker in _MARKERS if (at := text.find(marker)) >= 0}
+    while ahead:
+        start = min(ahead.values())
+        end = start + 1
+        if code := _CODE.match(text, start):
+            end, before = code.end(), text[max(start - 9, 0) : start].rstrip(" \t")
+            if code[1] and (before.endswith("\n") or (start < 9 and not before)):
+                end = _end_of_fence(text, code[1], end)
+                yield start, end, False
+            elif code[3]:
+                yield start, end, False
+        elif (closing := text.find("-->", start + 4)) >= 0:
+            end = closing + 3
+            yield start, end, True
+        else:
+            del ahead["<!--"]
+        ahead = {mark: found for mark, at in ahead.items() if (found := at if at >= end else text.find(mark, end)) >= 0}
+
+
+def _end_of_fence(text: str, fence: str, start: int) -> int:
+    closing = re.compile(rf"\n[ \t]*+{fence[0]}{{{len(fence)},}}+[ \t\r]*+(?=\n|\Z)").search(text, start)
+    return closing.end() if closing else len(text)
 
 
 def title_span(text: str, start: int = 0) -> tuple[int, int] | None:
@@ -127,4 +136,9 @@ def field_lines(text: str, start: int = 0) -> dict[str, re.Match[str]]:
 
 def link_targets(text: str) -> list[str]:
     """Where the links outside code and comments lead, as written."""
-    return [(inline or reference).strip("<>") for inline, reference in _LINK.findall(masked(text))]
+    last = text.rfind("]")
+    if last < 0:
+        return []
+    visible = masked(text) if any(text.find(marker, 0, last) >= 0 for marker in _MARKERS) else text
+    defined = [target for _, target in DEFINITION.findall(visible, 0, last + 1100)] if "]:" in text[: last + 2] else []
+    return [target.strip("<>") for target in _INLINE_LINK.findall(visible, 0, last + 1100) + defined]

@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from floodmark import files
@@ -62,10 +62,13 @@ class Series(NamedTuple):
             return True
         return not name.prefix and not self.is_proposal and name.digits[0] == "0"
 
-    def members(self, paths: Iterable[str]) -> dict[str, Name]:
-        """Those of these paths that hold one of the series' numbers."""
+    def members(self, paths: Iterable[str], known: Mapping[str, Name] | None = None) -> dict[str, Name]:
+        """Those of these paths that hold one of the series' numbers. The ones in `known` need no second look."""
         folders, found = self.folders, {}
         for path in paths:
+            if known and (name := known.get(path)):
+                found[path] = name
+                continue
             folder, _, filename = path.rpartition("/")
             if folder in folders and (name := names.parse(filename)) and self.admits(name):
                 found[path] = name

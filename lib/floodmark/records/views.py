@@ -64,7 +64,7 @@ class Disk:
                 if row := known.pop(stamp, None):
                     facts = kept[stamp] = Facts._make(row)
                 else:
-                    facts = extract(files.read(place))
+                    facts = extract(files.read(place, status=status))
                     # With no inode number the stamp could be another file's too.
                     if max(status.st_mtime_ns, status.st_ctime_ns) < settled and status.st_ino and not is_link:
                         kept[stamp] = facts
@@ -92,10 +92,7 @@ class Stored:
     def __init__(self, project: Project, repo: git.Repo, commit: str | None = None) -> None:
         self._project, self._repo, self._kind = project, repo, "commit" if commit else "index"
         prefix = project.git_prefix
-        if commit:
-            entries = git.tree_files(repo, commit, [prefix] if prefix else [], recursive=True)
-        else:
-            entries = git.index_files(repo, ":(icase)*.md")
+        entries = git.tree_files(repo, commit, prefix) if commit else git.index_files(repo, ":(icase)*.md")
         self._entries = {path[len(prefix) :]: entry for path, entry in entries.items() if path.startswith(prefix)}
         self._folders: dict[str, list[str]] = {}
         for path in self._entries:

@@ -1,5 +1,6 @@
 """A progress line on a terminal, for work that has lasted over a second."""
 
+import shutil
 import sys
 import threading
 import time
@@ -39,7 +40,11 @@ class Meter:
             from tqdm import tqdm
 
             layout = "{desc} {bar} {n}/{total}" if stage.total else "{desc}..."
-            self._bar = tqdm(desc=stage.label, total=stage.total, leave=False, bar_format=layout, file=sys.stderr)
+            columns, rows = shutil.get_terminal_size()  # tqdm alone draws nothing on a terminal that gives no size
+            size: dict[str, Any] = {"ncols": (columns or 80) - 1, "nrows": rows or 24}
+            self._bar = tqdm(
+                desc=stage.label, total=stage.total, leave=False, bar_format=layout, file=sys.stderr, **size
+            )
         if stage:
             self._bar.n = stage.done
             self._bar.refresh()

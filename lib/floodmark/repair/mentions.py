@@ -14,7 +14,6 @@ from floodmark.records.names import Name
 
 _REACH = 400
 _LABEL = r"(?:[^\[\]]|\[[^\[\]]{0,99}+\]){0,500}+"
-_DEFINITION = re.compile(rf"^ {{0,3}}\[([^\]\n]{{1,500}}+)\]:[ \t]*+({markdown.TARGET})", re.MULTILINE)
 _LINK = re.compile(
     rf"\[({_LABEL})\]\([ \t]*+({markdown.TARGET})"
     r"""|<a\s[^<>]{0,500}?href=["']([^"'<>]{1,999}+)["'][^<>]{0,500}+>((?:[^<]|<(?!/a>)){0,500}+)</a>"""
@@ -221,7 +220,7 @@ class _Reading:
         return list(self._read_links())
 
     def _read_links(self) -> Iterator[_Link]:
-        defined = {match[1].lower(): match.span(2) for match in _DEFINITION.finditer(self._text)}
+        defined = {match[1].lower(): match.span(2) for match in markdown.DEFINITION.finditer(self._text)}
         for match in _LINK.finditer(self._text):
             if match[2] or match[3]:
                 label, target = (1, 2) if match[2] else (4, 3)
