@@ -119,7 +119,7 @@ class Project:
     def zone(self) -> tzinfo:
         name: object = self.config.timezone or None
         try:
-            if name is None and self.hermit and (data := files.read_optional(self.hermit / "config.json")):
+            if name is None and self.hermit and (data := files.read_optional(self.hermit / "config.json")) is not None:
                 name = files.parse_object(data, self.hermit / "config.json").get("timezone")
         except (OSError, UsageError) as error:
             self.note(f"using UTC: {describe(error)}")

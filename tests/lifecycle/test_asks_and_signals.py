@@ -83,3 +83,16 @@ def test_a_signal_is_judged_on_the_first_sessions_since_acceptance(desk):
     assert (desk.ok("signal")[:4], desk.fields["status"]) == ("MET|", "accepted")
     desk.ok("signal", "--resolve")
     assert (desk.fields["status"], len(desk.rows("resolved"))) == ("resolved", 1)
+
+
+def test_an_odd_status_hides_no_ask_and_any_line_end_is_a_row(hermit, at):
+    at("2026-03-04T05:06:07Z")
+    queue = {
+        "pending": [{"id": "a", "status": "Pending "}, {"id": "b", "status": None}, {"id": "c", "status": "expired"}]
+    }
+    rows = 'junk\r{"type":"micro-queued","micro_id":"MP-20260304-4"}\r'
+    hermit.write(
+        {".hermit/state/micro-proposals.json": json.dumps(queue), ".hermit/state/proposal-metrics.jsonl": rows}
+    )
+    hermit.ok("ask", "add", "New?")
+    assert [ask["id"] for ask in hermit.json("ask", "list")["pending"]] == ["a", "b", "MP-20260304-5"]

@@ -45,7 +45,8 @@ class _Queue:
         self._project = project
 
     def waiting(self) -> list[Ask]:
-        return [ask for ask in self.asks if ask.get("status", "pending") == "pending"]
+        """An entry whose status we do not know is still in `pending`, and so is shown."""
+        return [ask for ask in self.asks if str(ask.get("status")).strip().lower() not in (*OUTCOMES, "resolved")]
 
     def encoded(self) -> bytes:
         return jsonedit.with_value(self.data, "pending", self.entries)

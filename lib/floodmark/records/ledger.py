@@ -25,7 +25,7 @@ def append(project: Project, kind: str, /, **fields: object) -> None:
 def rows(project: Project, kind: str) -> list[dict[str, Any]]:
     """The rows of one type. Bad lines are skipped."""
     found = []
-    for line in (files.read_optional(project.shared_file(FILENAME)) or b"").split(b"\n"):
+    for line in (files.read_optional(project.shared_file(FILENAME)) or b"").splitlines():
         if kind.encode() in line:
             with suppress(ValueError, RecursionError):
                 row = json.loads(line.decode("utf-8-sig", "replace"))
