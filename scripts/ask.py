@@ -10,7 +10,7 @@ from argparse import ArgumentParser, Namespace
 
 from floodmark import console
 from floodmark.lifecycle import asks
-from floodmark.render import tables
+from floodmark.render import reports, tables
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -18,7 +18,9 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("words", nargs="*", metavar="TEXT", help="add: the question; answer: the id, then the answer")
     parser.add_argument("--tier", type=int, choices=(1, 2, 3), default=1, help="add: how much is at stake")
     parser.add_argument("--option", action="append", default=[], help="add: a possible answer; may be repeated")
-    parser.add_argument("--on-resolve", default="", metavar="TEXT", help="add: what to do next; {answer} is filled in")
+    parser.add_argument(
+        "--on-resolve", default="", metavar="TEXT", help="add: what to do next; {answer} is filled in, shell-quoted"
+    )
     parser.add_argument("--proposal", default="", metavar="ID", help="add: the proposal that it is about")
     parser.add_argument("--outcome", choices=asks.OUTCOMES, default="", help="answer: log this, whatever the words say")
 
@@ -40,4 +42,6 @@ def run(args: Namespace) -> int:
             [" | ".join(asks.options_of(ask)) if key == "options" else ask.get(key) for key in keys] for ask in waiting
         ]
         console.result(args, tables.terminal(keys, rows), {"pending": waiting})
+    if args.action != "list":
+        reports.refresh(project)
     return 0

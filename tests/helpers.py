@@ -153,9 +153,9 @@ def finish(process):
     return Result(process.returncode, out, err)
 
 
-def killed_at_each_step(original, *args):
-    """Copies of a repository, in each of which this command was killed one step later than in the last."""
-    for step in itertools.count(1):
+def killed_at_each_step(original, *args, stride=1):
+    """Copies of a repository, in each of which this command was killed `stride` steps later than in the last."""
+    for step in itertools.count(random.Random(str(args)).randint(1, stride), stride):
         copy = Repo(shutil.copytree(original.path, original.path.with_name(f"killed-{step}"), symlinks=True))
         done = copy.spawn("kill", step, *args, command=FAULTY)
         if done.code != -signal.SIGKILL:

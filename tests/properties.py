@@ -1,4 +1,4 @@
-"""What must hold for any bytes at all. fuzz.py searches for counterexamples, and the tests replay those that it found."""
+"""What must hold for any bytes at all. fuzz.py searches for counterexamples, and the tests try seeded mutations."""
 
 import os
 

@@ -29,6 +29,12 @@ _meters: list[Meter] = []
 
 
 def prepare() -> None:
+    if sys.stdin is None:  # Python's word for a stream that the caller closed
+        sys.stdin = io.TextIOWrapper(io.BytesIO())
+    if sys.stderr is None:
+        sys.stderr = io.StringIO()
+    if sys.stdout is None:  # writing to it has to fail, or mail would count as delivered
+        sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise be in the ANSI code page
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")

@@ -213,6 +213,13 @@ def messages(repo: Repo, commit: str) -> list[str]:
     return _fields(run(repo, *_LOG, "-z", "--format=%B", commit, "--"))
 
 
+def renames(repo: Repo, commit: str) -> list[tuple[str, str]]:
+    """The Markdown files that a commit moved, each as its old path and its new."""
+    options = ("-r", "-z", "-M", "--no-commit-id", "--name-status", "--diff-filter=R")
+    fields = _fields(run(repo, "diff-tree", *options, commit, "--", ":(icase)*.md"))
+    return list(zip(fields[1::3], fields[2::3], strict=True))
+
+
 def former_paths(repo: Repo, revision: str, path: str) -> set[str]:
     """Every path that git's rename detection gives this file in the history of `revision`."""
     options = ("--follow", "-M", "--name-status", "--diff-filter=RC", "-z", "--format=")
@@ -307,6 +314,17 @@ def blame(repo: Repo, path: str) -> list[str | None] | None:
             first, count = int(numbers[1]), int(numbers[2])
             authors.update(dict.fromkeys(range(first, first + count), commit.decode() if commit.strip(b"0") else None))
     return [authors[number] for number in sorted(authors)]
+
+
+def remote_urls(repo: Repo) -> list[str]:
+    return [
+        line.partition(" ")[2]
+        for line in (_answer(repo, "config", "--get-regexp", r"^remote\..*\.url$") or "").split("\n")
+    ]
+
+
+def files_containing(repo: Repo, text: str) -> list[str]:
+    return _fields(call(repo, "grep", "--no-color", "-lzIF", "-e", text).stdout)
 
 
 def stage(repo: Repo, paths: Iterable[str]) -> None:

@@ -17,6 +17,8 @@ def with_value(data: bytes | None, key: str, value: object) -> bytes:
     indent = found[1] if (found := re.search(r'\n([ \t]+)"', text)) else "" if members else "  "
     line = newline_of(text) + indent if indent else " "
     rendered = json.dumps(value, indent=indent or None, ensure_ascii=False).replace("\n", line)
+    # A lone surrogate, which an escape in the file can hold, has to stay an escape.
+    rendered = rendered.encode("utf-8", "backslashreplace").decode()
     for name, start, end in reversed(members):  # of a repeated key, readers take the last
         if name == key:
             return document.encode(text[:start] + rendered + text[end:])

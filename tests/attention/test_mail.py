@@ -75,3 +75,9 @@ def test_a_damaged_message_is_named_and_hides_no_other(repo, billing, isolated):
     (isolated / "data/mail/project/inbox/torn.json").write_text("{")
     said = repo.ok("mail", "read")
     assert ("torn.json" in said, "hello" in said) == (True, True)
+
+
+@posix_only
+def test_a_stdout_that_was_never_open_means_redelivery_too(repo, billing):
+    billing.ok("mail", "send", "--all", "freeze")
+    assert (repo.spawn("mail", "read", preexec_fn=lambda: os.close(1)).code, texts(repo)) == (2, ["freeze"])

@@ -49,3 +49,10 @@ def test_bad_config_and_bad_usage_do_not_block(adrs):
     adrs.write({"floodmark.toml": "nonsense = 1"})
     assert write(adrs, "docs/adr/0002-twin.md", "").code == 1
     assert adrs.run("hook", "pre-write", "--nope").code == 1
+
+
+def test_a_record_may_be_restored_but_not_once_it_is_renumbered(adrs):
+    adrs.write({"docs/adr/0001-first.md": None})
+    adrs.ok("renumber", "2")
+    assert write(adrs, "docs/adr/0001-first.md", "").code == 0
+    assert "renumbered to 0003-second" in write(adrs, "docs/adr/0002-second.md", "").err

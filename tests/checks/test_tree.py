@@ -79,6 +79,7 @@ def test_ordinary_files_are_no_finding(adrs):
         "0002-assets/a.md": "", "0002a-options.md": "# 0002a — O\n", "2.1-detail.md": "", "0002-addendum.md": "",
         "0002-second-amendment-1.md": "", "0002-second.de.md": "# 2. Zwei\n", "2026-08-18-notes.md": "",
         "0001-old-name.md": "# Moved\n\nThis is now [ADR 1](0001-first.md).\n", "0000-a.md": "", "0000-b.md": "",
+        "0007-parts.md": "# 1. Context\n\n# 2. Decision\n",
         "0003-plan.md": "# 2019 Roadmap\n", "0004-ints.md": "# 128-bit integers\n", "0005-x.md": "# RFC 7807: errors\n",
         "0006-meta.md": "# Meta\n\n```\n---\nid: 0001\n---\n```\n", "0010-ten.md": "---\nid: 0010\n---\n",
     }  # fmt: skip

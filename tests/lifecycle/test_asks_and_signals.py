@@ -96,3 +96,7 @@ def test_an_odd_status_hides_no_ask_and_any_line_end_is_a_row(hermit, at):
     )
     hermit.ok("ask", "add", "New?")
     assert [ask["id"] for ask in hermit.json("ask", "list")["pending"]] == ["a", "b", "MP-20260304-5"]
+
+
+def test_text_that_is_not_utf_8_never_reaches_the_queue(hermit):
+    assert (hermit.run("ask", "add", "bad \udcff").code, hermit.json("ask", "list")["pending"]) == (2, [])

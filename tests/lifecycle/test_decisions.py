@@ -136,6 +136,13 @@ def test_a_routine_is_upserted_once_its_draft_is_installed(desk):
     config = desk.hermit / "config.json"
     config.write_text('{"timezone":   "Asia/Kolkata", "routines": [{"id": "digest", "old": 1}, {"id": "b"}], "z": 1.0}')
     said = desk.ok("act", "accept", "19", "--draft-installed")
+    stored = config.read_text()
+    config.write_text(stored.replace("true", "false"))
+    assert ("disabled" in desk.ok("act", "accept", "19", "--draft-installed"), "true" in config.read_text()) == (
+        True,
+        False,
+    )
+    config.write_text(stored)
     assert "first runs at 2026-03-05T09:30:00+05:30. To stop it" in said
     assert (
         config.read_text()
@@ -177,7 +184,9 @@ def test_patch_sets_typed_values_in_one_write(desk):
     assert "\n\nNoted.\n\n## Notes" in desk.text
 
 
-@pytest.mark.parametrize("assignment", ["ID=x", "status=done", "a: b=1", "novalue", "title=a\nstatus: resolved"])
+@pytest.mark.parametrize(
+    "assignment", ["ID=x", "status=done", "a: b=1", "novalue", "accepted_date=banana", "title=a\nstatus: resolved"]
+)
 def test_a_refused_patch_is_one_line_and_changes_nothing(hermit, assignment):
     hermit.ok("allocate", "x")
     before = hermit.snapshot()
@@ -206,3 +215,38 @@ def test_other_series_and_misplaced_options_are_refused(adrs):
     assert "not a proposal" in adrs.run("act", "accept", "ADR-1").err
     assert "not a proposal" in adrs.run("patch", "1", "--set", "a=b").out
     assert [adrs.run("act", "defer", "1", *extra).code for extra in (["--how", "now"], ["--remember"])] == [2, 2]
+
+
+def test_a_note_that_only_begins_like_an_earlier_one_is_kept(desk):
+    for note in ("first\n\nsecond", "first", "first"):
+        desk.ok("act", "defer", "19", "--note", note)
+    assert desk.text.count("Reason: first") == 2
+
+
+def test_twins_are_decided_apart(hermit):
+    stems = ["PROP-001-a-101010", "PROP-001-b-101010"]
+    hermit.write({f".hermit/proposals/{stem}.md": proposal(stem) for stem in stems})
+    hermit.ok("ask", "add", "About b?", "--proposal", stems[1])
+    hermit.ok("act", "dismiss", stems[0])
+    assert len(hermit.json("ask", "list")["pending"]) == 1
+    hermit.ok("act", "defer", stems[1])
+    assert hermit.read(".hermit/state/proposal-metrics.jsonl").count('"responded"') == 2
+
+
+def test_a_bare_number_in_two_series_is_not_guessed(adrs):
+    adrs.write({"proposals/PROP-001-a-101010.md": proposal("PROP-001-a-101010")})
+    assert [adrs.run("act", "defer", typed).code for typed in ("1", "PROP-1")] == [1, 0]
+
+
+def test_an_answered_question_is_not_asked_again_and_a_dead_task_is_mentioned(desk):
+    for options in (("--how", "ask"), ("--answer", "queued task"), ("--how", "ask")):
+        desk.ok("act", "accept", "19", *options)
+    assert len(desk.rows("micro-queued")) == 1
+    assert "still queues" in desk.run("act", "dismiss", "19").err
+
+
+def test_a_decision_in_a_worktree_refreshes_the_main_checkouts_dashboard(hermit):
+    hermit.ok("allocate", "x")
+    hermit.ok("report")
+    hermit.worktree("other").ok("act", "dismiss", "1")
+    assert "Nothing waits" in hermit.read("reports/dashboard.md")

@@ -174,3 +174,12 @@ def test_64_processes_in_two_worktrees_get_64_numbers(adrs):
     results = [finish(process) for process in [trees[n % 2].start("allocate", "same") for n in range(64)]]
     assert [result.code for result in results] == [0] * 64
     assert sorted(int(result.out[:4]) for result in results) == list(range(3, 67))
+
+
+def test_history_follows_a_folder_that_was_moved(adrs):
+    adrs.branch("side", adrs.adr(3, "theirs"))
+    adrs.git("mv", "docs/adr", "docs/decisions")
+    adrs.commit()
+    assert [adrs.json("next")["next"] for _ in range(2)] == [4, 4]
+    adrs.write({"docs/decisions/0003-ours.md": ""})
+    assert adrs.findings("--all-refs") == [("branch-collision", 3)]

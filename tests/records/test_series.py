@@ -71,3 +71,10 @@ def test_bad_config_is_explained(adrs, config, said):
     adrs.write({"floodmark.toml": config})
     done = adrs.run("doctor")
     assert (done.code, said in done.err, "floodmark.toml" in done.err) == (2, True, True)
+
+
+def test_a_configured_folder_that_is_not_there_does_not_pass_for_clean(adrs):
+    adrs.write({"floodmark.toml": '[series.adr]\ndir = "docs/ard"\n'})
+    done = adrs.run("doctor")
+    assert (done.code, "docs/ard" in done.err) == (2, True)
+    adrs.ok("doctor", "--staged")

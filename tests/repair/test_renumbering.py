@@ -15,6 +15,8 @@ FOLLOWING = [
     "https://example.invalid/blob/main/docs/adr/{p}-cache-layer.md",
     "ADR-{p}, ADR {n}, adr-{p}, ADR #{n}, (ADR{p}), _ADR-{p}_, an ADR-{p}-style cache, ADR-{p}'s",
     "ADRs 0043, {p} and 0002; ADR-0043/{p}; ADR-0043/ADR-{p}; see ADR\n{p}",
+    '根据ADR-{p}的决定, 詳細は{p}-cache-layer.mdを参照, ADR–{p}, ADR: {p}, **ADR**-{p}, "a\\nADR-{p}"',
+    "see docs/adr/{p} and docs/adr/{p}-*.md; [44 replicas at 044x, 4:44](docs/adr/{p}-cache-layer.md)",
 ]
 STAYING = [
     "44 things, 0044, 1.44, port 8044, ADR-00441, ADR-10044, ADR-0044a, ADR 44.1, RFC 44, 2026-01-44, #44",
@@ -190,3 +192,27 @@ def test_curies_0114_becomes_0120(tmp_path, merged):
     changed = set(after[index].splitlines()) - set(before[index].splitlines())
     assert [(row[:8], b"(0120-behavior" in row) for row in changed] == [(b"| 0120 |", True)]
     assert (b"| 0114 | [Cluster up" in after[index]) == merged
+
+
+def test_what_may_be_another_projects_is_left_and_listed(single):
+    single.git("remote", "add", "origin", "git@example.invalid:us/project.git")
+    ours = "https://example.invalid/us/project/blob/main/docs/adr/{}-cache-layer.md\n"
+    doubtful = ours.format("0044").replace("us/", "them/") + "[ADR-0044](https://example.invalid/44)\nADR-0044/cache\n"
+    untouched = {
+        "pkg/docs/adr/0044-other.md": "# ADR-0044: Other\n", "pkg/README.md": "ADR-0044\n", "doubtful.md": doubtful,
+        "docs/adr/0044-cache-layer/a.txt": "", "assets.md": "[files](docs/adr/0044-cache-layer/)\n",
+    }  # fmt: skip
+    single.commit(untouched | {"README.md": "ADR-0044 " + ours.format("0044")})
+    listed = [(doubt["path"], doubt["line"]) for doubt in single.json("renumber", OURS)["ambiguous"]]
+    assert listed == [("doubtful.md", 1), ("doubtful.md", 2), ("doubtful.md", 3), ("pkg/README.md", 1)]
+    assert {path: single.read(path) for path in untouched} == untouched
+    assert single.read("README.md") == "ADR-0100 " + ours.format("0100")
+
+
+@posix_only
+def test_what_is_out_of_reach_is_mentioned(repo):
+    repo.commit({"app/floodmark.toml": "", f"app/{OURS}": "---\nnav_order: 44\n---\n", "README.md": f"app/{OURS}"})
+    (repo.path / "app/CURRENT.md").symlink_to(OURS)
+    said = Repo(repo.path / "app").run("renumber", "44").err
+    assert ("CURRENT.md is a symlink" in said, "is named in README.md" in said) == (True, True)
+    assert repo.read("app/docs/adr/0045-cache-layer.md") == "---\nnav_order: 45\n---\n"

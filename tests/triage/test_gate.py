@@ -51,7 +51,8 @@ def test_twins_in_a_batch_with_keys_in_any_case_and_wrapped_values(repo):
 
 @pytest.mark.parametrize(
     ("text", "said"),
-    [("", "no candidate"), ("Evidence: x", "no title"), ("hello", "line 1"), ("Title: a\nTitle: b", "line 2"),
+    [("", "no candidate"), ("Evidence: x", "no title"), ("hello", "line 1"),
+     ("Title: a\nSource: current-session", "unknown key `Source`"), ("Title: a\nTitle: b", "line 2"),
      ("Title: a\nEvidence Source: current-sesion", "did you mean 'current-session'")],
 )  # fmt: skip
 def test_bad_input_is_explained(repo, text, said):
@@ -106,6 +107,11 @@ def test_context_is_reported_and_does_not_suppress(hermit):
         ("It looks harmless. It is not harmless.", "current-session", None),
         ("No impact so far, but the next restore will fail.", "current-session", None),
         ("Things feel slow. Not sure what to do.", "current-session", "operator-actionable"),
+        ("Happened once on Monday, once on Tuesday.", "archived-session", None),
+        ("One saw it once and another saw it once.", "archived-session", None),
+        ("One-off payments are charged to the wrong account.", "archived-session", None),
+        ('The alert says "no action required" when the disk is full.', "current-session", None),
+        ("The health check reports no impact while the site is down.", "current-session", None),
         ("", "archived-session", None),
     ],
 )
@@ -162,3 +168,33 @@ def test_embeddings_catch_what_terms_miss_and_their_cache_changes_nothing(hermit
     answers = [hermit.spawn("triage", "--format", "json", "in.txt") for _ in range(2)]
     assert answers[0].json == answers[1].json
     assert [verdict["verdict"] for verdict in answers[0].json["verdicts"]] == ["DUPLICATE", "CREATE"]
+
+
+@pytest.mark.parametrize(
+    ("remembered", "title", "verdict"),
+    [
+        ("operator does not want Slack notifications", "Add Slack notifications for failed builds", "SUPPRESS"),
+        ("operator does not want Slack notifications", "Slack notifications leak the API token", "CREATE"),
+        ("We don't want more dashboards.", "Build a latency dashboard for the gateway", "SUPPRESS"),
+        ("decided to keep the token costs report monthly", "Token costs doubled", "CREATE"),
+        ("decided to keep the token costs report monthly", "Weekly token costs report", "SUPPRESS"),
+        ("always run the tests before a deploy", "Deploy skips the tests", "CREATE"),
+    ],
+)
+def test_memory_covers_what_was_decided_and_not_a_fault_in_it(repo, remembered, title, verdict):
+    repo.write({"floodmark.toml": 'memory = "notes"\n', "notes/MEMORY.md": f"- [Note](gone.md) — {remembered}\n"})
+    assert repo.ok("triage", stdin=f"Title: {title}").startswith(verdict)
+
+
+@pytest.mark.parametrize(
+    ("instruction", "title", "objects"),
+    [
+        ("- Avoid Docker, Kubernetes and Terraform.", "Deploy with Kubernetes", True),
+        ("- We decided not to\n  migrate the database to Postgres.", "Migrate the database to Postgres", True),
+        ("Redis caching: not needed.", "Use Redis for caching sessions", True),
+        ("- Use Redis for caching; don't commit secrets.", "Use Redis for caching sessions", False),
+    ],
+)
+def test_only_the_clause_that_refuses_counts(repo, instruction, title, objects):
+    repo.write({"OPERATOR.md": instruction})
+    assert ("aligned: false" in repo.ok("triage", stdin=f"Title: {title}")) == objects

@@ -68,7 +68,8 @@ def test_hooks_path_is_respected_and_someones_hook_is_left(adrs):
 
 def test_a_project_below_the_top_level_is_hooked(repo):
     repo.commit({"app/floodmark.toml": "", "app/docs/adr/0001-a.md": ""})
-    Repo(repo.path / "app").ok("init", "--git-hook")
+    for root in (repo.path / "app", repo.path):
+        Repo(root).ok("init", "--git-hook")
     repo.write({"app/docs/adr/0001-b.md": ""})
     repo.git("add", ".")
     assert "duplicate-number" in repo.try_git("commit", "-m", "Collide").err

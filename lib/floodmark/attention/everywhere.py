@@ -53,7 +53,7 @@ def forget(wanted: Collection[str]) -> list[Path]:
             roots[entry] = _enrolment(entry)[0]
     dropped = [] if wanted else [entry for entry, root in roots.items() if not root.is_dir()]
     for text in wanted:
-        by_path = [entry for entry, root in roots.items() if root == Path(text).resolve()]
+        by_path = [entry for entry, root in roots.items() if text and root == Path(text).resolve()]
         matches = by_path or [entry for entry, root in roots.items() if root.name == text]
         if len({roots[entry] for entry in matches}) != 1:
             raise RefusalError(f"'{text}' is not exactly one known project", "give a path from: floodmark status --all")

@@ -131,7 +131,7 @@ def _asks(project: Project, now: datetime, marks: dict[str, str]) -> list[Item]:
     for ask in pending:
         ask_id, asked, options = str(ask.get("id")), clock.parse(ask.get("ts")), asks.options_of(ask)
         why = "a question with no answer yet" + (f" ({' / '.join(options)})" if options else "")
-        answer = command(project, "ask", "answer", ask_id, options[0] if options else "yes")
+        answer = command(project, "ask", "answer", ask_id, "ANSWER")
         item = Item(ask_id, str(ask.get("question")), "ask", days_since(asked, now), why, answer)
         items.append(item._replace(unseen=ask_id not in marks, stale=_is_stale(project, asked, now)))
     return items

@@ -51,7 +51,7 @@ def doctor(
         if project.repo is None:
             raise UsageError(f"--staged needs a git repository, and {project.root} is not in one")
         view = Stored(project, project.repo)
-    chosen = series.selected(project, view) if not staged or series.find(project, view) else []
+    chosen = series.present(project, view) if staged else series.selected(project, view)
     examined = [examine(project, one, view, chosen, base=base, all_refs=all_refs) for one in chosen]
     found = [finding for part in examined for finding in part.findings]
     if project.journal.exists():

@@ -42,13 +42,17 @@ def objections(write: Write, root: str | None = None, folder: str | None = None)
 
 
 def _taken(after: Examined, path: str) -> list[str]:
-    """A new file may have a number above the mark, or the very id that was claimed or once committed there."""
+    """A new file may have a number above the mark, or the very id that was claimed or is in use there."""
     survey = after.survey
     name = next((record.name for record in after.inventory.records if record.path == path), None)
     if name is None or name.sub or name.number == 0:
         return []
-    places = (survey.history, *survey.siblings.values())
-    if any(claim.id == name.stem for claim in survey.claims) or any(name in held.values() for held in places):
+    if moved := next((claim for claim in survey.claims if claim.was == name.stem), None):
+        return [f"{name.stem} was renumbered to {moved.id}, and its old number is spent"]
+    in_use = [name in held.values() for held in survey.siblings.values()]
+    if (branches := after.branches) and path in survey.history:
+        in_use += [bool(branches.holders([path])[path]), *(path in branches.files_at(head) for head in branches.heads)]
+    if any(in_use) or any(claim.id == name.stem for claim in survey.claims):
         return []
     survey = Survey(survey.project, survey.series)  # as things stand, without the new file
     if name.number > survey.mark and name.number not in survey.ignored:

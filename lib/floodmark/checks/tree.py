@@ -102,7 +102,8 @@ def bad_frontmatter(tree: Tree) -> Iterator[Finding]:
     severity: Severity = "error" if is_proposal else "warning"
     for record in tree.inventory.records:
         if record.facts.fault == "invalid":
-            fix = "mend the frontmatter by hand; a value that holds ': ' needs quotes"
+            quotes = "; a value that holds ': ' needs quotes" if "mapping values" in record.facts.detail else ""
+            fix = f"mend the frontmatter by hand{quotes}"
             yield about(record, "bad-frontmatter", severity, record.facts.detail, fix)
         elif record.facts.fault == "absent" and is_proposal:
             fix = f"add `id: {record.id}`, a title and a status between two --- lines at its top"
@@ -125,6 +126,7 @@ def legacy_name(tree: Tree) -> Iterator[Finding]:
             len(record.name.tail) <= len("-HHMMSSa")
             and LEGACY_ID.fullmatch(record.id)
             and record.name.filename.endswith(".md")
+            and has_right_id(record)
         ):
             fix = 'nothing breaks; rename it to PROP-NNN-slug-HHMMSS.md, or set disable = ["legacy-name"]'
             yield about(record, "legacy-name", "warning", "its name is in an old form, with no slug", fix)

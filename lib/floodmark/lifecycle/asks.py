@@ -10,7 +10,7 @@ from floodmark import clock, files, jsonedit
 from floodmark.errors import RefusalError, UsageError
 from floodmark.lifecycle.patching import find_proposal
 from floodmark.project import Project
-from floodmark.records import ledger, names
+from floodmark.records import ledger, names, store
 from floodmark.records.store import Edit, Record
 from floodmark.text import one_line
 
@@ -70,6 +70,8 @@ def add(
 ) -> Ask:
     if not question.strip():
         raise UsageError("an ask needs a question")
+    if re.search("[\ud800-\udfff]", "".join((question, on_resolve, *options))):
+        raise UsageError("an ask must be valid UTF-8")
     with project.lock():
         record = find_proposal(project, proposal) if proposal else None
         return queue(project, question, tier, options, on_resolve, record)
@@ -97,6 +99,8 @@ def queue(
         ledger.append(project, "micro-queued", micro_id=ask_id, tier=tier, question=question, **kind)
     about = record and ledger.short_id(record.name)
     optional = {"options": list(options), "on_resolve": on_resolve, "proposal_id": about}
+    if record and store.has_twin(project, record):
+        optional["proposal_full_id"] = record.id
     ask = {"id": ask_id, "tier": tier, "status": "pending", "follow_up_count": 0, "ts": clock.utc_stamp()}
     ask |= {"question": question} | {key: value for key, value in optional.items() if value}
     asks.entries.append(ask)
@@ -124,7 +128,7 @@ def answer(project: Project, ask_id: str, said: str, *, action: str = "") -> Ans
         action = action or ("answered" if ask.get("options") else _VERDICTS.get(said.lower(), "answered"))
         _close(project, asks, [ask], action, said)
     follow_up = str(ask.get("on_resolve") or "").replace("{answer}", shlex.quote(said)) if said else ""
-    return Answer(ask["id"], action, said, follow_up)
+    return Answer(str(ask.get("id")), action, said, follow_up)
 
 
 def retire(project: Project, record: Record, said: str = "") -> None:
@@ -140,7 +144,7 @@ def is_about(ask: Ask, record: Record) -> bool:
         return False
     full_ids = [
         found
-        for found in names.PROPOSAL_ID.findall(str(ask.get("on_resolve")))
+        for found in names.PROPOSAL_ID.findall(f"{ask.get('proposal_full_id')} {ask.get('on_resolve')}")
         if names.id_key(found) == record.name.key
     ]
     return not full_ids or record.id in full_ids  # while two records share the short id, this tells them apart
@@ -152,7 +156,7 @@ def retargeted(project: Project, record: Record, new: names.Name, has_rival: boo
     short, changed = ledger.short_id(record.name), False
     for ask in asks.asks:
         if record.id in str(ask) or (short in str(ask) and not has_rival):
-            for key in ("question", "on_resolve", "proposal_id"):
+            for key in ("question", "on_resolve", "proposal_id", "proposal_full_id"):
                 if isinstance(ask.get(key), str):
                     renamed = ask[key].replace(record.id, new.stem)
                     ask[key] = re.sub(rf"\b{re.escape(short)}(?![\w-])", ledger.short_id(new), renamed)
@@ -175,10 +179,10 @@ def _offers(ask: Ask, said: str) -> bool:
 def _chosen(ask: Ask, said: str) -> str:
     options = options_of(ask)
     if not said:
-        raise UsageError("give the answer", f"floodmark ask answer {ask['id']} ANSWER")
+        raise UsageError("give the answer", f"floodmark ask answer {ask.get('id')} ANSWER")
     choices = {str(n): option for n, option in enumerate(options, 1)} | {option.lower(): option for option in options}
     if options and said.lower() not in choices:
-        raise RefusalError(f"'{said}' is not an option of {ask['id']}", f"the options are: {', '.join(options)}")
+        raise RefusalError(f"'{said}' is not an option of {ask.get('id')}", f"the options are: {', '.join(options)}")
     return choices.get(said.lower(), said)
 
 

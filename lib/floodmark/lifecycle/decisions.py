@@ -1,7 +1,7 @@
 """act: one decision, and everything that follows from it.
 
-The record is written first. Each later step looks at what is already there, so that repeating an action changes
-nothing more, and completes one that was killed halfway.
+The record is written first, after only a routine's config. Each later step looks at what is already there, so that
+repeating an action changes nothing more, and completes one that was killed halfway.
 """
 
 import json
@@ -67,7 +67,7 @@ def act(
         edit = store.plan_edit(project, record.path, lambda text: _decided(project, record, text, request))
         record = record._replace(facts=facts.extract(edit.before))
         config_edit, announcement = _routine(project, record, plain(edit.before), request)
-        edits = [edit, *filter(None, [config_edit])]
+        edits = [*filter(None, [config_edit]), edit]
         asks.pending(project)  # a corrupt queue is refused before anything changes
         outcome = Handoff()
         if not dry_run:
@@ -121,6 +121,8 @@ def _decided(project: Project, record: Record, text: str, request: _Request) -> 
         and woke <= project.now()
     ):
         wanted["deferred_until"] = None  # deferring a woken proposal puts it out of sight again
+    if "deferred_until" in wanted and wanted["deferred_until"] != record.facts.deferred_until:
+        wanted["deferred_date"] = stamp
     changes = transitions.changes(record, head, transition, stamp)
     changes |= {key: value for key, value in wanted.items() if key in changes or head.fields.get(key) != value}
     return patching.revise(text, changes, transitions.entry(record, readable, transition, stamp, request.note))
@@ -138,8 +140,8 @@ def _routine(project: Project, record: Record, text: str, request: _Request) -> 
             f"{record.id} comes with its {' and '.join(drafts)}, which must be installed before the routine can run",
             f"install that, then: floodmark act accept {record.id} --draft-installed",
         )
-    edit = routines.upsert(project, routine) if routine else None
-    return edit, routines.announcement(routine, edit.path, project.now()) if routine and edit else ""
+    edit = routines.upsert(project, routine, is_repeat=record.facts.status == "accepted") if routine else None
+    return edit, routines.announcement(routine["id"], edit, project.now()) if routine and edit else ""
 
 
 def _log(project: Project, record: Record, edit: Edit, action: str) -> None:
@@ -147,7 +149,9 @@ def _log(project: Project, record: Record, edit: Edit, action: str) -> None:
     transition, short = TRANSITIONS[action], ledger.short_id(record.name)
     is_repeat = record.facts.status == transition.status
     may_be_first = transition.is_response and (is_repeat or not record.facts.responded)
-    if may_be_first and not _rows(project, record, "responded"):
+    # Rows give only the short id, so while a twin shares it the record's own field decides.
+    is_surely_first = may_be_first and not record.facts.responded and store.has_twin(project, record)
+    if is_surely_first or (may_be_first and not _rows(project, record, "responded")):
         ledger.append(project, "responded", proposal_id=short, action=action)
     if action == "resolve":
         resolved = clock.parse(facts.fields_of(decode(edit.after).text).text("resolved_date"), project.zone)
@@ -181,4 +185,5 @@ def _follow_up(project: Project, record: Record, text: str, request: _Request) -
         return outcome
     if request.action != "propose":
         asks.retire(project, record)
+        handoff.note_if_still_queued(project, record)
     return Handoff(f"Remembered in {memory.remember(project, record, request.note)}." if request.remember else "")

@@ -1,5 +1,6 @@
 """What follows an acceptance: the plan now, a queued task, manual work, or the question of which."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from floodmark import files
@@ -22,6 +23,9 @@ def hand_off(project: Project, record: Record, text: str, how: str) -> Handoff:
     """Call it under the lock."""
     if how == "ask":
         question = f"How should {record.id} ({record.title}) be implemented?"
+        rows = ledger.rows(project, "micro-resolved") if record.facts.status == "accepted" else []
+        if answers := [row["answer"] for row in rows if row.get("question") == question and row.get("answer")]:
+            return Handoff(f"Already asked, and answered: {answers[-1]}")
         ask = asks.queue(
             project, question, 1, list(ANSWERS), f"floodmark act accept {record.id} --answer {{answer}}", record
         )
@@ -29,6 +33,15 @@ def hand_off(project: Project, record: Record, text: str, how: str) -> Handoff:
     if how == "queue":
         return _queue(project, record, text)
     return Handoff(_brief(record, text) if how == "now" else "")
+
+
+def note_if_still_queued(project: Project, record: Record) -> None:
+    if f"Implement {record.id}:" in plain(files.read_optional(_slot(project)) or b""):
+        project.note(f"{project.display(_slot(project))} still queues {record.id}; delete it if that work is off")
+
+
+def _slot(project: Project) -> Path:
+    return (project.hermit or project.state) / "sessions" / "NEXT-TASK.md"
 
 
 def _brief(record: Record, text: str) -> str:
@@ -43,7 +56,7 @@ def _brief(record: Record, text: str) -> str:
 
 
 def _queue(project: Project, record: Record, text: str) -> Handoff:
-    slot = project.writable((project.hermit or project.state) / "sessions" / "NEXT-TASK.md")
+    slot = project.writable(_slot(project))
     heading = f"# Next Task (from {ledger.short_id(record.name)})"
     try:
         files.create(slot, f"{heading}\n\n{_brief(record, text)}\n".encode())

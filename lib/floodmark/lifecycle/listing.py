@@ -35,7 +35,7 @@ def list_records(
     inventories = store.load_all(project)
     records = [record for inventory in inventories for record in inventory.records]
     twins = {r.path for found in inventories for group in duplicates(found.records).values() for r in group}
-    wanted = {status.lower() for status in statuses}
+    wanted = {status.strip().lower() for listed in statuses for status in listed.split(",")}
     known = sorted({*STATUSES, *(record.facts.status for record in records)} - {""})
     for status in wanted.difference(known):
         raise UsageError(f"no record can have the status '{status}'", suggestion(status, known))
@@ -43,12 +43,12 @@ def list_records(
     for record in sorted(records, key=lambda record: _order(project, record)):
         facts = record.facts
         warning = "it shares its number with another record" if record.path in twins else ""
-        if facts.fault in ("unreadable", "invalid"):
+        if facts.fault and (facts.fault != "absent" or record.series.is_proposal):
             warning = f"{warning}, and {facts.detail}" if warning else facts.detail
         has_tags = {tag.lower() for tag in tags} <= {tag.lower() for tag in facts.tags}
         if facts.fault != "unreadable" and not (has_tags and (not wanted or facts.status in wanted)):
             continue
-        if facts.status in CLOSED and not (everything or wanted or warning):
+        if facts.status in CLOSED and not (everything or wanted or record.path in twins or facts.fault == "invalid"):
             hidden += 1
         else:
             rows.append(Listed(record, days_since(clock.parse(facts.created, project.zone), now), warning))

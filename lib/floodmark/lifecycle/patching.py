@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
-from floodmark import files
+from floodmark import clock, files
 from floodmark.errors import RefusalError
 from floodmark.project import Project
 from floodmark.records import header, lookup, markdown, splice, store
-from floodmark.records.facts import STATUSES
+from floodmark.records.facts import DATES, STATUSES
 from floodmark.records.splice import Settable
 from floodmark.records.store import Edit, Record
 from floodmark.text import newline_of
@@ -33,6 +33,8 @@ def patch(
             raise RefusalError(f"'{key}' is not a field name")
         if key.lower() == "status" and value not in STATUSES:
             raise RefusalError(f"'{value}' is not one of the statuses {', '.join(STATUSES)}")
+        if key.lower() in DATES and value not in (None, "@now") and clock.parse(value) is None:
+            raise RefusalError(f"{key} must be an ISO 8601 date, null or @now, not '{value}'")
     with store.editing(project, dry_run=dry_run):
         stamp = project.now().isoformat()
         values = {key: stamp if value == "@now" else value for key, value in changes.items()}
@@ -72,10 +74,7 @@ def _typed(key: str, written: str) -> Settable:
 
 
 def find_proposal(project: Project, record_id: str) -> Record:
-    inventories = store.load_all(project)
-    proposals = [inventory for inventory in inventories if inventory.series.is_proposal]
-    among = proposals if lookup.among(project, proposals, record_id).records else inventories
-    record = lookup.one_record(project, record_id, among)
+    record = lookup.one_record(project, record_id)
     if not record.series.is_proposal:
         raise RefusalError(f"{record.path} is not a proposal, and only proposals are decided here", "edit it by hand")
     return record

@@ -54,7 +54,7 @@ def first_run(schedule: str, now: datetime) -> datetime:
         raise RefusalError(f"the schedule '{schedule}' would never run: {error or 'no such day'}", _MEND) from error
 
 
-def upsert(project: Project, routine: Routine) -> Edit | None:
+def upsert(project: Project, routine: Routine, *, is_repeat: bool) -> Edit | None:
     """The change to config.json. None, with a note, where there is no hermit to run the routine."""
     if project.hermit is None:
         project.note(f"the routine '{routine['id']}' is valid, but this project has no hermit, so nothing will run it")
@@ -66,6 +66,8 @@ def upsert(project: Project, routine: Routine) -> Edit | None:
     old = files.parse_object(before, path).get("routines") or []
     if not isinstance(old, list):
         raise UsageError(f"`routines` in {path} is not a list", "mend the file; it was left as it is")
+    if is_repeat:  # the operator may have stopped or changed it since
+        routine = _find(old, routine["id"]) or routine
     new = [routine if isinstance(entry, dict) and entry.get("id") == routine["id"] else entry for entry in old]
     new += [] if routine in new else [routine]
     return Edit(
@@ -73,8 +75,13 @@ def upsert(project: Project, routine: Routine) -> Edit | None:
     )
 
 
-def announcement(routine: Routine, config_path: str, now: datetime) -> str:
-    if not routine["enabled"]:
+def _find(routines: list[Any], routine_id: str) -> Routine:
+    return next((entry for entry in routines if isinstance(entry, dict) and entry.get("id") == routine_id), {})
+
+
+def announcement(routine_id: str, edit: Edit, now: datetime) -> str:
+    routine, config_path = _find(json.loads(edit.after)["routines"], routine_id), edit.path
+    if not routine.get("enabled"):
         return f"Routine '{routine['id']}' is in {config_path}, disabled. Set its \"enabled\" to true to start it."
-    when = first_run(routine["schedule"], now).isoformat()
+    when = first_run(str(routine.get("schedule")), now).isoformat()
     return f"Routine '{routine['id']}' first runs at {when}. To stop it, set its \"enabled\" to false in {config_path}."

@@ -62,7 +62,7 @@ def entry(record: Record, text: str, transition: Transition, stamp: str, note: s
     if not (said or transition.always_noted):
         return ""
     word, reason = transition.status.capitalize(), f" Reason:{'' if said[:1] == chr(10) else ' '}{said}" if said else ""
-    ending = re.escape(reason.rstrip()) + r"[ \t]*(?:\n\n|\n#|\n?\Z)" if said else ""
+    ending = re.escape(reason.rstrip()) + r"\s*(?:\n[A-Z][a-z]+ on [0-9]{4}-|\n##? |\Z)" if said else ""
     if record.facts.status == transition.status and re.search(rf"(?m)^{word} on \S+\.{ending}", text):
         return ""
     return f"{word} on {stamp}.{reason}"
@@ -70,9 +70,7 @@ def entry(record: Record, text: str, transition: Transition, stamp: str, note: s
 
 def success_signal(project: Project, record: Record, text: str) -> str | None:
     """The predicate in the Success Signal section. A bad one only warns."""
-    lines = [
-        line.strip().removeprefix("- ").strip("` ") for line in markdown.section(text, "success signal").split("\n")
-    ]
+    lines = [line.strip().strip("-*+` ") for line in markdown.section(text, "success signal").split("\n")]
     written = [line for line in lines if line and line != "text"]
     try:
         return (

@@ -128,8 +128,8 @@ class Branches:
         """The filenames, of these paths, that the history of these commits ever held."""
         if not paths:
             return set()
-        few = len(paths) <= _SEARCHED_ONE_BY_ONE
-        specs = [git.literal(self._prefix + path) for path in paths] if few else pathspecs(self.survey.series)
+        wanted = paths if len(paths) <= _SEARCHED_ONE_BY_ONE else {path.rpartition("/")[0] for path in paths}
+        specs = [git.literal((self._prefix + path).rstrip("/")) for path in wanted]
         added = {path for _, _, found in git.additions(self.repo, commits, specs) for path in found}
         return {filename_of(path) for path in paths if self._prefix + path in added}
 

@@ -99,8 +99,10 @@ class Survey:
     def _read_refs(self) -> Source:
         if self.project.repo is None:
             return Source("refs", reachable=False, reason="not a git repository")
-        self._added_by = history.ever_added(self.project, self.project.repo, self.series, self.tips)
-        self.history = self.series.members(self._added_by, self.tree)
+        self.history = {}
+        for named, added_by in history.ever_added(self.project, self.project.repo, self.series, self.tips):
+            self._added_by |= added_by
+            self.history |= named.members(added_by, self.tree)
         return _of("refs", self.history)._replace(reason=SHALLOW if self.tips.shallow else None)
 
     def _read_claims(self) -> Source:

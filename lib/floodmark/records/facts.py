@@ -10,7 +10,7 @@ from floodmark.text import decode, one_line
 
 STATUSES = ("drafting", "proposed", "accepted", "deferred", "dismissed", "resolved")
 CLOSED = ("dismissed", "resolved")
-_DATES = ("created", "accepted_date", "resolved_date", "deferred_date", "dismissed_date", "deferred_until")
+DATES = ("created", "accepted_date", "resolved_date", "deferred_date", "dismissed_date", "deferred_until")
 _LONGEST_FIELD = 1000
 _STATUS_WORD = re.compile(r"[^\W\d_]+(?:[ -](?:hold|review|progress|do)\b)?", re.IGNORECASE)
 _POINTING = re.compile(
@@ -71,6 +71,8 @@ def extract(data: bytes) -> Facts:
     heading = text[span[0] : span[1]] if span else ""
     numbered = markdown.heading_number(heading)
     body = text[head.body :]
+    if numbered and (numbered.label, numbered.digits) == ("", "1") and "\n# 2. " in body:  # numbered sections
+        numbered = None
     return Facts(
         head.fault,
         head.detail,
@@ -84,7 +86,7 @@ def extract(data: bytes) -> Facts:
         _short(fields.get("deferred_until")),
         head.text("responded").lower() == "true",
         _tags(fields.get("tags")),
-        "\n".join([key for key in _DATES if fields.get(key) and clock.parse(fields[key]) is None]),
+        "\n".join([key for key in DATES if fields.get(key) and clock.parse(fields[key]) is None]),
         "\n".join(record_links(body)),
         numbered.label if numbered else "",
         numbered.digits + numbered.sub if numbered else "",

@@ -108,7 +108,29 @@ def selected(project: Project, view: View | None = None) -> list[Series]:
         looked = ", ".join(_candidates(project))
         hint = f"pass --dir PATH, name the folder in {FILENAME}, or start one: floodmark allocate SLUG"
         raise NoSeriesError(f"no numbered records under {project.root}; looked in {looked} and the root", hint)
-    return [_named(found, project.only_series)] if project.only_series else found
+    found = [_named(found, project.only_series)] if project.only_series else found
+    view = view or Disk(project)
+    absent = [
+        one.folder for one in found if one.options in dict(project.config.series).values() and _is_absent(one, view)
+    ]
+    if len(absent) == len(found):
+        hint = "correct `dir` in the config, or start the series: floodmark allocate SLUG"
+        raise NoSeriesError(f"no numbered records under {project.root}; looked in {', '.join(absent)}", hint)
+    if absent and isinstance(view, Disk):
+        project.note(f"configured, but not there: {', '.join(absent)}")
+    return found
+
+
+def present(project: Project, view: View | None = None) -> list[Series]:
+    """The same, for the verbs to which having no series is no error."""
+    try:
+        return selected(project, view)
+    except NoSeriesError:
+        return []
+
+
+def _is_absent(one: Series, view: View) -> bool:
+    return all(view.names(folder) is None for folder in one.folders)
 
 
 def single(project: Project) -> Series:

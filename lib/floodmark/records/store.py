@@ -79,6 +79,13 @@ def by_key(found: Iterable[Name]) -> dict[Key, list[Name]]:
     return groups
 
 
+def has_twin(project: Project, record: Record) -> bool:
+    """Whether another file has its number, so that its short id is ambiguous."""
+    held = record.series.members(record.series.listing(Disk(project).names))
+    group = [name for name in held.values() if name.key == record.name.key]
+    return len(group) - len(names.companions(group)) > 1
+
+
 def plan_edit(project: Project, path: str, change: Callable[[str], str]) -> Edit:
     """What `change` would make of a file. Any reason not to is a refusal that names it."""
     place = project.writable(project.locate(path))

@@ -98,7 +98,7 @@ def _number_pattern(key: str, value: str, name: Name) -> str:
     if key == "id" and value.endswith(name.stem):
         return value.removesuffix(name.stem) + STEM
     match = re.fullmatch(r"(\D*)([0-9]{1,30})", value)
-    if match and names.id_key(value) == (name.number, "") and (key in ("id", "number", name.prefix) or "order" in key):
+    if match and names.id_key(value) == (name.number, "") and (key in ("id", "number", "nav_order", name.prefix)):
         return match[1] + _digits_token(match[2], name)
     return ""
 

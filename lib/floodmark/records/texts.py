@@ -17,9 +17,9 @@ _NEVER_ENTERED = frozenset(
 )
 
 
-def documents(project: Project) -> Iterator[tuple[str, Path, bytes, Document]]:
+def documents(project: Project, among: dict[str, Path] | None = None) -> Iterator[tuple[str, Path, bytes, Document]]:
     """Each text file's path, place on disk, bytes and text. What cannot be read is noted."""
-    for path, place in progress.track(sorted(_places(project).items()), "searching for citations"):
+    for path, place in progress.track(sorted((among or places(project)).items()), "searching for citations"):
         if place.is_symlink() or not place.is_file():  # a submodule is a folder
             continue
         try:
@@ -38,23 +38,22 @@ def _starts_binary(place: Path) -> bool:
         return decode(stream.read(8192)).binary
 
 
-def _places(project: Project) -> dict[str, Path]:
+def places(project: Project) -> dict[str, Path]:
+    """Each candidate's path, and where it is on disk."""
     paths: Collection[str]
     if project.repo:
         listed = git.listed_files(project.repo, project.git_prefix, "--cached", "--others", "--exclude-standard")
         paths = [path.removeprefix(project.git_prefix) for path in listed]
     else:
         paths = _walk(project.root, project.root)
-    places = {path: project.root / path for path in paths}
+    found = {path: project.root / path for path in paths}
     if (hermit := project.hermit) and (hermit.parent == project.root or project.shares_proposals):
-        places = {path: hermit.parent / path for path in _walk(hermit, hermit.parent)} | places
+        found = {path: hermit.parent / path for path in _walk(hermit, hermit.parent)} | found
     for one in series.find(project):
-        places |= {
-            path: project.locate(path) for path in one.listing(Disk(project).names) if path[-3:].lower() == ".md"
-        }
+        found |= {path: project.locate(path) for path in one.listing(Disk(project).names) if path[-3:].lower() == ".md"}
     return {
         path: place
-        for path, place in places.items()
+        for path, place in found.items()
         if path not in REPORTS and place.name != ledger.FILENAME and not files.is_temporary(place.name)
     }
 

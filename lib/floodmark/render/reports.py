@@ -9,7 +9,7 @@ from floodmark.attention import overview
 from floodmark.checks.examination import Verdict, doctor
 from floodmark.errors import FloodmarkError, GitError, describe
 from floodmark.numbering import allocator, outlook
-from floodmark.project import REPORTS, Project
+from floodmark.project import REPORTS, Project, open_project
 from floodmark.records import series
 from floodmark.render import dashboard, integrity
 
@@ -25,6 +25,8 @@ def report(project: Project, *, base: str | None = None) -> list[str]:
 def refresh(project: Project) -> None:
     """Bring the reports that exist up to date. This never fails the verb that asked."""
     try:
+        if project.shares_proposals:  # the main checkout's reports show the same proposals
+            refresh(open_project(project.main_root, notify=project.note))
         existing = [path for path in REPORTS if (project.root / path).is_file()]
         if any(_is_ours(files.read(project.root / path, limit=None)) for path in existing):
             _write(project.widened(), existing, None)

@@ -8,6 +8,7 @@ from floodmark.render import tables
 from floodmark.render.tables import counted, printable
 from floodmark.render.verdict import finding_json
 
+_EVERYTHING = "floodmark list, and floodmark ask list"
 _SHOWN = 5
 _BUDGET = 8500
 _WIDEST = 300
@@ -37,7 +38,7 @@ def as_text(overview: Overview, mail: int) -> str:
     items = [*overview.waiting[:_SHOWN], *overview.woken[:_SHOWN]]
     left_out = len(overview.waiting) + len(overview.woken) - len(items)
     lines = [*_errors(overview), *map(_item, items)]
-    lines += [f"and {left_out:,} more: floodmark list"] if left_out else []
+    lines += [f"and {left_out:,} more: {_EVERYTHING}"] if left_out else []
     lines += ["read the mail with: floodmark mail read"] if mail else []
     return "\n  ".join((f"{overview.name}: {headline(overview, mail)}", *lines))
 
@@ -96,7 +97,7 @@ def briefing_text(briefing: Briefing) -> tuple[str, list[Message]]:
             room -= len(text) + 1
     if len(shown) < len(delivery.messages):
         lines.append(f"and {counted(len(delivery.messages) - len(shown), 'more message')}: floodmark mail read")
-    lines += _fitting([_item(item) for item in items], room, "floodmark list")
+    lines += _fitting([_item(item) for item in items], room, _EVERYTHING)
     return "\n".join([*lines, *ending]), shown
 
 

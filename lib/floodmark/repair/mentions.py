@@ -13,6 +13,8 @@ from floodmark.records import header, markdown, names
 from floodmark.records.names import Name
 
 _REACH = 400
+# What continues a word. Not \w, since Chinese and Japanese put no space around an id.
+_WORDLIKE = "[A-Za-z0-9\xc0-\u024f]"
 _LABEL = r"(?:[^\[\]]|\[[^\[\]]{0,99}+\]){0,500}+"
 _LINK = re.compile(
     rf"\[({_LABEL})\]\([ \t]*+({markdown.TARGET})"
@@ -24,7 +26,7 @@ _RELATION = (
     r"|deprecate[sd]|obsolete[sd]|see)(?:[-_ ](?:by|to|on|also|in[-_ ]part|adrs?|rfcs?|records?|decisions?))*"
 )
 _FIELD_BEFORE = re.compile(rf"""{_RELATION}[*_"]*:[*_]*(?:[\s\["',-]|[0-9]+[a-z]?\b|\band\b)*+$""", re.IGNORECASE)
-_PHRASE_BEFORE = re.compile(rf"{_RELATION} $", re.IGNORECASE)
+_PHRASE_BEFORE = re.compile(rf"{_RELATION}\** (?:\| *)?$", re.IGNORECASE)
 _ITEMS = r"(?:[0-9]+[a-z]?(?:,?\s+(?:and|or|&)\s+|,\s*|/))"
 
 
@@ -60,6 +62,8 @@ class Subject(NamedTuple):
     labels: tuple[str, ...]
     folders: tuple[str, ...]
     exists: Callable[[str], bool]
+    hosted_as: tuple[str, ...]
+    """The repository's `owner/name` on its hosts, if it has any."""
 
 
 class _Link(NamedTuple):
@@ -81,13 +85,15 @@ def find(text: str, path: str, subject: Subject) -> list[Mention]:
 def _tail_pattern(tail: str) -> re.Pattern[str]:
     """A filename's tail as written or URL-encoded, and nothing that would make it a longer name."""
     spellings = (f"(?:{re.escape(c)}|{''.join(f'%{byte:02X}' for byte in c.encode(errors='replace'))})" for c in tail)
-    return re.compile("".join(spellings) + (r"(?![-_]?[^\W_])" if tail else r"(?=\.(?:md|html)\b)"), re.IGNORECASE)
+    return re.compile(
+        "".join(spellings) + (rf"(?![-_][^\W_]|{_WORDLIKE})" if tail else r"(?=\.(?:md|html)\b)"), re.IGNORECASE
+    )
 
 
 class _Reading:
     def __init__(self, text: str, path: str, subject: Subject, spans: list[tuple[int, int]]) -> None:
         self._text, self._path, self._subject, self._spans = text, path, subject, spans
-        self._label = rf"(?<![A-Za-z0-9])(?<![A-Za-z0-9]_)({'|'.join(map(re.escape, subject.labels))})"
+        self._label = rf"(?:(?<=\\[nt])|(?<![A-Za-z0-9])(?<![A-Za-z0-9]_))({'|'.join(map(re.escape, subject.labels))})"
         # Where a whole name is spelled out, there is no doubt about whose it is.
         self._named: dict[int, Certainty | None] = {}
         for start, end in spans:
@@ -118,7 +124,7 @@ class _Reading:
             before = before[: len(before) - len(name.lead)]
             if not name.lead:
                 before = re.sub(rf"(?i){self._label}[-_]?$", "", before)
-            if not re.search(r"[^\W_][-_]?$", before):
+            if not re.search(rf"(?<!\\){_WORDLIKE}[-_]?$", before):
                 self._named[start] = self._whose(path, name, before, tail.end()) if path in subject.own else None
                 return
 
@@ -128,9 +134,15 @@ class _Reading:
         suffix = re.match(r"(?:\.[A-Za-z0-9]+)+|/[\w-]+\.\w+", self._text[after : after + 300])
         if suffix and suffix[0].lower() not in (".md", ".html"):
             return None
-        folder = before[len(before) - len(re.split(r"[^\w./%~:@+\\-]", before)[-1]) :].replace("\\", "/")
+        if self._text[after : after + 1] == "/" and subject.exists(path[:-3]):
+            return None
+        folder = re.split(r"[^\w./%~:@+\\-]", before)[-1].replace("\\", "/")
+        folder = folder[: folder.rfind("/") + 1]
         if "://" in folder and re.search(r"/(?:[0-9a-f]{7,64}|v[0-9][\w.-]*)/", folder):
             return None  # a permalink: at that commit or tag the old name is the right one
+        is_ours = not subject.hosted_as or any(f"/{hosted}/" in folder.lower() for hosted in subject.hosted_as)
+        if not is_ours and re.search(r"://.*/(?:blob|tree|raw|src)/|://raw\.", folder):
+            return Certainty.DOUBTFUL  # many repositories have a 0001-record-architecture-decisions.md
         here = posixpath.dirname(self._path)
         places = [posixpath.normpath(posixpath.join(base, folder, name.filename)).lstrip("/") for base in (here, "")]
         found = next((place for place in places if place == path or subject.exists(place)), None)
@@ -143,7 +155,7 @@ class _Reading:
 
     def _judge(self, start: int, end: int) -> Certainty | None:
         text, before = self._text, self._before(start)
-        if re.match(r"[^\W_]|\.[0-9]", text[end : end + 2]):  # a sub-number, or a longer word
+        if re.match(rf"{_WORDLIKE}|\.[0-9]", text[end : end + 2]):  # a sub-number, or a longer word
             return None
         if start in self._identity:
             return Certainty.CERTAIN if self._path in self._subject.own else None
@@ -152,11 +164,11 @@ class _Reading:
         if link and link.target[0] <= start < link.target[1]:
             return None
         if link and (leads := self._leads(link)) is not _Leads.ELSEWHERE:
-            opens_label = any(
-                not text[first:start].strip("*_`# ") for first, last in link.labels if first <= start < last
-            )
-            is_citation = cited or opens_label or text[start] == "0"
-            return Certainty.CERTAIN if is_citation and leads is _Leads.HERE else None
+            return Certainty.CERTAIN if leads is _Leads.HERE and (cited or self._is_label(link, start, end)) else None
+        if link and cited and "://" in text[link.target[0] : link.target[1]]:
+            return Certainty.DOUBTFUL  # [RFC 793](https://...) is whatever is at that address
+        if text[start] == "0" and before.endswith(f"{self._subject.folders[0]}/") and self._subject.folders[0]:
+            return Certainty.SHORT if re.match(r"-?\*|(?![-_/]|\.\w)", text[end : end + 2]) else None
         row = {self._leads(link) for link in self._row_links(start, end)}
         if row == {_Leads.HERE}:
             return Certainty.CERTAIN
@@ -166,15 +178,23 @@ class _Reading:
             return Certainty.SHORT
         return self._with_suffix(end, before) if cited is Certainty.SHORT else cited
 
+    def _is_label(self, link: _Link, start: int, end: int) -> bool:
+        """`[0044]` and `[44. Title]` name the record. `[44 replicas]` and `[at 04:00]` do not."""
+        first, last = next(((first, last) for first, last in link.labels if first <= start < last), (start, end))
+        opens = not self._text[first:start].strip("*_`# ") and re.match(
+            r"[*_`]*(?:$|[.:)] | [-–—] )", self._text[end:last]
+        )
+        return bool(opens) or (self._text[start] == "0" and end - start > 2)
+
     def _cited(self, start: int, end: int, before: str) -> Certainty | None:
         """Whether the words around a number make it a short citation."""
         padded = self._text[start] == "0" and end - start > 1
         in_range = re.match(r"(?:[-–]|\.\.)[0-9]{1,5}(?![0-9a-z-])", self._text[end : end + 10])
-        gap = r"(?:[-‑ \xa0]?#?|\s+(?:[>#*/]+ *)?)" if padded else r"[-‑ \xa0]?#?"
+        gap = r"\**(?:[-‑– \xa0]?#?|:?\**\s+(?:[>#*/]+ *)?)" if padded else r"[-‑– \xa0]?#?"
         listed = rf"(?:s?{gap}{_ITEMS}+|s?{gap})" if padded else rf"(?:s{gap}{_ITEMS}*|{gap})"
         if found := re.search(rf"(?i){self._label}{listed}$", before[-200:]):
             everyday_word = found[1].lower() not in ("adr", "rfc") and not found[1].isupper() and " " in found[0]
-            other_project = re.search(r"\b[A-Z]{2,}-$", before[: len(before) - len(found[0])])
+            other_project = re.search(r"\b(?:[A-Z]{2,}-|IETF )$", before[: len(before) - len(found[0])])
             return (
                 Certainty.DOUBTFUL if in_range or other_project or (everyday_word and not padded) else Certainty.SHORT
             )
@@ -189,8 +209,10 @@ class _Reading:
         after = self._text[end : end + _REACH]
         word = re.split(r"[^\w./%~:@+#-]", before)[-1]
         is_list = re.fullmatch(r"(?:[A-Za-z]*-?[0-9]+/)+[A-Za-z]*-?", word)
-        if re.match(r"[\w-]*\.[A-Za-z]{2,4}\b|/[a-z]", after) or (re.search(r"\w/|^[./]+/", word) and not is_list):
+        if re.match(r"(?a)[\w/-]*\.[A-Za-z]{2,4}\b", after) or (re.search(r"\w/|^[./]+/", word) and not is_list):
             return None
+        if re.match("/[a-z]", after):
+            return Certainty.DOUBTFUL
         suffix = re.match(r"-[a-z0-9-]*[a-z0-9]", after)
         if suffix is None:
             return Certainty.SHORT
@@ -203,10 +225,11 @@ class _Reading:
     @cached_property
     def _identity(self) -> set[int]:
         """In a file that has this number, where it gives its own: the heading, the id and the title."""
-        if self._path not in self._subject.own and self._path not in self._subject.others:
+        name = names.parse(names.filename_of(self._path))
+        if name is None or name.key != self._subject.name.key:
             return set()
         text, head = self._text, header.read(self._text)
-        keys = "|".join(map(re.escape, ("id", "number", "slug", *self._subject.labels)))
+        keys = "|".join(map(re.escape, ("id", "number", "nav_order", "slug", *self._subject.labels)))
         block = text[: head.body] if head.fence or head.fault == "absent" else text[:4096]
         found = {m.end() for m in re.finditer(rf"""(?im)^["']?(?:{keys})["']? *:\s*[^\n0-9]*(?=[0-9])""", block)}
         titles = [match.span(1) for match in re.finditer(r"""(?im)^title *: *["']?([^\r\n]*)""", block)]

@@ -65,6 +65,8 @@ def _could_mean(target: str, old_id: str) -> bool:
 
 
 def _permitted(survey: Survey, number: int) -> int:
+    if number > names.HIGHEST:
+        raise RefusalError(f"{number} is past the limit of {names.MAX_DIGITS} digits", "give --to a smaller number")
     mine = any(c.number == number and c.reserved_by == survey.project.user for c in survey.reservations())
     if (mine and number not in survey.counted("tree", "worktrees", "refs")) or (
         number > survey.mark and number not in survey.ignored

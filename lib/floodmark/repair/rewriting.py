@@ -1,5 +1,6 @@
 """Planning a renumber: which files move, and what each text becomes."""
 
+import os
 import posixpath
 import re
 from pathlib import Path
@@ -10,9 +11,9 @@ from floodmark.lifecycle import asks
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.rivals import Rivalry
 from floodmark.numbering.survey import Survey
-from floodmark.records import header, names, series, splice, store, texts
+from floodmark.records import header, names, splice, store, texts
 from floodmark.records.store import Edit, Inventory, Record
-from floodmark.repair import mentions
+from floodmark.repair import mentions, surroundings
 from floodmark.repair.authorship import Authorship, Meant
 from floodmark.repair.journal import Ambiguity, Plan
 from floodmark.repair.mentions import Certainty, Mention, Subject
@@ -34,20 +35,23 @@ class Planner:
             p: name for held in anywhere for p, name in held.items() if name.key == key and name not in own.values()
         }
         others |= {path: name for path, name in here.items() if path not in own}
+        hosted = surroundings.repository_names(project)
         self._subject = Subject(
-            record.name, own, others, inventory.labels(), record.series.folders, inventory.view.exists
+            record.name, own, others, inventory.labels(), record.series.folders, inventory.view.exists, hosted
         )
         branches = Branches(survey, project.repo, base) if project.repo else None
         rival_is_here = any(other.name.key == key and other.path != record.path for other in inventory.records)
         self._contested = rival_is_here or self._has_rival_elsewhere(survey, inventory, branches)
         self._authorship = Authorship(branches, self._subject, rival_is_here) if self._contested else None
-        self._namesakes = [
-            other.folder
-            for other in series.find(project)
-            if other.folder != record.series.folder
-            and set(other.labels) & set(self._subject.labels)
-            and any(name.key == key for name in other.members(other.listing(inventory.view.names)).values())
+        self._places = texts.places(project)
+        self._namesakes = surroundings.namesake_folders(project, record, self._places)
+        target = project.locate(record.path).resolve()
+        links = [
+            path
+            for path, place in self._places.items()
+            if place.is_symlink() and os.path.realpath(place) == str(target)
         ]
+        surroundings.note_what_is_out_of_reach(project, record, links)
 
     def _has_rival_elsewhere(self, survey: Survey, inventory: Inventory, branches: Branches | None) -> bool:
         if branches is None:
@@ -66,7 +70,7 @@ class Planner:
         new_id = names.filename_of(moves[self._record.path])[:-3]
         edits: dict[str, Edit] = {path: store.plan_edit(project, path, str) for path in moves}
         ambiguous: list[Ambiguity] = []
-        for path, place, data, document in texts.documents(project):
+        for path, place, data, document in texts.documents(project, self._places):
             if place == project.shared_file(asks.FILENAME):
                 continue
             text, doubts = self._rewritten(path, place, document.text, digits)
@@ -116,11 +120,8 @@ class Planner:
             return mention.certainty is Certainty.CERTAIN or mention.certainty.value
         if self._record.name.number == 0:  # every draft's placeholder
             return path in self._subject.own
-        if self._namesakes and posixpath.dirname(path) not in self._subject.folders:
-            return (
-                not path.startswith(tuple(f"{f}/" for f in self._namesakes))
-                and f"{self._namesakes[0]} has that number too"
-            )
+        if namesake := surroundings.as_near_as_ours(path, self._record.series.folder, self._namesakes):
+            return f"{namesake} has that number too"
         meant = self._authorship.of(place, line, lines) if self._authorship else Meant.OURS
         return meant is Meant.OURS or (meant is not Meant.RIVAL and meant.value)
 

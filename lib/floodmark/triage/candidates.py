@@ -24,11 +24,15 @@ class Candidate(NamedTuple):
 
 def parse(text: str) -> list[Candidate]:
     blocks: list[tuple[int, dict[str, str]]] = []
-    key = None
+    key, margin = None, 0
     for number, line in enumerate(text.split("\n"), 1):
+        indent = len(line) - len(line.lstrip())
         if not line.strip():
             key = None
-        elif match := _KEY.fullmatch(line.strip()):
+        elif (match := _KEY.fullmatch(line.strip())) and not (
+            key and indent > margin and match[1].lower() in blocks[-1][1]
+        ):
+            margin = indent
             if key is None:
                 blocks.append((number, {}))
             key = re.sub(r"^evidence[ _-]?(?=.)", "evidence_", match[1].lower())
@@ -39,6 +43,8 @@ def parse(text: str) -> list[Candidate]:
             raise UsageError(
                 f"line {number} does not begin with Title, Evidence, Evidence Source or Evidence Origin", _FORM
             )
+        elif key != "evidence" and indent <= margin and (odd := re.match(r"\s*([A-Z]\w+(?: \w+)?): ", line)):
+            raise UsageError(f"line {number} has the unknown key `{odd[1]}`", "correct it, or indent a wrapped value")
         else:
             blocks[-1][1][key] += f" {line}"
     if not blocks:

@@ -27,12 +27,14 @@ CONDITIONS = (
         "weak-recurrence",
         "it happened only once",
         r"(?:happened|occurred|seen|saw|observed|noticed)(?: (?:it|this|only|just|exactly))* (?:once|one time)"
-        r"(?! (?:a|an|per|every|each|more|again|the|we|it)\b)|one-off(?! (?:script|job|task|command))"
+        r"(?! (?:a|an|per|every|each|more|again|the|we|it)\b)"
+        r"|one-off(?=[.,;]|$| (?:incident|event|glitch|occurrence|failure|in|on|during)\b)"
         r"|(?:single|only one|isolated) (?:occurrence|incident|instance)"
         r"|(?:has not|hasn't|did not|didn't|never) (?:recur(?:red)?|happen(?:ed)? (?:again|since))"
         r"|(?:^|(?<=[,;] ))(?:only|just) (?:once|one time)"
         r"|(?:in |only )(?:a single|only one|just one|one) session(?= only|[.,;]|$)",
-        r"twice|again|every|repeated\w*|recurr?\w+|keeps|several|multiple|daily|nightly|weekly"
+        r"once|twice|again|(?:two|three|four|five|[2-9]|many|other) \w+s|"
+        r"every|repeated\w*|recurr?\w+|keeps|several|multiple|daily|nightly|weekly"
         r"|\w+ times|S-\d+\b.*\bS-\d+",
     ),
     Condition(
@@ -42,7 +44,7 @@ CONDITIONS = (
         r"nothing (?:actually |really )?(?:breaks|broke|fails|(?:goes|went) wrong|is (?:broken|affected))"
         r"|no (?:real |practical |functional |actual |user )?(?:impact|harm|consequences?)|harmless|nice[- ]to[- ]have"
         r"|(?:purely|only|just) (?:cosmetic|aesthetic)|cosmetic only|(?:does not|doesn't) affect anything",
-        r"but|however|yet|until|fail\w*|crash\w*|los(?:e|es|t|s)|corrupt\w*|wast\w+|block\w+|costs?",
+        r"but|however|yet|until|even|so|outages?|fail\w*|crash\w*|los(?:e|es|t|s)|corrupt\w*|wast\w+|block\w+|costs?",
     ),
     Condition(
         "operator-actionable",
@@ -57,7 +59,9 @@ CONDITIONS = (
     ),
 )
 _NEGATED = re.compile(
-    r"(?:\bnot|n't|\bnever|no longer|more than|\bif|\blooks?|\bseem(?:s|ed)?)(?: \w+){0,2} $", re.IGNORECASE
+    r"(?:\bnot|n't|\bnever|no longer|more than|\bif|\blooks?|\bseem(?:s|ed)?"
+    r"|\b(?:says?|said|reports?|claims?|shows?|prints?|logs?))(?: \w+){0,2}:? $|[\"'“`]$",
+    re.IGNORECASE,
 )
 
 
@@ -70,7 +74,10 @@ def first_failure(candidate: Candidate) -> Failure | None:
     evidence = candidate.evidence.replace("’", "'")
     for condition in applicable(candidate):
         admission = re.compile(rf"\b(?:{condition.admission})(?!\w)", re.IGNORECASE)
-        if re.search(rf"\b(?:{condition.doubt})(?!\w)", admission.sub(" ", evidence), re.IGNORECASE):
+        rest = admission.sub(
+            lambda said: " once " if "once" in said[0] and evidence.count("once") > 1 else " ", evidence
+        )
+        if re.search(rf"\b(?:{condition.doubt})(?!\w)", rest, re.IGNORECASE):
             continue
         for sentence in re.finditer(r"\S.*?(?:[.!?](?=\s)|$)", evidence):
             found = admission.search(sentence[0])

@@ -1,6 +1,7 @@
 """What the operator and earlier sessions have already said: memory, work reports, OPERATOR.md and compiled notes."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from floodmark.lifecycle import memory
@@ -21,7 +22,14 @@ _PREFERENCE = re.compile(
     rf"{_OBJECTION.pattern}|\b(?:prefer\w*|decid\w+|decision|always|keep|wants?|chose|stays?)\b", re.I
 )
 _ABOUT_THE_SAYING = frozenset(stems("operator user propose proposal suggest want need decided prefer thing like more"))
+_PROPOSING = re.compile(
+    r"(?:add|adopt|allow|build|create|enable|introduce|make|move|require|send|set up|switch|use)\b", re.I
+)
+_FAULTS = frozenset(
+    stems("break broken bug corrupt crash drop error fail hang ignore leak lose lost miss skip stall wrong")
+)
 _INDEX_LINE = re.compile(r"\s*[-*] \[([^\]]*)\]\(([^)]+)\)(.*)")
+_WRAP = re.compile(r"(?<![.!?:\n])\n(?:[ \t]+(?![-*+\s]|[0-9]+\.)|(?=[a-z]))")
 _LONGEST = 300
 
 
@@ -53,9 +61,8 @@ class Context:
         reports = reversed(documents.work_reports(project, latest=3))
         self._reports = [line for note in reports for line in _lines(documents.report_id(note), note.body)]
         operator = documents.read_notes(project, [desk / "OPERATOR.md"])
-        self._operator = [
-            line for note in operator for line in _lines(note.path.name, note.body, _REFUSAL) if line.refused
-        ]
+        said = [line for note in operator for line in _lines(note.path.name, note.body, _REFUSAL)]
+        self._operator = [line._replace(terms=frozenset().union(*line.refused)) for line in said if line.refused]
         compiled = documents.read_notes(project, sorted((desk / "compiled").glob("*.md")))
         self._compiled = [
             line
@@ -66,56 +73,65 @@ class Context:
     def about(self, candidate: Candidate) -> Gathered:
         title = frozenset(stems(candidate.title)) - _ABOUT_THE_SAYING
         everything = title | frozenset(stems(candidate.evidence))
-        # Only memory suppresses, so only memory has to name most of the thing.
+        is_proposing = bool(_PROPOSING.match(candidate.title))
+        # A preference about a thing does not cover a report that the thing is broken.
+        faults = frozenset() if is_proposing else title & _FAULTS
+
+        def is_named(line: _Line) -> bool:
+            return len(line.terms & title) >= max(min(2, len(title)), len(title) / 2)
+
+        def is_refused(line: _Line, share: float, fewest: int) -> bool:
+            return any(
+                len(clause & title) >= min(max(fewest, len(clause)), 2)
+                and len(clause & everything) >= share * len(clause)
+                for clause in line.refused
+            )
+
+        def is_covered(line: _Line) -> bool:
+            """Only memory suppresses, so only memory has to name nearly all of the thing."""
+            named = len(line.terms & title) >= max(min(3, len(title)), 0.6 * len(title))
+            return faults <= line.terms and (named or is_refused(line, 0.75, 1 if is_proposing else 2))
+
         return Gathered(
-            _best(self._memory, title, everything, share=0.6, refused_share=0.75),
-            _best(self._reports, title, everything),
-            _best(self._operator, title, everything),
-            _best(self._compiled, title, everything),
+            _best(filter(is_covered, self._memory), title),
+            _best(filter(is_named, self._reports), title),
+            _best((line for line in self._operator if is_named(line) or is_refused(line, 0.5, 1)), title),
+            _best(filter(is_named, self._compiled), title),
         )
 
 
-def _best(
-    lines: list[_Line],
-    title: frozenset[str],
-    everything: frozenset[str],
-    share: float = 0.5,
-    refused_share: float = 0.5,
-) -> Quote | None:
-    """The line that has enough of the title's terms, or says no to something that the candidate mostly names."""
-    best, most = None, 0
-    for line in lines:
-        shared = len(line.terms & title)
-        if shared <= most:
-            continue
-        names_it = shared >= max(min(2, len(title)), share * len(title))
-        refuses_it = any(
-            clause <= title or (len(clause & title) > 1 and len(clause & everything) >= refused_share * len(clause))
-            for clause in line.refused
-            if len(clause) > 1 or refused_share <= 0.5 or len(title) <= 3
-        )
-        if names_it or refuses_it:
-            best, most = line.quote, shared
-    return best and best._replace(text=best.text if len(best.text) <= _LONGEST else f"{best.text[: _LONGEST - 1]}…")
+def _best(lines: Iterable[_Line], title: frozenset[str]) -> Quote | None:
+    best = max((line for line in lines if line.terms & title), key=lambda line: len(line.terms & title), default=None)
+    if best is None or len(best.quote.text) <= _LONGEST:
+        return best and best.quote
+    return best.quote._replace(text=f"{best.quote.text[: _LONGEST - 1]}…")
 
 
-def _line(source: str, text: str, objection: re.Pattern[str] | None, wording: str = "") -> _Line:
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(stems(_OBJECTION.sub(" ", text))) - _ABOUT_THE_SAYING
+
+
+def _line(source: str, text: str, objection: re.Pattern[str] | None = None, wording: str = "") -> _Line:
     said = wording or text
     clauses = [
-        part for part in re.split(r"[;:,(]|\.\s|\s[-–—]\s|\bbecause\b", said) if objection and objection.search(part)
+        part for part in re.split(r"[;:(]|\.\s|\s[-–—]\s|\bbecause\b", said) if objection and objection.search(part)
     ]
-    refused = [frozenset(stems(_OBJECTION.sub(" ", clause))) - _ABOUT_THE_SAYING for clause in clauses]
-    # In "Redis: not needed" the thing refused is outside the clause that refuses it.
-    refused = [clause or frozenset(stems(_OBJECTION.sub(" ", said))) - _ABOUT_THE_SAYING for clause in refused]
-    return _Line(Quote(source, one_line(text).lstrip("-*#> ")), frozenset(stems(said)), tuple(filter(None, refused)))
+    # In "Redis: not needed", or "we tried Redis; don't use it", the thing refused is outside the clause.
+    clauses = [
+        said if not _terms(part) or re.search(r"\b(?:it|this|that|them)\W*$", part) else part for part in clauses
+    ]
+    listed = [item for clause in clauses if "," in clause for item in re.split(r",|\b(?:and|or)\b", clause)]
+    refused = tuple(filter(None, map(_terms, (*clauses, *listed))))
+    return _Line(Quote(source, one_line(text).lstrip("-*#> ")), frozenset(stems(said)), refused)
 
 
 def _lines(source: str, text: str, objection: re.Pattern[str] | None = None) -> list[_Line]:
-    return [_line(source, line, objection) for line in markdown.masked(text, code=False).split("\n") if line.strip()]
+    unwrapped = _WRAP.sub(" ", "\n".join(line.rstrip() for line in markdown.masked(text, code=False).split("\n")))
+    return [_line(source, line, objection) for line in unwrapped.split("\n") if line.strip()]
 
 
 def _memory_lines(project: Project) -> list[_Line]:
-    """The lines of the entries that record a decision or a preference. A plain fact covers nothing."""
+    """The lines that record a decision or a preference. A plain fact covers nothing."""
     folder, found = memory.folder(project), []
     for index in documents.read_notes(project, [folder / memory.INDEX]):
         for text in index.body.split("\n"):
@@ -124,16 +140,12 @@ def _memory_lines(project: Project) -> list[_Line]:
             place = folder / filename
             is_topic = entry and "\0" not in filename and place.resolve().is_relative_to(folder.resolve())
             topics = documents.read_notes(project, [place] if is_topic else [])
-            said = "\n".join(map(_whole, topics))
-            if any(topic.text("type") == "feedback" for topic in topics) or _PREFERENCE.search(
-                f"{title} {description} {said}"
-            ):
-                found += [
-                    _line(filename, text, _OBJECTION, f"{title}: {description}"),
-                    *_lines(filename, said, _OBJECTION),
-                ]
+            lines = [_line(filename, text, _OBJECTION, f"{title}: {description}")]
+            lines += _lines(filename, "\n\n".join(map(_whole, topics)), _OBJECTION)
+            is_feedback = any(topic.text("type") == "feedback" for topic in topics)
+            found += [line for line in lines if is_feedback or _PREFERENCE.search(line.quote.text)]
     return found
 
 
 def _whole(topic: Note) -> str:
-    return f"{topic.text('description')}\n{topic.body}"
+    return f"{topic.text('description')}\n\n{topic.body}"

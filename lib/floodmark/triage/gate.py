@@ -53,6 +53,8 @@ class Options(NamedTuple):
 
 
 def triage(project: Project, candidates: Sequence[Candidate], options: Options) -> list[Outcome]:
+    if not 0 < options.judge_timeout <= 86_400:
+        raise UsageError("--judge-timeout must be between 1 and 86400 seconds")
     records = _records(project)
     filed = [
         problem_of(record.title, Disk(project).text(record.path))
@@ -95,7 +97,7 @@ def problem_of(title: str, text: str) -> Problem:
 
 def _records(project: Project) -> list[Record]:
     """The proposals; in a project that has none, whatever records it has."""
-    chosen = series.selected(project) if series.find(project) else []
+    chosen = series.present(project)
     chosen = [one for one in chosen if one.is_proposal] or chosen
     records = [record for one in chosen for record in store.load(project, one).records]
     for record in records:

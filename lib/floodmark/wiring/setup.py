@@ -50,6 +50,7 @@ def _config(project: Project) -> Step:
         return Step(found[0].name, "unchanged")
     lines = ["version = 1"]
     for one in series.find(project) or [series.first_series(project)]:
+        project.writable(project.locate(one.folder)).mkdir(parents=True, exist_ok=True)
         name = one.name if re.fullmatch(r"[A-Za-z0-9_-]+", one.name) else _quoted(one.name)
         scheme = "proposal" if one.is_proposal else "numbered"
         lines += ["", f"[series.{name}]", f"dir = {_quoted(one.folder or '.')}", f'scheme = "{scheme}"']
@@ -85,6 +86,8 @@ def _git_hooks(project: Project) -> list[Step]:
 def _git_hook(project: Project, path: Path, mark: str, line: str) -> Step:
     before = files.read_optional(path)
     lines = ["#!/bin/sh", mark, "", ""] if before is None else decode(before).text.split("\n")
+    if mark not in lines and any(theirs.startswith(_HOOK_MARK) for theirs in lines):  # ours, for another root
+        lines[1:1] = [mark, ""]
     if mark not in lines[:-1] or path.is_symlink():
         by_hand = any(re.match(r"[^#]*\bfloodmark doctor --staged", theirs) for theirs in lines)
         if line in lines or (by_hand and not project.git_prefix):
