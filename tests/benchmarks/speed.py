@@ -78,7 +78,8 @@ def on_a_long_history(folder, runs):
         )
         return once([*FLOODMARK, "allocate", "one-more"], repo)
 
-    return medians({"survey": lambda: once([shutil.which("git"), *log], repo), "allocate": after_a_commit}, runs)
+    work = {"log": lambda: once([shutil.which("git"), *log], repo), "uncached": lambda: uncached(repo, "allocate", "x")}
+    return medians(work | {"allocate": after_a_commit}, runs)
 
 
 def targets(folder, by_size, runs):
@@ -104,7 +105,8 @@ def targets(folder, by_size, runs):
         )
         yield "doctor --all-refs, phoenix", both["--all-refs",], "doctor", both[()], 5
     long = on_a_long_history(folder, runs)
-    yield "allocate after a commit, 20,000 commits", long["allocate"], "one full git log", long["survey"], 0.5
+    for name, key in (("allocate with a full survey", "uncached"), ("that survey's git log alone", "log")):
+        yield "allocate after a commit, 20,000 commits", long["allocate"], name, long[key], 0.5
     for fewer, more in pairwise(by_size):
         for work in ("doctor, first", "doctor, repeated", "allocate") if more == 10 * fewer and fewer >= 1000 else ():
             yield f"{work}, {more:,} records", by_size[more][work], f"{fewer:,} records", by_size[fewer][work], 12
