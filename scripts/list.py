@@ -1,6 +1,8 @@
 """examples:
-floodmark list
-floodmark list --status accepted --tag cost
+  floodmark list
+  floodmark list --status accepted --tag cost
+
+A ! marks a duplicate or unreadable record; those are never hidden.
 """
 
 from argparse import ArgumentParser, Namespace

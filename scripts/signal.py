@@ -1,6 +1,8 @@
 """examples:
-floodmark signal --validate "avg_session_cost_usd < 0.50 over 5 sessions"
-floodmark signal --resolve
+  floodmark signal --validate "avg_session_cost_usd < 0.50 over 5 sessions"
+  floodmark signal --resolve
+
+It prints MET, UNMET, INSUFFICIENT_DATA or INVALID for each proposal.
 """
 
 from argparse import ArgumentParser, Namespace

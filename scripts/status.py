@@ -1,7 +1,9 @@
 """examples:
-floodmark status
-floodmark status --seen PROP-19 MP-20260131-0
-floodmark status --all
+  floodmark status
+  floodmark status --seen PROP-19 MP-20260131-0
+  floodmark status --all
+
+It refreshes the reports that exist, and marks nothing as seen unless asked.
 """
 
 from argparse import ArgumentParser, Namespace
