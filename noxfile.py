@@ -64,7 +64,8 @@ register(python_with)
 @nox.session(venv_backend="none", default=False)
 def tests(session: nox.Session) -> None:
     """Run the tests. Arguments go to pytest."""
-    run(session, python_with("tests"), "-m", "pytest", *(session.posargs or ["-q", "-n", "auto"]))
+    python = python_with("tests", "embeddings") if "EMBEDDINGS_MODEL" in os.environ else python_with("tests")
+    run(session, python, "-m", "pytest", *(session.posargs or ["-q", "-n", "auto"]))
 
 
 @nox.session(venv_backend="none", default=False)
@@ -73,7 +74,7 @@ def lint(session: nox.Session) -> None:
     python = python_with("lint")
     run(session, python, "-m", "ruff", "check", ".")
     run(session, python, "-m", "ruff", "format", "--check", ".")
-    run(session, python, "-m", "mypy", "lib", "scripts", "noxfile.py", "examples/demo.py")
+    run(session, python, "-m", "mypy", "lib", "scripts", "training", "noxfile.py", "examples/demo.py")
 
 
 @nox.session(venv_backend="none", default=False)
@@ -82,6 +83,13 @@ def bench(session: nox.Session) -> None:
     script, *rest = session.posargs if session.posargs[:1] == ["triage"] else ["speed", *session.posargs]
     python = python_with("embeddings") if "--embeddings" in rest else python_with()
     run(session, python, f"tests/benchmarks/{script}.py", *rest)
+
+
+@nox.session(venv_backend="none", default=False)
+def train(session: nox.Session) -> None:
+    """Rebuild the weights that triage's embeddings use: `-- encoder`, `-- comparer`, or both by default."""
+    for part in session.posargs or ["encoder", "comparer"]:
+        run(session, python_with("embeddings"), f"training/{part}.py")
 
 
 @nox.session(venv_backend="none", default=False)

@@ -8,9 +8,9 @@ import rig
 from tabulate import tabulate
 
 from floodmark.records import facts
-from floodmark.triage.embeddings import Encoder
 from floodmark.triage.gate import problem_of
-from floodmark.triage.matching import MODEL, Matcher, Problem
+from floodmark.triage.matching import MODEL, Matcher
+from floodmark.triage.problems import Problem
 
 EMBEDDINGS = "--embeddings" in sys.argv
 
@@ -45,6 +45,17 @@ def accuracy(name, encoder):
     yield f"{name}: different problems let through", share([not any(m.is_same for m in near) for near in different])
 
 
+def alone(name, encoder):
+    """As in a young project: the case's own problem is all that is filed, so nothing shows what a component shares."""
+    for kind, measure in (("rewording", "caught"), ("different", "let through")):
+        matches = (
+            Matcher([Problem(*case["filed"].values())], encoder).nearest(Problem(*case[kind].values()))
+            for case in cases(name)
+        )
+        outcomes = [any(match.is_same for match in near) == (kind == "rewording") for near in matches]
+        yield f"{name}, one record filed: {measure}", share(outcomes)
+
+
 def false_duplicates(repo, encoder):
     texts = [path.read_bytes() for path in sorted(repo.glob(".decisions/*.md"))]
     problems = [problem_of(facts.extract(text).title, text.decode()) for text in texts]
@@ -62,8 +73,13 @@ def batching(folder):
 
 
 def main():
-    encoder = Encoder(MODEL) if EMBEDDINGS else None
-    rows = [*accuracy("held_out", encoder), *accuracy("tuning", encoder)]
+    encoder = None
+    if EMBEDDINGS:
+        from floodmark.triage.embeddings import Encoder
+
+        encoder = Encoder(MODEL)
+    sets = ("held_out", "held_out_2", "tuning")
+    rows = [row for name in sets for measure in (accuracy, alone) for row in measure(name, encoder)]
     with rig.scratch() as folder:
         rows += [false_duplicates(repo, encoder)] if (repo := rig.phoenix(folder)) else []
         rows.append(batching(folder))

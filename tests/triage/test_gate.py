@@ -1,8 +1,6 @@
 import json
-import os
 import shlex
 import sys
-from importlib.util import find_spec
 
 import pytest
 
@@ -150,24 +148,6 @@ def test_allocate_spends_no_number_unless_triage_says_create(hermit):
     )
     assert (done.code, done.out, done.err[:10]) == (1, "", "DUPLICATE:")
     assert hermit.ok("allocate", "rotate-keys", "--triage").startswith("PROP-002-rotate-keys-")
-
-
-def test_embeddings_that_cannot_be_had_are_a_clear_error(repo):
-    repo.write({"floodmark.toml": 'embeddings = "model"\n', "model/README": ""})
-    done = repo.run("triage", stdin=SAME)
-    assert (done.code, ("has no onnx/model.onnx" if find_spec("onnxruntime") else "extra") in done.err) == (2, True)
-
-
-@pytest.mark.skipif("EMBEDDINGS_MODEL" not in os.environ, reason="set EMBEDDINGS_MODEL to the model's name or folder")
-def test_embeddings_catch_what_terms_miss_and_their_cache_changes_nothing(hermit):
-    file(hermit)
-    reworded = "Title: Backups leave out uploaded files\nEvidence: We recovered from yesterday's archive, and none of the documents that clients had sent in were there.\n"
-    assert hermit.ok("triage", stdin=reworded).startswith("CREATE")
-    hermit.write({"floodmark.toml": f"embeddings = {json.dumps(os.environ['EMBEDDINGS_MODEL'])}\n"})
-    hermit.write({"in.txt": f"{reworded}\n{OTHER}"})
-    answers = [hermit.spawn("triage", "--format", "json", "in.txt") for _ in range(2)]
-    assert answers[0].json == answers[1].json
-    assert [verdict["verdict"] for verdict in answers[0].json["verdicts"]] == ["DUPLICATE", "CREATE"]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from floodmark import progress
 from floodmark.errors import UsageError, describe
@@ -15,8 +15,11 @@ from floodmark.text import one_line
 from floodmark.triage import conditions, judge
 from floodmark.triage.candidates import Candidate, checked
 from floodmark.triage.context import Context, Gathered
-from floodmark.triage.embeddings import Encoder
-from floodmark.triage.matching import MODEL, Match, Matcher, Problem
+from floodmark.triage.matching import MODEL, Match, Matcher
+from floodmark.triage.problems import Problem
+
+if TYPE_CHECKING:  # the optional extra
+    from floodmark.triage.embeddings import Encoder
 
 _OPEN = ("drafting", "draft", "proposed", "deferred", "dismissed")
 
@@ -111,11 +114,20 @@ def _is_open(record: Record) -> bool:
     return status in _OPEN or (record.series.is_proposal and status not in STATUSES)
 
 
-def _encoder(project: Project, options: Options) -> Encoder | None:
+def _encoder(project: Project, options: Options) -> "Encoder | None":
     model = project.config.embeddings or (MODEL if options.embeddings else "")
-    if model and (folder := project.root / Path(model).expanduser()).is_dir():
+    if not model:
+        return None
+    try:
+        from floodmark.triage.embeddings import Encoder
+    except ImportError as error:
+        hint = 'install it from a checkout: pip install ".[embeddings]"'
+        raise UsageError(
+            f"embeddings need floodmark's `embeddings` extra, and {error.name} is missing", hint
+        ) from error
+    if (folder := project.root / Path(model).expanduser()).is_dir():
         model = str(folder)
-    return Encoder(model, project.cache_file("vectors", project.git_prefix + model)) if model else None
+    return Encoder(model, project.cache_file("vectors", project.git_prefix + model))
 
 
 def _decide(candidate: Candidate, neighbours: list[Neighbour], said: Gathered, options: Options) -> Outcome:

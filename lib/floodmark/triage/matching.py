@@ -1,30 +1,27 @@
-"""Whether a problem is one that is already filed. The figures here were fitted to the tuning cases and phoenix."""
+"""Whether a problem is one that is already filed."""
 
 import heapq
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from floodmark.triage.embeddings import Encoder
+from floodmark.triage.problems import Problem
 from floodmark.triage.terms import Index, stems
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
-_NEAREST = 5
+if TYPE_CHECKING:  # the optional extra
+    from floodmark.triage.comparer import Signs
+    from floodmark.triage.embeddings import Encoder
+
+MODEL = "sentence-transformers/all-mpnet-base-v2"
+NEAREST = 5
 _RUNNERS_UP = 3
-_LONGEST_STATEMENT = 2000
-# By terms alone: the cosine, and its lead over the runners-up, which share whatever the component contributes.
+# Fitted to the tuning cases and phoenix: the cosine of the terms, and its lead over the runners-up, which share
+# whatever the component contributes.
 _SAME, _LEAD, _COPY, _NEAR, _FEWEST_SHARED = 0.37, 0.24, 0.65, 0.15, 3
-# With embeddings: a logistic regression's weights, and what runners-up score when a project has enough records.
-_WEIGHTS = (-0.2, 1.7, 9.8, 17.9, -45.0)  # in the order of _signs
-_BIAS, _USUAL_BACKGROUND, _NEAR_IN_MEANING = 3.0, 0.3, 0.35
-
-
-class Problem(NamedTuple):
-    title: str
-    statement: str
-
-    @property
-    def text(self) -> str:
-        return f"{self.title}. {self.statement[:_LONGEST_STATEMENT]}"
+# With embeddings, fitted likewise: the comparer's confidence, and the score.
+_SAME_IN_MEANING, _NEAR_IN_MEANING = 1.0, 0.35
+# The model reads about this many characters. A long text often opens by retelling the record that it follows up, so
+# the more of it goes unread, the surer the comparer has to be.
+_READ, _DOUBT_IF_UNREAD = 500, 6.0
 
 
 class Match(NamedTuple):
@@ -36,49 +33,65 @@ class Match(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, filed: Sequence[Problem], encoder: Encoder | None = None) -> None:
+    def __init__(self, filed: Sequence[Problem], encoder: "Encoder | None" = None) -> None:
         self._filed, self._encoder = filed, encoder
-        self._texts = [problem.text for problem in filed]
-        self._index = Index(self._texts)
+        self._index = Index([problem.text for problem in filed])
         self._titles: dict[frozenset[str], list[int]] = {}
         for position, problem in enumerate(filed):
             self._titles.setdefault(frozenset(stems(problem.title)), []).append(position)
         if encoder:
-            encoder.learn(self._texts)
+            encoder.learn(filed)
 
     def nearest(self, problem: Problem, unfiled: Sequence[Problem] = ()) -> list[Match]:
         """The best few, best first. Positions past the filed problems are in `unfiled`."""
         text, pool = problem.text, [*self._filed, *unfiled]
         terms = self._index.cosines(text) + [self._index.cosine(text, other.text) for other in unfiled]
-        meaning = self._encoder.cosines(text, [other.text for other in pool]) if self._encoder else terms
-        scores = [0.7 * by_meaning + 0.3 * by_terms for by_meaning, by_terms in zip(meaning, terms, strict=True)]
-        best = heapq.nlargest(_NEAREST, range(len(pool)), key=scores.__getitem__)
+        if self._encoder and pool:
+            scores, confidence = _by_meaning(self._encoder, problem, pool, terms)
+            best = sorted(confidence, key=confidence.__getitem__, reverse=True)
+        else:
+            scores, confidence = terms, {}
+            best = heapq.nlargest(NEAREST, range(len(pool)), key=scores.__getitem__)
         namesakes = [*self._titles.get(frozenset(stems(problem.title)), ()), *range(len(self._filed), len(pool))]
         found = []
         for position in dict.fromkeys([*best, *(at for at in namesakes if _same_title(problem, pool[at]))]):
             other = pool[position]
-            background = sum([scores[at] for at in best if at != position][:_RUNNERS_UP]) / _RUNNERS_UP
             enough = len(set(stems(text)) & set(stems(other.text))) >= _FEWEST_SHARED
-            is_same = _same_title(problem, other) or (enough and terms[position] >= _COPY)
+            if position in confidence:
+                is_same = confidence[position] >= _SAME_IN_MEANING + _DOUBT_IF_UNREAD * max(0, 1 - _READ / len(text))
+            else:
+                background = sum([scores[at] for at in best if at != position][:_RUNNERS_UP]) / _RUNNERS_UP
+                is_same = enough and terms[position] >= max(_SAME, background + _LEAD)
+            is_same = is_same or _same_title(problem, other) or (enough and terms[position] >= _COPY)
             is_near = scores[position] >= (_NEAR_IN_MEANING if self._encoder else _NEAR)
-            if self._encoder is None:
-                is_same = is_same or (enough and terms[position] >= max(_SAME, background + _LEAD))
-            elif is_near and not is_same:
-                signs = _signs(self._encoder, text, other.text, meaning[position], terms[position], background)
-                is_same = sum(weight * sign for weight, sign in zip(_WEIGHTS, signs, strict=True)) + _BIAS >= 0
             if scores[position] > 0 or is_same:
                 found.append(Match(position, round(scores[position], 3), is_same, is_same or is_near))
         return found
+
+
+def shortlist(
+    encoder: "Encoder", problem: Problem, pool: Sequence[Problem], terms: Sequence[float]
+) -> tuple[list[float], dict[int, "Signs"]]:
+    """Every record's score, and what the comparer needs to know of the best few, by position."""
+    from floodmark.triage import comparer
+
+    meanings = encoder.vectors(pool) @ encoder.vectors([problem])[0]
+    scores = [0.85 * float(by_meaning) + 0.15 * by_terms for by_meaning, by_terms in zip(meanings, terms, strict=True)]
+    best = heapq.nlargest(comparer.NEIGHBOURS, range(len(pool)), key=scores.__getitem__)
+    signs = comparer.signs_of(encoder, problem, [pool[at] for at in best], [terms[at] for at in best])
+    return scores, dict(zip(best[:NEAREST], signs, strict=False))
+
+
+def _by_meaning(
+    encoder: "Encoder", problem: Problem, pool: Sequence[Problem], terms: Sequence[float]
+) -> tuple[list[float], dict[int, float]]:
+    from floodmark.triage import comparer
+
+    scores, signs = shortlist(encoder, problem, pool, terms)
+    return scores, dict(zip(signs, comparer.confidences(list(signs.values())), strict=True))
 
 
 def _same_title(one: Problem, other: Problem) -> bool:
     """Word order counts: "A blocks B" is not "B blocks A"."""
     words = stems(one.title)
     return words == stems(other.title) and (len(words) >= _FEWEST_SHARED or one.title.lower() == other.title.lower())
-
-
-def _signs(
-    encoder: Encoder, one: str, other: str, meaning: float, terms: float, background: float
-) -> tuple[float, ...]:
-    beyond, weaker = encoder.beyond_shared_words(one, other), encoder.weaker_half(one, other)
-    return meaning, terms, beyond, weaker, max(background, _USUAL_BACKGROUND)
