@@ -8,11 +8,12 @@ It prints OK|<id>, and then whatever the caller has to know.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console, options
+from floodmark import reporting
+from floodmark.cli import console, options
+from floodmark.hermit.handoff import ANSWERS, WAYS
 from floodmark.lifecycle.decisions import act
-from floodmark.lifecycle.handoff import ANSWERS, WAYS
 from floodmark.lifecycle.transitions import TRANSITIONS
-from floodmark.render import diff, reports
+from floodmark.render import diff
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -39,7 +40,7 @@ def run(args: Namespace) -> int:
     data = {"id": decision.id, "status": decision.status, "changed": [edit.path for edit in decision.edits]}
     console.result(args, text, {**data, "message": decision.said, "obstacle": decision.obstacle or None})
     if args.artifacts and not args.dry_run:
-        reports.refresh(project)
+        reporting.refresh(project)
     if decision.obstacle:
         console.error(f"{decision.id} is accepted, but {decision.obstacle}", "run this again once that task is taken")
     return 1 if decision.obstacle else 0

@@ -7,7 +7,7 @@ exit codes: 0 done, 1 refused with no number spent, 2 a source could not be surv
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console, options
+from floodmark.cli import console, options
 from floodmark.numbering.allocation import allocate
 from floodmark.project import Project
 
@@ -53,10 +53,10 @@ def run(args: Namespace) -> int:
 
 def triaged(project: Project, args: Namespace, title: str, body: str) -> int:
     from floodmark.render.triage import as_text  # a plain allocate does not pay for these imports
-    from floodmark.triage import gate
+    from floodmark.triage import run
 
-    candidate = gate.candidate_of(title, body, args.source, args.evidence_source, args.evidence_origin)
-    chosen = gate.Options(args.judge, args.judge_timeout, args.embeddings, "allocate", args.tag, args.dry_run)
-    (outcome,) = gate.triage(project, [candidate], chosen)
+    candidate = run.candidate_of(title, body, args.source, args.evidence_source, args.evidence_origin)
+    chosen = run.Options(args.judge, args.judge_timeout, args.embeddings, "allocate", args.tag, args.dry_run)
+    (outcome,) = run.triage(project, [candidate], chosen)
     console.say(as_text([outcome]))
     return {"CREATE": 0, "ERROR": 2}.get(outcome.verdict, 1)

@@ -8,9 +8,10 @@ An ask's on_resolve is shown with the answer, and never executed.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console
-from floodmark.lifecycle import asks
-from floodmark.render import reports, tables
+from floodmark import reporting
+from floodmark.cli import console
+from floodmark.hermit import asks
+from floodmark.render import tables
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -43,5 +44,5 @@ def run(args: Namespace) -> int:
         ]
         console.result(args, tables.terminal(keys, rows), {"pending": waiting})
     if args.action != "list":
-        reports.refresh(project)
+        reporting.refresh(project)
     return 0

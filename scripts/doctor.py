@@ -7,8 +7,8 @@ exit codes: 0 clean, 1 findings, 2 no series or wrong usage
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console, options
-from floodmark.checks.examination import doctor
+from floodmark.checks.run import doctor
+from floodmark.cli import console, options
 from floodmark.render import verdict as view
 
 FORMATS = ("text", "json", "github")

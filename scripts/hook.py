@@ -8,7 +8,8 @@ exits 0. `floodmark init --claude` wires up both.
 import sys
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console, events
+from floodmark.cli import console
+from floodmark.hooks import events
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -23,7 +24,7 @@ def pre_write(args: Namespace) -> int:
     write = events.write_of(events.parse(sys.stdin.buffer.read()))
     if write is None or not write.may_be_a_record:
         return 0
-    from floodmark.checks.prewrite import objections  # most writes never pay for this import
+    from floodmark.hooks.pre_write import objections  # most writes never pay for this import
 
     found = objections(write, args.root, args.dir)
     if found:
@@ -33,10 +34,11 @@ def pre_write(args: Namespace) -> int:
 
 
 def session_start(args: Namespace) -> int:
-    from floodmark.attention import briefing, mail
+    from floodmark.hooks import session_start
     from floodmark.render.status import briefing_text
+    from floodmark.status import mail
 
-    if found := briefing.gather(None if sys.stdin.isatty() else events.cwd_of(sys.stdin.buffer.read()), args.root):
+    if found := session_start.gather(None if sys.stdin.isatty() else events.cwd_of(sys.stdin.buffer.read()), args.root):
         text, shown = briefing_text(found)
         console.out(text)  # this flushes, or raises
         if found.me:

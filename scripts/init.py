@@ -7,8 +7,8 @@ exit codes: 0 done, 1 someone else's hook is in the way
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console
-from floodmark.wiring.setup import init
+from floodmark.cli import console
+from floodmark.hooks.install import init
 
 
 def declare(parser: ArgumentParser) -> None:

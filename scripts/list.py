@@ -7,7 +7,7 @@ A ! marks a duplicate or unreadable record; those are never hidden.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console
+from floodmark.cli import console
 from floodmark.lifecycle.listing import list_records
 from floodmark.render import listing as view
 

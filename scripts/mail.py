@@ -8,10 +8,10 @@ A direct message stays pending until it is done. A broadcast is shown once to ea
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console
-from floodmark.attention import mail
+from floodmark.cli import console
 from floodmark.errors import UsageError
 from floodmark.render import status as view
+from floodmark.status import mail
 
 
 def declare(parser: ArgumentParser) -> None:

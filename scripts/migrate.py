@@ -7,7 +7,7 @@ exit codes: 0 done, 1 a file was left as it was (or, with --check, there is work
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console
+from floodmark.cli import console
 from floodmark.render import diff
 from floodmark.render.tables import counted
 from floodmark.repair.migration import migrate

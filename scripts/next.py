@@ -7,9 +7,9 @@ Someone else may take the number a moment later: only allocate claims one.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console, options
-from floodmark.numbering.outlook import next_number
-from floodmark.render import outlook as view
+from floodmark.cli import console, options
+from floodmark.numbering.next_number import next_number
+from floodmark.render import next_number as view
 
 
 def declare(parser: ArgumentParser) -> None:

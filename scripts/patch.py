@@ -6,11 +6,12 @@ It prints OK|<id>, or ERROR|<reason> with exit 1 and nothing changed.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console, options
+from floodmark import reporting
+from floodmark.cli import console, options
 from floodmark.errors import RefusalError, describe
 from floodmark.lifecycle.patching import parse_assignments, patch
-from floodmark.render import diff, reports
-from floodmark.text import one_line
+from floodmark.render import diff
+from floodmark.support.encoding import one_line
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -32,5 +33,5 @@ def run(args: Namespace) -> int:
     done = {"ok": True, "id": edit.place.stem, "changed": edit.before != edit.after, "dry_run": args.dry_run}
     console.result(args, diff.of([edit]) if args.dry_run else f"OK|{edit.place.stem}", done)
     if args.artifacts and not args.dry_run:
-        reports.refresh(project)
+        reporting.refresh(project)
     return 0

@@ -8,7 +8,7 @@ Citations that could mean either record are left alone, and listed as file:line.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console, options
+from floodmark.cli import console, options
 from floodmark.render import diff
 from floodmark.render.tables import counted
 from floodmark.repair.renumbering import renumber

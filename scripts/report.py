@@ -6,8 +6,8 @@ It exits 0 once the files are written, whatever they say.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console, options
-from floodmark.render.reports import report
+from floodmark.cli import console, options
+from floodmark.reporting import report
 
 
 def declare(parser: ArgumentParser) -> None:

@@ -7,7 +7,7 @@ It prints one of these lines, and exits 0:
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console
+from floodmark.cli import console
 from floodmark.records.lookup import resolve_id
 from floodmark.render import listing as view
 

@@ -7,10 +7,10 @@ It prints MET, UNMET, INSUFFICIENT_DATA or INVALID for each proposal.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console, options
+from floodmark import reporting
+from floodmark.cli import console, options
 from floodmark.errors import RefusalError
 from floodmark.lifecycle import predicates, signals
-from floodmark.render import reports
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def run(args: Namespace) -> int:
     if not judged:
         console.note("no accepted proposal has a success signal")
     if args.artifacts and any(one.resolved for one in judged):
-        reports.refresh(project)
+        reporting.refresh(project)
     return 0
 
 

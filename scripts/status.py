@@ -8,10 +8,10 @@ It refreshes the reports that exist, and marks nothing as seen unless asked.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console
-from floodmark.attention import everywhere, mail, overview
-from floodmark.render import reports
+from floodmark import reporting
+from floodmark.cli import console
 from floodmark.render import status as view
+from floodmark.status import all_projects, mail, pending
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -22,19 +22,19 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     if args.forget is not None:
-        dropped = [str(root) for root in everywhere.forget(args.forget)]
+        dropped = [str(root) for root in all_projects.forget(args.forget)]
         console.result(args, "\n".join(f"forgot {root}" for root in dropped), {"forgotten": dropped})
         return 0
     if args.seen:
-        console.say("\n".join(f"seen: {marked}" for marked in overview.mark_seen(console.project(args), args.seen)))
+        console.say("\n".join(f"seen: {marked}" for marked in pending.mark_seen(console.project(args), args.seen)))
     if args.all:
         console.show_progress()
-        known = everywhere.projects()
-        counts = everywhere.mail_counts(known)
+        known = all_projects.projects()
+        counts = all_projects.mail_counts(known)
         console.result(args, view.everywhere_text(known, counts), view.everywhere_json(known, counts))
         return 0
     project = console.project(args)
-    here, messages = overview.gather(project), mail.count(project.root)
+    here, messages = pending.gather(project), mail.count(project.root)
     console.result(args, view.as_text(here, messages), {**view.as_json(here), "mail": messages})
-    reports.refresh(project)
+    reporting.refresh(project)
     return 0

@@ -7,9 +7,10 @@ exit codes: 0 whatever the verdicts, 2 bad input or a judge that failed
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import console, options
+from floodmark.cli import console, options
 from floodmark.render import triage as view
-from floodmark.triage import candidates, gate
+from floodmark.triage import candidates
+from floodmark.triage.run import Options, triage
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -21,8 +22,8 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    chosen = gate.Options(args.judge, args.judge_timeout, args.embeddings, args.caller, args.tag, args.dry_run)
-    outcomes = gate.triage(console.project(args), candidates.parse(console.read_input(args.file)), chosen)
+    chosen = Options(args.judge, args.judge_timeout, args.embeddings, args.caller, args.tag, args.dry_run)
+    outcomes = triage(console.project(args), candidates.parse(console.read_input(args.file)), chosen)
     console.result(args, view.as_text(outcomes), view.as_json(outcomes))
     failed = [outcome for outcome in outcomes if outcome.verdict == "ERROR"]
     for outcome in failed:

@@ -3,8 +3,10 @@
 import os
 
 from floodmark.errors import RefusalError
-from floodmark.records import facts, header, names, splice
-from floodmark.text import decode
+from floodmark.records import metadata, names
+from floodmark.records.frontmatter import editor
+from floodmark.records.frontmatter import reader as header
+from floodmark.support.encoding import decode
 
 SEEDS = [
     b'---\nid: PROP-001\ntitle: "A: b"\ntags: [a, "b c"]\ncreated: 2026-01-02T03:04:05+01:00\n---\n# 1. T\n[a](0001-a.md)\n',
@@ -17,7 +19,7 @@ SEEDS = [
 
 def reader(data):
     """It never raises, bytes survive a round trip, and the shortcut for plain frontmatter agrees with the parser."""
-    facts.extract(data)
+    metadata.extract(data)
     document = decode(data)
     assert not document.exact or document.encode(document.text) == data
     if (head := header.read(document.text)).fence and head.fault != "limit":
@@ -29,13 +31,13 @@ def splicer(data):
     """It refuses, or sets that field alone, within the frontmatter, and for good."""
     text = decode(data).text
     try:
-        after = splice.set_fields(text, {"id": "PROP-002-new-101010"})
+        after = editor.set_fields(text, {"id": "PROP-002-new-101010"})
     except RefusalError:
         return
     old, new = header.read(text), header.read(after)
     assert new.fields == {**old.fields, "id": "PROP-002-new-101010"}
     assert (after[: new.fence.start], after[new.fence.end :]) == (text[: old.fence.start], text[old.fence.end :])
-    assert splice.set_fields(after, {"id": "PROP-002-new-101010"}) == after
+    assert editor.set_fields(after, {"id": "PROP-002-new-101010"}) == after
 
 
 def filename(data):

@@ -4,8 +4,8 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False  # importing typing would slow the write hook
 if TYPE_CHECKING:
-    from floodmark.checks.examination import doctor as doctor
     from floodmark.checks.findings import Finding as Finding
+    from floodmark.checks.run import doctor as doctor
     from floodmark.errors import FloodmarkError as FloodmarkError
     from floodmark.errors import RefusalError as RefusalError
     from floodmark.errors import UsageError as UsageError
@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from floodmark.lifecycle.listing import list_records as list_records
     from floodmark.lifecycle.patching import patch as patch
     from floodmark.numbering.allocation import allocate as allocate
-    from floodmark.numbering.outlook import next_number as next_number
+    from floodmark.numbering.next_number import next_number as next_number
     from floodmark.project import open_project as open_project
     from floodmark.records.lookup import resolve_id as resolve_id
-    from floodmark.render.reports import report as report
     from floodmark.repair.migration import migrate as migrate
     from floodmark.repair.renumbering import renumber as renumber
+    from floodmark.reporting import report as report
 
 _HOMES = {
     "Finding": "checks.findings",
@@ -27,14 +27,14 @@ _HOMES = {
     "UsageError": "errors",
     "act": "lifecycle.decisions",
     "allocate": "numbering.allocation",
-    "doctor": "checks.examination",
+    "doctor": "checks.run",
     "list_records": "lifecycle.listing",
     "migrate": "repair.migration",
-    "next_number": "numbering.outlook",
+    "next_number": "numbering.next_number",
     "open_project": "project",
     "patch": "lifecycle.patching",
     "renumber": "repair.renumbering",
-    "report": "render.reports",
+    "report": "reporting",
     "resolve_id": "records.lookup",
 }
 __all__ = list(_HOMES)

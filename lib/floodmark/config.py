@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from floodmark import files
 from floodmark.errors import UsageError
-from floodmark.text import decode
+from floodmark.support import files
+from floodmark.support.encoding import decode
 
 FILENAME = "floodmark.toml"
 RULES = (

@@ -10,8 +10,9 @@ from datetime import UTC, datetime, tzinfo
 from functools import cached_property
 from pathlib import Path
 
-from floodmark import clock, config, files, git, userdata
+from floodmark import config
 from floodmark.errors import RefusalError, UsageError, describe
+from floodmark.support import clock, files, git, userdata
 
 HERMIT_NAMES = (".hermit", ".claude-code-hermit")
 REPORTS = ("reports/integrity.md", "reports/integrity.json", "reports/dashboard.md", "reports/dashboard.html")

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import nox
 
-from floodmark.console import DOOR
-from floodmark.verbs import VERBS
-from floodmark.wiring import launcher
+from floodmark.cli.console import DOOR
+from floodmark.cli.verbs import VERBS
+from floodmark.hooks import launcher
 
 
 def register(python: Callable[[], str | Path] = lambda: sys.executable) -> None:

@@ -7,10 +7,10 @@ from pathlib import Path
 import rig
 from tabulate import tabulate
 
-from floodmark.records import facts
-from floodmark.triage.gate import problem_of
+from floodmark.records import metadata
 from floodmark.triage.matching import MODEL, Matcher
 from floodmark.triage.problems import Problem
+from floodmark.triage.run import problem_of
 
 EMBEDDINGS = "--embeddings" in sys.argv
 
@@ -58,7 +58,7 @@ def alone(name, encoder):
 
 def false_duplicates(repo, encoder):
     texts = [path.read_bytes() for path in sorted(repo.glob(".decisions/*.md"))]
-    problems = [problem_of(facts.extract(text).title, text.decode()) for text in texts]
+    problems = [problem_of(metadata.extract(text).title, text.decode()) for text in texts]
     others = (Matcher(problems[:n] + problems[n + 1 :], encoder).nearest(one) for n, one in enumerate(problems))
     return "phoenix: false duplicates", share([any(match.is_same for match in near) for near in others])
 

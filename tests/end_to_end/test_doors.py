@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import floodmark
-from floodmark.verbs import VERBS
+from floodmark.cli.verbs import VERBS
 from helpers import CHECKOUT, Repo
 
 NOX = [sys.executable, "-m", "nox"]

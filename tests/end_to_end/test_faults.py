@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from floodmark import files
+from floodmark.support import files
 from helpers import FAULTY, finish, killed_at_each_step, posix_only, proposal
 
 pytestmark = posix_only

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from floodmark.records import views
+from floodmark.records import snapshots
 
 FOLDER = "docs/adr"
 
@@ -115,7 +115,7 @@ def test_no_visible_number_is_issued_again_and_doctor_knows_the_duplicates(adrs,
 
 @pytest.mark.parametrize("seed", range(10, 12))
 def test_cached_answers_equal_uncached_ones(adrs, seed, monkeypatch):
-    monkeypatch.setattr(views, "_SETTLED_NS", 30_000_000)  # or no file here would ever be old enough to cache
+    monkeypatch.setattr(snapshots, "_SETTLED_NS", 30_000_000)  # or no file here would ever be old enough to cache
     world, chance = World(adrs, seed), random.Random(seed)
 
     def answers(tree):

@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from floodmark.numbering.board import is_loopback
+from floodmark.numbering.sources.board import is_loopback
 from helpers import posix_only
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from floodmark.records import markdown, names
+from floodmark.records import names
+from floodmark.records.markups import markdown
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def test_odd_text_matches_nothing_and_hides_nothing(encoder, odd):
 
 @needs_model
 def test_an_interrupt_keeps_what_was_encoded(tmp_path):
-    from floodmark import cache
+    from floodmark.support import cache
     from floodmark.triage.embeddings import Encoder
 
     class Interrupting(Problem):

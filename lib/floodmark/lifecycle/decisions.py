@@ -7,17 +7,18 @@ repeating an action changes nothing more, and completes one that was killed half
 import json
 from typing import NamedTuple
 
-from floodmark import clock, files
 from floodmark.errors import RefusalError, UsageError
-from floodmark.lifecycle import asks, handoff, memory, patching, routines, transitions
-from floodmark.lifecycle.handoff import ANSWERS, WAYS, Handoff
+from floodmark.hermit import asks, handoff, ledger, memory, routines
+from floodmark.hermit.handoff import ANSWERS, WAYS, Handoff
+from floodmark.lifecycle import patching, transitions
 from floodmark.lifecycle.transitions import TRANSITIONS
-from floodmark.numbering import claims
+from floodmark.numbering.sources import claims
 from floodmark.project import Project
-from floodmark.records import facts, ledger, names, store
-from floodmark.records.splice import Settable
+from floodmark.records import metadata, names, store
+from floodmark.records.frontmatter import Settable
 from floodmark.records.store import Edit, Record
-from floodmark.text import decode, plain
+from floodmark.support import clock, files
+from floodmark.support.encoding import decode, plain
 
 _ONLY_WITH = {"accept": ("task", "how", "answer", "draft_installed"), "defer": ("until",), "dismiss": ("remember",)}
 
@@ -65,7 +66,7 @@ def act(
     with store.editing(project, dry_run=dry_run):
         record = patching.find_proposal(project, record_id)
         edit = store.plan_edit(project, record.path, lambda text: _decided(project, record, text, request))
-        record = record._replace(facts=facts.extract(edit.before))
+        record = record._replace(metadata=metadata.extract(edit.before))
         config_edit, announcement = _routine(project, record, plain(edit.before), request)
         edits = [*filter(None, [config_edit]), edit]
         asks.pending(project)  # a corrupt queue is refused before anything changes
@@ -97,13 +98,13 @@ def _validate(request: _Request) -> None:
 
 
 def _decided(project: Project, record: Record, text: str, request: _Request) -> str:
-    record = record._replace(facts=facts.extract(text.encode("utf-8", "replace")))  # as it is at this very moment
+    record = record._replace(metadata=metadata.extract(text.encode("utf-8", "replace")))  # as it is at this very moment
     transition, stamp = TRANSITIONS[request.action], project.now().isoformat()
-    if request.answer and record.facts.status != "accepted":
-        message = f"it is {record.facts.status}, so there is no acceptance for --answer to resume"
+    if request.answer and record.metadata.status != "accepted":
+        message = f"it is {record.metadata.status}, so there is no acceptance for --answer to resume"
         raise RefusalError(message, f"decide it with: floodmark act accept {record.id} --how {ANSWERS[request.answer]}")
     transitions.check(record, transition, request.force)
-    head, readable = facts.fields_of(text), text.replace("\r\n", "\n")
+    head, readable = metadata.fields_of(text), text.replace("\r\n", "\n")
     wanted: dict[str, Settable] = {}
     if request.task:
         wanted["accepted_in_session"] = request.task
@@ -117,11 +118,11 @@ def _decided(project: Project, record: Record, text: str, request: _Request) -> 
         wanted["deferred_until"] = transitions.wake_date(project, record, request.until)
     elif (
         request.action == "defer"
-        and (woke := clock.parse(record.facts.deferred_until, project.zone))
+        and (woke := clock.parse(record.metadata.deferred_until, project.zone))
         and woke <= project.now()
     ):
         wanted["deferred_until"] = None  # deferring a woken proposal puts it out of sight again
-    if "deferred_until" in wanted and wanted["deferred_until"] != record.facts.deferred_until:
+    if "deferred_until" in wanted and wanted["deferred_until"] != record.metadata.deferred_until:
         wanted["deferred_date"] = stamp
     changes = transitions.changes(record, head, transition, stamp)
     changes |= {key: value for key, value in wanted.items() if key in changes or head.fields.get(key) != value}
@@ -129,7 +130,7 @@ def _decided(project: Project, record: Record, text: str, request: _Request) -> 
 
 
 def _routine(project: Project, record: Record, text: str, request: _Request) -> tuple[Edit | None, str]:
-    if request.action != "accept" or request.answer or record.facts.category.lower() != "routine":
+    if request.action != "accept" or request.answer or record.metadata.category.lower() != "routine":
         return None, ""
     try:
         routine = routines.declared(text, project.now())
@@ -140,21 +141,21 @@ def _routine(project: Project, record: Record, text: str, request: _Request) -> 
             f"{record.id} comes with its {' and '.join(drafts)}, which must be installed before the routine can run",
             f"install that, then: floodmark act accept {record.id} --draft-installed",
         )
-    edit = routines.upsert(project, routine, is_repeat=record.facts.status == "accepted") if routine else None
+    edit = routines.upsert(project, routine, is_repeat=record.metadata.status == "accepted") if routine else None
     return edit, routines.announcement(routine["id"], edit, project.now()) if routine and edit else ""
 
 
 def _log(project: Project, record: Record, edit: Edit, action: str) -> None:
     """`record` is as it was before the edit."""
     transition, short = TRANSITIONS[action], ledger.short_id(record.name)
-    is_repeat = record.facts.status == transition.status
-    may_be_first = transition.is_response and (is_repeat or not record.facts.responded)
+    is_repeat = record.metadata.status == transition.status
+    may_be_first = transition.is_response and (is_repeat or not record.metadata.responded)
     # Rows give only the short id, so while a twin shares it the record's own field decides.
-    is_surely_first = may_be_first and not record.facts.responded and store.has_twin(project, record)
+    is_surely_first = may_be_first and not record.metadata.responded and store.has_twin(project, record)
     if is_surely_first or (may_be_first and not _rows(project, record, "responded")):
         ledger.append(project, "responded", proposal_id=short, action=action)
     if action == "resolve":
-        resolved = clock.parse(facts.fields_of(decode(edit.after).text).text("resolved_date"), project.zone)
+        resolved = clock.parse(metadata.fields_of(decode(edit.after).text).text("resolved_date"), project.zone)
         stamps = [clock.parse(row.get("ts")) for row in _rows(project, record, "resolved")]
         if is_repeat and any(not (stamp and resolved) or stamp >= resolved.replace(microsecond=0) for stamp in stamps):
             return
@@ -172,7 +173,7 @@ def _rows(project: Project, record: Record, kind: str) -> list[dict[str, object]
     keys, known_as = set(), record.id
     while known_as:
         keys.add(names.id_key(known_as))
-        known_as = formerly.pop(known_as, "") if record.facts.responded else ""
+        known_as = formerly.pop(known_as, "") if record.metadata.responded else ""
     return [row for row in ledger.rows(project, kind) if names.id_key(str(row.get("proposal_id"))) in keys]
 
 

@@ -5,14 +5,14 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from floodmark import clock
-from floodmark.checks.tree import duplicates
+from floodmark.checks.record_rules import duplicates
 from floodmark.config import suggestion
 from floodmark.errors import UsageError
 from floodmark.project import Project
 from floodmark.records import store
-from floodmark.records.facts import CLOSED, STATUSES
+from floodmark.records.metadata import CLOSED, STATUSES
 from floodmark.records.store import Record
+from floodmark.support import clock
 
 _RANK = {status: rank for rank, status in enumerate(STATUSES)} | {"draft": 0}
 
@@ -36,22 +36,24 @@ def list_records(
     records = [record for inventory in inventories for record in inventory.records]
     twins = {r.path for found in inventories for group in duplicates(found.records).values() for r in group}
     wanted = {status.strip().lower() for listed in statuses for status in listed.split(",")}
-    known = sorted({*STATUSES, *(record.facts.status for record in records)} - {""})
+    known = sorted({*STATUSES, *(record.metadata.status for record in records)} - {""})
     for status in wanted.difference(known):
         raise UsageError(f"no record can have the status '{status}'", suggestion(status, known))
     now, rows, hidden = project.now(), [], 0
     for record in sorted(records, key=lambda record: _order(project, record)):
-        facts = record.facts
+        metadata = record.metadata
         warning = "it shares its number with another record" if record.path in twins else ""
-        if facts.fault and (facts.fault != "absent" or record.series.is_proposal):
-            warning = f"{warning}, and {facts.detail}" if warning else facts.detail
-        has_tags = {tag.lower() for tag in tags} <= {tag.lower() for tag in facts.tags}
-        if facts.fault != "unreadable" and not (has_tags and (not wanted or facts.status in wanted)):
+        if metadata.fault and (metadata.fault != "absent" or record.series.is_proposal):
+            warning = f"{warning}, and {metadata.detail}" if warning else metadata.detail
+        has_tags = {tag.lower() for tag in tags} <= {tag.lower() for tag in metadata.tags}
+        if metadata.fault != "unreadable" and not (has_tags and (not wanted or metadata.status in wanted)):
             continue
-        if facts.status in CLOSED and not (everything or wanted or record.path in twins or facts.fault == "invalid"):
+        if metadata.status in CLOSED and not (
+            everything or wanted or record.path in twins or metadata.fault == "invalid"
+        ):
             hidden += 1
         else:
-            rows.append(Listed(record, days_since(clock.parse(facts.created, project.zone), now), warning))
+            rows.append(Listed(record, days_since(clock.parse(metadata.created, project.zone), now), warning))
     return Listing(rows, hidden)
 
 
@@ -68,7 +70,12 @@ def last_touched(project: Project, record: Record) -> datetime | None:
 
 
 def _order(project: Project, record: Record) -> tuple[bool, int, float, int]:
-    facts = record.facts
-    created = clock.parse(facts.created, project.zone)
+    metadata = record.metadata
+    created = clock.parse(metadata.created, project.zone)
     newness = created.timestamp() if created else float("-inf")
-    return facts.source.lower() != "auto-detected", _RANK.get(facts.status, len(_RANK)), -newness, -record.name.number
+    return (
+        metadata.source.lower() != "auto-detected",
+        _RANK.get(metadata.status, len(_RANK)),
+        -newness,
+        -record.name.number,
+    )

@@ -6,14 +6,15 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
-from floodmark import clock, files
 from floodmark.errors import RefusalError
 from floodmark.project import Project
-from floodmark.records import header, lookup, markdown, splice, store
-from floodmark.records.facts import DATES, STATUSES
-from floodmark.records.splice import Settable
+from floodmark.records import frontmatter, lookup, store
+from floodmark.records.frontmatter import Settable
+from floodmark.records.markups import markdown
+from floodmark.records.metadata import DATES, STATUSES
 from floodmark.records.store import Edit, Record
-from floodmark.text import newline_of
+from floodmark.support import clock, files
+from floodmark.support.encoding import newline_of
 
 _SECTION = "Operator Decision"
 _LIST_FIELDS = ("tags", "related_sessions")
@@ -98,10 +99,10 @@ def quoted(note: str) -> str:
 
 
 def revise(text: str, changes: Mapping[str, Settable], entry: str) -> str:
-    head = header.read(text)
+    head = frontmatter.read(text)
     if head.fault not in ("", "absent"):
         raise RefusalError(head.detail, "mend the frontmatter by hand")
-    text = splice.set_fields(text, changes) if head.fence else _set_lines(text, changes)
+    text = frontmatter.set_fields(text, changes) if head.fence else _set_lines(text, changes)
     return _with_decision(text, entry) if entry.strip() else text
 
 
@@ -111,7 +112,7 @@ def _set_lines(text: str, changes: Mapping[str, Settable]) -> str:
         lines = markdown.field_lines(text)
         if "status" not in lines:
             raise RefusalError("it has neither frontmatter nor a **Status:** line", "add frontmatter by hand")
-        rendered = splice.render(value)
+        rendered = frontmatter.render(value)
         shown = value if isinstance(value, str) else rendered
         if line := lines.get(key.lower()):
             text = f"{text[: line.start(2)].rstrip(' ')} {shown}{text[line.end(2) :]}"
@@ -124,7 +125,9 @@ def _set_lines(text: str, changes: Mapping[str, Settable]) -> str:
 
 def _with_decision(text: str, entry: str) -> str:
     newline = newline_of(text)
-    found = [section for section in markdown.sections(text, header.read(text).body) if section.name == _SECTION.lower()]
+    found = [
+        section for section in markdown.sections(text, frontmatter.read(text).body) if section.name == _SECTION.lower()
+    ]
     end = found[-1].end if found else len(text)
     last_word = len(text[:end].rstrip())
     at = last_word + len(re.split(r"\r?\n", text[last_word:end], maxsplit=1)[0])

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from floodmark import clock, files
 from floodmark.errors import UsageError
 from floodmark.project import Project
+from floodmark.support import clock, files
 
 
 def _path(project: Project) -> Path:

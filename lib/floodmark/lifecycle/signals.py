@@ -4,18 +4,19 @@ from datetime import datetime
 from decimal import Decimal, InvalidOperation
 from typing import NamedTuple
 
-from floodmark import clock
 from floodmark.errors import RefusalError
+from floodmark.hermit import notes
+from floodmark.hermit.notes import Note
 from floodmark.lifecycle import predicates
 from floodmark.lifecycle.decisions import act
 from floodmark.lifecycle.patching import find_proposal
 from floodmark.project import Project
-from floodmark.records import documents, store
-from floodmark.records.documents import Note
-from floodmark.records.facts import fields_of
-from floodmark.records.header import Header
+from floodmark.records import store
+from floodmark.records.frontmatter import Header
+from floodmark.records.metadata import fields_of
+from floodmark.records.snapshots import OnDisk
 from floodmark.records.store import Record
-from floodmark.records.views import Disk
+from floodmark.support import clock
 
 
 class Judgement(NamedTuple):
@@ -31,17 +32,17 @@ def evaluate(
 ) -> list[Judgement]:
     if record_id:
         records = [find_proposal(project, record_id)]
-        if (status := records[0].facts.status) != "accepted":
+        if (status := records[0].metadata.status) != "accepted":
             raise RefusalError(f"{records[0].id} is {status or 'unreadable'}, and only accepted proposals are judged")
     else:
         proposals = [found for found in store.load_all(project) if found.series.is_proposal]
         if not proposals:
             raise RefusalError("this project has no proposals, and only proposals have success signals")
-        records = [record for found in proposals for record in found.records if record.facts.status == "accepted"]
-    reports = documents.work_reports(project)
+        records = [record for found in proposals for record in found.records if record.metadata.status == "accepted"]
+    reports = notes.work_reports(project)
     judged = []
     for record in records:
-        head = fields_of(Disk(project).text(record.path))
+        head = fields_of(OnDisk(project).text(record.path))
         if head.text("success_signal") or record_id:
             judgement = _judge(project, record, head, reports)
             if resolve and judgement.verdict == "MET" and not dry_run:
@@ -64,7 +65,7 @@ def _judge(project: Project, record: Record, head: Header, reports: list[Note]) 
         for index, report in enumerate(reports)
         if (when := clock.parse(report.text("date"), project.zone))
         and _is_since(when, report.text("date"), accepted)
-        and documents.report_id(report) != head.text("accepted_in_session")
+        and notes.report_id(report) != head.text("accepted_in_session")
         and (cost := _cost(report))
     ]
     costs = [cost for _, _, cost in sorted(since)[: predicate.sessions]]

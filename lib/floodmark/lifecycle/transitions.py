@@ -7,10 +7,9 @@ from typing import NamedTuple
 from floodmark.errors import RefusalError, UsageError
 from floodmark.lifecycle import patching, predicates, seen
 from floodmark.project import Project
-from floodmark.records import markdown
-from floodmark.records.facts import CLOSED
-from floodmark.records.header import Header
-from floodmark.records.splice import Settable
+from floodmark.records.frontmatter import Header, Settable
+from floodmark.records.markups import markdown
+from floodmark.records.metadata import CLOSED
 from floodmark.records.store import Record
 
 
@@ -31,7 +30,7 @@ TRANSITIONS = {
 
 
 def check(record: Record, transition: Transition, force: bool) -> None:
-    status = record.facts.status
+    status = record.metadata.status
     if status == transition.status or force:
         return
     if status in CLOSED:
@@ -44,14 +43,14 @@ def check(record: Record, transition: Transition, force: bool) -> None:
 
 def changes(record: Record, head: Header, transition: Transition, stamp: str) -> dict[str, Settable]:
     """On a repeat, only what a killed or older run left unset."""
-    is_repeat = record.facts.status == transition.status
+    is_repeat = record.metadata.status == transition.status
     found: dict[str, Settable] = {}
     if not is_repeat:
         found["status"] = transition.status
         outdated = ("deferred_until", "dismissed_date", "resolved_date")
         found |= {key: None for key in outdated if head.text(key)}
     found |= {key: stamp for key in transition.dates if not (is_repeat and head.text(key))}
-    if transition.is_response and not record.facts.responded:
+    if transition.is_response and not record.metadata.responded:
         found["responded"] = True
     return found
 
@@ -63,7 +62,7 @@ def entry(record: Record, text: str, transition: Transition, stamp: str, note: s
         return ""
     word, reason = transition.status.capitalize(), f" Reason:{'' if said[:1] == chr(10) else ' '}{said}" if said else ""
     ending = re.escape(reason.rstrip()) + r"\s*(?:\n[A-Z][a-z]+ on [0-9]{4}-|\n##? |\Z)" if said else ""
-    if record.facts.status == transition.status and re.search(rf"(?m)^{word} on \S+\.{ending}", text):
+    if record.metadata.status == transition.status and re.search(rf"(?m)^{word} on \S+\.{ending}", text):
         return ""
     return f"{word} on {stamp}.{reason}"
 
@@ -100,7 +99,7 @@ def wake_date(project: Project, record: Record, until: str) -> str:
         raise RefusalError(
             f"--until must be after today, and at most {most} days ahead", "max_sleep_days sets that limit"
         )
-    if not (record.facts.responded or record.id in seen.load(project)):
+    if not (record.metadata.responded or record.id in seen.load(project)):
         raise RefusalError(
             f"{record.id} has not been seen or responded to, so it cannot be put to sleep",
             f"once you have read it: floodmark status --seen {record.id}",

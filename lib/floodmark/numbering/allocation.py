@@ -6,20 +6,24 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from floodmark import clock, config, files
+from floodmark import config
 from floodmark.errors import UsageError, describe
-from floodmark.numbering import allocator, claims
-from floodmark.numbering.allocator import Reach
-from floodmark.numbering.claims import Claim
+from floodmark.hermit import ledger
+from floodmark.numbering import claiming
+from floodmark.numbering.claiming import RemoteOptions
+from floodmark.numbering.sources import claims
+from floodmark.numbering.sources.claims import Claim
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
-from floodmark.records import compose, facts, header, ledger, names, series, splice, style, templates
-from floodmark.records.compose import Draft
+from floodmark.records import frontmatter, metadata, names, series, templates
 from floodmark.records.names import Name
+from floodmark.records.schemes import compose, conventions
+from floodmark.records.schemes.compose import Draft
 from floodmark.records.series import Series
+from floodmark.records.snapshots import OnDisk
 from floodmark.records.store import editing
-from floodmark.records.views import Disk
-from floodmark.text import one_line
+from floodmark.support import clock, files
+from floodmark.support.encoding import one_line
 
 
 class Allocation(NamedTuple):
@@ -63,7 +67,7 @@ def allocate(
         return survey.next, plans[-1].name.stem
 
     with editing(project, dry_run=dry_run):
-        survey = allocator.take(project, one, Reach(remote, offline, accept_jump), identify, dry_run=dry_run)
+        survey = claiming.take(project, one, RemoteOptions(remote, offline, accept_jump), identify, dry_run=dry_run)
         planned = plans[-1]
         if not dry_run:
             # The claim goes first: a number spent on no file costs nothing, a file with no claim could be reissued.
@@ -80,12 +84,12 @@ def _draft(one: Series, words: str, title: str, body: str, source: str, category
         raise UsageError("a record needs a slug or a title", "for example: floodmark allocate token-report")
     if one.is_proposal and category and category not in compose.CATEGORIES:
         raise UsageError(f"unknown category '{category}'", config.suggestion(category, compose.CATEGORIES))
-    if header.read(body).fields:
+    if frontmatter.read(body).fields:
         raise UsageError("the body has frontmatter of its own", "give only the sections; allocate writes the rest")
     slug = compose.slugify(words or title, underscores=not one.is_proposal)
     status = "proposed" if title and body.strip() else "drafting"
     draft = Draft(slug, title or words, status, body, source, category, tuple(dict.fromkeys(tags)))
-    splice.render([draft.title, source, category, *draft.tags])  # refuses what a field cannot hold
+    frontmatter.render([draft.title, source, category, *draft.tags])  # refuses what a field cannot hold
     return draft
 
 
@@ -98,11 +102,11 @@ def _plan(survey: Survey, draft: Draft) -> _Planned:
     if one.is_proposal:
         text = compose.proposal(name, draft, now, template)
     else:
-        neighbours = [(survey.tree[path], Disk(project).text(path)) for path in style.latest(survey.tree)]
-        learned = style.learn([(name, text) for name, text in neighbours if text.strip() and "\0" not in text])
+        neighbours = [(survey.tree[path], OnDisk(project).text(path)) for path in conventions.latest(survey.tree)]
+        learned = conventions.learn([(name, text) for name, text in neighbours if text.strip() and "\0" not in text])
         text = compose.numbered(name, draft, now, template, learned)
     data = text.encode("utf-8", "replace")
-    read_back = facts.extract(data)
+    read_back = metadata.extract(data)
     if len(data) > files.MAX_BYTES or read_back.fault not in ("", "absent"):
         raise UsageError(f"the new record would be unreadable: {read_back.detail or files.TOO_LARGE}")
     return _Planned(name, posixpath.join(one.folder, name.filename), data)
@@ -110,7 +114,7 @@ def _plan(survey: Survey, draft: Draft) -> _Planned:
 
 def _free_name(survey: Survey, slug: str, now: datetime) -> Name:
     one = survey.series
-    naming = style.naming(one, survey.tree or survey.history)
+    naming = conventions.naming(one, survey.tree or survey.history)
     stem = naming.short_id(survey.next)
     if naming.separator is not None:
         stem += naming.separator + (slug.replace("-", "_") if naming.separator == "_" else slug)
@@ -136,7 +140,7 @@ def _write(project: Project, one: Series, planned: _Planned) -> None:
     if is_first:
         project.note(f"started a new series in {one.folder}/")
     if one.is_proposal:
-        written = facts.extract(planned.data)
+        written = metadata.extract(planned.data)
         fields = {"source": written.source, "category": written.category, "tags": written.tags}
         try:
             ledger.append(project, "created", proposal_id=planned.name.stem, **fields)

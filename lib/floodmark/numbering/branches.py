@@ -7,10 +7,10 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
-from floodmark import git, progress
-from floodmark.numbering.history import pathspecs, short_ref
+from floodmark.numbering.sources.history import pathspecs, short_ref
 from floodmark.numbering.survey import Survey
 from floodmark.records.names import Name, filename_of
+from floodmark.support import git, progress
 
 _USUAL_BASES = ("refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master",
                 "refs/heads/main", "refs/heads/master")  # fmt: skip

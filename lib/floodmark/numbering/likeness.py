@@ -2,7 +2,8 @@
 
 import re
 
-from floodmark.records import header, markdown
+from floodmark.records import frontmatter
+from floodmark.records.markups import markdown
 
 _FEWEST_WORDS = 50
 
@@ -18,6 +19,6 @@ def share_most_text(one: str, other: str, template: str) -> bool:
 
 
 def _own_words(text: str, boilerplate: set[str]) -> list[str]:
-    body = markdown.masked(text[header.read(text).body :], code=False)
+    body = markdown.masked(text[frontmatter.read(text).body :], code=False)
     own = (line for line in body.split("\n") if line.strip() not in boilerplate and not line.startswith("#"))
     return re.findall(r"\w+", " ".join(own).lower())

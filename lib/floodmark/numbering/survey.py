@@ -5,14 +5,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark import git
 from floodmark.errors import FloodmarkError, describe
-from floodmark.numbering import claims, history
-from floodmark.numbering.claims import Claim
+from floodmark.numbering.sources import claims, history
+from floodmark.numbering.sources.claims import Claim
 from floodmark.project import Project
 from floodmark.records.names import HIGHEST, Name
 from floodmark.records.series import Series
-from floodmark.records.views import Disk, list_folder
+from floodmark.records.snapshots import OnDisk, list_folder
+from floodmark.support import git
 
 LOCAL = ("tree", "worktrees", "refs", "claims")
 SHALLOW = "this is a shallow clone, so older history was not surveyed"
@@ -80,7 +80,7 @@ class Survey:
             self.sources[name] = Source(name, reachable=False, reason=describe(error), failed=True)
 
     def _read_tree(self) -> Source:
-        self.tree = self.series.members(self.series.listing(Disk(self.project).names))
+        self.tree = self.series.members(self.series.listing(OnDisk(self.project).names))
         return _of("tree", self.tree)
 
     def _read_worktrees(self) -> Source:

@@ -7,14 +7,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from floodmark import files
 from floodmark.config import FILENAME, SeriesConfig, suggestion
 from floodmark.errors import UsageError
 from floodmark.project import HERMIT_NAMES, Project
 from floodmark.records import names
 from floodmark.records.names import Name
-from floodmark.records.views import Disk, View
-from floodmark.text import plain
+from floodmark.records.snapshots import OnDisk, Snapshot
+from floodmark.support import files
+from floodmark.support.encoding import plain
 
 ARCHIVES = ("archive", "completed")
 USUAL_FOLDERS = (
@@ -78,59 +78,59 @@ class Series(NamedTuple):
         return _listing(self.folder, list_names) or []
 
 
-def find(project: Project, view: View | None = None) -> list[Series]:
+def find(project: Project, snapshot: Snapshot | None = None) -> list[Series]:
     """Every series of the project, whatever --series says. It may be none."""
-    view = view or Disk(project)
+    snapshot = snapshot or OnDisk(project)
     configured = {options.dir: (name, options) for name, options in project.config.series}
     if (only := project.only_folder) is not None:
         configured = {only: configured.get(only) or (_short_name(only), SeriesConfig(only))}
     if configured:
         return [
-            _infer(project, name, options, _listing(options.dir, view.names) or [])
+            _infer(project, name, options, _listing(options.dir, snapshot.names) or [])
             for name, options in configured.values()
         ]
     found: dict[str, Series] = {}
     for folder in _candidates(project):
-        if (paths := _listing(folder, view.names)) is not None:
+        if (paths := _listing(folder, snapshot.names)) is not None:
             series = _infer(project, _short_name(folder), SeriesConfig(folder), paths)
             if _is_series(series, paths):
                 found.setdefault(series.folder, series)
     if not found:
-        return _in_root(project, view)
+        return _in_root(project, snapshot)
     taken = Counter(series.name for series in found.values())
     return [series._replace(name=series.folder) if taken[series.name] > 1 else series for series in found.values()]
 
 
-def selected(project: Project, view: View | None = None) -> list[Series]:
+def selected(project: Project, snapshot: Snapshot | None = None) -> list[Series]:
     """The series that a reading verb covers."""
-    found = find(project, view)
+    found = find(project, snapshot)
     if not found:
         looked = ", ".join(_candidates(project))
         hint = f"pass --dir PATH, name the folder in {FILENAME}, or start one: floodmark allocate SLUG"
         raise NoSeriesError(f"no numbered records under {project.root}; looked in {looked} and the root", hint)
     found = [_named(found, project.only_series)] if project.only_series else found
-    view = view or Disk(project)
+    snapshot = snapshot or OnDisk(project)
     absent = [
-        one.folder for one in found if one.options in dict(project.config.series).values() and _is_absent(one, view)
+        one.folder for one in found if one.options in dict(project.config.series).values() and _is_absent(one, snapshot)
     ]
     if len(absent) == len(found):
         hint = "correct `dir` in the config, or start the series: floodmark allocate SLUG"
         raise NoSeriesError(f"no numbered records under {project.root}; looked in {', '.join(absent)}", hint)
-    if absent and isinstance(view, Disk):
+    if absent and isinstance(snapshot, OnDisk):
         project.note(f"configured, but not there: {', '.join(absent)}")
     return found
 
 
-def present(project: Project, view: View | None = None) -> list[Series]:
+def present(project: Project, snapshot: Snapshot | None = None) -> list[Series]:
     """The same, for the verbs to which having no series is no error."""
     try:
-        return selected(project, view)
+        return selected(project, snapshot)
     except NoSeriesError:
         return []
 
 
-def _is_absent(one: Series, view: View) -> bool:
-    return all(view.names(folder) is None for folder in one.folders)
+def _is_absent(one: Series, snapshot: Snapshot) -> bool:
+    return all(snapshot.names(folder) is None for folder in one.folders)
 
 
 def single(project: Project) -> Series:
@@ -211,9 +211,9 @@ def _is_series(series: Series, paths: list[str]) -> bool:
     return 2 * len(series.members(documents)) >= len(documents) or series.folder.startswith(HERMIT_NAMES)
 
 
-def _in_root(project: Project, view: View) -> list[Series]:
+def _in_root(project: Project, snapshot: Snapshot) -> list[Series]:
     """The root holds all sorts of files, so only unmistakable names make it a series."""
-    paths = _listing("", view.names) or []
+    paths = _listing("", snapshot.names) or []
     series = _infer(project, "records", SeriesConfig(""), paths)
     members = series.members(paths).values()
     padded = any(len(name.digits) >= 3 and name.digits[0] == "0" for name in members)

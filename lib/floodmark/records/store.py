@@ -1,25 +1,25 @@
-"""A series' records as one view has them, and editing one of them on disk."""
+"""A series' records as one snapshot has them, and editing one of them on disk."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark import files
 from floodmark.errors import RefusalError, describe
 from floodmark.project import Project
 from floodmark.records import names, series
-from floodmark.records.facts import Facts
+from floodmark.records.metadata import Metadata
 from floodmark.records.names import Key, Name
 from floodmark.records.series import Series
-from floodmark.records.views import Disk, View
-from floodmark.text import decode
+from floodmark.records.snapshots import OnDisk, Snapshot
+from floodmark.support import files
+from floodmark.support.encoding import decode
 
 
 class Record(NamedTuple):
     path: str
     name: Name
-    facts: Facts
+    metadata: Metadata
     series: Series
 
     @property
@@ -28,12 +28,12 @@ class Record(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.facts.title or self.name.slug.replace("-", " ")
+        return self.metadata.title or self.name.slug.replace("-", " ")
 
 
 class Inventory(NamedTuple):
     series: Series
-    view: View
+    snapshot: Snapshot
     records: list[Record]
     held: dict[str, Name]
     """Every file that holds a number: the records, and their translations, addenda and forwarding stubs."""
@@ -42,8 +42,8 @@ class Inventory(NamedTuple):
 
     def labels(self) -> tuple[str, ...]:
         """What a record is called: the series' own labels, and any that its headings put before their number."""
-        headed = (record for record in self.records if record.facts.heading_label)
-        used = {r.facts.heading_label for r in headed if names.id_key(r.facts.heading_id) == r.name.key}
+        headed = (record for record in self.records if record.metadata.heading_label)
+        used = {r.metadata.heading_label for r in headed if names.id_key(r.metadata.heading_id) == r.name.key}
         return (*self.series.labels, *sorted(used - set(self.series.labels)))
 
 
@@ -56,20 +56,20 @@ class Edit(NamedTuple):
     after: bytes
 
 
-def load(project: Project, one: Series, view: View | None = None) -> Inventory:
-    view = view or Disk(project)
-    listing = one.listing(view.names)
+def load(project: Project, one: Series, snapshot: Snapshot | None = None) -> Inventory:
+    snapshot = snapshot or OnDisk(project)
+    listing = one.listing(snapshot.names)
     held = one.members(listing)
     beside = {name for group in by_key(held.values()).values() if len(group) > 1 for name in names.companions(group)}
     paths = [path for path, name in held.items() if name not in beside] if beside else list(held)
     paths.sort(key=lambda path: (held[path].number, held[path].sub, path))
-    described = zip(paths, view.facts(one.folder, paths), strict=True)
-    records = [Record(path, held[path], facts, one) for path, facts in described if not facts.is_pointer]
-    return Inventory(one, view, records, held, sorted(path for path in listing if path not in held))
+    described = zip(paths, snapshot.metadata(one.folder, paths), strict=True)
+    records = [Record(path, held[path], metadata, one) for path, metadata in described if not metadata.is_pointer]
+    return Inventory(one, snapshot, records, held, sorted(path for path in listing if path not in held))
 
 
-def load_all(project: Project, view: View | None = None) -> list[Inventory]:
-    return [load(project, one, view) for one in series.selected(project, view)]
+def load_all(project: Project, snapshot: Snapshot | None = None) -> list[Inventory]:
+    return [load(project, one, snapshot) for one in series.selected(project, snapshot)]
 
 
 def by_key(found: Iterable[Name]) -> dict[Key, list[Name]]:
@@ -81,7 +81,7 @@ def by_key(found: Iterable[Name]) -> dict[Key, list[Name]]:
 
 def has_twin(project: Project, record: Record) -> bool:
     """Whether another file has its number, so that its short id is ambiguous."""
-    held = record.series.members(record.series.listing(Disk(project).names))
+    held = record.series.members(record.series.listing(OnDisk(project).names))
     group = [name for name in held.values() if name.key == record.name.key]
     return len(group) - len(names.companions(group)) > 1
 

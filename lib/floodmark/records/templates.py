@@ -2,13 +2,13 @@
 
 import posixpath
 
-from floodmark import files
 from floodmark.errors import UsageError, describe
 from floodmark.project import Project
 from floodmark.records import names
 from floodmark.records.series import Series
-from floodmark.records.views import list_folder
-from floodmark.text import plain
+from floodmark.records.snapshots import list_folder
+from floodmark.support import files
+from floodmark.support.encoding import plain
 
 
 def find(project: Project, series: Series) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.attention import sequence
-from floodmark.attention.overview import Item, Overview
-from floodmark.attention.sequence import STATES, Run
-from floodmark.checks.examination import Examined
+from floodmark.checks.run import Examined
 from floodmark.numbering.survey import some
-from floodmark.records import style
+from floodmark.records.schemes import conventions
 from floodmark.render import status, tables
+from floodmark.status import number_map
+from floodmark.status.number_map import STATES, Run
+from floodmark.status.pending import Item, Overview
 
 _CAP = 50
 _MOST_CELLS, _LONGEST_RUN = 600, 8
@@ -80,12 +80,12 @@ def _section(title: str, headers: Sequence[str], rows: Sequence[Sequence[object]
 
 def _picture(overview: Overview, part: Examined) -> _Picture:
     """One cell a number, except that a long series folds its long runs."""
-    runs, survey = sequence.runs(overview, part), part.survey
+    runs, survey = number_map.runs(overview, part), part.survey
     counts = {state: sum(run.size for run in runs if run.state == state) for state in STATES}
     is_long = sum(counts.values()) > _MOST_CELLS
     cells = []
     for run in runs:
         folded = is_long and run.size > _LONGEST_RUN
         cells += [run] if folded else [Run(number, number, run.state) for number in range(run.first, run.last + 1)]
-    next_id = style.naming(survey.series, survey.tree or survey.history).short_id(survey.next)
+    next_id = conventions.naming(survey.series, survey.tree or survey.history).short_id(survey.next)
     return _Picture(survey.series.folder or "the root", next_id, counts, cells)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from difflib import unified_diff
 
 from floodmark.records.store import Edit
-from floodmark.text import plain
+from floodmark.support.encoding import plain
 
 
 def of(edits: Iterable[Edit], moves: Mapping[str, str] | None = None) -> str:

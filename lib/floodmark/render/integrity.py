@@ -2,21 +2,21 @@
 
 import json
 
-from floodmark.checks.examination import Verdict
-from floodmark.numbering.outlook import Outlook
-from floodmark.render import outlook as outlook_view
+from floodmark.checks.run import Verdict
+from floodmark.numbering.next_number import NextNumber
+from floodmark.render import next_number as outlook_view
 from floodmark.render import tables
 from floodmark.render import verdict as verdict_view
 
 
-def as_json(verdict: Verdict, outlooks: list[Outlook], generator: str) -> str:
+def as_json(verdict: Verdict, outlooks: list[NextNumber], generator: str) -> str:
     each = [outlook_view.as_json(one) for one in outlooks]
     only = {key: value for key, value in each[0].items() if key not in ("name", "dir")} if len(each) == 1 else {}
     whole = {"schema": 1, "generator": generator, **verdict_view.as_json(verdict), **only, "series": each}
     return json.dumps(whole, indent=2) + "\n"
 
 
-def as_markdown(verdict: Verdict, outlooks: list[Outlook]) -> str:
+def as_markdown(verdict: Verdict, outlooks: list[NextNumber]) -> str:
     rows = [(f.severity, f.rule, ", ".join(f.paths), f.message, f.fix) for f in verdict.findings]
     parts = [
         "# Integrity report",

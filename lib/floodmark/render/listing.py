@@ -9,7 +9,14 @@ from floodmark.render import tables
 
 def as_text(listing: Listing) -> str:
     rows = [
-        (r.id + (" !" if warning else ""), r.facts.status, r.facts.source, r.facts.category, tables.days(age), r.title)
+        (
+            r.id + (" !" if warning else ""),
+            r.metadata.status,
+            r.metadata.source,
+            r.metadata.category,
+            tables.days(age),
+            r.title,
+        )
         for r, age, warning in listing.rows
     ]
     table = tables.terminal(("id", "status", "source", "category", "age", "title"), rows) or "No records to show."
@@ -27,10 +34,10 @@ def as_json(listing: Listing) -> dict[str, object]:
             "number": record.name.number,
             "path": record.path,
             "title": record.title,
-            "status": record.facts.status or None,
-            "source": record.facts.source or None,
-            "category": record.facts.category or None,
-            "tags": record.facts.tags,
+            "status": record.metadata.status or None,
+            "source": record.metadata.source or None,
+            "category": record.metadata.category or None,
+            "tags": record.metadata.tags,
             "age_days": age,
             "series": record.series.name,
             "warning": warning or None,

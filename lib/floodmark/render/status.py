@@ -1,12 +1,12 @@
 """The overview in a few terminal lines, mail, and the briefing for a new session."""
 
-from floodmark.attention.briefing import Briefing
-from floodmark.attention.everywhere import Known
-from floodmark.attention.mail import Delivery, Message
-from floodmark.attention.overview import Item, Overview
+from floodmark.hooks.session_start import Briefing
 from floodmark.render import tables
 from floodmark.render.tables import counted, printable
 from floodmark.render.verdict import finding_json
+from floodmark.status.all_projects import Known
+from floodmark.status.mail import Delivery, Message
+from floodmark.status.pending import Item, Overview
 
 _EVERYTHING = "floodmark list, and floodmark ask list"
 _SHOWN = 5

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from floodmark.text import one_line
+from floodmark.support.encoding import one_line
 
 _MARKUP = re.compile(r"[\\`*\[\]|~]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
 

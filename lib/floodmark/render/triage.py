@@ -1,6 +1,6 @@
 """triage's verdicts: one block a candidate, or JSON with the scores."""
 
-from floodmark.triage.gate import Outcome
+from floodmark.triage.run import Outcome
 
 
 def as_text(outcomes: list[Outcome]) -> str:

@@ -1,7 +1,7 @@
 """doctor's answer as text, JSON and workflow annotations."""
 
-from floodmark.checks.examination import Verdict
 from floodmark.checks.findings import Finding
+from floodmark.checks.run import Verdict
 from floodmark.numbering.survey import Source
 from floodmark.render.tables import counted
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark import files, git
 from floodmark.errors import FloodmarkError, UsageError, describe
 from floodmark.project import Project
 from floodmark.records.store import Edit
+from floodmark.support import files, git
 
 
 class Ambiguity(NamedTuple):

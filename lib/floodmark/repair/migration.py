@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from floodmark import files, progress
-from floodmark.checks.tree import has_right_id
+from floodmark.checks.record_rules import has_right_id
 from floodmark.errors import RefusalError, describe
 from floodmark.project import Project
-from floodmark.records import header, names, splice, store
+from floodmark.records import frontmatter, names, store
 from floodmark.records.store import Edit, Record
+from floodmark.support import files, progress
 
 
 class Skipped(NamedTuple):
@@ -24,7 +24,7 @@ class Migration(NamedTuple):
 def migrate(project: Project, *, dry_run: bool = False) -> Migration:
     """Rewrite each proposal's id to its filename's. What cannot be done safely is left, and listed."""
     inventories = [inventory for inventory in store.load_all(project) if inventory.series.is_proposal]
-    due = [r for inventory in inventories for r in inventory.records if r.facts.fault or not has_right_id(r)]
+    due = [r for inventory in inventories for r in inventory.records if r.metadata.fault or not has_right_id(r)]
     done = Migration([], [])
     with store.editing(project, dry_run=dry_run or not due):
         for inventory in inventories if due and not dry_run else ():
@@ -42,16 +42,16 @@ def migrate(project: Project, *, dry_run: bool = False) -> Migration:
 
 
 def _plan(project: Project, record: Record) -> Edit | None:
-    if record.facts.fault == "unreadable":
-        raise RefusalError(record.facts.detail)
+    if record.metadata.fault == "unreadable":
+        raise RefusalError(record.metadata.detail)
     if has_right_id(record):
         return None
 
     def change(text: str) -> str:
-        written = header.read(text).fields.get("id")  # as it is now, under the lock
+        written = frontmatter.read(text).fields.get("id")  # as it is now, under the lock
         key = names.id_key(written) if isinstance(written, str) else None
         if written and str(written).strip() and key != record.name.key:
-            raise RefusalError(f"its id '{record.facts.id}' names {'another' if key else 'no'} number")
-        return splice.set_fields(text, {"id": record.id})
+            raise RefusalError(f"its id '{record.metadata.id}' names {'another' if key else 'no'} number")
+        return frontmatter.set_fields(text, {"id": record.id})
 
     return store.plan_edit(project, record.path, change)

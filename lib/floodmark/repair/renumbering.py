@@ -1,17 +1,19 @@
 """renumber: choose the number, plan every change, then make them all or none."""
 
-from floodmark import clock
 from floodmark.errors import RefusalError, UsageError
-from floodmark.numbering import allocator, claims
-from floodmark.numbering.allocator import Reach
-from floodmark.numbering.claims import Claim
+from floodmark.numbering import claiming
+from floodmark.numbering.claiming import RemoteOptions
+from floodmark.numbering.sources import claims
+from floodmark.numbering.sources.claims import Claim
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
-from floodmark.records import lookup, names, store, style
+from floodmark.records import lookup, names, store
+from floodmark.records.schemes import conventions
 from floodmark.records.store import Record
 from floodmark.repair import journal
 from floodmark.repair.journal import Plan
-from floodmark.repair.rewriting import Planner
+from floodmark.repair.plan import Planner
+from floodmark.support import clock
 
 
 def renumber(
@@ -45,12 +47,12 @@ def renumber(
 
         def identify(survey: Survey) -> tuple[int, str]:
             number = survey.next if to is None else _permitted(survey, to)
-            digits = style.naming(record.series, survey.tree).digits(number)
+            digits = conventions.naming(record.series, survey.tree).digits(number)
             plans.append(Planner(survey, inventory, record, base).plan(number, digits))
             return number, plans[-1].new_id
 
-        reach = Reach(remote, offline, accept_jump or to is not None)
-        survey = allocator.take(project, record.series, reach, identify, dry_run=dry_run)
+        reach = RemoteOptions(remote, offline, accept_jump or to is not None)
+        survey = claiming.take(project, record.series, reach, identify, dry_run=dry_run)
         if not dry_run:
             _claim(survey, record, plans[-1])
             journal.carry_out(project, plans[-1])

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from floodmark.lifecycle import memory
+from floodmark.hermit import memory, notes
+from floodmark.hermit.notes import Note
 from floodmark.project import Project
-from floodmark.records import documents, markdown
-from floodmark.records.documents import Note
-from floodmark.text import one_line
+from floodmark.records.markups import markdown
+from floodmark.support.encoding import one_line
 from floodmark.triage.candidates import Candidate
 from floodmark.triage.terms import stems
 
@@ -58,12 +58,12 @@ class Context:
     def __init__(self, project: Project) -> None:
         desk = project.desk
         self._memory = _memory_lines(project)
-        reports = reversed(documents.work_reports(project, latest=3))
-        self._reports = [line for note in reports for line in _lines(documents.report_id(note), note.body)]
-        operator = documents.read_notes(project, [desk / "OPERATOR.md"])
+        reports = reversed(notes.work_reports(project, latest=3))
+        self._reports = [line for note in reports for line in _lines(notes.report_id(note), note.body)]
+        operator = notes.read_notes(project, [desk / "OPERATOR.md"])
         said = [line for note in operator for line in _lines(note.path.name, note.body, _REFUSAL)]
         self._operator = [line._replace(terms=frozenset().union(*line.refused)) for line in said if line.refused]
-        compiled = documents.read_notes(project, sorted((desk / "compiled").glob("*.md")))
+        compiled = notes.read_notes(project, sorted((desk / "compiled").glob("*.md")))
         self._compiled = [
             line
             for note in compiled
@@ -133,13 +133,13 @@ def _lines(source: str, text: str, objection: re.Pattern[str] | None = None) -> 
 def _memory_lines(project: Project) -> list[_Line]:
     """The lines that record a decision or a preference. A plain fact covers nothing."""
     folder, found = memory.folder(project), []
-    for index in documents.read_notes(project, [folder / memory.INDEX]):
+    for index in notes.read_notes(project, [folder / memory.INDEX]):
         for text in index.body.split("\n"):
             entry = _INDEX_LINE.fullmatch(text)
             title, filename, description = entry.groups() if entry else ("", memory.INDEX, text)
             place = folder / filename
             is_topic = entry and "\0" not in filename and place.resolve().is_relative_to(folder.resolve())
-            topics = documents.read_notes(project, [place] if is_topic else [])
+            topics = notes.read_notes(project, [place] if is_topic else [])
             lines = [_line(filename, text, _OBJECTION, f"{title}: {description}")]
             lines += _lines(filename, "\n\n".join(map(_whole, topics)), _OBJECTION)
             is_feedback = any(topic.text("type") == "feedback" for topic in topics)

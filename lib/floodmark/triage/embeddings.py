@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy
 
-from floodmark import cache, progress
+from floodmark.support import cache, progress
 from floodmark.triage import model
 from floodmark.triage.problems import Problem
 

@@ -5,9 +5,9 @@ import subprocess
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from floodmark import git
 from floodmark.errors import UsageError
-from floodmark.text import one_line
+from floodmark.support import git
+from floodmark.support.encoding import one_line
 from floodmark.triage import conditions
 from floodmark.triage.candidates import Candidate
 from floodmark.triage.conditions import Failure

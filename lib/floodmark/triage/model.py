@@ -10,7 +10,7 @@ import torch
 import transformers
 
 from floodmark.errors import UsageError
-from floodmark.text import one_line
+from floodmark.support.encoding import one_line
 from floodmark.triage.matching import MODEL
 
 WEIGHTS = Path(__file__).with_name("weights")

@@ -1,0 +1,1 @@
+"""Where a project's text mentions a record, and which record it means."""

@@ -1,0 +1,1 @@
+"""The places where a number can have been taken, one module each."""

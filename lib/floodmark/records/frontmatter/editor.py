@@ -1,0 +1,126 @@
+"""Changing frontmatter values and no other byte. Each edit is parsed again to prove it, or refused."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from floodmark.errors import RefusalError
+from floodmark.records.frontmatter import reader
+from floodmark.support.encoding import newline_of
+
+Settable = str | bool | int | float | list[str] | None
+
+_WORD = re.compile(r"[A-Za-z][\w./-]*")
+_STAMP = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:T[0-9:]{8}(?:Z|[-+][0-9:]{5}))?")
+_KEYWORDS = frozenset(("null", "true", "false", "yes", "no", "on", "off", "y", "n"))
+_UNWRITABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+_COLON = re.compile(r"[ \t]*:")
+_TAG = re.compile(r"!\S*[ \t]+")
+
+
+class Digits(str):
+    """A number written bare with its padding, as in `id: 0012`."""
+
+
+class _Field(NamedTuple):
+    key: Any
+    value: list[Any]
+
+
+def render(value: Settable, quote: str = "") -> str:
+    """One line that YAML, and hermit's line reader, both read back as this value."""
+    for text in value if isinstance(value, list) else [value]:
+        if isinstance(text, str) and (bad := _UNWRITABLE.search(text)):
+            raise RefusalError(f"a field is one line of text, and cannot hold {bad[0]!r}")
+    if not isinstance(value, str):
+        return json.dumps(value, ensure_ascii=False)
+    is_word = _WORD.fullmatch(value) and value.lower() not in _KEYWORDS
+    if not quote and (is_word or _STAMP.fullmatch(value) or isinstance(value, Digits)):
+        return value
+    if '"' in value or "\\" in value or (quote == "'" and "'" not in value):
+        return "'" + value.replace("'", "''") + "'"
+    return f'"{value}"'
+
+
+def set_fields(text: str, changes: Mapping[str, Settable]) -> str:
+    """The text with these top-level fields set. A new `id` goes first, and other new keys last."""
+    for key, value in changes.items():
+        text = _set_field(text, key, value)
+    return text
+
+
+def _set_field(text: str, key: str, value: Settable) -> str:
+    before = reader.read(text)  # also the limits, which must hold before ruamel.yaml sees the block
+    if before.fault or before.fence is None:
+        raise RefusalError(before.detail, "mend the frontmatter by hand")
+    start, end, _ = before.fence
+    block = text[start:end]
+    fields = _fields(block)
+    if field := fields.get(key.lower()):
+        edited = _replaced(block, field, value)
+    else:
+        indent = " " * min((known.key.start_mark.column for known in fields.values()), default=0)
+        line = f"{indent}{key}: {render(value)}{newline_of(text)}"
+        edited = line + block if key == "id" else block + line
+    result = text[:start] + edited + text[end:]
+    after = reader.read(result)
+    wanted = value if value is None or isinstance(value, str | list) else render(value)
+    if (
+        after.fault
+        or after.fields != {**before.fields, key.lower(): wanted}
+        or _rest(fields, key) != _rest(_fields(edited), key)
+    ):
+        raise RefusalError(f"'{key}' cannot be set without disturbing other fields", "set it by hand")
+    return result
+
+
+def _replaced(block: str, field: _Field, value: Settable) -> str:
+    first = field.value[0]
+    colon = _COLON.match(block, field.key.end_mark.index)
+    if colon is None or any(getattr(event, "anchor", None) for event in field.value):
+        raise RefusalError(f"'{field.key.value}' uses a YAML anchor, alias or explicit key", "set it by hand")
+    # A block collection's end event sits at the next key, past any comments, so its last item marks the end.
+    written = [event for event in field.value if event.end_mark.index > event.start_mark.index]
+    if not written:
+        return f"{block[: colon.end()]} {render(value)}{block[colon.end() :]}"
+    start, end = first.start_mark.index, len(block[: written[-1].end_mark.index].rstrip(" \t\r\n"))
+    style = getattr(first, "style", None)
+    if style in ("|", ">"):  # a comment may follow the indicator
+        comment = re.search(r"[ \t]+#[^\r\n]*", block[start:end].partition("\n")[0])
+        return block[:start] + render(value) + (comment[0] if comment else "") + block[end:]
+    if len(field.value) > 1 and "\n" in block[colon.end() : start]:
+        comment_after_key = block[colon.end() : start].partition("\n")[0].rstrip()
+        return f"{block[: colon.end()]} {render(value)}{comment_after_key}{block[end:]}"
+    if isinstance(value, str) and (tag := _TAG.match(block, start, end)):
+        start = tag.end()
+    return block[:start] + render(value, style or "") + block[end:]
+
+
+def _fields(block: str) -> dict[str, _Field]:
+    from ruamel.yaml import YAML
+
+    try:
+        events = list(YAML(typ="safe", pure=True).parse(reader.parsable(block)))
+    except Exception as error:  # it lets ValueError and AssertionError out as well as its own
+        raise RefusalError("its frontmatter is YAML that cannot be edited safely", "edit it by hand") from error
+    nodes: list[list[Any]] = []
+    depth = 0
+    for event in events[3:-3]:  # inside the stream, the document and the mapping
+        if depth == 0:
+            nodes.append([])
+        nodes[-1].append(event)
+        kind = type(event).__name__
+        depth += kind.endswith("StartEvent") - kind.endswith("EndEvent")
+    pairs = zip(nodes[::2], nodes[1::2], strict=False)
+    return {str(getattr(key[0], "value", n)).lower(): _Field(key[0], value) for n, (key, value) in enumerate(pairs)}
+
+
+def _rest(fields: dict[str, _Field], key: str) -> list[object]:
+    """What the other fields say, at every depth."""
+    return [
+        (type(event), getattr(event, "value", None), getattr(event, "anchor", None))
+        for name, field in fields.items()
+        if name != key.lower()
+        for event in (field.key, *field.value)
+    ]

@@ -1,0 +1,179 @@
+"""Careful reads, atomic writes and locks."""
+
+import errno
+import json
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from floodmark.errors import RefusalError, UsageError
+from floodmark.support import progress
+
+MAX_BYTES = 10 * 1024 * 1024
+TOO_LARGE = "larger than the 10 MiB limit"
+LOCK_SECONDS = 300
+_TEMPORARY = ".floodmark-tmp-"
+_BINARY = getattr(os, "O_BINARY", 0)
+
+
+def read(path: str | Path, limit: int | None = MAX_BYTES, *, status: os.stat_result | None = None) -> bytes:
+    """A regular file's bytes. Anything else is refused unopened, since a pipe or a device could block."""
+    status = status or os.stat(path)
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(errno.EINVAL, "not a regular file", str(path))
+    if limit is not None and status.st_size > limit:
+        raise OSError(errno.EFBIG, TOO_LARGE, str(path))
+    descriptor = os.open(path, os.O_RDONLY | _BINARY)  # half the system calls of open(), which counts at this scale
+    try:
+        data = os.read(descriptor, status.st_size + 1)
+        while len(data) != status.st_size and (more := os.read(descriptor, 1 << 20)):
+            data += more
+        return data
+    finally:
+        os.close(descriptor)
+
+
+def read_optional(path: Path) -> bytes | None:
+    try:
+        return read(path, limit=None)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def parse_object(data: bytes, path: Path) -> dict[str, Any]:
+    """A JSON object. A damaged file is an error, so that no caller goes on to overwrite it."""
+    try:
+        value = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path} is not valid JSON: {error}", "mend the file; it was left as it is") from error
+    if not isinstance(value, dict):
+        raise UsageError(f"{path} does not hold a JSON object", "mend the file; it was left as it is")
+    return value
+
+
+def load_versioned(path: Path) -> dict[str, Any] | None:
+    """A file in one of our own formats, or None if it is absent."""
+    data = read_optional(path)
+    if data is None:
+        return None
+    value = parse_object(data, path)
+    if value.get("version") != 1:
+        raise UsageError(f"{path} has format version {value.get('version')}, not 1", "upgrade floodmark")
+    return value
+
+
+def save_versioned(path: Path, value: dict[str, Any]) -> None:
+    write(path, json.dumps({"version": 1, **value}).encode() + b"\n")
+
+
+def write(path: Path, data: bytes, *, durable: bool = True) -> None:
+    """Replace or create a file of our own, whole or not at all."""
+    with _staged(path, data, durable) as temporary:
+        os.replace(temporary, path)
+
+
+def rewrite(path: Path, before: bytes | None, after: bytes) -> None:
+    """Replace a user's file, unless someone changed it since `before` was read (None: it was absent)."""
+    if before == after:
+        return
+    path = Path(os.path.realpath(path))
+    with _staged(path, after, durable=True) as temporary:
+        if read_optional(path) != before:
+            raise RefusalError(f"{path} was changed by someone else meanwhile, and was left alone", "run this again")
+        os.replace(temporary, path)
+
+
+def create(path: Path, data: bytes) -> None:
+    """Create a file, whole or not at all. FileExistsError if the name is taken."""
+    with _staged(path, data, durable=True) as temporary:
+        try:
+            os.link(temporary, path)
+        except FileExistsError:
+            raise
+        except OSError:  # a file system with no hard links
+            move(temporary, path)
+
+
+def move(source: Path, target: Path) -> None:
+    if os.path.lexists(target):
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(target))
+    os.rename(source, target)
+
+
+def append_line(path: Path, line: bytes) -> None:
+    """Append a line, also after a last line that another writer left unfinished."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with open(path, "a+b", buffering=0) as stream:
+        size = stream.seek(0, os.SEEK_END)
+        stream.seek(max(size - 1, 0))
+        data = (b"" if stream.read(1) in (b"", b"\n") else b"\n") + line + b"\n"
+        try:
+            if stream.write(data) != len(data):
+                stream.truncate(size)
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def sweep(folder: Path) -> None:
+    """Remove what a killed writer left half written. Call it only under the lock."""
+    with suppress(OSError):
+        for name in os.listdir(folder):
+            if is_temporary(name):
+                os.unlink(folder / name)
+
+
+def is_temporary(filename: str) -> bool:
+    return filename.startswith(_TEMPORARY)
+
+
+@contextmanager
+def _staged(path: Path, data: bytes, durable: bool) -> Iterator[Path]:
+    temporary = path.with_name(_TEMPORARY + os.urandom(6).hex())
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, 0o666), "wb") as stream:
+            _copy_permissions(path, temporary)
+            stream.write(data)
+            stream.flush()
+            if durable:
+                os.fsync(stream.fileno())
+        yield temporary
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        with suppress(OSError):
+            os.unlink(temporary)
+
+
+def _copy_permissions(source: Path, target: Path) -> None:
+    try:
+        status = os.stat(source)
+    except FileNotFoundError:
+        return
+    if hasattr(os, "chown"):
+        with suppress(OSError):  # only root may give a file away
+            os.chown(target, status.st_uid, status.st_gid)
+    os.chmod(target, stat.S_IMODE(status.st_mode))
+
+
+@contextmanager
+def lock(path: Path) -> Iterator[None]:
+    """Hold an OS lock, which a killed process cannot leave stuck. It is not re-entrant."""
+    from filelock import FileLock, Timeout
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    held = FileLock(path)
+    try:
+        with progress.stage("waiting for another floodmark"):
+            held.acquire(timeout=LOCK_SECONDS)
+    except Timeout as error:
+        message = f"another floodmark has held {path} for {LOCK_SECONDS} s"
+        raise UsageError(message, "let it finish, or stop that process") from error
+    try:
+        yield
+    finally:
+        held.release()
