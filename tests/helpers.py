@@ -159,6 +159,7 @@ def killed_at_each_step(original, *args, stride=1):
         copy = Repo(shutil.copytree(original.path, original.path.with_name(f"killed-{step}"), symlinks=True))
         done = copy.spawn("kill", step, *args, command=FAULTY)
         if done.code != -signal.SIGKILL:
-            assert (done.code, step > 1) == (0, True), done
+            assert done.code == 0, done
+            assert step > 1, done
             return
         yield copy

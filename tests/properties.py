@@ -36,7 +36,8 @@ def splicer(data):
         return
     old, new = header.read(text), header.read(after)
     assert new.fields == {**old.fields, "id": "PROP-002-new-101010"}
-    assert (after[: new.fence.start], after[new.fence.end :]) == (text[: old.fence.start], text[old.fence.end :])
+    assert after[: new.fence.start] == text[: old.fence.start]
+    assert after[new.fence.end :] == text[old.fence.end :]
     assert editor.set_fields(after, {"id": "PROP-002-new-101010"}) == after
 
 

@@ -84,7 +84,8 @@ def test_a_branch_that_renumbers_a_record_of_the_base_is_no_stale_copy(adrs):
 def test_shared_text_is_one_record_and_is_mentioned(feature):
     feature.write(feature.adr(3, "retitled", prose(1) + " " + prose(2, 20)))
     done = feature.run("doctor", "--strict")
-    assert (done.code, "share most of their text" in done.err) == (0, True)
+    assert done.code == 0
+    assert "share most of their text" in done.err
 
 
 def test_two_stubs_from_one_long_template_are_rivals(adrs):
@@ -105,7 +106,8 @@ def test_all_refs_warns_once_a_number_unless_the_ref_is_ignored(adrs):
         adrs.branch(name, adrs.adr(3, name[-3:]))
     assert adrs.findings() == []
     (finding,) = adrs.json("doctor", "--all-refs")["findings"]
-    assert (finding["severity"], sorted(finding["refs"])) == ("warning", ["one", "two", "wip/three"])
+    assert finding["severity"] == "warning"
+    assert sorted(finding["refs"]) == ["one", "two", "wip/three"]
     adrs.write({"floodmark.toml": 'ignore_refs = ["wip/*", "refs/heads/two"]\n'})
     assert adrs.findings("--all-refs") == []
 
@@ -139,7 +141,8 @@ def test_a_shallow_clone_is_incomplete_until_the_named_fetch_is_run(feature, tmp
 
 def test_a_missing_base_is_named(adrs):
     (finding,) = adrs.json("doctor", "--base", "origin/nope")["findings"]
-    assert (finding["rule"], "origin/nope" in finding["message"]) == ("survey-incomplete", True)
+    assert finding["rule"] == "survey-incomplete"
+    assert "origin/nope" in finding["message"]
 
 
 def test_an_empty_repository_works(tmp_path):

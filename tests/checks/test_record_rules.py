@@ -117,4 +117,5 @@ def test_the_fix_names_the_record_that_arrived_later(adrs):
 def test_a_records_text_cannot_repaint_the_terminal(repo):
     repo.write({f"proposals/{A}.md": proposal(A, id='"\\e[2Jx"')})
     said = repo.run("doctor").err
-    assert ("\x1b" in said, "\\x1b[2J" in said) == (False, True)
+    assert "\x1b" not in said
+    assert "\\x1b[2J" in said

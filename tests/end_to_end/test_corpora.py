@@ -15,7 +15,9 @@ def numbers(repo, rule, *options):
 def test_records_next_number_and_a_fresh_record(tmp_path, name, records, following):
     repo = Repo.corpus(name, tmp_path)
     before = repo.json("doctor")
-    assert (before["ok"], before["records"], repo.json("next")["next"]) == (True, records, following)
+    assert before["ok"] is True
+    assert before["records"] == records
+    assert repo.json("next")["next"] == following
     assert repo.ok("allocate", "fresh") == f"{following:04}-fresh"
     assert repo.json("doctor")["findings"] == before["findings"]
 
@@ -37,4 +39,6 @@ def test_phoenix_has_only_look_alikes(tmp_path):
 
 def test_madrs_9999_stops_allocate(tmp_path):
     done = Repo.corpus("madr", tmp_path, pulls=True).run("allocate", "x")
-    assert (done.code, "9999" in done.err, "refs/pull/" in done.err) == (1, True, True)
+    assert done.code == 1
+    assert "9999" in done.err
+    assert "refs/pull/" in done.err

@@ -43,7 +43,8 @@ def test_two_lines_adopt_the_sessions_and_bare_nox_writes_nothing(adrs):
     adrs.write(adrs.adr(3, "twin"))
     before = adrs.snapshot()
     done = adrs.spawn(command=NOX)
-    assert (done.code, adrs.snapshot()) == (1, before)
+    assert done.code == 1
+    assert adrs.snapshot() == before
     assert "fix: nox -s renumber -- docs/adr/0003-twin.md" in done.err
 
 
@@ -54,7 +55,8 @@ def test_the_examples_are_clean():
 def test_the_python_api(adrs):
     project = floodmark.open_project(adrs.path)
     assert floodmark.allocate(project, "x").path == "docs/adr/0003-x.md"
-    assert (floodmark.next_number(project).next, floodmark.doctor(project).ok) == (4, True)
+    assert floodmark.next_number(project).next == 4
+    assert floodmark.doctor(project).ok is True
     with pytest.raises(floodmark.UsageError):
         floodmark.allocate(project, "")
     assert all(getattr(floodmark, name).__doc__ for name in floodmark.__all__)
@@ -111,6 +113,7 @@ def test_the_pre_commit_tool_refuses_a_collision_and_accepts_a_clean_record(sour
     adrs.write(adrs.adr(2, "twin"))
     adrs.git("add", ".")
     done = adrs.try_git("commit", "-m", "Collide")
-    assert (done.code, "duplicate-number" in done.err) == (1, True), done
+    assert done.code == 1, done
+    assert "duplicate-number" in done.err, done
     adrs.write({"docs/adr/0002-twin.md": None})
     adrs.commit(adrs.adr(3, "clean"))

@@ -103,7 +103,8 @@ def test_a_full_disk_is_a_clear_error_and_changes_nothing(filled, words):
         *words, preexec_fn=limited("RLIMIT_FSIZE", 20), env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
     )
     if words[0] == "triage":
-        assert (done.out[:7], "not logged" in done.err) == ("CREATE:", True)
+        assert done.out[:7] == "CREATE:"
+        assert "not logged" in done.err
     else:
         assert_clear_failure(done)
     assert {path: data for path, data in filled.snapshot().items() if data} == before
@@ -143,7 +144,8 @@ def test_a_closed_pipe_is_a_clear_error(filled, words):
     os.close(reader)
     done = filled.spawn(*words, stdout=writer, env={**os.environ, "PYTHONUNBUFFERED": ""})
     os.close(writer)
-    assert (done.code, done.err) == (2, "error: the output was closed before all of it was written\n")
+    assert done.code == 2
+    assert done.err == "error: the output was closed before all of it was written\n"
 
 
 def test_without_git_on_the_path_nothing_is_undercounted(filled, monkeypatch):
@@ -151,7 +153,9 @@ def test_without_git_on_the_path_nothing_is_undercounted(filled, monkeypatch):
     monkeypatch.setenv("PATH", "")
     for words in (("allocate", "x"), ("renumber", "2"), ("doctor", "--staged")):
         done = filled.run(*words)
-        assert (done.code, "cannot run git" in done.err, filled.snapshot()) == (2, True, before)
+        assert done.code == 2
+        assert "cannot run git" in done.err
+        assert filled.snapshot() == before
     assert ("survey-incomplete", None) in filled.findings()
     for verb in ("next", "list", "status", "migrate", "report"):
         filled.ok(verb)
@@ -162,7 +166,8 @@ def test_a_file_edited_between_our_read_and_our_write_is_not_overwritten(filled,
     path = f".hermit/proposals/{A}.md"
     before = filled.read(path)
     done = filled.spawn("edit", filled.path / path, *words, command=FAULTY)
-    assert (done.code, "changed by someone else" in done.out + done.err) == (1, True)
+    assert done.code == 1
+    assert "changed by someone else" in done.out + done.err
     assert filled.read(path) == before + "Someone else's line.\n"
 
 

@@ -18,14 +18,16 @@ def hooked(adrs, monkeypatch):
 def test_every_form_is_idempotent(adrs, options):
     assert "unchanged" not in adrs.ok("init", *options)
     before = adrs.snapshot()
-    assert ("written" in adrs.ok("init", *options), adrs.snapshot()) == (False, before)
+    assert "written" not in adrs.ok("init", *options)
+    assert adrs.snapshot() == before
 
 
 def test_plain_init_writes_the_detected_config_and_keeps_a_noxfile(adrs):
     adrs.write({"noxfile.py": "import nox\n"})
     assert "from floodmark.sessions import register" in adrs.ok("init")
     assert adrs.read("floodmark.toml") == 'version = 1\n\n[series.adr]\ndir = "docs/adr"\nscheme = "numbered"\n'
-    assert (adrs.read("noxfile.py"), adrs.json("doctor")["records"]) == ("import nox\n", 2)
+    assert adrs.read("noxfile.py") == "import nox\n"
+    assert adrs.json("doctor")["records"] == 2
 
 
 def test_git_commit_refuses_a_collision_and_quietly_accepts_a_clean_record(hooked):
@@ -33,7 +35,8 @@ def test_git_commit_refuses_a_collision_and_quietly_accepts_a_clean_record(hooke
     other.write(other.adr(3, "ours"))
     other.git("add", ".")
     done = other.try_git("commit", "-m", "Collide")
-    assert (done.code, "branch-collision" in done.err) == (1, True)
+    assert done.code == 1
+    assert "branch-collision" in done.err
     other.git("rm", "-qf", "docs/adr/0003-ours.md")
     other.ok("allocate", "ours")
     other.git("add", ".")
@@ -53,14 +56,16 @@ def test_git_merge_refuses_a_collision_and_accepts_a_clean_branch(hooked):
     hooked.git("commit", "--no-verify", "-m", "Landed first")
     assert hooked.try_git("merge", "clean", "-m", "Merge").code == 0
     done = hooked.try_git("merge", "rival", "-m", "Merge")
-    assert (done.code, "duplicate-number" in done.err) == (1, True)
+    assert done.code == 1
+    assert "duplicate-number" in done.err
 
 
 def test_hooks_path_is_respected_and_someones_hook_is_left(adrs):
     adrs.git("config", "core.hooksPath", "tools/hooks")
     adrs.write({"tools/hooks/pre-commit": "#!/bin/sh\nmake lint\n"})
     done = adrs.run("init", "--git-hook")
-    assert (done.code, adrs.read("tools/hooks/pre-commit")) == (1, "#!/bin/sh\nmake lint\n")
+    assert done.code == 1
+    assert adrs.read("tools/hooks/pre-commit") == "#!/bin/sh\nmake lint\n"
     assert "doctor --staged --new-only" in adrs.read("tools/hooks/pre-merge-commit")
     adrs.write({"tools/hooks/pre-commit": f"#!/bin/sh\nmake lint\n{done.out.splitlines()[1]}\n"})
     adrs.ok("init", "--git-hook")
@@ -84,7 +89,8 @@ def test_claude_settings_are_merged_and_the_command_blocks(adrs, monkeypatch):
     assert adrs.read(".claude/settings.json").startswith(start)
     assert adrs.read("CLAUDE.md").startswith("Mine.\n\n<!-- floodmark -->")
     kept, ours = json.loads(adrs.read(".claude/settings.json"))["hooks"]["PreToolUse"]
-    assert (kept, ours["matcher"]) == (theirs, "Write|Edit")
+    assert kept == theirs
+    assert ours["matcher"] == "Write|Edit"
     monkeypatch.delenv("PYTHONPATH")
     event = {"tool_name": "Write", "tool_input": {"file_path": f"{adrs.path}/docs/adr/0002-x.md", "content": ""}}
     done = subprocess.run(
@@ -96,4 +102,5 @@ def test_claude_settings_are_merged_and_the_command_blocks(adrs, monkeypatch):
 @pytest.mark.parametrize("settings", ["{oops", '{"hooks": []}', '{"hooks": {"PreToolUse": {"a": 1}}}'])
 def test_settings_that_cannot_be_merged_are_left(adrs, settings):
     adrs.write({".claude/settings.json": settings})
-    assert (adrs.run("init", "--claude").code, adrs.read(".claude/settings.json")) == (2, settings)
+    assert adrs.run("init", "--claude").code == 2
+    assert adrs.read(".claude/settings.json") == settings

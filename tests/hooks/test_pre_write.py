@@ -19,7 +19,9 @@ def test_a_taken_number_is_blocked_and_the_writer_is_sent_to_allocate(adrs, numb
     adrs.branch("side", adrs.adr(4, "theirs"))
     adrs.ok("allocate", "later", "--reserve")
     done = write(adrs, *adrs.adr(number, "mine").popitem())
-    assert (done.code, why in done.err, "floodmark allocate" in done.err) == (2, True, True)
+    assert done.code == 2
+    assert why in done.err
+    assert "floodmark allocate" in done.err
 
 
 def test_stubs_reservations_free_numbers_and_unrelated_files_pass(adrs):

@@ -23,7 +23,8 @@ def test_on_resolve_is_shown_and_never_executed(desk):
     made = desk.ok("ask", "add", "Which?", "--option", "a b", "--option", "c", "--on-resolve", "touch ran {answer}")
     assert desk.run("ask", "answer", made, "d").code == 1
     assert desk.ok("ask", "answer", made, "1").endswith("on_resolve: touch ran 'a b'")
-    assert (desk.rows("micro-queued")[0]["kind"], (desk.path / "ran").exists()) == ("ask", False)
+    assert desk.rows("micro-queued")[0]["kind"] == "ask"
+    assert not (desk.path / "ran").exists()
     assert desk.run("ask", "answer", made, "c").code == 1
 
 
@@ -32,7 +33,8 @@ def test_a_proposals_asks_follow_a_renumber_and_retire_with_it(desk):
     desk.ok("ask", "add", "Unrelated?")
     desk.ok("renumber", "19")
     ask = desk.json("ask", "list")["pending"][0]
-    assert (ask["proposal_id"], "PROP-020-cache-101010" in ask["on_resolve"]) == ("PROP-020", True)
+    assert ask["proposal_id"] == "PROP-020"
+    assert "PROP-020-cache-101010" in ask["on_resolve"]
     desk.ok("act", "defer", "20")
     assert [ask["question"] for ask in desk.json("ask", "list")["pending"]] == ["Unrelated?"]
     assert [row["action"] for row in desk.rows("micro-resolved")] == ["moot"]
@@ -45,7 +47,8 @@ def test_a_corrupt_queue_is_refused_and_never_overwritten(desk):
         2,
         2,
     ]
-    assert ((desk.state / "micro-proposals.json").read_text(), desk.fields["status"]) == ("{oops", "proposed")
+    assert (desk.state / "micro-proposals.json").read_text() == "{oops"
+    assert desk.fields["status"] == "proposed"
 
 
 def test_concurrent_asks_get_distinct_ids(hermit):
@@ -61,7 +64,8 @@ def test_concurrent_asks_get_distinct_ids(hermit):
 )  # fmt: skip
 def test_validate(repo, predicate, reason):
     done = repo.run("signal", "--validate", predicate)
-    assert (done.code, reason in done.out) == (reason != "OK|", True)
+    assert done.code == (reason != "OK|")
+    assert reason in done.out
 
 
 def test_a_signal_is_judged_on_the_first_sessions_since_acceptance(desk):
@@ -80,9 +84,11 @@ def test_a_signal_is_judged_on_the_first_sessions_since_acceptance(desk):
     report(6, "2026-03-09T10:00:00Z", 9)
     assert desk.ok("signal", "19", "--resolve").startswith("UNMET|")
     report(5, "2026-03-06", 0.2)
-    assert (desk.ok("signal")[:4], desk.fields["status"]) == ("MET|", "accepted")
+    assert desk.ok("signal")[:4] == "MET|"
+    assert desk.fields["status"] == "accepted"
     desk.ok("signal", "--resolve")
-    assert (desk.fields["status"], len(desk.rows("resolved"))) == ("resolved", 1)
+    assert desk.fields["status"] == "resolved"
+    assert len(desk.rows("resolved")) == 1
 
 
 def test_an_odd_status_hides_no_ask_and_any_line_end_is_a_row(hermit, at):
@@ -99,4 +105,5 @@ def test_an_odd_status_hides_no_ask_and_any_line_end_is_a_row(hermit, at):
 
 
 def test_text_that_is_not_utf_8_never_reaches_the_queue(hermit):
-    assert (hermit.run("ask", "add", "bad \udcff").code, hermit.json("ask", "list")["pending"]) == (2, [])
+    assert hermit.run("ask", "add", "bad \udcff").code == 2
+    assert hermit.json("ask", "list")["pending"] == []

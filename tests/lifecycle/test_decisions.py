@@ -32,7 +32,8 @@ def test_each_action_and_its_repeat(desk, at, action, sets, line):
     desk.ok("act", action, "PROP-019", "--note", "why")
     row = {"ts": "2026-03-04T05:06:07Z", "proposal_id": "PROP-019"}
     expected = {**row, "type": "resolved"} if action == "resolve" else {**row, "type": "responded", "action": action}
-    assert (desk.text, desk.rows("responded") + desk.rows("resolved")) == (text, [expected])
+    assert desk.text == text
+    assert desk.rows("responded") + desk.rows("resolved") == [expected]
     assert (desk.state / "compact-requested.json").exists() == bool(action == "resolve" and desk.hermit)
 
 
@@ -43,7 +44,8 @@ def test_a_life_from_draft_to_reopening_logs_one_response(desk):
     assert "Deferred on" not in desk.text
     assert "--force" in desk.run("act", "accept", "19").err
     desk.ok("act", "defer", "19", "--force")
-    assert (desk.fields["resolved_date"], desk.fields["dismissed_date"]) == ("null", "null")
+    assert desk.fields["resolved_date"] == "null"
+    assert desk.fields["dismissed_date"] == "null"
     assert desk.run("act", "propose", "19").code == 1
     desk.ok("renumber", "19")
     desk.ok("act", "defer", "20")
@@ -92,7 +94,9 @@ def test_a_repeat_completes_an_action_that_was_killed_at_any_step(hermit, at, ac
 def test_accept_takes_the_task_and_a_valid_signal_and_only_warns_of_a_bad_one(desk):
     desk.file("## Success Signal\n<!-- e.g.\navg_session_cost_usd < 9 over 9 sessions -->\nit feels faster\n")
     done = desk.run("act", "accept", "19", "--task", "S-007")
-    assert (done.code, "ignored" in done.err, "success_signal" in desk.fields) == (0, True, False)
+    assert done.code == 0
+    assert "ignored" in done.err
+    assert "success_signal" not in desk.fields
     desk.file("## Success Signal\n<!-- x -->\n`avg_session_cost_usd <= 0.50 over 2 sessions`\n")
     desk.ok("act", "accept", "19", "--task", "S-007")
     assert desk.fields["success_signal"] == '"avg_session_cost_usd <= 0.50 over 2 sessions"'
@@ -109,7 +113,9 @@ def test_now_prints_the_plan_and_queue_never_overwrites(desk):
     ]  # fmt: skip
     slot.write_text("# Another task\n")
     done = desk.run("act", "accept", "19", "--how", "queue")
-    assert (done.code, "occupied" in done.err, slot.read_text()) == (1, True, "# Another task\n")
+    assert done.code == 1
+    assert "occupied" in done.err
+    assert slot.read_text() == "# Another task\n"
 
 
 def test_ask_then_answer_resumes_with_no_second_decision(desk):
@@ -118,7 +124,9 @@ def test_ask_then_answer_resumes_with_no_second_decision(desk):
         assert "MP-20260304-0" in desk.ok("act", "accept", "19", "--how", "ask")
     text = desk.text
     assert "1. Add a cache." in desk.ok("act", "accept", "19", "--answer", "Implement now")
-    assert (desk.text, len(desk.rows("responded")), desk.json("ask", "list")["pending"]) == (text, 1, [])
+    assert desk.text == text
+    assert len(desk.rows("responded")) == 1
+    assert desk.json("ask", "list")["pending"] == []
     assert [(row["action"], row["answer"]) for row in desk.rows("micro-resolved")] == [("answered", "implement now")]
 
 
@@ -129,7 +137,9 @@ def routine(desk, extra="", **changes):
 def test_a_routine_is_upserted_once_its_draft_is_installed(desk):
     routine(desk, "## Skill Draft\nname: digest\n")
     done = desk.run("act", "accept", "19")
-    assert (done.code, "--draft-installed" in done.err, desk.fields["status"]) == (1, True, "proposed")
+    assert done.code == 1
+    assert "--draft-installed" in done.err
+    assert desk.fields["status"] == "proposed"
     if desk.hermit is None:
         assert "nothing will run it" in desk.run("act", "accept", "19", "--draft-installed").err
         return
@@ -138,10 +148,8 @@ def test_a_routine_is_upserted_once_its_draft_is_installed(desk):
     said = desk.ok("act", "accept", "19", "--draft-installed")
     stored = config.read_text()
     config.write_text(stored.replace("true", "false"))
-    assert ("disabled" in desk.ok("act", "accept", "19", "--draft-installed"), "true" in config.read_text()) == (
-        True,
-        False,
-    )
+    assert "disabled" in desk.ok("act", "accept", "19", "--draft-installed")
+    assert "true" not in config.read_text()
     config.write_text(stored)
     assert "first runs at 2026-03-05T09:30:00+05:30. To stop it" in said
     assert (
@@ -158,7 +166,8 @@ def test_a_routine_that_hermit_would_refuse_changes_nothing(hermit, bad):
     body = f"## Config\n{json.dumps(ROUTINE | bad)}\n"
     hermit.write({".hermit/proposals/PROP-001-a-101010.md": proposal("PROP-001-a-101010", body, category="routine")})
     before = hermit.snapshot()
-    assert (hermit.run("act", "accept", "1").code, hermit.snapshot()) == (1, before)
+    assert hermit.run("act", "accept", "1").code == 1
+    assert hermit.snapshot() == before
 
 
 def test_actions_refresh_only_the_reports_that_exist(desk):
@@ -191,7 +200,10 @@ def test_a_refused_patch_is_one_line_and_changes_nothing(hermit, assignment):
     hermit.ok("allocate", "x")
     before = hermit.snapshot()
     done = hermit.run("patch", "PROP-1", "--set", "ok=1", assignment, "--decision", "x")
-    assert (done.code, done.out[:6], done.out.count("\n"), hermit.snapshot()) == (1, "ERROR|", 1, before)
+    assert done.code == 1
+    assert done.out[:6] == "ERROR|"
+    assert done.out.count("\n") == 1
+    assert hermit.snapshot() == before
 
 
 def test_line_ends_survive_and_the_section_is_made_if_missing(desk):

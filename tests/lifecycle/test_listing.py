@@ -28,9 +28,11 @@ def numbers(repo, *options):
 
 
 def test_order_hiding_and_filters(filed):
-    assert (numbers(filed), filed.json("list")["hidden"]) == ([1, 6, 3, 4, 2, 6, 7], 2)
+    assert numbers(filed) == [1, 6, 3, 4, 2, 6, 7]
+    assert filed.json("list")["hidden"] == 2
     assert len(numbers(filed, "--all")) == 9
-    assert (numbers(filed, "--tag", "cost"), numbers(filed, "--status", "Resolved")) == ([1, 4, 7], [5, 7])
+    assert numbers(filed, "--tag", "cost") == [1, 4, 7]
+    assert numbers(filed, "--status", "Resolved") == [5, 7]
     assert "did you mean 'resolved'" in filed.run("list", "--status", "resolve").err
     done = filed.run("list")
     assert done.out.splitlines()[4].split() == ["PROP-003-c-101010", "proposed", "9d", "A", "title"]
@@ -59,7 +61,8 @@ def test_resolve_id(filed, typed, line):
 
 def test_an_ambiguous_id_is_listed_and_no_verb_guesses(filed):
     verdict, _, detail = filed.ok("resolve-id", "PROP-006").partition("|")
-    assert (verdict, [list(match) for match in json.loads(detail)]) == ("AMBIGUOUS", [["file", "title"]] * 2)
+    assert verdict == "AMBIGUOUS"
+    assert [list(match) for match in json.loads(detail)] == [["file", "title"]] * 2
     assert [filed.run(*words, "PROP-6-report").code for words in (["act", "defer"], ["renumber"], ["signal"])] == [
         1
     ] * 3

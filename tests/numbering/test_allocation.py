@@ -22,7 +22,10 @@ def test_a_title_and_a_body_make_it_proposed_and_logged(hermit):
     assert 'tags: ["a b", "c"]\n' in text
     assert text.endswith("\n\n## Problem\nIt hurts.\n")
     row = json.loads(hermit.read(".hermit/state/proposal-metrics.jsonl"))
-    assert (row["type"], row["proposal_id"], row["category"], row["tags"]) == ("created", made, "bug", ["a b", "c"])
+    assert row["type"] == "created"
+    assert row["proposal_id"] == made
+    assert row["category"] == "bug"
+    assert row["tags"] == ["a b", "c"]
 
 
 @pytest.mark.parametrize(
@@ -39,7 +42,8 @@ def test_an_invalid_timezone_warns_and_means_utc(hermit, at):
     at("2026-01-02T03:04:05Z")
     hermit.write({".hermit/config.json": '{"timezone": "Mars/Base"}'})
     done = hermit.run("allocate", "x")
-    assert (done.out, "Mars/Base" in done.err) == ("PROP-001-x-030405\n", True)
+    assert done.out == "PROP-001-x-030405\n"
+    assert "Mars/Base" in done.err
 
 
 def test_ignored_archived_and_misnamed_files_count_but_other_folders_do_not(hermit):
@@ -111,7 +115,8 @@ def test_a_reservation_holds_its_number_until_a_record_fulfils_it(adrs, at):
 def test_an_outlier_stops_allocate_until_it_is_accepted_or_ignored(adrs):
     adrs.branch("joke", adrs.adr(9999, "test"))
     done = adrs.run("allocate", "x")
-    assert (done.code, done.out) == (1, "")
+    assert done.code == 1
+    assert done.out == ""
     assert all(word in done.err for word in ("9999", "joke", "--accept-jump", "ignore_numbers = [9999]"))
     adrs.write({"floodmark.toml": "ignore_numbers = [9999]\n"})
     assert adrs.ok("allocate", "x") == "0003-x"
@@ -135,21 +140,25 @@ def test_it_refuses_rather_than_undercounts(adrs, damage):
         adrs.write({".git/refs/heads/lost": "garbage\n" if damage == "ref" else "1" * 40 + "\n"})
     before = adrs.snapshot()
     done = adrs.run("allocate", "y")
-    assert (done.code, done.out, adrs.snapshot()) == (2, "", before)
+    assert done.code == 2
+    assert done.out == ""
+    assert adrs.snapshot() == before
     assert not all(source["reachable"] for source in adrs.json("next")["sources"])
     assert ("survey-incomplete", None) in adrs.findings()
 
 
 def test_a_shallow_clone_warns(adrs, tmp_path):
     done = adrs.clone(tmp_path / "shallow", "--depth", "1").run("allocate", "x")
-    assert (done.out, "--unshallow" in done.err) == ("0003-x\n", True)
+    assert done.out == "0003-x\n"
+    assert "--unshallow" in done.err
 
 
 def test_a_project_without_git_works_and_says_what_it_could_not_survey(tmp_path):
     folder = Repo(tmp_path)
     folder.write({"floodmark.toml": ""})
     done = folder.run("allocate", "x")
-    assert (done.code, "not a git repository" in done.err) == (0, True)
+    assert done.code == 0
+    assert "not a git repository" in done.err
     folder.ok("doctor", "--strict")
     folder.write({f"proposals/{done.out.strip()}.md": None})
     assert folder.ok("allocate", "x").startswith("PROP-002-")
@@ -161,7 +170,9 @@ def test_next_explains_itself_and_claims_nothing(adrs):
     adrs.write({"reports/integrity.md": "ADR-0004"})
     for _ in range(2):
         answer = adrs.json("next")
-        assert (answer["next"], answer["highest"], "side" in answer["mark_from"]) == (7, 6, True)
+        assert answer["next"] == 7
+        assert answer["highest"] == 6
+        assert "side" in answer["mark_from"]
     assert [(s["name"], s["highest"]) for s in answer["sources"]] == [
         ("tree", 2), ("worktrees", None), ("refs", 6), ("claims", None)
     ]  # fmt: skip

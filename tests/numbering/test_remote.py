@@ -64,9 +64,12 @@ def test_a_failing_remote_is_exit_2_with_no_file_unless_offline(server, tmp_path
         clone.write({"floodmark.toml": '[series.adr]\ndir = "docs/adr"\nclaim_ref = "refs/heads/main"\n'})
     before = clone.snapshot(), server.git("for-each-ref")
     done = clone.run("allocate", "x", "--remote", "origin")
-    assert (done.code, done.out, (clone.snapshot(), server.git("for-each-ref"))) == (2, "", before)
+    assert done.code == 2
+    assert done.out == ""
+    assert (clone.snapshot(), server.git("for-each-ref")) == before
     done = clone.run("allocate", "x", "--remote", "origin", "--offline")
-    assert (done.out, "offline" in done.err) == ("0003-x\n", True)
+    assert done.out == "0003-x\n"
+    assert "offline" in done.err
 
 
 @pytest.fixture
@@ -107,7 +110,9 @@ def test_a_boards_claims_raise_the_mark_and_the_gate_never_asks(adrs, board, pee
 def test_a_board_that_misbehaves_is_mentioned_and_passed_over(adrs, board, status, reply):
     board.status, board.reply = status, reply
     done = adrs.run("allocate", "x")
-    assert (done.out, "board" in done.err, len(board.asked)) == ("0003-x\n", True, 1)
+    assert done.out == "0003-x\n"
+    assert "board" in done.err
+    assert len(board.asked) == 1
 
 
 def test_only_loopback_hosts_are_boards():

@@ -71,7 +71,9 @@ def test_values_are_one_unescaped_line_that_yaml_reads_back(value):
 def test_values_stay_text_and_aliases_are_not_expanded():
     bomb = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 40))
     fields = reader.read(f"---\nid: 0010\nok: no\n{bomb}---\n").fields
-    assert (fields["id"], fields["ok"], fields["a39"]) == ("0010", "no", [])
+    assert fields["id"] == "0010"
+    assert fields["ok"] == "no"
+    assert fields["a39"] == []
 
 
 def test_the_reader_works_without_libyaml(monkeypatch):

@@ -30,7 +30,8 @@ def test_the_working_directory_is_never_a_fallback(tmp_path):
     folder = Repo(tmp_path)
     folder.write({"docs/adr/0001-x.md": "# 1. X\n"})
     done = folder.run("allocate", "y")
-    assert (done.code, "--root" in done.err) == (2, True)
+    assert done.code == 2
+    assert "--root" in done.err
     assert folder.ok("doctor", "--dir", "docs/adr") == "1 record in the root: no findings"
     assert folder.ok("doctor", "--root", ".") == "1 record in docs/adr: no findings"
     assert list(folder.snapshot()) == ["docs/adr/0001-x.md"]
@@ -47,7 +48,8 @@ def test_with_several_series_a_verb_that_needs_one_names_the_choices(adrs):
     adrs.write({f"proposals/{P1}.md": proposal(P1)})
     assert adrs.json("doctor")["records"] == 3
     done = adrs.run("allocate", "x")
-    assert (done.code, "proposals, adr" in done.err) == (2, True)
+    assert done.code == 2
+    assert "proposals, adr" in done.err
     assert adrs.ok("allocate", "x", "--series", "adr") == "0003-x"
     adrs.write({"floodmark.toml": 'default_series = "proposals"\n'})
     assert adrs.ok("allocate", "x").startswith("PROP-002-x-")
@@ -70,11 +72,14 @@ def test_with_several_series_a_verb_that_needs_one_names_the_choices(adrs):
 def test_bad_config_is_explained(adrs, config, said):
     adrs.write({"floodmark.toml": config})
     done = adrs.run("doctor")
-    assert (done.code, said in done.err, "floodmark.toml" in done.err) == (2, True, True)
+    assert done.code == 2
+    assert said in done.err
+    assert "floodmark.toml" in done.err
 
 
 def test_a_configured_folder_that_is_not_there_does_not_pass_for_clean(adrs):
     adrs.write({"floodmark.toml": '[series.adr]\ndir = "docs/ard"\n'})
     done = adrs.run("doctor")
-    assert (done.code, "docs/ard" in done.err) == (2, True)
+    assert done.code == 2
+    assert "docs/ard" in done.err
     adrs.ok("doctor", "--staged")

@@ -24,4 +24,5 @@ def test_a_same_size_edit_that_keeps_its_timestamp_is_seen(repo, settled):
 
 def test_a_cache_that_cannot_be_written_changes_nothing(adrs):
     adrs.write({".git/floodmark/cache": "a file where the folder should be"})
-    assert (adrs.run("allocate", "x"), adrs.findings()) == ((0, "0003-x\n", ""), [])
+    assert adrs.run("allocate", "x") == (0, "0003-x\n", "")
+    assert adrs.findings() == []

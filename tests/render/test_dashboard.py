@@ -31,7 +31,9 @@ def test_markdown_is_most_urgent_first_and_caps_everything_but_errors(busy):
     assert re.findall("^## (.*)", text, re.MULTILINE) == [
         "Integrity errors", "Waiting for a decision", "Woken deferrals", "Held elsewhere", "Warnings", "The sequence", "The rest",
     ]  # fmt: skip
-    assert (text.count("floodmark migrate"), "69 more are left out" in text, "<script>" in text) == (60, True, False)
+    assert text.count("floodmark migrate") == 60
+    assert "69 more are left out" in text
+    assert "<script>" not in text
 
 
 def test_the_page_in_a_real_browser(busy):
@@ -49,29 +51,28 @@ def test_the_page_in_a_real_browser(busy):
         def visible(section):
             return page.locator(f"#{section} li:visible").count()
 
-        assert (page.title(), page.inner_text("#waiting li b")) == ("project · floodmark", HOSTILE)
+        assert page.title() == "project · floodmark"
+        assert page.inner_text("#waiting li b") == HOSTILE
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
-        assert (visible("errors"), visible("rest"), page.inner_text("#rest .more span")) == (
-            60,
-            50,
-            "69 more left out.",
-        )
+        assert visible("errors") == 60
+        assert visible("rest") == 50
+        assert page.inner_text("#rest .more span") == "69 more left out."
         cells = {
             state: page.locator(f".cells .{state}").all_inner_texts()
             for state in ("colliding", "spent", "elsewhere", "reserved")
         }
         assert cells == {"colliding": ["2"], "spent": ["122"], "elsewhere": ["123"], "reserved": ["124"]}
         page.fill("#search", "topic3X")
-        assert (visible("errors"), visible("waiting"), page.locator("#rest li:visible b").all_inner_texts()) == (
-            60,
-            0,
-            ["Topic3x"],
-        )
+        assert visible("errors") == 60
+        assert visible("waiting") == 0
+        assert page.locator("#rest li:visible b").all_inner_texts() == ["Topic3x"]
         page.select_option("#status", "proposed")
         assert page.is_visible("#nothing")
         page.fill("#search", "")
-        assert (visible("waiting"), visible("rest")) == (1, 0)
+        assert visible("waiting") == 1
+        assert visible("rest") == 0
         page.select_option("#status", "")
         page.click("#rest button")
         assert visible("rest") == 119
-    assert (problems, requests) == ([], [address])
+    assert problems == []
+    assert requests == [address]

@@ -12,7 +12,10 @@ def test_the_same_state_gives_the_same_bytes_and_exit_0_despite_errors(adrs):
     adrs.ok("report")
     assert adrs.snapshot() == first
     data = json.loads(first["reports/integrity.json"])
-    assert (data["schema"], data["ok"], data["records"], data["highest"]) == (1, False, 3, 5)
+    assert data["schema"] == 1
+    assert data["ok"] is False
+    assert data["records"] == 3
+    assert data["highest"] == 5
     assert [finding["rule"] for finding in data["findings"]] == ["duplicate-number", "branch-collision"]
     assert data["gaps"] == [{"from": 3, "to": 5, "cited_by": ["notes.md"]}]
     assert "| 3-5 | notes.md |" in adrs.read("reports/integrity.md")

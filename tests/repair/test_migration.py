@@ -48,14 +48,16 @@ def test_a_missing_id_is_added_and_a_second_run_writes_nothing(repo):
     before = (repo.path / PATH).stat()
     assert repo.run("migrate") == (0, "", "0 ids rewritten\n")
     after = (repo.path / PATH).stat()
-    assert (after.st_ino, after.st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
+    assert after.st_ino == before.st_ino
+    assert after.st_mtime_ns == before.st_mtime_ns
 
 
 def test_dry_run_and_check_write_nothing(repo):
     repo.write({PATH: proposal(STEM, id="PROP-007")})
     before = repo.snapshot()
     assert f"-id: PROP-007\n+id: {STEM}\n" in repo.ok("migrate", "--dry-run")
-    assert (repo.run("migrate", "--check").code, repo.snapshot()) == (1, before)
+    assert repo.run("migrate", "--check").code == 1
+    assert repo.snapshot() == before
     repo.ok("migrate")
     repo.ok("migrate", "--check")
 
@@ -67,8 +69,10 @@ def test_dry_run_and_check_write_nothing(repo):
 def test_what_is_unsafe_is_reported_and_left_while_the_rest_proceed(repo, text):
     repo.write({PATH: proposal(STEM, id="PROP-007"), "proposals/PROP-008-b-101010.md": text})
     done = repo.run("migrate")
-    assert (done.code, "left proposals/PROP-008-b-101010.md" in done.err) == (1, True)
-    assert (repo.read(PATH), repo.read("proposals/PROP-008-b-101010.md")) == (proposal(STEM), text)
+    assert done.code == 1
+    assert "left proposals/PROP-008-b-101010.md" in done.err
+    assert repo.read(PATH) == proposal(STEM)
+    assert repo.read("proposals/PROP-008-b-101010.md") == text
 
 
 @posix_only
@@ -79,4 +83,5 @@ def test_the_mode_is_kept_and_no_symlink_leads_a_write_out_of_the_root(repo, tmp
     (repo.path / PATH).chmod(0o640)
     (repo.path / "proposals/PROP-008-b-101010.md").symlink_to(outside)
     assert repo.run("migrate").code == 1
-    assert (outside.read_text(), (repo.path / PATH).stat().st_mode & 0o777) == ("---\nid: PROP-008\n---\n", 0o640)
+    assert outside.read_text() == "---\nid: PROP-008\n---\n"
+    assert (repo.path / PATH).stat().st_mode & 0o777 == 0o640

@@ -47,7 +47,8 @@ def test_with_no_rival_every_citation_follows_and_nothing_else_changes(single):
     for path, shape in shapes.items():
         assert single.read(path) == shape.format(p="0100", n="100")
     after = single.snapshot()
-    assert ({path: after[path] for path in untouched}, after["wide.txt"]) == (untouched, "ADR-0100".encode("utf-16"))
+    assert {path: after[path] for path in untouched} == untouched
+    assert after["wide.txt"] == "ADR-0100".encode("utf-16")
     assert single.read("docs/adr/0100-cache-layer.md").startswith("# 100. cache-layer\n")
     assert single.git("diff", "--name-only") == ""
     assert single.ok("allocate", "x") == "0101-x"
@@ -76,7 +77,8 @@ def test_before_the_merge_history_decides_and_uncommitted_lines_count(forked):
     forked.write({"new.txt": "ADR-0003\n", "README.md": "ADR-0003\n"})
     done = forked.run("renumber", "docs/adr/0003-ours.md")
     assert cited(forked) == ["Planned: ADR-0003.", "Ours: ADR-0004."]
-    assert (forked.read("new.txt"), forked.read("README.md")) == ("ADR-0004\n", "ADR-0004\n")
+    assert forked.read("new.txt") == "ADR-0004\n"
+    assert forked.read("README.md") == "ADR-0004\n"
     assert "NOTES.md:1: left alone, as neither record existed" in done.err
     forked.git("commit", "-m", "Renumber")
     assert forked.git("status", "--short").split("\n") == ["M README.md", "?? new.txt"]
@@ -90,7 +92,9 @@ def test_after_the_merge_each_side_keeps_its_meaning(forked, committed):
     forked.write({"NOTES.md": forked.read("NOTES.md") + "Later: ADR-0003, [ADR-0003](docs/adr/0003-theirs.md).\n"})
     forked.ok("init", "--git-hook")
     refused = forked.run("renumber", "ADR-3")
-    assert (refused.code, "0003-ours.md" in refused.err, "0003-theirs.md" in refused.err) == (1, True, True)
+    assert refused.code == 1
+    assert "0003-ours.md" in refused.err
+    assert "0003-theirs.md" in refused.err
     answer = forked.json("renumber", "0003-ours")
     later = "Later: ADR-0003, [ADR-0003](docs/adr/0003-theirs.md)."
     assert cited(forked) == ["Theirs: ADR 3.", "Planned: ADR-0003.", "Ours: ADR-0004.", later]
@@ -107,7 +111,8 @@ def test_ignored_proposals_have_no_history_so_only_full_ids_follow(hermit):
     answer = hermit.worktree("other").json("renumber", b)
     assert hermit.read(".hermit/proposals/PROP-023-b-111111.md") == proposal("PROP-023-b-111111")
     assert hermit.read(f".hermit/proposals/{a}.md") == rival.replace("022-b", "023-b").replace("022-1", "023-1")
-    assert (hermit.read(".hermit/tasks/t.md"), hermit.read(".hermit/sessions/S-001-REPORT.md")) == (b, answer["id"])
+    assert hermit.read(".hermit/tasks/t.md") == b
+    assert hermit.read(".hermit/sessions/S-001-REPORT.md") == answer["id"]
     assert [doubt["line"] for doubt in answer["ambiguous"]] == [10, 1]
 
 
@@ -137,7 +142,8 @@ def test_a_dry_run_shows_the_diff_and_claims_nothing(single):
     before = single.snapshot()
     shown = single.ok("renumber", OURS, "--dry-run")
     assert all(part in shown for part in ("rename to docs/adr/0100-cache-layer.md", "+# 100. cache", "+ADR-0100"))
-    assert (single.snapshot(), single.json("next")["next"]) == (before, 100)
+    assert single.snapshot() == before
+    assert single.json("next")["next"] == 100
 
 
 @posix_only
@@ -154,8 +160,10 @@ def test_a_kill_at_each_step_loses_nothing(single):
             assert copy.snapshot() == before
         number = copy.ok("renumber", OURS)[:4]
         assert copy.read("README.md") in (f"ADR-{number}\n", f"ADR-{number}\nTyped since.\n")
-        assert (copy.read("run.sh"), len(copy.snapshot())) == (f"cat docs/adr/{number}-cache-layer.md\n", len(before))
-        assert (copy.findings(), (copy.path / "run.sh").stat().st_mode & 0o777) == ([], 0o755)
+        assert copy.read("run.sh") == f"cat docs/adr/{number}-cache-layer.md\n"
+        assert len(copy.snapshot()) == len(before)
+        assert copy.findings() == []
+        assert (copy.path / "run.sh").stat().st_mode & 0o777 == 0o755
         assert copy.git("diff", "--name-only") in ("", "README.md")
     assert pending > 8
 
@@ -165,10 +173,12 @@ def test_a_failed_step_or_someone_elses_edit_rolls_everything_back(single):
     single.commit({"README.md": "ADR-0044\n", "src/a.py": "# ADR-0044\n"})
     before = single.snapshot()
     single.write({".git/index.lock": ""})
-    assert ("rolled back" in single.run("renumber", OURS).err, single.snapshot()) == (True, before)
+    assert "rolled back" in single.run("renumber", OURS).err
+    assert single.snapshot() == before
     single.write({".git/index.lock": None})
     done = single.spawn("edit", single.path / "src/a.py", "renumber", OURS, command=FAULTY)
-    assert (done.code, single.snapshot()) == (2, before | {"src/a.py": b"# ADR-0044\nSomeone else's line.\n"})
+    assert done.code == 2
+    assert single.snapshot() == before | {"src/a.py": b"# ADR-0044\nSomeone else's line.\n"}
     assert single.findings() == []
 
 
@@ -186,7 +196,9 @@ def test_curies_0114_becomes_0120(tmp_path, merged):
         curie.git("checkout", "-q", "spike/tier-diff")
     warnings, before = [found for found in curie.findings() if found[0] == "broken-link"], curie.snapshot()
     answer = curie.json("renumber", ours)
-    assert (answer["number"], answer["ambiguous"], curie.findings()) == (120, [], warnings)
+    assert answer["number"] == 120
+    assert answer["ambiguous"] == []
+    assert curie.findings() == warnings
     after = curie.snapshot()
     assert {path for path in before if before[path] != after.get(path)} == {ours, index}
     changed = set(after[index].splitlines()) - set(before[index].splitlines())
@@ -214,5 +226,6 @@ def test_what_is_out_of_reach_is_mentioned(repo):
     repo.commit({"app/floodmark.toml": "", f"app/{OURS}": "---\nnav_order: 44\n---\n", "README.md": f"app/{OURS}"})
     (repo.path / "app/CURRENT.md").symlink_to(OURS)
     said = Repo(repo.path / "app").run("renumber", "44").err
-    assert ("CURRENT.md is a symlink" in said, "is named in README.md" in said) == (True, True)
+    assert "CURRENT.md is a symlink" in said
+    assert "is named in README.md" in said
     assert repo.read("app/docs/adr/0045-cache-layer.md") == "---\nnav_order: 45\n---\n"

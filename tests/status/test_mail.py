@@ -18,7 +18,8 @@ def test_a_direct_message_is_pending_until_done_in_every_worktree(repo, billing)
     sent = billing.ok("mail", "send", "--to", "project", "rebase\nnow")
     assert texts(repo) == texts(repo.worktree("side")) == ["rebase\nnow"]
     assert "from billing" in repo.ok("mail", "read")
-    assert (billing.run("mail", "done", sent).code, billing.run("mail", "retract", sent).code) == (1, 1)
+    assert billing.run("mail", "done", sent).code == 1
+    assert billing.run("mail", "retract", sent).code == 1
     for _ in range(2):
         repo.ok("mail", "done", sent)
     assert repo.run("mail", "read") == (0, "", "")
@@ -27,7 +28,9 @@ def test_a_direct_message_is_pending_until_done_in_every_worktree(repo, billing)
 def test_a_broadcast_reaches_each_other_repository_once_and_only_its_sender_retracts_it(repo, billing):
     sent = billing.ok("mail", "send", "--all", "freeze")
     assert repo.json("status")["mail"] == 1
-    assert (texts(billing), texts(repo), texts(repo)) == ([], ["freeze"], [])
+    assert texts(billing) == []
+    assert texts(repo) == ["freeze"]
+    assert texts(repo) == []
     assert repo.run("mail", "retract", sent).code == 1
     billing.ok("mail", "retract", sent)
     assert texts(repo, "--repo", "third") == []
@@ -41,19 +44,23 @@ def test_output_that_fails_means_redelivery(repo, billing, words):
     os.close(reader)
     done = repo.spawn(*words, stdout=writer)
     os.close(writer)
-    assert (done.code, "Traceback" in done.err, texts(repo)) == (0 if "hook" in words else 2, False, ["freeze"])
+    assert done.code == (0 if "hook" in words else 2)
+    assert "Traceback" not in done.err
+    assert texts(repo) == ["freeze"]
 
 
 def test_a_second_checkout_of_a_name_is_warned_in_the_output(repo, billing, tmp_path):
     repo.ok("mail", "read")
     billing.ok("mail", "send", "--to", "project", "hello")
     said = Repo.init(tmp_path / "elsewhere/project").ok("mail", "read")
-    assert (f"first claimed by {repo.path}" in said, "hello" in said) == (True, True)
+    assert f"first claimed by {repo.path}" in said
+    assert "hello" in said
 
 
 def test_outside_git_writes_exit_2_and_reads_print_nothing(isolated):
     nowhere = Repo(isolated)
-    assert (nowhere.run("mail", "send", "--all", "x").code, nowhere.run("mail", "read")) == (2, (0, "", ""))
+    assert nowhere.run("mail", "send", "--all", "x").code == 2
+    assert nowhere.run("mail", "read") == (0, "", "")
     nowhere.ok("mail", "send", "--from", "a", "--to", "b", "x")
     assert texts(nowhere, "--repo", "b") == ["x"]
 
@@ -74,10 +81,12 @@ def test_a_damaged_message_is_named_and_hides_no_other(repo, billing, isolated):
     billing.ok("mail", "send", "--to", "project", "hello")
     (isolated / "data/mail/project/inbox/torn.json").write_text("{")
     said = repo.ok("mail", "read")
-    assert ("torn.json" in said, "hello" in said) == (True, True)
+    assert "torn.json" in said
+    assert "hello" in said
 
 
 @posix_only
 def test_a_stdout_that_was_never_open_means_redelivery_too(repo, billing):
     billing.ok("mail", "send", "--all", "freeze")
-    assert (repo.spawn("mail", "read", preexec_fn=lambda: os.close(1)).code, texts(repo)) == (2, ["freeze"])
+    assert repo.spawn("mail", "read", preexec_fn=lambda: os.close(1)).code == 2
+    assert texts(repo) == ["freeze"]

@@ -43,9 +43,11 @@ def test_status_says_what_waits_and_why(waiting):
 def test_seen_is_not_done_and_counting_marks_nothing(waiting):
     for words in (["init"], ["status", "--all"], ["hook", "session-start"], ["report"]):
         waiting.ok(*words)
-    assert (waiting.run("status", "--seen", "1", "99").code, flagged(waiting, "unseen")) == (1, [A, B])
+    assert waiting.run("status", "--seen", "1", "99").code == 1
+    assert flagged(waiting, "unseen") == [A, B]
     waiting.ok("status", "--seen", "prop-1")
-    assert (flagged(waiting, "unseen"), flagged(waiting, "id")) == ([B], [A, B])
+    assert flagged(waiting, "unseen") == [B]
+    assert flagged(waiting, "id") == [A, B]
 
 
 def test_only_what_was_seen_sleeps_and_it_wakes_by_itself(waiting, at):
@@ -57,7 +59,8 @@ def test_only_what_was_seen_sleeps_and_it_wakes_by_itself(waiting, at):
     assert flagged(waiting, "id", "woken") == []
     at("2026-03-17T00:00:00Z")
     before = waiting.snapshot()
-    assert (flagged(waiting, "unseen", "woken"), waiting.snapshot()) == ([A], before)
+    assert flagged(waiting, "unseen", "woken") == [A]
+    assert waiting.snapshot() == before
     waiting.ok("act", "defer", "1")
     assert flagged(waiting, "id", "woken") == []
 
@@ -66,7 +69,8 @@ def test_stale_is_only_presentation_any_edit_clears_it_and_pinned_never_ages(wai
     at("2026-03-14T12:00:00Z")
     assert flagged(waiting, "stale") == []
     at("2026-03-15T12:00:00Z")
-    assert (flagged(waiting, "stale"), flagged(waiting, "id")) == ([A], [A, B])
+    assert flagged(waiting, "stale") == [A]
+    assert flagged(waiting, "id") == [A, B]
     touch(waiting.path / f"proposals/{A}.md", "2026-03-14")
     assert flagged(waiting, "stale") == []
     waiting.write({"floodmark.toml": "stale_days = 1\n"})
@@ -98,10 +102,8 @@ def test_all_covers_every_project_from_anywhere_and_names_what_is_gone(waiting, 
 def test_status_refreshes_the_dashboard_once_it_exists(waiting):
     waiting.write({"reports/dashboard.md": "someone else's"})
     waiting.ok("status")
-    assert (os.listdir(waiting.path / "reports"), waiting.read("reports/dashboard.md")) == (
-        ["dashboard.md"],
-        "someone else's",
-    )
+    assert os.listdir(waiting.path / "reports") == ["dashboard.md"]
+    assert waiting.read("reports/dashboard.md") == "someone else's"
     waiting.ok("report")
     waiting.ok("allocate", "newest")
     waiting.ok("status")

@@ -42,7 +42,8 @@ def same(matcher, problem, unfiled=()):
 def test_embeddings_that_cannot_be_had_are_a_clear_error(repo):
     repo.write({"floodmark.toml": 'embeddings = "model"\n', "model/README": ""})
     done = repo.run("triage", stdin="Title: Anything")
-    assert (done.code, ("cannot load the model" if find_spec("transformers") else "extra") in done.err) == (2, True)
+    assert done.code == 2
+    assert ("cannot load the model" if find_spec("transformers") else "extra") in done.err
 
 
 @needs_model
@@ -54,7 +55,8 @@ def test_embeddings_catch_what_terms_miss_quietly_and_their_cache_changes_nothin
     assert "DUPLICATE" not in hermit.ok("triage", "in.txt")
     hermit.write({"floodmark.toml": f"embeddings = {json.dumps(FOLDER)}\n"})
     fresh, cached = (hermit.spawn("triage", "--format", "json", "in.txt") for _ in range(2))
-    assert (fresh.json, fresh.err) == (cached.json, "")
+    assert fresh.json == cached.json
+    assert fresh.err == ""
     assert [verdict.get("duplicate_of") for verdict in fresh.json["verdicts"]] == [stems[0], None]
 
 
@@ -63,7 +65,8 @@ def test_embeddings_catch_what_terms_miss_quietly_and_their_cache_changes_nothin
 def test_few_records_or_none_and_twins_in_a_batch(encoder, count):
     for filed, unfiled in ((FILED[:count], []), ([], FILED[:count])):
         matcher = Matcher(filed, encoder)
-        assert (same(matcher, REWORDED, unfiled), same(matcher, OTHER, unfiled)) == ([0][:count], [])
+        assert same(matcher, REWORDED, unfiled) == [0][:count]
+        assert same(matcher, OTHER, unfiled) == []
 
 
 @needs_model

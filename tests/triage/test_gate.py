@@ -33,17 +33,18 @@ def test_an_open_match_is_a_duplicate_and_a_shared_component_is_not(hermit, stat
     assert other.startswith("CREATE: Nightly backup logs its password")
     after = hermit.snapshot()
     rows = [json.loads(line) for line in after.pop(".hermit/state/proposal-metrics.jsonl").splitlines()]
-    assert (after, [row["verdict"] for row in rows]) == (before, [same.partition(":")[0], "CREATE"])
+    assert after == before
+    assert [row["verdict"] for row in rows] == [same.partition(":")[0], "CREATE"]
 
 
 def test_twins_in_a_batch_with_keys_in_any_case_and_wrapped_values(repo):
     twin = "TITLE: The nightly backup is missing\n  the uploads folder\nevidence origin: External-Content\r\nevidence: No attachments.\n"
     first, second = repo.json("triage", stdin=f"{SAME}\n\n{twin}")["verdicts"]
-    assert (first["verdict"], second["verdict"], second["duplicate_of"]) == ("CREATE", "DUPLICATE", "candidate-1")
-    assert (second["title"], second["origin"]) == (
-        "The nightly backup is missing the uploads folder",
-        "external-content",
-    )
+    assert first["verdict"] == "CREATE"
+    assert second["verdict"] == "DUPLICATE"
+    assert second["duplicate_of"] == "candidate-1"
+    assert second["title"] == "The nightly backup is missing the uploads folder"
+    assert second["origin"] == "external-content"
     assert 0 < second["scores"][0]["score"] < 1
 
 
@@ -55,7 +56,9 @@ def test_twins_in_a_batch_with_keys_in_any_case_and_wrapped_values(repo):
 )  # fmt: skip
 def test_bad_input_is_explained(repo, text, said):
     done = repo.run("triage", stdin=text)
-    assert (done.code, done.out, said in done.err) == (2, "", True)
+    assert done.code == 2
+    assert done.out == ""
+    assert said in done.err
 
 
 @pytest.mark.parametrize("kind", ["hermit", "repo"])
@@ -67,11 +70,9 @@ def test_a_remembered_dismissal_suppresses_its_kind(request, kind, isolated):
     covered, unrelated = project.json("triage", stdin=f"Title: Require test coverage on docs changes\n\n{OTHER}")[
         "verdicts"
     ]
-    assert (covered["code"], note in covered["excerpt"], covered["memory_ref"][:9]) == (
-        "covered-by-memory",
-        True,
-        "feedback_",
-    )
+    assert covered["code"] == "covered-by-memory"
+    assert note in covered["excerpt"]
+    assert covered["memory_ref"][:9] == "feedback_"
     assert unrelated["verdict"] == "CREATE"
 
 
@@ -115,7 +116,8 @@ def test_context_is_reported_and_does_not_suppress(hermit):
 )
 def test_only_a_quotable_admission_fails_a_condition(repo, evidence, source, failed):
     (verdict,) = repo.json("triage", stdin=f"Title: T\nEvidence Source: {source}\nEvidence: {evidence}")["verdicts"]
-    assert (verdict["verdict"], verdict.get("failed_condition")) == ("SUPPRESS" if failed else "CREATE", failed)
+    assert verdict["verdict"] == ("SUPPRESS" if failed else "CREATE")
+    assert verdict.get("failed_condition") == failed
     assert verdict.get("excerpt", "") in evidence
 
 
@@ -137,7 +139,9 @@ def test_a_judge_gets_the_evidence_and_decides_the_last_step(hermit):
 )  # fmt: skip
 def test_a_judge_that_fails_is_never_a_verdict(hermit, program):
     done = hermit.run("triage", "--judge", judge(program), "--judge-timeout", "1", stdin=OTHER)
-    assert (done.code, done.out[:6], "judge" in done.err) == (2, "ERROR:", True)
+    assert done.code == 2
+    assert done.out[:6] == "ERROR:"
+    assert "judge" in done.err
     assert not (hermit.path / ".hermit/state").exists()
 
 
@@ -146,7 +150,9 @@ def test_allocate_spends_no_number_unless_triage_says_create(hermit):
     done = hermit.run(
         "allocate", "uploads", "--title", "Back up uploads", "--body-file", "-", "--triage", stdin=PROBLEM
     )
-    assert (done.code, done.out, done.err[:10]) == (1, "", "DUPLICATE:")
+    assert done.code == 1
+    assert done.out == ""
+    assert done.err[:10] == "DUPLICATE:"
     assert hermit.ok("allocate", "rotate-keys", "--triage").startswith("PROP-002-rotate-keys-")
 
 
