@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from floodmark.lifecycle.patching import patch as patch
     from floodmark.numbering.allocation import allocate as allocate
     from floodmark.numbering.next_number import next_number as next_number
-    from floodmark.project import open_project as open_project
+    from floodmark.opening import open_project as open_project
     from floodmark.records.lookup import resolve_id as resolve_id
     from floodmark.repair.migration import migrate as migrate
     from floodmark.repair.renumbering import renumber as renumber
@@ -31,7 +31,7 @@ _HOMES = {
     "list_records": "lifecycle.listing",
     "migrate": "repair.migration",
     "next_number": "numbering.next_number",
-    "open_project": "project",
+    "open_project": "opening",
     "patch": "lifecycle.patching",
     "renumber": "repair.renumbering",
     "report": "reporting",
@@ -45,4 +45,8 @@ def __getattr__(name: str) -> object:
 
     if name not in _HOMES:
         raise AttributeError(f"module 'floodmark' has no attribute '{name}'")
-    return getattr(import_module(f"floodmark.{_HOMES[name]}"), name)
+    found = getattr(import_module(f"floodmark.{_HOMES[name]}"), name)
+    if name != "open_project" and not isinstance(found, type):
+        found = import_module("floodmark.project").starting_afresh(found)
+    globals()[name] = found
+    return found

@@ -7,7 +7,8 @@ from functools import cache
 from floodmark.checks.run import Verdict, doctor
 from floodmark.errors import FloodmarkError, GitError, describe
 from floodmark.numbering import claiming, next_number
-from floodmark.project import REPORTS, Project, open_project
+from floodmark.opening import open_project
+from floodmark.project import REPORTS, Project
 from floodmark.records import series
 from floodmark.render import dashboard, integrity
 from floodmark.status import pending

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from floodmark.checks.findings import Finding, Severity, about, command
 from floodmark.project import Project
 from floodmark.records import names
-from floodmark.records.metadata import STATUSES
 from floodmark.records.names import LEGACY_ID, MAX_DIGITS, PROPOSAL_ID, Key
-from floodmark.records.schemes.compose import slugify
+from floodmark.records.schemes import PROPOSAL
+from floodmark.records.slugs import slugify
 from floodmark.records.store import Inventory, Record
 
 _SHORT_ID = re.compile(r"PROP-[0-9]+", re.IGNORECASE)
@@ -150,8 +150,10 @@ def bad_field(tree: Tree) -> Iterator[Finding]:
         faults = [(key, f"its {key} is not an ISO 8601 date", "DATE") for key in metadata.bad_date_lines.splitlines()]
         if not metadata.has_title:
             faults.append(("title", "it has no title", "TEXT"))
-        if metadata.status not in STATUSES:
-            faults.append(("status", f"its status '{metadata.status}' is not one of {', '.join(STATUSES)}", "STATUS"))
+        if metadata.status not in PROPOSAL.statuses:
+            faults.append(
+                ("status", f"its status '{metadata.status}' is not one of {', '.join(PROPOSAL.statuses)}", "STATUS")
+            )
         for key, message, value in faults:
             fix = command(tree.project, "patch", record.id, "--set", f"{key}={value}")
             yield about(record, "bad-field", "warning", message, fix, key)

@@ -48,12 +48,10 @@ def places(project: Project) -> dict[str, Path]:
     else:
         paths = _walk(project.root, project.root)
     found = {path: project.root / path for path in paths}
-    if (hermit := project.hermit) and (hermit.parent == project.root or project.shares_proposals):
+    if (hermit := project.host.folder) and (hermit.parent == project.root or project.shares_proposals):
         found = {path: hermit.parent / path for path in _walk(hermit, hermit.parent)} | found
     for one in series.find(project):
-        found |= {
-            path: project.locate(path) for path in one.listing(OnDisk(project).names) if path[-3:].lower() == ".md"
-        }
+        found |= {path: project.locate(path) for path in one.listing(OnDisk(project)) if path[-3:].lower() == ".md"}
     return {
         path: place
         for path, place in found.items()

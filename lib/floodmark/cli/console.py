@@ -48,7 +48,7 @@ def show_progress() -> None:
 
 
 def project(args: Namespace) -> Project:
-    from floodmark.project import open_project
+    from floodmark.opening import open_project
 
     show_progress()
     return open_project(args.root, folder=args.dir, series=args.series, notify=note)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from floodmark.errors import RefusalError, UsageError
-from floodmark.hermit import ledger
+from floodmark.hermit import ledger, paths
 from floodmark.lifecycle.patching import find_proposal
 from floodmark.project import Project
 from floodmark.records import names, store
@@ -35,7 +35,7 @@ class _Queue:
     """The file as read. Keys and entries that we do not know are kept."""
 
     def __init__(self, project: Project) -> None:
-        self.path: Path = project.shared_file(FILENAME)
+        self.path: Path = paths.state_file(project, FILENAME)
         self.data = files.read_optional(self.path)
         self.entries: list[Any] = (
             [] if self.data is None else files.parse_object(self.data, self.path).get("pending", [])

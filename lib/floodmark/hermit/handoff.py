@@ -41,7 +41,7 @@ def note_if_still_queued(project: Project, record: Record) -> None:
 
 
 def _slot(project: Project) -> Path:
-    return (project.hermit or project.state) / "sessions" / "NEXT-TASK.md"
+    return (project.host.folder or project.state) / "sessions" / "NEXT-TASK.md"
 
 
 def _brief(record: Record, text: str) -> str:

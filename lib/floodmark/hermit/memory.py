@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 
 from floodmark.project import Project
-from floodmark.records.schemes.compose import slugify
+from floodmark.records.slugs import slugify
 from floodmark.records.store import Record
 from floodmark.support import files
 from floodmark.support.encoding import decode, newline_of, one_line
@@ -18,15 +18,15 @@ def folder(project: Project) -> Path:
     if project.config.memory:
         place = project.root / Path(project.config.memory).expanduser()
         return place.parent if place.name == INDEX else place
-    if project.hermit is None:
+    if project.host.folder is None:
         return project.state / "memory"
     claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
-    return claude / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(project.hermit.parent)) / "memory"
+    return claude / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(project.host.folder.parent)) / "memory"
 
 
 def remember(project: Project, record: Record, reason: str) -> Path:
     """Keep a dismissal's reason as a preference. Doing so again changes nothing."""
-    from floodmark.hermit.notes import compose
+    from floodmark.records.frontmatter.writer import compose
 
     said = one_line(re.sub("[\x00-\x1f\x7f-\x9f\ufeff]", " ", reason.encode("utf-8", "replace").decode()))
     title = re.sub(r"[\[\]]", "", record.title)

@@ -8,8 +8,9 @@ import frontmatter
 from frontmatter.default_handlers import BaseHandler
 
 from floodmark.errors import describe
+from floodmark.hermit import paths
 from floodmark.project import Project
-from floodmark.records.frontmatter import editor, reader
+from floodmark.records.frontmatter import reader
 from floodmark.records.names import id_key
 from floodmark.support import files
 from floodmark.support.encoding import plain
@@ -26,9 +27,6 @@ class Handler(BaseHandler):
     def load(self, fm: str) -> dict[str, Any]:
         return reader.read(fm).fields
 
-    def export(self, metadata: dict[str, Any], **kwargs: object) -> str:
-        return "\n".join(f"{key}: {editor.render(value)}" for key, value in metadata.items())
-
 
 class Note(NamedTuple):
     """A side document, such as a work report or a compiled note."""
@@ -40,12 +38,6 @@ class Note(NamedTuple):
     def text(self, key: str) -> str:
         value = self.fields.get(key)
         return " ".join(value) if isinstance(value, list) else value or ""
-
-
-def compose(fields: Mapping[str, editor.Settable], body: str) -> str:
-    post = frontmatter.Post(body, Handler())
-    post.metadata.update(fields)  # not as keywords: a field may be called `content`
-    return frontmatter.dumps(post) + "\n"
 
 
 def read_notes(project: Project, paths: Iterable[Path]) -> list[Note]:
@@ -63,7 +55,7 @@ def read_notes(project: Project, paths: Iterable[Path]) -> list[Note]:
 
 def work_reports(project: Project, latest: int = 0) -> list[Note]:
     """All of them, or only the latest few, oldest first."""
-    found = (project.desk / "sessions").glob("S-*-REPORT.md")
+    found = (paths.desk(project) / "sessions").glob("S-*-REPORT.md")
     return read_notes(project, sorted(found, key=lambda path: id_key(path.name) or (0, ""))[-latest:])
 
 

@@ -56,10 +56,10 @@ def first_run(schedule: str, now: datetime) -> datetime:
 
 def upsert(project: Project, routine: Routine, *, is_repeat: bool) -> Edit | None:
     """The change to config.json. None, with a note, where there is no hermit to run the routine."""
-    if project.hermit is None:
+    if project.host.folder is None:
         project.note(f"the routine '{routine['id']}' is valid, but this project has no hermit, so nothing will run it")
         return None
-    path = project.writable(project.hermit / "config.json")
+    path = project.writable(project.host.folder / "config.json")
     before = files.read_optional(path)
     if before is None:
         raise UsageError(f"{path} does not exist, so the routine has nowhere to go", "set hermit up first")

@@ -6,7 +6,7 @@ from floodmark.checks.findings import without
 from floodmark.checks.run import Examined, apply_config, examine
 from floodmark.hooks.events import Write
 from floodmark.numbering.survey import Survey, some
-from floodmark.project import NoProjectError, open_project
+from floodmark.opening import NoProjectError, open_project
 from floodmark.records import series
 from floodmark.records.snapshots import OnDisk, WithWrite
 from floodmark.support import files

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from floodmark.errors import FloodmarkError, UsageError, describe
-from floodmark.project import NoProjectError, open_project
+from floodmark.opening import NoProjectError, open_project
 from floodmark.status import all_projects, mail, pending
 from floodmark.status.all_projects import Known
 from floodmark.status.mail import Delivery, Identity

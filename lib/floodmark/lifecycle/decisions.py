@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from floodmark.errors import RefusalError, UsageError
 from floodmark.hermit import asks, handoff, ledger, memory, routines
+from floodmark.hermit import paths as hermit_paths
 from floodmark.hermit.handoff import ANSWERS, WAYS, Handoff
 from floodmark.lifecycle import patching, transitions
 from floodmark.lifecycle.transitions import TRANSITIONS
@@ -159,10 +160,11 @@ def _log(project: Project, record: Record, edit: Edit, action: str) -> None:
         stamps = [clock.parse(row.get("ts")) for row in _rows(project, record, "resolved")]
         if is_repeat and any(not (stamp and resolved) or stamp >= resolved.replace(microsecond=0) for stamp in stamps):
             return
-        if project.hermit:
+        if project.host.folder:
             marker = {"requested_at": project.now().isoformat(), "reason": "proposal-resolve"}
             files.write(
-                project.writable(project.shared_file("compact-requested.json")), f"{json.dumps(marker)}\n".encode()
+                project.writable(hermit_paths.state_file(project, "compact-requested.json")),
+                f"{json.dumps(marker)}\n".encode(),
             )
         ledger.append(project, "resolved", proposal_id=short)
 

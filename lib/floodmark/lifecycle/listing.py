@@ -10,11 +10,11 @@ from floodmark.config import suggestion
 from floodmark.errors import UsageError
 from floodmark.project import Project
 from floodmark.records import store
-from floodmark.records.metadata import CLOSED, STATUSES
+from floodmark.records.schemes import PROPOSAL
 from floodmark.records.store import Record
 from floodmark.support import clock
 
-_RANK = {status: rank for rank, status in enumerate(STATUSES)} | {"draft": 0}
+_RANK = {status: rank for rank, status in enumerate(PROPOSAL.statuses)} | {"draft": 0}
 
 
 class Listed(NamedTuple):
@@ -36,7 +36,7 @@ def list_records(
     records = [record for inventory in inventories for record in inventory.records]
     twins = {r.path for found in inventories for group in duplicates(found.records).values() for r in group}
     wanted = {status.strip().lower() for listed in statuses for status in listed.split(",")}
-    known = sorted({*STATUSES, *(record.metadata.status for record in records)} - {""})
+    known = sorted({*PROPOSAL.statuses, *(record.metadata.status for record in records)} - {""})
     for status in wanted.difference(known):
         raise UsageError(f"no record can have the status '{status}'", suggestion(status, known))
     now, rows, hidden = project.now(), [], 0
@@ -48,7 +48,7 @@ def list_records(
         has_tags = {tag.lower() for tag in tags} <= {tag.lower() for tag in metadata.tags}
         if metadata.fault != "unreadable" and not (has_tags and (not wanted or metadata.status in wanted)):
             continue
-        if metadata.status in CLOSED and not (
+        if metadata.status in PROPOSAL.closed and not (
             everything or wanted or record.path in twins or metadata.fault == "invalid"
         ):
             hidden += 1

@@ -11,7 +11,8 @@ from floodmark.project import Project
 from floodmark.records import frontmatter, lookup, store
 from floodmark.records.frontmatter import Settable
 from floodmark.records.markups import markdown
-from floodmark.records.metadata import DATES, STATUSES
+from floodmark.records.metadata import DATES
+from floodmark.records.schemes import PROPOSAL
 from floodmark.records.store import Edit, Record
 from floodmark.support import clock, files
 from floodmark.support.encoding import newline_of
@@ -32,8 +33,8 @@ def patch(
             raise RefusalError("the id follows the filename, and cannot be set", "use floodmark migrate, or renumber")
         if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,99}", key):
             raise RefusalError(f"'{key}' is not a field name")
-        if key.lower() == "status" and value not in STATUSES:
-            raise RefusalError(f"'{value}' is not one of the statuses {', '.join(STATUSES)}")
+        if key.lower() == "status" and value not in PROPOSAL.statuses:
+            raise RefusalError(f"'{value}' is not one of the statuses {', '.join(PROPOSAL.statuses)}")
         if key.lower() in DATES and value not in (None, "@now") and clock.parse(value) is None:
             raise RefusalError(f"{key} must be an ISO 8601 date, null or @now, not '{value}'")
     with store.editing(project, dry_run=dry_run):

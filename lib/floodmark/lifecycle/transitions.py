@@ -2,38 +2,23 @@
 
 import re
 from datetime import date, timedelta
-from typing import NamedTuple
 
 from floodmark.errors import RefusalError, UsageError
 from floodmark.lifecycle import patching, predicates, seen
 from floodmark.project import Project
 from floodmark.records.frontmatter import Header, Settable
 from floodmark.records.markups import markdown
-from floodmark.records.metadata import CLOSED
+from floodmark.records.schemes import PROPOSAL, Transition
 from floodmark.records.store import Record
 
-
-class Transition(NamedTuple):
-    status: str
-    dates: tuple[str, ...]
-    is_response: bool
-    always_noted: bool
-
-
-TRANSITIONS = {
-    "propose": Transition("proposed", (), is_response=False, always_noted=False),
-    "accept": Transition("accepted", ("accepted_date",), is_response=True, always_noted=True),
-    "defer": Transition("deferred", ("deferred_date",), is_response=True, always_noted=False),
-    "dismiss": Transition("dismissed", ("dismissed_date", "resolved_date"), is_response=True, always_noted=False),
-    "resolve": Transition("resolved", ("resolved_date",), is_response=False, always_noted=True),
-}
+TRANSITIONS = PROPOSAL.transitions
 
 
 def check(record: Record, transition: Transition, force: bool) -> None:
     status = record.metadata.status
     if status == transition.status or force:
         return
-    if status in CLOSED:
+    if status in PROPOSAL.closed:
         raise RefusalError(f"{record.id} is already {status}", "reopen it with --force")
     if transition.status == "proposed" and status not in ("drafting", "draft"):
         raise RefusalError(

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
-from floodmark.numbering.sources.history import pathspecs, short_ref
+from floodmark.numbering.sources.history import short_ref
 from floodmark.numbering.survey import Survey
 from floodmark.records.names import Name, filename_of
 from floodmark.support import git, progress
@@ -76,7 +76,7 @@ class Branches:
     @cached_property
     def arrivals(self) -> dict[str, int]:
         """For each committed filename, its place in the order in which files reached this branch."""
-        log = git.additions(self.repo, self.heads[:1], pathspecs(self.survey.series), first_parent=True)
+        log = git.additions(self.repo, self.heads[:1], self.survey.series.pathspecs, first_parent=True)
         oldest_first = list(log)[::-1]
         order: dict[str, int] = {}
         for _, _, paths in oldest_first:
@@ -86,12 +86,7 @@ class Branches:
         return order
 
     def files_at(self, commit: str) -> dict[str, Name]:
-        series = self.survey.series
-        folders = [f"{self._prefix}{folder}/" if folder else self._prefix for folder in series.folders]
-        listed = git.folder_listing(self.repo, commit, folders)
-        return series.members(
-            [path[len(self._prefix) :] for path in listed] if self._prefix else listed, self.survey.tree
-        )
+        return self.survey.series.members_at(self.repo, commit, self.survey.tree)
 
     @cached_property
     def others(self) -> dict[str, str]:

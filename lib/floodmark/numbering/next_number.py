@@ -14,7 +14,6 @@ from floodmark.numbering.survey import Outlier, Source, Survey, describe_claim
 from floodmark.project import Project
 from floodmark.records import series
 from floodmark.records.names import filename_of
-from floodmark.records.schemes import conventions
 from floodmark.records.series import Series
 
 
@@ -59,7 +58,7 @@ def of(survey: Survey, branches: Branches | None) -> NextNumber:
     return NextNumber(
         survey.series,
         survey.next,
-        conventions.naming(survey.series, survey.tree or survey.history).short_id(survey.next),
+        survey.series.naming(survey.tree or survey.history).short_id(survey.next),
         mark,
         next(iter(survey.holders(mark)), None),
         list(survey.sources.values()),

@@ -11,7 +11,7 @@ from floodmark.numbering.sources.claims import Claim
 from floodmark.project import Project
 from floodmark.records.names import HIGHEST, Name
 from floodmark.records.series import Series
-from floodmark.records.snapshots import OnDisk, list_folder
+from floodmark.records.snapshots import OnDisk
 from floodmark.support import git
 
 LOCAL = ("tree", "worktrees", "refs", "claims")
@@ -80,7 +80,7 @@ class Survey:
             self.sources[name] = Source(name, reachable=False, reason=describe(error), failed=True)
 
     def _read_tree(self) -> Source:
-        self.tree = self.series.members(self.series.listing(OnDisk(self.project).names))
+        self.tree = self.series.members(self.series.listing(OnDisk(self.project)))
         return _of("tree", self.tree)
 
     def _read_worktrees(self) -> Source:
@@ -91,7 +91,7 @@ class Survey:
         roots = [tree.path / project.git_prefix for tree in self.tips.worktrees]
         for root in roots:
             if root / series.folder != own:
-                self.siblings[root] = series.members(series.listing(_lister(root)))
+                self.siblings[root] = series.members_under(root)
         gone = [str(tree.path) for tree in self.tips.worktrees if not tree.path.is_dir()]
         numbers = frozenset().union(*(_of("", held).numbers for held in self.siblings.values()))
         return Source("worktrees", numbers, reason=f"no longer on disk: {', '.join(gone)}" if gone else None)
@@ -183,7 +183,3 @@ def _of(name: str, held: Mapping[str, Name]) -> Source:
 
 def _at(number: int, held: Mapping[str, Name]) -> list[str]:
     return sorted(path for path, name in held.items() if name.number == number)
-
-
-def _lister(root: Path) -> Callable[[str], list[str] | None]:
-    return lambda folder: list_folder(root / folder)

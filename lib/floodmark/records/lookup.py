@@ -7,9 +7,10 @@ from typing import NamedTuple
 from floodmark.errors import RefusalError
 from floodmark.project import Project
 from floodmark.records import names, store
+from floodmark.records.numerals import SUB
 from floodmark.records.store import Inventory, Record
 
-_TYPED = re.compile(rf"(?:([a-z][a-z-]*?)[-_ ]?)?#?([0-9]{{1,30}})({names.SUB})?(?:[-_ .]+(.*))?")
+_TYPED = re.compile(rf"(?:([a-z][a-z-]*?)[-_ ]?)?#?([0-9]{{1,30}})({SUB})?(?:[-_ .]+(.*))?")
 
 
 class Resolution(NamedTuple):

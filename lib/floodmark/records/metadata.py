@@ -9,8 +9,6 @@ from floodmark.records.markups import markdown
 from floodmark.support import clock
 from floodmark.support.encoding import decode, one_line
 
-STATUSES = ("drafting", "proposed", "accepted", "deferred", "dismissed", "resolved")
-CLOSED = ("dismissed", "resolved")
 DATES = ("created", "accepted_date", "resolved_date", "deferred_date", "dismissed_date", "deferred_until")
 _LONGEST_FIELD = 1000
 _STATUS_WORD = re.compile(r"[^\W\d_]+(?:[ -](?:hold|review|progress|do)\b)?", re.IGNORECASE)
@@ -118,7 +116,7 @@ def _tags(value: frontmatter.Value) -> str:
 
 
 def _status(text: str, head: frontmatter.Header) -> str:
-    if (said := head.text("status").lower()) in STATUSES:
+    if (said := head.text("status").lower()).isalpha() and len(said) <= 40:
         return said
     if not said and head.fence and (line := markdown.field_lines(text, head.body).get("status")):
         said = line[2]

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
+from floodmark.records import markups
+from floodmark.records.numerals import SUB
+
 MAX_DIGITS = 9
 HIGHEST: int = 10**MAX_DIGITS - 1
 Key = tuple[int, str]
 """A number and its sub-number. Two records collide when their keys are equal."""
 
-SUB = r"(?:[A-Za-z](?![A-Za-z0-9])|(?:\.[0-9]{1,9}){1,3}(?![0-9]))"
 _STEM = re.compile(rf"((?:[A-Z]+-)*[A-Za-z]{{2,}}[-_ ]?|[A-Za-z][-_ ])?([0-9]{{1,255}}+)({SUB})?(.*)", re.DOTALL)
 _ID = re.compile(rf"(?:[A-Za-z][A-Za-z_ -]*+)?#?([0-9]{{1,30}})({SUB})?(?![A-Za-z0-9])")
 _YEAR_MONTH, _DAY = r"(?:19|20)[0-9]{2}[-_.]?(?:0[1-9]|1[0-2])", r"[-_.]?(?:0[1-9]|[12][0-9]|3[01])"
@@ -38,10 +40,11 @@ class Name(NamedTuple):
     tail: str
     prefix: str
     number: int
+    suffix: str
 
     @property
     def stem(self) -> str:
-        return self.filename[:-3]
+        return self.filename.removesuffix(self.suffix)
 
     @property
     def key(self) -> Key:
@@ -60,11 +63,16 @@ class Name(NamedTuple):
     def too_long(self) -> bool:
         return self.number > HIGHEST
 
+    def renumbered(self, digits: str) -> "Name | None":
+        """The same name under another number. None if that would no longer be read as a record's."""
+        return parse(self.lead + digits + self.tail + self.suffix)
+
 
 @cache
 def parse(filename: str) -> Name | None:
     """The parts of a record's filename. None for any other file, such as a template or a dated note."""
-    match = _STEM.fullmatch(filename[:-3]) if filename[-3:].lower() == ".md" else None
+    suffix = markups.suffix_of(filename)
+    match = _STEM.fullmatch(filename.removesuffix(suffix)) if suffix else None
     if match is None:
         return None
     lead, digits, sub, tail = match.groups("")
@@ -77,7 +85,7 @@ def parse(filename: str) -> Name | None:
             return None
     if number in (0, 999, 9999) and _NOT_A_RECORD.fullmatch(tail.lstrip("-_. ")):
         return None
-    return Name(filename, lead, digits, sub, tail, prefix, number)
+    return Name(filename, lead, digits, sub, tail, prefix, number, suffix)
 
 
 def filename_of(path: str) -> str:

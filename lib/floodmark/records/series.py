@@ -5,20 +5,22 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from floodmark.config import FILENAME, SeriesConfig, suggestion
 from floodmark.errors import UsageError
-from floodmark.project import HERMIT_NAMES, Project
+from floodmark.project import Project
 from floodmark.records import names
 from floodmark.records.names import Name
-from floodmark.records.snapshots import OnDisk, Snapshot
-from floodmark.support import files
+from floodmark.records.schemes import NUMBERED, PROPOSAL, SCHEMES, Scheme, conventions
+from floodmark.records.schemes.conventions import Naming
+from floodmark.records.snapshots import OnDisk, Snapshot, list_folder
+from floodmark.support import files, git
 from floodmark.support.encoding import plain
 
 ARCHIVES = ("archive", "completed")
 USUAL_FOLDERS = (
-    *(f"{hermit}/proposals" for hermit in HERMIT_NAMES),
     "proposals",
     "docs/proposals",
     "doc/adr",
@@ -49,8 +51,14 @@ class Series(NamedTuple):
     options: SeriesConfig
 
     @property
+    def scheme(self) -> Scheme:
+        if self.options.scheme:
+            return SCHEMES[self.options.scheme]
+        return PROPOSAL if self.prefix == PROPOSAL.prefix else NUMBERED
+
+    @property
     def is_proposal(self) -> bool:
-        return self.prefix == "prop" and self.options.scheme != "numbered"
+        return self.scheme is PROPOSAL
 
     @property
     def folders(self) -> tuple[str, ...]:
@@ -60,7 +68,7 @@ class Series(NamedTuple):
         """Also a name that drops the series' prefix, or adds the one that it is cited by."""
         if name.prefix == self.prefix or name.prefix in self.labels:
             return True
-        return not name.prefix and not self.is_proposal and name.digits[0] == "0"
+        return not name.prefix and not self.scheme.prefix and name.digits[0] == "0"
 
     def members(self, paths: Iterable[str], known: Mapping[str, Name] | None = None) -> dict[str, Name]:
         """Those of these paths that hold one of the series' numbers. The ones in `known` need no second look."""
@@ -74,8 +82,38 @@ class Series(NamedTuple):
                 found[path] = name
         return found
 
-    def listing(self, list_names: Callable[[str], list[str] | None]) -> list[str]:
-        return _listing(self.folder, list_names) or []
+    def covers(self, path: str) -> bool:
+        """Whether a file lies where the series keeps its records."""
+        return posixpath.dirname(path) in self.folders
+
+    def listing(self, snapshot: Snapshot) -> list[str]:
+        return _listing(self.folder, snapshot.names) or []
+
+    def members_under(self, root: Path) -> dict[str, Name]:
+        """What holds its numbers in another checkout."""
+        return self.members(_listing(self.folder, lambda folder: list_folder(root / folder)) or [])
+
+    def members_at(self, repo: git.Repo, commit: str, known: Mapping[str, Name] | None = None) -> dict[str, Name]:
+        """What holds its numbers in a commit."""
+        lead = self._git_prefix
+        places = [posixpath.join(lead + folder, "") for folder in self.folders]
+        return self.members([path.removeprefix(lead) for path in git.folder_listing(repo, commit, places)], known)
+
+    @property
+    def pathspecs(self) -> list[str]:
+        """What to ask git about, to see all of its files."""
+        if self.key:
+            return [git.literal(self.key)]
+        return [f":(glob,icase){posixpath.join(folder, '*.md')}" for folder in self.folders]
+
+    def naming(self, known: Mapping[str, Name]) -> Naming:
+        if self.scheme.prefix:
+            return Naming(f"{self.scheme.prefix.upper()}-", max(self.options.padding, 3), "-")
+        return conventions.naming(self.prefix, self.options, known)
+
+    @property
+    def _git_prefix(self) -> str:
+        return posixpath.join(self.key.removesuffix(self.folder), "")
 
 
 def find(project: Project, snapshot: Snapshot | None = None) -> list[Series]:
@@ -93,7 +131,7 @@ def find(project: Project, snapshot: Snapshot | None = None) -> list[Series]:
     for folder in _candidates(project):
         if (paths := _listing(folder, snapshot.names)) is not None:
             series = _infer(project, _short_name(folder), SeriesConfig(folder), paths)
-            if _is_series(series, paths):
+            if _is_series(series, paths) or folder in project.host.usual_folders:
                 found.setdefault(series.folder, series)
     if not found:
         return _in_root(project, snapshot)
@@ -146,7 +184,7 @@ def single(project: Project) -> Series:
 
 
 def first_series(project: Project) -> Series:
-    folder = f"{project.hermit.name}/proposals" if project.hermit else "proposals"
+    folder = project.host.proposals or "proposals"
     return _infer(project, "proposals", SeriesConfig(folder), [])
 
 
@@ -161,7 +199,7 @@ def _candidates(project: Project) -> list[str]:
     pointer = plain(files.read_optional(project.root / ".adr-dir") or b"").strip()
     folder = posixpath.normpath(pointer.replace("\\", "/"))
     inside = pointer and folder.split("/")[0] not in ("", "..") and "\0" not in folder
-    return [*USUAL_FOLDERS, *(["" if folder == "." else folder] if inside else [])]
+    return [*project.host.usual_folders, *USUAL_FOLDERS, *(["" if folder == "." else folder] if inside else [])]
 
 
 def _listing(folder: str, list_names: Callable[[str], list[str] | None]) -> list[str] | None:
@@ -208,7 +246,7 @@ def _is_series(series: Series, paths: list[str]) -> bool:
     documents = [
         path for path in paths if path.lower().endswith(".md") and not _FURNITURE.search(names.filename_of(path))
     ]
-    return 2 * len(series.members(documents)) >= len(documents) or series.folder.startswith(HERMIT_NAMES)
+    return 2 * len(series.members(documents)) >= len(documents)
 
 
 def _in_root(project: Project, snapshot: Snapshot) -> list[Series]:

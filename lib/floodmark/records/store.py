@@ -58,7 +58,7 @@ class Edit(NamedTuple):
 
 def load(project: Project, one: Series, snapshot: Snapshot | None = None) -> Inventory:
     snapshot = snapshot or OnDisk(project)
-    listing = one.listing(snapshot.names)
+    listing = one.listing(snapshot)
     held = one.members(listing)
     beside = {name for group in by_key(held.values()).values() if len(group) > 1 for name in names.companions(group)}
     paths = [path for path, name in held.items() if name not in beside] if beside else list(held)
@@ -81,7 +81,7 @@ def by_key(found: Iterable[Name]) -> dict[Key, list[Name]]:
 
 def has_twin(project: Project, record: Record) -> bool:
     """Whether another file has its number, so that its short id is ambiguous."""
-    held = record.series.members(record.series.listing(OnDisk(project).names))
+    held = record.series.members(record.series.listing(OnDisk(project)))
     group = [name for name in held.values() if name.key == record.name.key]
     return len(group) - len(names.companions(group)) > 1
 

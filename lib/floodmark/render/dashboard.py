@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from floodmark.checks.run import Examined
 from floodmark.numbering.survey import some
-from floodmark.records.schemes import conventions
 from floodmark.render import status, tables
 from floodmark.status import number_map
 from floodmark.status.number_map import STATES, Run
@@ -87,5 +86,5 @@ def _picture(overview: Overview, part: Examined) -> _Picture:
     for run in runs:
         folded = is_long and run.size > _LONGEST_RUN
         cells += [run] if folded else [Run(number, number, run.state) for number in range(run.first, run.last + 1)]
-    next_id = conventions.naming(survey.series, survey.tree or survey.history).short_id(survey.next)
+    next_id = survey.series.naming(survey.tree or survey.history).short_id(survey.next)
     return _Picture(survey.series.folder or "the root", next_id, counts, cells)

@@ -10,10 +10,12 @@ from floodmark.citations.blame import Authorship, Meant
 from floodmark.citations.find import Certainty, Mention, Subject
 from floodmark.errors import RefusalError
 from floodmark.hermit import asks
+from floodmark.hermit import paths as hermit_paths
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.collisions import Rivalry
 from floodmark.numbering.survey import Survey
 from floodmark.records import frontmatter, names, store
+from floodmark.records.numerals import SUB
 from floodmark.records.store import Edit, Inventory, Record
 from floodmark.repair.journal import Ambiguity, Plan
 from floodmark.support import git
@@ -71,7 +73,7 @@ class Planner:
         edits: dict[str, Edit] = {path: store.plan_edit(project, path, str) for path in moves}
         ambiguous: list[Ambiguity] = []
         for path, place, data, document in texts.documents(project, self._places):
-            if place == project.shared_file(asks.FILENAME):
+            if place == hermit_paths.state_file(project, asks.FILENAME):
                 continue
             text, doubts = self._rewritten(path, place, document.text, digits)
             if path == self._record.path:
@@ -113,8 +115,7 @@ class Planner:
 
     def _verdict(self, path: str, place: Path, mention: Mention, line: int, lines: int) -> bool | str:
         """True to follow, False to stay, or why nobody can tell."""
-        hermit = self._project.hermit
-        if hermit and place.is_relative_to(hermit / "tasks"):
+        if hermit_paths.is_off_limits(self._project, place):
             return "hermit's tasks/ is never written to"
         if mention.certainty is not Certainty.SHORT:
             return mention.certainty is Certainty.CERTAIN or mention.certainty.value
@@ -141,7 +142,7 @@ class Planner:
         if self._record.series.is_proposal:
             return text if written == new_id else frontmatter.set_fields(text, {"id": new_id})
         if (key := names.id_key(written)) and key != (int(digits), ""):
-            mended = re.sub(rf"[0-9]+{names.SUB}?", digits, written, count=1)
+            mended = re.sub(rf"[0-9]+{SUB}?", digits, written, count=1)
             return frontmatter.set_fields(text, {"id": frontmatter.Digits(mended) if mended.isdigit() else mended})
         return text
 

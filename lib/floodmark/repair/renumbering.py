@@ -8,7 +8,6 @@ from floodmark.numbering.sources.claims import Claim
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
 from floodmark.records import lookup, names, store
-from floodmark.records.schemes import conventions
 from floodmark.records.store import Record
 from floodmark.repair import journal
 from floodmark.repair.journal import Plan
@@ -47,7 +46,7 @@ def renumber(
 
         def identify(survey: Survey) -> tuple[int, str]:
             number = survey.next if to is None else _permitted(survey, to)
-            digits = conventions.naming(record.series, survey.tree).digits(number)
+            digits = record.series.naming(survey.tree).digits(number)
             plans.append(Planner(survey, inventory, record, base).plan(number, digits))
             return number, plans[-1].new_id
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from floodmark.errors import FloodmarkError, RefusalError, UsageError, describe
-from floodmark.project import open_project
+from floodmark.opening import open_project
 from floodmark.status import mail, pending
 from floodmark.status.pending import Overview
 from floodmark.support import files, progress, userdata

@@ -13,7 +13,6 @@ from floodmark.lifecycle.listing import days_since, last_touched
 from floodmark.numbering.next_number import Outstanding, outstanding
 from floodmark.project import Project
 from floodmark.records import lookup
-from floodmark.records.schemes import conventions
 from floodmark.records.series import NoSeriesError
 from floodmark.records.store import Record
 from floodmark.support import clock
@@ -77,7 +76,7 @@ def gather(project: Project, verdict: Verdict | None = None) -> Overview:
         for record in reversed(part.inventory.records):
             _place(project, overview, record, now, marks)
         survey = part.survey
-        naming = conventions.naming(survey.series, survey.tree or survey.history)
+        naming = survey.series.naming(survey.tree or survey.history)
         here = survey.sources["tree"].numbers | survey.ignored
         held = outstanding(survey, part.branches)
         overview.elsewhere.extend(

@@ -10,13 +10,19 @@ from typing import Any
 from floodmark.support import files
 
 # The code whose answers are cached. When it changes, so may they.
-_PRODUCERS = ("records/metadata.py", "records/frontmatter/reader.py", "records/markups/markdown.py", "records/names.py",
-              "support/encoding.py", "numbering/sources/history.py")  # fmt: skip
+_PRODUCERS = ("records", "numbering/sources", "support")
 
 
 @cache
 def _code_checksum() -> int:
-    return zlib.crc32(b"".join((Path(__file__).parents[1] / name).read_bytes() for name in _PRODUCERS))
+    checksum = 0
+    for package in _PRODUCERS:
+        modules = sorted((Path(__file__).parents[1] / package).rglob("*.py"))
+        if not modules:
+            raise LookupError(f"there is no package {package} to seal the caches with")
+        for module in modules:
+            checksum = zlib.crc32(files.read(module), checksum)
+    return checksum
 
 
 def _seal(body: bytes) -> bytes:

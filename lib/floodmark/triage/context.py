@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from floodmark.hermit import memory, notes
+from floodmark.hermit import paths as hermit_paths
 from floodmark.hermit.notes import Note
 from floodmark.project import Project
 from floodmark.records.markups import markdown
@@ -56,7 +57,7 @@ class Context:
     """Each source is read once, however many candidates there are. Any of them may be absent."""
 
     def __init__(self, project: Project) -> None:
-        desk = project.desk
+        desk = hermit_paths.desk(project)
         self._memory = _memory_lines(project)
         reports = reversed(notes.work_reports(project, latest=3))
         self._reports = [line for note in reports for line in _lines(notes.report_id(note), note.body)]

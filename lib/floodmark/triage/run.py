@@ -9,7 +9,7 @@ from floodmark.hermit import ledger
 from floodmark.project import Project
 from floodmark.records import frontmatter, series, store
 from floodmark.records.markups import markdown
-from floodmark.records.metadata import STATUSES
+from floodmark.records.schemes import PROPOSAL
 from floodmark.records.snapshots import OnDisk
 from floodmark.records.store import Record
 from floodmark.support import progress
@@ -113,7 +113,7 @@ def _records(project: Project) -> list[Record]:
 
 def _is_open(record: Record) -> bool:
     status = record.metadata.status
-    return status in _OPEN or (record.series.is_proposal and status not in STATUSES)
+    return status in _OPEN or (record.series.is_proposal and status not in PROPOSAL.statuses)
 
 
 def _encoder(project: Project, options: Options) -> "Encoder | None":

@@ -34,12 +34,6 @@ def short_ref(name: str) -> str:
     return name.removeprefix("refs/heads/").removeprefix("refs/remotes/")
 
 
-def pathspecs(series: Series) -> list[str]:
-    if series.key:
-        return [git.literal(series.key)]
-    return [f":(glob,icase){folder}{'/' if folder else ''}*.md" for folder in series.folders]
-
-
 def ever_added(project: Project, repo: git.Repo, series: Series, tips: Tips) -> list[tuple[Series, dict[str, str]]]:
     """For the series' folder, and each that it was moved from: every path, and the oldest commit that added it."""
     found: dict[str, tuple[Series, dict[str, str]]] = {}
@@ -110,7 +104,7 @@ def _excluding(tips: Collection[str]) -> list[str]:
 
 
 def _additions(repo: git.Repo, series: Series, revisions: Collection[str]) -> _Added:
-    found = git.additions(repo, revisions, pathspecs(series))
+    found = git.additions(repo, revisions, series.pathspecs)
     return {
         commit: (when, kept)
         for commit, when, paths in found

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from floodmark.records.names import SUB
+from floodmark.records.numerals import SUB
 
 _MARKERS = ("`", "~~~", "<!--")
 _CODE = re.compile(r"(`{3,}+(?=[^`\n]*+(?:\n|\Z))|~{3,}+)|(`++)([^`\n]{1,999}+\2(?!`))?")

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
+from floodmark.config import SeriesConfig
 from floodmark.records import frontmatter, names
 from floodmark.records.markups import markdown
 from floodmark.records.names import Name
-from floodmark.records.series import Series
 
 T = TypeVar("T")
 NEIGHBOURS = 9
@@ -28,6 +28,13 @@ class Naming(NamedTuple):
     def short_id(self, number: int) -> str:
         return self.lead + self.digits(number)
 
+    def stem(self, number: int, slug: str) -> str:
+        if self.separator is None:
+            return self.short_id(number)
+        if self.separator == "_":
+            slug = slug.replace("-", "_")
+        return self.short_id(number) + self.separator + slug
+
 
 class Style(NamedTuple):
     """Patterns for a new record. An empty one means that the series does without."""
@@ -46,17 +53,15 @@ def latest(held: Mapping[str, Name]) -> list[str]:
     return sorted(recent, key=lambda path: (held[path].key, path), reverse=True)[:NEIGHBOURS]
 
 
-def naming(series: Series, held: Mapping[str, Name]) -> Naming:
-    if series.is_proposal:
-        return Naming("PROP-", max(series.options.padding, 3), "-")
+def naming(prefix: str, options: SeriesConfig, held: Mapping[str, Name]) -> Naming:
     recent = [held[path] for path in latest(held)]
-    configured = f"{series.options.prefix}-" if series.options.prefix else ""
-    lead = _commonest([name.lead for name in recent if name.prefix == series.prefix], configured)
+    configured = f"{options.prefix}-" if options.prefix else ""
+    lead = _commonest([name.lead for name in recent if name.prefix == prefix], configured)
     # A leading zero proves a width. With none, every width fits, and the narrowest is the safe one.
     widths = [len(name.digits) for name in recent if name.digits[0] == "0"]
     padding = _commonest(widths, min((len(name.digits) for name in held.values()), default=4))
     separators = [name.tail[: len(name.tail) - len(name.tail.lstrip("-_. "))] or None for name in recent]
-    return Naming(lead, series.options.padding or padding, _commonest(separators, "-"))
+    return Naming(lead, options.padding or padding, _commonest(separators, "-"))
 
 
 def learn(neighbours: list[tuple[Name, str]]) -> Style:

@@ -1,0 +1,51 @@
+"""Where hermit keeps things. Without hermit, what floodmark writes in its formats goes in the state folder."""
+
+from functools import partial
+from pathlib import Path
+
+from floodmark.host import Host
+from floodmark.project import Project
+from floodmark.support import files
+
+_NAMES = (".hermit", ".claude-code-hermit")
+_PROPOSAL_FOLDERS = tuple(f"{name}/proposals" for name in _NAMES)
+
+
+def host_in(*roots: Path) -> Host:
+    """The hermit of the first of these folders that has one."""
+    for root in roots:
+        present = [root / name for name in _NAMES if (root / name).is_dir()]
+        if present:
+            home = max(present, key=lambda path: (path / "proposals").is_dir())
+            return Host(
+                folder=home,
+                proposals=f"{home.name}/proposals",
+                usual_folders=_PROPOSAL_FOLDERS,
+                proposal_template=home / "templates" / "PROPOSAL.md.template",
+                timezone=partial(_timezone, home / "config.json"),
+            )
+    return Host(usual_folders=_PROPOSAL_FOLDERS)
+
+
+def desk(project: Project) -> Path:
+    """Where OPERATOR.md, sessions/ and compiled/ are read from."""
+    return project.host.folder or project.root
+
+
+def state_file(project: Project, name: str) -> Path:
+    if project.host.folder:
+        return project.host.folder / "state" / name
+    return project.state / name
+
+
+def is_off_limits(project: Project, place: Path) -> bool:
+    """One unexpected change in tasks/ breaks hermitd."""
+    home = project.host.folder
+    return home is not None and place.is_relative_to(home / "tasks")
+
+
+def _timezone(config: Path) -> object:
+    data = files.read_optional(config)
+    if data is None:
+        return None
+    return files.parse_object(data, config).get("timezone")

@@ -1,0 +1,76 @@
+"""Proposals: `PROP-023-token-report-235748.md`, with fixed fields and statuses."""
+
+import re
+from datetime import datetime
+
+from floodmark.records import frontmatter
+from floodmark.records.frontmatter import Settable
+from floodmark.records.names import Name
+from floodmark.records.schemes.compose import from_template, unlinked, without_heading
+from floodmark.records.schemes.scheme import Draft, Models, Scheme, Transition
+
+_PROPOSAL_SECTIONS = {
+    "Context": "What brought this up?",
+    "Problem": "What goes wrong today?",
+    "Proposed Solution": "The change to approve, step by step.",
+    "Impact": "What it costs, and what it gains.",
+    "Verification": "How to tell that it worked.",
+    "References": "Files, reports and other records.",
+    "Success Signal": "Optional: avg_session_cost_usd OP NUMBER over N sessions",
+    "Operator Decision": "Left for whoever decides.",
+}
+
+
+def _compose(name: Name, draft: Draft, now: datetime, models: Models) -> str:
+    from floodmark.records.frontmatter.writer import compose
+
+    template = models.template
+    head = frontmatter.read(template)
+    given: dict[str, Settable] = {
+        "id": name.stem,
+        "title": draft.title,
+        "status": draft.status,
+        "source": draft.source or "manual",
+        "session": None,
+        "created": now.isoformat(),
+        "accepted_date": None,
+        "resolved_date": None,
+        "related_sessions": [],
+        "category": draft.category or "improvement",
+        "tags": list(draft.tags),
+        "responded": False,
+        "self_eval_key": None,
+        "accepted_in_session": None,
+        "success_signal": None,
+    }
+    sections = without_heading(draft.body) or unlinked(without_heading(template[head.body :]))
+    sections = sections or "\n\n".join(f"## {title}\n<!-- {ask} -->" for title, ask in _PROPOSAL_SECTIONS.items())
+    body = f"# Proposal: {name.stem} — {draft.title}\n\n{sections}"
+    if head.fence is None:
+        return compose(given, body)
+    # The template's own defaults stand for what the writer left open.
+    for key, chosen in (("source", draft.source), ("category", draft.category), ("tags", draft.tags)):
+        if not chosen and head.fields.get(key) and not re.search(r"[|{<]", str(head.fields[key])):
+            del given[key]
+    given |= {key: None for key in head.fields if key.endswith("_date")}
+    return from_template(template, head, given) + f"\n{body}\n"
+
+
+PROPOSAL = Scheme(
+    name="proposal",
+    compose=_compose,
+    prefix="prop",
+    id_is_stem=True,
+    rules=frozenset(("id-format", "legacy-name", "bad-field")),
+    statuses=("drafting", "proposed", "accepted", "deferred", "dismissed", "resolved"),
+    closed=("dismissed", "resolved"),
+    transitions={
+        "propose": Transition("proposed"),
+        "accept": Transition("accepted", ("accepted_date",), is_response=True, always_noted=True),
+        "defer": Transition("deferred", ("deferred_date",), is_response=True),
+        "dismiss": Transition("dismissed", ("dismissed_date", "resolved_date"), is_response=True),
+        "resolve": Transition("resolved", ("resolved_date",), always_noted=True),
+    },
+    categories=("improvement", "routine", "capability", "constraint", "bug"),
+    has_ledger=True,
+)

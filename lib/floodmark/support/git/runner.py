@@ -1,0 +1,104 @@
+"""Running git, with nothing in the user's environment or config changing an answer."""
+
+import os
+import signal
+import subprocess
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from floodmark.errors import GitError
+
+# A hook inherits these, and they would point every question at the hook's own worktree.
+LOCATION = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_COMMON_DIR")
+_DROPPED = (*LOCATION, "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
+_ENVIRONMENT = {
+    "LC_ALL": "C",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_FLUSH": "0",
+    # Never prompt.
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+}
+# User config must not change an answer.
+LOG = ("-c", "log.follow=false", "log", "--no-show-signature", "--no-color", "--no-notes", "--encoding=UTF-8")
+
+
+class Repo(NamedTuple):
+    top: Path
+    git_dir: Path
+    common_dir: Path
+
+
+def call(
+    repo: Repo, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, timeout: float | None = None
+) -> subprocess.CompletedProcess[bytes]:
+    """Run git, whatever its exit code. With a timeout it has no terminal, so that ssh cannot prompt either."""
+    inherited = {name: value for name, value in os.environ.items() if name not in _DROPPED}
+    try:
+        process = subprocess.Popen(
+            ["git", *args],
+            cwd=repo.top,
+            env={**inherited, **_ENVIRONMENT, **(env or {})},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=timeout is not None,
+        )
+    except OSError as error:
+        raise GitError(f"cannot run git: {error.strerror}", "install git, or put it on the PATH") from error
+    with process:
+        try:
+            out, err = process.communicate(stdin, timeout)
+        except subprocess.TimeoutExpired as error:
+            kill_group(process)
+            raise GitError(f"git gave no answer within {timeout:g} s") from error
+    return subprocess.CompletedProcess(args, process.returncode, out, err)
+
+
+def kill_group(process: subprocess.Popen[bytes]) -> None:
+    """Stop a process started in its own session, and its children with it."""
+    if hasattr(os, "killpg"):
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+    else:
+        process.kill()
+
+
+def run(
+    repo: Repo, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, timeout: float | None = None
+) -> bytes:
+    result = call(repo, *args, stdin=stdin, env=env, timeout=timeout)
+    if result.returncode:
+        raise failure(result)
+    return result.stdout
+
+
+def failure(result: subprocess.CompletedProcess[bytes]) -> GitError:
+    verb = next(word for word in result.args if not word.startswith("-") and "=" not in word)
+    said = [line.strip() for line in os.fsdecode(result.stderr).splitlines() if line.strip()]
+    return GitError(f"git {verb} failed: {'; '.join(said[:3]) or f'exit {result.returncode}'}")
+
+
+def answer(repo: Repo, *args: str) -> str | None:
+    """For the commands that say "none" with exit 1."""
+    result = call(repo, *args)
+    if result.returncode not in (0, 1):
+        raise failure(result)
+    return os.fsdecode(result.stdout).strip() or None
+
+
+def split_fields(output: bytes) -> list[str]:
+    return [field for field in os.fsdecode(output).split("\0") if field]
+
+
+def as_lines(items: Iterable[str]) -> bytes:
+    return os.fsencode("".join(f"{item}\n" for item in items))
+
+
+def literal(path: str) -> str:
+    return f":(literal){path}" if path else "."

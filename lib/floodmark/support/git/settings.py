@@ -1,0 +1,25 @@
+"""What git's config says."""
+
+import os
+from pathlib import Path
+
+from floodmark.support.git.runner import (
+    Repo,
+    answer,
+    run,
+)
+
+
+def setting(repo: Repo, name: str) -> str | None:
+    return answer(repo, "config", "--get", name)
+
+
+def remote_urls(repo: Repo) -> list[str]:
+    return [
+        line.partition(" ")[2]
+        for line in (answer(repo, "config", "--get-regexp", r"^remote\..*\.url$") or "").split("\n")
+    ]
+
+
+def hooks_folder(repo: Repo) -> Path:
+    return repo.top / os.fsdecode(run(repo, "rev-parse", "--git-path", "hooks")).rstrip("\n")
