@@ -1,15 +1,19 @@
-"""proposal-metrics.jsonl: a history that is only ever appended to."""
+"""proposal-metrics.jsonl: a history that is only ever appended to. Write to it under the lock."""
 
 import json
-from contextlib import suppress
+from collections.abc import Collection, Iterable
+from datetime import datetime
 from typing import Any
 
+from floodmark.errors import describe
 from floodmark.hermit import paths
 from floodmark.project import Project
-from floodmark.records.names import Name
+from floodmark.records.metadata import Metadata
+from floodmark.records.names import Key, Name, id_key
 from floodmark.support import clock, files
 
-FILENAME = "proposal-metrics.jsonl"
+FILENAME = paths.LEDGER
+Row = dict[str, Any]
 
 
 def short_id(name: Name) -> str:
@@ -17,19 +21,68 @@ def short_id(name: Name) -> str:
     return f"PROP-{name.number:03}{name.sub}"
 
 
+def log_created(project: Project, record_id: str, metadata: Metadata) -> None:
+    """A failure is only noted: the record exists, so its id must still reach the caller."""
+    try:
+        append(
+            project,
+            "created",
+            proposal_id=record_id,
+            source=metadata.source,
+            category=metadata.category,
+            tags=metadata.tags,
+        )
+    except OSError as error:
+        project.note(f"the record was created, but not logged: {describe(error)}")
+
+
+def log_verdict(project: Project, verdict: str, *, caller: str, evidence_source: str, tags: Iterable[str]) -> None:
+    append(project, "triage-verdict", verdict=verdict, caller=caller, evidence_source=evidence_source, tags=list(tags))
+
+
+def log_response(project: Project, name: Name, action: str) -> None:
+    append(project, "responded", proposal_id=short_id(name), action=action)
+
+
+def log_resolution(project: Project, name: Name) -> None:
+    """Hermit also takes a resolution as a good moment to compact its context."""
+    if project.host.folder:
+        request = {"requested_at": project.now().isoformat(), "reason": "proposal-resolve"}
+        marker = project.writable(paths.state_file(project, "compact-requested.json"))
+        files.write(marker, f"{json.dumps(request)}\n".encode())
+    append(project, "resolved", proposal_id=short_id(name))
+
+
+def has_response(project: Project, keys: Collection[Key]) -> bool:
+    return bool(_rows_about(project, "responded", keys))
+
+
+def resolution_times(project: Project, keys: Collection[Key]) -> list[datetime | None]:
+    """None for a row whose time cannot be read."""
+    return [clock.parse(row.get("ts")) for row in _rows_about(project, "resolved", keys)]
+
+
 def append(project: Project, kind: str, /, **fields: object) -> None:
-    """Add one row. Call it under the lock."""
-    row = json.dumps({"ts": clock.utc_stamp(), "type": kind, **fields}, separators=(",", ":"), ensure_ascii=False)
-    files.append_line(project.writable(paths.state_file(project, FILENAME)), row.encode("utf-8", "replace"))
+    row = {"ts": clock.utc_stamp(), "type": kind, **fields}
+    line = json.dumps(row, separators=(",", ":"), ensure_ascii=False)
+    files.append_line(project.writable(paths.state_file(project, paths.LEDGER)), line.encode("utf-8", "replace"))
 
 
-def rows(project: Project, kind: str) -> list[dict[str, Any]]:
+def rows(project: Project, kind: str) -> list[Row]:
     """The rows of one type. Bad lines are skipped."""
+    data = files.read_optional(paths.state_file(project, paths.LEDGER)) or b""
     found = []
-    for line in (files.read_optional(paths.state_file(project, FILENAME)) or b"").splitlines():
-        if kind.encode() in line:
-            with suppress(ValueError, RecursionError):
-                row = json.loads(line.decode("utf-8-sig", "replace"))
-                if isinstance(row, dict) and row.get("type") == kind:
-                    found.append(row)
+    for line in data.splitlines():
+        if kind.encode() not in line:
+            continue
+        try:
+            row = json.loads(line.decode("utf-8-sig", "replace"))
+        except (ValueError, RecursionError):
+            continue
+        if isinstance(row, dict) and row.get("type") == kind:
+            found.append(row)
     return found
+
+
+def _rows_about(project: Project, kind: str, keys: Collection[Key]) -> list[Row]:
+    return [row for row in rows(project, kind) if id_key(str(row.get("proposal_id"))) in keys]

@@ -4,6 +4,7 @@ import os
 import re
 import zlib
 from pathlib import Path
+from typing import NamedTuple
 
 from floodmark.project import Project
 from floodmark.records.slugs import slugify
@@ -12,38 +13,88 @@ from floodmark.support import files
 from floodmark.support.encoding import decode, newline_of, one_line
 
 INDEX = "MEMORY.md"
+_INDEX_LINE = re.compile(r"\s*[-*] \[([^\]]*)\]\(([^)]+)\)(.*)")
+
+
+class Entry(NamedTuple):
+    """One line of the index, and the topic that it links to."""
+
+    source: str
+    """The topic's filename, or the index's if the line links to none."""
+    line: str
+    title: str
+    description: str
+    topic_text: str = ""
+    is_feedback: bool = False
 
 
 def folder(project: Project) -> Path:
     if project.config.memory:
         place = project.root / Path(project.config.memory).expanduser()
-        return place.parent if place.name == INDEX else place
+        if place.name == INDEX:
+            return place.parent
+        return place
     if project.host.folder is None:
         return project.state / "memory"
     claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
     return claude / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(project.host.folder.parent)) / "memory"
 
 
+def entries(project: Project) -> list[Entry]:
+    from floodmark.hermit import notes
+
+    home = folder(project)
+    found = []
+    for index in notes.read_notes(project, [home / INDEX]):
+        found += [_entry(project, home, line) for line in index.body.split("\n")]
+    return found
+
+
 def remember(project: Project, record: Record, reason: str) -> Path:
     """Keep a dismissal's reason as a preference. Doing so again changes nothing."""
+    printable = re.sub("[\x00-\x1f\x7f-\x9f\ufeff]", " ", reason.encode("utf-8", "replace").decode())
+    description = one_line(printable)
+    title = re.sub(r"[\[\]]", "", record.title)
+    topic = folder(project) / f"feedback_{slugify(title)}_{zlib.crc32(description.encode()):08x}.md"
+    if not topic.exists():
+        files.create(topic, _topic(record, title, description, reason))
+    _add_to_index(topic, f"- [{title}]({topic.name}) — {description}")
+    return topic
+
+
+def _entry(project: Project, home: Path, line: str) -> Entry:
+    from floodmark.hermit import notes
+
+    link = _INDEX_LINE.fullmatch(line)
+    if link is None:
+        return Entry(INDEX, line, "", line)
+    title, filename, description = link.groups()
+    entry = Entry(filename, line, title, description)
+    if "\0" in filename or not Path(os.path.realpath(home / filename)).is_relative_to(os.path.realpath(home)):
+        return entry
+    for topic in notes.read_notes(project, [home / filename]):
+        text = f"{topic.text('description')}\n\n{topic.body}"
+        entry = entry._replace(topic_text=text, is_feedback=topic.text("type") == "feedback")
+    return entry
+
+
+def _topic(record: Record, title: str, description: str, reason: str) -> bytes:
     from floodmark.records.frontmatter.writer import compose
 
-    said = one_line(re.sub("[\x00-\x1f\x7f-\x9f\ufeff]", " ", reason.encode("utf-8", "replace").decode()))
-    title = re.sub(r"[\[\]]", "", record.title)
-    topic = folder(project) / f"feedback_{slugify(title)}_{zlib.crc32(said.encode()):08x}.md"
-    if not topic.exists():
-        why = f"Why: the operator dismissed {record.id} for this reason."
-        how = "How to apply: do not propose this, or things like it, again."
-        text = compose({"name": title, "description": said, "type": "feedback"}, f"{reason}\n\n{why}\n{how}")
-        files.create(topic, text.encode("utf-8", "replace"))
-    before = files.read_optional(topic.with_name(INDEX))
+    why = f"Why: the operator dismissed {record.id} for this reason."
+    how = "How to apply: do not propose this, or things like it, again."
+    text = compose({"name": title, "description": description, "type": "feedback"}, f"{reason}\n\n{why}\n{how}")
+    return text.encode("utf-8", "replace")
+
+
+def _add_to_index(topic: Path, line: str) -> None:
+    place = topic.with_name(INDEX)
+    before = files.read_optional(place)
     index = decode(before or b"")
-    if f"({topic.name})" not in index.text:
-        newline = newline_of(index.text)
-        gap = newline if index.text and not index.text.endswith("\n") else ""
-        files.rewrite(
-            topic.with_name(INDEX),
-            before,
-            index.encode(f"{index.text}{gap}- [{title}]({topic.name}) — {said}{newline}"),
-        )
-    return topic
+    if f"({topic.name})" in index.text:
+        return
+    text = index.text
+    newline = newline_of(text)
+    if text and not text.endswith("\n"):
+        text += newline
+    files.rewrite(place, before, index.encode(f"{text}{line}{newline}"))

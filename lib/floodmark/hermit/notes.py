@@ -1,11 +1,12 @@
-"""python-frontmatter, through a handler that keeps our reading and hermit's one-line way of writing."""
+"""Side documents, read with python-frontmatter: work reports, standing instructions and compiled notes."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import frontmatter
-from frontmatter.default_handlers import BaseHandler
+import yaml
+from frontmatter.default_handlers import YAMLHandler
 
 from floodmark.errors import describe
 from floodmark.hermit import paths
@@ -16,36 +17,45 @@ from floodmark.support import files
 from floodmark.support.encoding import plain
 
 
-class Handler(BaseHandler):
-    FM_BOUNDARY = reader.OPENING
-    START_DELIMITER = END_DELIMITER = "---"
+class _TextLoader(yaml.BaseLoader):
+    """Values stay text, so `0010` is never eight and `no` never false. Only null is told apart.
 
-    def split(self, text: str) -> tuple[str, str]:
-        body = reader.read(text).body
-        return text[:body], text[body:]
+    It expands no merge key, and being written in Python it meets deep nesting with an exception, not a crash.
+    """
 
-    def load(self, fm: str) -> dict[str, Any]:
-        return reader.read(fm).fields
+    def construct_scalar(self, node: Any) -> Any:
+        if node.style is None and node.value in ("", "~", "null", "Null", "NULL"):
+            return None
+        return super().construct_scalar(node)
+
+
+class _TextHandler(YAMLHandler):
+    def load(self, fm: str, **kwargs: object) -> Any:
+        return super().load(fm, Loader=_TextLoader)
 
 
 class Note(NamedTuple):
-    """A side document, such as a work report or a compiled note."""
-
     path: Path
     fields: Mapping[str, Any]
+    """By key in lower case."""
     body: str
 
     def text(self, key: str) -> str:
+        """A field's text, or the words of its list."""
         value = self.fields.get(key)
-        return " ".join(value) if isinstance(value, list) else value or ""
+        if isinstance(value, list):
+            return " ".join(item for item in value if isinstance(item, str))
+        if isinstance(value, str):
+            return value
+        return ""
 
 
-def read_notes(project: Project, paths: Iterable[Path]) -> list[Note]:
+def read_notes(project: Project, places: Iterable[Path]) -> list[Note]:
     """The side documents that exist. One that cannot be read is noted, and passed over."""
     notes = []
-    for path in paths:
+    for place in places:
         try:
-            notes.append(Note(path, *frontmatter.parse(plain(files.read(path)), handler=Handler())))
+            notes.append(_parse(place, plain(files.read(place))))
         except FileNotFoundError:
             continue
         except OSError as error:
@@ -56,8 +66,33 @@ def read_notes(project: Project, paths: Iterable[Path]) -> list[Note]:
 def work_reports(project: Project, latest: int = 0) -> list[Note]:
     """All of them, or only the latest few, oldest first."""
     found = (paths.desk(project) / "sessions").glob("S-*-REPORT.md")
-    return read_notes(project, sorted(found, key=lambda path: id_key(path.name) or (0, ""))[-latest:])
+    in_order = sorted(found, key=lambda path: id_key(path.name) or (0, ""))
+    return read_notes(project, in_order[-latest:])
 
 
 def report_id(report: Note) -> str:
     return report.text("id") or report.path.name.removesuffix("-REPORT.md")
+
+
+def operator_instructions(project: Project) -> list[Note]:
+    return read_notes(project, [paths.desk(project) / "OPERATOR.md"])
+
+
+def compiled(project: Project) -> list[Note]:
+    return read_notes(project, sorted((paths.desk(project) / "compiled").glob("*.md")))
+
+
+def _parse(place: Path, text: str) -> Note:
+    handler = _TextHandler()
+    # parse() would take any two rules in the body for a fence.
+    if not handler.detect(text.lstrip()):
+        return Note(place, {}, text.strip())
+    try:
+        fields, body = frontmatter.parse(text, handler=handler)
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
+        fields, body = {}, text
+    if not fields:
+        # Hermit reads line by line, so its agents get away with what is not YAML, such as `title: a: b`.
+        header = reader.read(text)
+        return Note(place, header.fields, text[header.body :].strip())
+    return Note(place, {str(key).lower(): value for key, value in fields.items()}, body)

@@ -7,6 +7,8 @@ from floodmark.host import Host
 from floodmark.project import Project
 from floodmark.support import files
 
+LEDGER = "proposal-metrics.jsonl"
+ASKS = "micro-proposals.json"
 _NAMES = (".hermit", ".claude-code-hermit")
 _PROPOSAL_FOLDERS = tuple(f"{name}/proposals" for name in _NAMES)
 
@@ -38,10 +40,34 @@ def state_file(project: Project, name: str) -> Path:
     return project.state / name
 
 
-def is_off_limits(project: Project, place: Path) -> bool:
-    """One unexpected change in tasks/ breaks hermitd."""
+def searched_folder(project: Project) -> Path | None:
+    """Hermit's folder, if what it holds cites this checkout's records. git ignores it, so it has to be walked."""
     home = project.host.folder
-    return home is not None and place.is_relative_to(home / "tasks")
+    if home and (home.parent == project.root or project.shares_proposals):
+        return home
+    return None
+
+
+def is_history(place: Path) -> bool:
+    """The ledger says what an id was at the time. It cites nothing, and is never rewritten."""
+    return place.name == LEDGER
+
+
+def is_ask_queue(project: Project, place: Path) -> bool:
+    """It is not rewritten as text: `asks.retargeted` knows which of its ids are whose."""
+    return place == state_file(project, ASKS)
+
+
+def why_off_limits(project: Project, place: Path) -> str:
+    """Empty if the file may be changed. One unexpected change in tasks/ breaks hermitd."""
+    home = project.host.folder
+    if home and place.is_relative_to(home / "tasks"):
+        return "hermit's tasks/ is never written to"
+    return ""
+
+
+def is_off_limits(project: Project, place: Path) -> bool:
+    return bool(why_off_limits(project, place))
 
 
 def _timezone(config: Path) -> object:
