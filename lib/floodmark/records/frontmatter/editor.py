@@ -29,18 +29,29 @@ class _Field(NamedTuple):
 
 
 def render(value: Settable, quote: str = "") -> str:
-    """One line that YAML, and hermit's line reader, both read back as this value."""
-    for text in value if isinstance(value, list) else [value]:
-        if isinstance(text, str) and (bad := _UNWRITABLE.search(text)):
-            raise RefusalError(f"a field is one line of text, and cannot hold {bad[0]!r}")
+    """One line that YAML, and tools that read frontmatter line by line, both read back as this value."""
+    _check_writable(value)
     if not isinstance(value, str):
         return json.dumps(value, ensure_ascii=False)
-    is_word = _WORD.fullmatch(value) and value.lower() not in _KEYWORDS
-    if not quote and (is_word or _STAMP.fullmatch(value) or isinstance(value, Digits)):
+    if not quote and _may_stand_bare(value):
         return value
     if '"' in value or "\\" in value or (quote == "'" and "'" not in value):
         return "'" + value.replace("'", "''") + "'"
     return f'"{value}"'
+
+
+def _check_writable(value: Settable) -> None:
+    if isinstance(value, list):
+        for item in value:
+            _check_writable(item)
+    elif isinstance(value, str) and (bad := _UNWRITABLE.search(value)):
+        raise RefusalError(f"a field is one line of text, and cannot hold {bad[0]!r}")
+
+
+def _may_stand_bare(text: str) -> bool:
+    if _WORD.fullmatch(text):
+        return text.lower() not in _KEYWORDS
+    return isinstance(text, Digits) or bool(_STAMP.fullmatch(text))
 
 
 def set_fields(text: str, changes: Mapping[str, Settable]) -> str:
@@ -60,41 +71,66 @@ def _set_field(text: str, key: str, value: Settable) -> str:
     if field := fields.get(key.lower()):
         edited = _replaced(block, field, value)
     else:
-        indent = " " * min((known.key.start_mark.column for known in fields.values()), default=0)
-        line = f"{indent}{key}: {render(value)}{newline_of(text)}"
-        edited = line + block if key == "id" else block + line
+        edited = _added(block, fields, key, value, newline_of(text))
     result = text[:start] + edited + text[end:]
     after = reader.read(result)
-    wanted = value if value is None or isinstance(value, str | list) else render(value)
-    if (
-        after.fault
-        or after.fields != {**before.fields, key.lower(): wanted}
-        or _rest(fields, key) != _rest(_fields(edited), key)
-    ):
+    is_set = not after.fault and after.fields == {**before.fields, key.lower(): _as_read(value)}
+    if not is_set or _rest(fields, key) != _rest(_fields(edited), key):
         raise RefusalError(f"'{key}' cannot be set without disturbing other fields", "set it by hand")
     return result
 
 
+def _as_read(value: Settable) -> reader.Value:
+    if value is None or isinstance(value, str | list):
+        return value
+    return render(value)
+
+
+def _added(block: str, fields: dict[str, _Field], key: str, value: Settable, newline: str) -> str:
+    indent = " " * min((field.key.start_mark.column for field in fields.values()), default=0)
+    line = f"{indent}{key}: {render(value)}{newline}"
+    if key == "id":
+        return line + block
+    return block + line
+
+
 def _replaced(block: str, field: _Field, value: Settable) -> str:
-    first = field.value[0]
+    after_colon = _after_colon(block, field)
+    span = _span_of_value(block, field)
+    if span is None:
+        return f"{block[:after_colon]} {render(value)}{block[after_colon:]}"
+    start, end = span
+    style = getattr(field.value[0], "style", None) or ""
+    if style in ("|", ">"):
+        return block[:start] + render(value) + _comment_on_first_line(block[start:end]) + block[end:]
+    if len(field.value) > 1 and "\n" in block[after_colon:start]:
+        comment_after_key = block[after_colon:start].partition("\n")[0].rstrip()
+        return f"{block[:after_colon]} {render(value)}{comment_after_key}{block[end:]}"
+    if isinstance(value, str) and (tag := _TAG.match(block, start, end)):
+        start = tag.end()
+    return block[:start] + render(value, style) + block[end:]
+
+
+def _after_colon(block: str, field: _Field) -> int:
     colon = _COLON.match(block, field.key.end_mark.index)
     if colon is None or any(getattr(event, "anchor", None) for event in field.value):
         raise RefusalError(f"'{field.key.value}' uses a YAML anchor, alias or explicit key", "set it by hand")
+    return colon.end()
+
+
+def _span_of_value(block: str, field: _Field) -> tuple[int, int] | None:
+    """None if nothing follows the colon."""
     # A block collection's end event sits at the next key, past any comments, so its last item marks the end.
     written = [event for event in field.value if event.end_mark.index > event.start_mark.index]
     if not written:
-        return f"{block[: colon.end()]} {render(value)}{block[colon.end() :]}"
-    start, end = first.start_mark.index, len(block[: written[-1].end_mark.index].rstrip(" \t\r\n"))
-    style = getattr(first, "style", None)
-    if style in ("|", ">"):  # a comment may follow the indicator
-        comment = re.search(r"[ \t]+#[^\r\n]*", block[start:end].partition("\n")[0])
-        return block[:start] + render(value) + (comment[0] if comment else "") + block[end:]
-    if len(field.value) > 1 and "\n" in block[colon.end() : start]:
-        comment_after_key = block[colon.end() : start].partition("\n")[0].rstrip()
-        return f"{block[: colon.end()]} {render(value)}{comment_after_key}{block[end:]}"
-    if isinstance(value, str) and (tag := _TAG.match(block, start, end)):
-        start = tag.end()
-    return block[:start] + render(value, style or "") + block[end:]
+        return None
+    end = len(block[: written[-1].end_mark.index].rstrip(" \t\r\n"))
+    return field.value[0].start_mark.index, end
+
+
+def _comment_on_first_line(text: str) -> str:
+    comment = re.search(r"[ \t]+#[^\r\n]*", text.partition("\n")[0])
+    return comment[0] if comment else ""
 
 
 def _fields(block: str) -> dict[str, _Field]:

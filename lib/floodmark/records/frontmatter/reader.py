@@ -120,13 +120,17 @@ def _by_events(block: str, first_line: int) -> dict[str, Value]:
         if any(type(event) is yaml.DocumentStartEvent for event in events):
             raise _InvalidError("its frontmatter holds more than one YAML document")
     except (yaml.YAMLError, ValueError, OverflowError) as error:  # the latter two: an escape past Unicode
-        mark = getattr(error, "problem_mark", None)
-        where = f" at line {first_line + mark.line}" if mark else ""
-        problem = getattr(error, "problem", None) or getattr(error, "reason", None) or error
-        if "nesting depth" in str(problem):  # libyaml looks ahead, and may meet its own limit before we meet ours
-            raise _LimitError from error
-        raise _InvalidError(f"its frontmatter is not valid YAML{where}: {problem}") from error
+        raise _in_our_words(error, first_line) from error
     return fields
+
+
+def _in_our_words(error: Exception, first_line: int) -> Exception:
+    problem = getattr(error, "problem", None) or getattr(error, "reason", None) or error
+    if "nesting depth" in str(problem):  # libyaml looks ahead, and may meet its own limit before we meet ours
+        return _LimitError()
+    mark = getattr(error, "problem_mark", None)
+    where = f" at line {first_line + mark.line}" if mark else ""
+    return _InvalidError(f"its frontmatter is not valid YAML{where}: {problem}")
 
 
 def _mapping(events: Iterator[Any], first_line: int) -> dict[str, Value]:
@@ -160,12 +164,19 @@ def _value(event: Any, events: Iterator[Any], anchors: dict[str, Value], depth: 
     elif depth > MAX_DEPTH:
         raise _LimitError
     else:
-        value = []
-        for inner in events:
-            if type(inner).__name__.endswith("EndEvent"):
-                break
-            if isinstance(item := _value(inner, events, anchors, depth + 1), str):
-                value.append(item)
+        value = _scalars(events, anchors, depth + 1)
     if event.anchor:
         anchors[event.anchor] = value
     return value
+
+
+def _scalars(events: Iterator[Any], anchors: dict[str, Value], depth: int) -> list[str]:
+    """Reads to the end of the collection that has just begun."""
+    found = []
+    for event in events:
+        if type(event).__name__.endswith("EndEvent"):
+            break
+        item = _value(event, events, anchors, depth)
+        if isinstance(item, str):
+            found.append(item)
+    return found

@@ -52,13 +52,13 @@ def masked(text: str, *, code: bool = True) -> str:
 
 def _hidden(text: str) -> Iterator[tuple[int, int, bool]]:
     """The span of each comment and piece of code. str.find is many times faster here than one regex for all three."""
-    ahead = {marker: at for marker in _MARKERS if (at := text.find(marker)) >= 0}
+    ahead = _next_markers(text, dict.fromkeys(_MARKERS, -1), 0)
     while ahead:
         start = min(ahead.values())
         end = start + 1
         if code := _CODE.match(text, start):
-            end, before = code.end(), text[max(start - 9, 0) : start].rstrip(" \t")
-            if code[1] and (before.endswith("\n") or (start < 9 and not before)):
+            end = code.end()
+            if code[1] and _opens_a_line(text, start):
                 end = _end_of_fence(text, code[1], end)
                 yield start, end, False
             elif code[3]:
@@ -68,7 +68,22 @@ def _hidden(text: str) -> Iterator[tuple[int, int, bool]]:
             yield start, end, True
         else:
             del ahead["<!--"]
-        ahead = {mark: found for mark, at in ahead.items() if (found := at if at >= end else text.find(mark, end)) >= 0}
+        ahead = _next_markers(text, ahead, end)
+
+
+def _next_markers(text: str, last_seen: dict[str, int], start: int) -> dict[str, int]:
+    """Where each marker next stands. One that is still ahead is not searched for again."""
+    found = {}
+    for marker, seen in last_seen.items():
+        position = seen if seen >= start else text.find(marker, start)
+        if position >= 0:
+            found[marker] = position
+    return found
+
+
+def _opens_a_line(text: str, position: int) -> bool:
+    before = text[max(position - 9, 0) : position].rstrip(" \t")
+    return before.endswith("\n") or (position < 9 and not before)
 
 
 def _end_of_fence(text: str, fence: str, start: int) -> int:
