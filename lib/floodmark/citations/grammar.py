@@ -1,0 +1,214 @@
+"""What a citation looks like. `renumber`, `next` and the board all read text with this one grammar.
+
+It says which numbers a text cites. Which record such a number means, when two have it, is for `find` to say.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from itertools import pairwise
+from typing import NamedTuple
+
+from floodmark.records import markups
+from floodmark.records.names import Name, filename_of
+from floodmark.records.numerals import SUB
+from floodmark.records.series import Series
+
+WORDLIKE = "[A-Za-z0-9\xc0-\u024f]"
+r"""What continues a word. Not \w, since Chinese and Japanese put no space around an id."""
+WORD_START = r"(?:(?<=\\[nt])|(?<![A-Za-z0-9]))"
+r"""A word also starts after the `\n` of a string literal."""
+
+_DIGITS = r"[0-9]{1,30}+"
+_NUMBER = re.compile(rf"({_DIGITS})({SUB})?")
+_ITEM = rf"{_DIGITS}{SUB}?"
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+# A line break, and what opens the next line of a comment or a quotation.
+_WRAP = r"[ \t]*+\r?\n[ \t]*+(?:(?:[>#*/;%]++|--)!?[ \t]*+)?"
+_SPACE = rf"(?:{_WRAP}|[ \t]++)"
+_AND = rf"(?:,?{_SPACE}(?:and|or|&){_SPACE}|,{_SPACE}?|/)"
+_TO = rf"(?:[-–]|\.\.|{_SPACE}(?:to|through|–){_SPACE})"
+_LIST = rf"{_ITEM}(?:(?:{_AND}|{_TO}){_ITEM}){{0,200}}"
+_RANGE_MARK = re.compile(_TO)
+_TIGHT_GAP = re.compile(r"[-‑– \xa0]?#?|:`")
+_LOOSE_GAP = re.compile(r"[-_ /#]{1,3}")
+_WRAPPED_GAP = re.compile(rf"-?{_WRAP}")
+_GAP = rf"\**+(?:-?{_WRAP}|[-‑–_ /#\xa0]{{0,3}}|:`|:?\**+\s{{1,99}}+)"
+_VALUES = rf"""(?:[\s\["',-]{{0,99}}+(?:and\s)?{_ITEM}(?!{WORDLIKE})){{1,200}}"""
+_ASSIGNED = r"""[*_"']*+[ ]?[:=][*_]*+"""
+_RELATION = (
+    r"(?<![\w-])(?:supersede[sd]|amend(?:s|ed)|replace[sd]|relate[sd]|depends|requires|extend(?:s|ed)|refine[sd]"
+    r"|deprecate[sd]|obsolete[sd]|see)(?:[-_ ](?:by|to|on|also|in[-_ ]part|adrs?|rfcs?|records?|decisions?))*"
+)
+_RELATED = re.compile(rf"""{_RELATION}(?:[*_"]*+:[*_]*+({_VALUES})|\**+ (?:\| *+)?(0{_ITEM}))""", re.IGNORECASE)
+_SUFFIXES = "|".join(map(re.escape, markups.SUFFIXES))
+_FILENAME = re.compile(rf"(?<=[(/ `<]){_NUMBER.pattern}(?=(?:[-_][\w-]{{1,255}}+)?(?:{_SUFFIXES})\b)", re.IGNORECASE)
+_STEM = re.compile(rf"(?<![0-9]){_NUMBER.pattern}([-_][\w-]{{1,255}}+)", re.ASCII)
+_ANOTHER_PROJECT = re.compile(r"\b(?:[A-Z]{2,}-|IETF )$")
+_NEVER_EVERYDAY_WORDS = ("adr", "rfc")
+_LONGEST_RANGE = 100
+
+
+class Form(Enum):
+    SHORT = "`ADR 12`, one of `ADRs 11, 12`, `adr: [12]` or `supersedes: 12`"
+    DOUBTFUL = "an end of `ADRs 10-12`, `IETF RFC 12`, or a label that is an everyday word: `task 12`"
+    IDENTIFIER = "part of a longer name: `test_adr_12`"
+    PATH = "`adr/0012`, or a record's name"
+
+
+class Citation(NamedTuple):
+    """`start` and `end` are those of the number alone, with its sub-number."""
+
+    number: int
+    sub: str
+    start: int
+    end: int
+    form: Form
+
+
+class Grammar:
+    """How one series is cited. Make it once for many texts."""
+
+    def __init__(self, series: Series, labels: Iterable[str] = (), known: Iterable[Name] = ()) -> None:
+        """`labels` are any beside the series' own. The `known` names are citations wherever they are spelled out."""
+        self._series = series
+        self._labels = sorted({*series.labels, *labels}, key=lambda label: (-len(label), label))
+        self._tails = {(name.number, name.tail.lower()) for name in known if name.tail}
+        self._folder = filename_of(series.folder).lower()
+        label = "|".join(map(re.escape, self._labels))
+        self._labelled = re.compile(rf"{WORD_START}({label})(s?)({_GAP})({_LIST})", re.IGNORECASE)
+        self._field = re.compile(
+            rf"{WORD_START}(?:{label})s?(?:[-_]?(?:id|number|ref)s?)?{_ASSIGNED}({_VALUES})", re.IGNORECASE
+        )
+        self._in_folder = re.compile(rf"{WORD_START}{re.escape(self._folder)}/{_NUMBER.pattern}", re.IGNORECASE)
+
+    def citations(self, text: str, path: str = "") -> list[Citation]:
+        """Each citation in a text, in order. `path` is its file, if it has one: a record may leave out the label."""
+        found: dict[int, Citation] = {}
+        for citation in self._in_every_form(text, path):
+            earlier = found.get(citation.start)
+            if earlier is None or citation.form is Form.SHORT:
+                found[citation.start] = citation
+        return [found[start] for start in sorted(found) if not _DATE.match(text, start)]
+
+    def _in_every_form(self, text: str, path: str) -> Iterator[Citation]:
+        lowered = text.lower()  # a plain search is many times quicker than a pattern that finds nothing
+        if any(label in lowered for label in self._labels):
+            for match in self._labelled.finditer(text):
+                yield from _after_a_label(match)
+            for match in self._field.finditer(text):
+                yield from _in_a_field(match, markups.suffix_of(path) != "")
+        if self._folder and f"{self._folder}/" in lowered:
+            yield from (_citation(match, Form.PATH) for match in self._in_folder.finditer(text))
+        if path and self._series.covers(path):
+            yield from self._between_records(text)
+        if self._tails:
+            yield from self._known_names(text)
+
+    def _known_names(self, text: str) -> Iterator[Citation]:
+        for match in _STEM.finditer(text):
+            if (int(match[1]), match[3].lower()) in self._tails:
+                yield _citation(match, Form.PATH)
+
+    def _between_records(self, text: str) -> Iterator[Citation]:
+        for match in _RELATED.finditer(text):
+            for number in _NUMBER.finditer(text, *match.span(match.lastindex or 1)):
+                if not _is_part_of_a_stamp(text, number):
+                    yield _citation(number, Form.SHORT)
+        if not self._series.prefix:
+            yield from (_citation(match, Form.PATH) for match in _FILENAME.finditer(text))
+
+
+def cited_in(text: str, series: Series, path: str = "") -> list[Citation]:
+    """The citations of a series in one text."""
+    return Grammar(series).citations(text, path)
+
+
+def is_padded(digits: str) -> bool:
+    return len(digits) > 1 and digits[0] == "0"
+
+
+def _citation(number: re.Match[str], form: Form) -> Citation:
+    sub = number[2] or ""
+    return Citation(int(number[1]), sub.lower(), number.start(1), number.end(1) + len(sub), form)
+
+
+def _after_a_label(match: re.Match[str]) -> Iterator[Citation]:
+    numbers = _listed_numbers(match)
+    ends_of_ranges = {end for pair in pairwise(numbers) if _is_range(*pair) for end in pair}
+    for number in numbers:
+        form = _form_after(match, is_padded(number[1]))
+        if form is Form.SHORT and number in ends_of_ranges:
+            form = Form.DOUBTFUL
+        if form:
+            yield _citation(number, form)
+
+
+def _listed_numbers(match: re.Match[str]) -> list[re.Match[str]]:
+    """A padded number is no ordinary figure, so it counts anywhere in a list. Others need `ADRs` to start one."""
+    is_plural = bool(match[2])
+    first, *rest = _NUMBER.finditer(match.string, *match.span(4))
+    listed = [first]
+    for number in rest:
+        if _RANGE_MARK.fullmatch(_between(listed[-1], number)):
+            belongs = _is_range(listed[-1], number)
+        else:
+            belongs = is_plural or is_padded(number[1])
+        if not belongs:
+            break
+        listed.append(number)
+    return listed
+
+
+def _between(first: re.Match[str], second: re.Match[str]) -> str:
+    return first.string[first.end() : second.start()]
+
+
+def _is_range(first: re.Match[str], last: re.Match[str]) -> bool:
+    """`10-12` is one, but not the number and the time in `PROP-010-235959`, or `0010-12-factor`."""
+    goes_on = re.match(r"[0-9a-z-]", last.string[last.end() : last.end() + 1])
+    is_near = 0 < int(last[1]) - int(first[1]) <= _LONGEST_RANGE
+    return bool(_RANGE_MARK.fullmatch(_between(first, last))) and is_near and not goes_on
+
+
+def _form_after(match: re.Match[str], padded: bool) -> Form | None:
+    label, gap = match[1], match[3]
+    before = match.string[max(match.start() - 20, 0) : match.start()]
+    if "/" in gap and "\n" not in gap:
+        return Form.PATH
+    if "_" in gap or re.search(r"[A-Za-z0-9]_$", before):
+        return Form.IDENTIFIER
+    if _ANOTHER_PROJECT.search(before):
+        return Form.DOUBTFUL
+    if padded:
+        return Form.SHORT
+    return _form_of_a_plain_figure(label, gap, match.string[match.end() : match.end() + 2])
+
+
+def _form_of_a_plain_figure(label: str, gap: str, after: str) -> Form | None:
+    is_a_word = label.lower() not in _NEVER_EVERYDAY_WORDS and not label.isupper()
+    if _TIGHT_GAP.fullmatch(gap):
+        return Form.DOUBTFUL if is_a_word and " " in gap else Form.SHORT
+    if _WRAPPED_GAP.fullmatch(gap):
+        may_number_a_list = after in (". ", ") ")
+        return Form.DOUBTFUL if is_a_word or may_number_a_list else Form.SHORT
+    return Form.DOUBTFUL if _LOOSE_GAP.fullmatch(gap) else None
+
+
+def _in_a_field(match: re.Match[str], in_document: bool) -> Iterator[Citation]:
+    """In code, `adr = 12` may as well be an address or a count."""
+    for number in _NUMBER.finditer(match.string, *match.span(1)):
+        if not _is_part_of_a_stamp(match.string, number):
+            is_sure = is_padded(number[1]) or (in_document and _opens_its_line(match))
+            yield _citation(number, Form.SHORT if is_sure else Form.DOUBTFUL)
+
+
+def _opens_its_line(match: re.Match[str]) -> bool:
+    lead = match.string[max(match.start() - 40, 0) : match.start()].rpartition("\n")[2]
+    return bool(re.fullmatch(r"[\s*:-]*(?:\w+[-_])?", lead))
+
+
+def _is_part_of_a_stamp(text: str, number: re.Match[str]) -> bool:
+    """Of a date, a time or a version."""
+    before, after = text[max(number.start() - 2, 0) : number.start()], text[number.end() : number.end() + 2]
+    return bool(re.fullmatch(r"[0-9][-.:]", before) or re.fullmatch(r"[-:][0-9]", after))
