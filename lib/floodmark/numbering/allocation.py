@@ -3,20 +3,17 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from floodmark.errors import UsageError, describe
+from floodmark.errors import UsageError
 from floodmark.hermit import ledger
 from floodmark.numbering import claiming
-from floodmark.numbering.claiming import RemoteOptions
-from floodmark.numbering.sources import claims
-from floodmark.numbering.sources.claims import Claim
+from floodmark.numbering.claiming import Bid, RemoteOptions
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
 from floodmark.records import drafts, metadata, series
 from floodmark.records.drafts import NewRecord
-from floodmark.records.names import Name
 from floodmark.records.series import Series
 from floodmark.records.store import editing
-from floodmark.support import clock, files
+from floodmark.support import files
 
 
 class Allocation(NamedTuple):
@@ -47,39 +44,24 @@ def allocate(
     if reserve and (body or source or category or draft.tags):
         raise UsageError("--reserve makes no file, so there is nowhere to put a body, source, category or tag")
     folder = project.writable(project.locate(one.folder))
-    plans: list[NewRecord] = []
+    reserved_by = project.user if reserve else ""
 
-    def identify(survey: Survey) -> tuple[int, str]:
-        plans.append(drafts.compose(project, one, draft, survey.next, survey.tree or survey.history))
-        return survey.next, plans[-1].name.stem
+    def make_bid(survey: Survey) -> Bid[NewRecord]:
+        record = drafts.compose(project, one, draft, survey.next, survey.tree or survey.history)
+        return Bid(record.name.number, record.name.stem, record, reserved_by)
 
     with editing(project, dry_run=dry_run):
-        survey = claiming.take(project, one, RemoteOptions(remote, offline, accept_jump), identify, dry_run=dry_run)
-        planned = plans[-1]
-        if not dry_run:
-            # The claim goes first: a number spent on no file costs nothing, a file with no claim could be reissued.
-            _claim(survey, planned.name, reserve)
-            if not reserve:
-                files.sweep(folder)
-                _write(project, one, planned)
-    return Allocation(planned.name.stem, planned.name.number, planned.path, reserve)
+        record = claiming.claim(project, one, RemoteOptions(remote, offline, accept_jump), make_bid, dry_run=dry_run)
+        if not (dry_run or reserve):
+            files.sweep(folder)
+            _write(project, one, record)
+    return Allocation(record.name.stem, record.name.number, record.path, reserve)
 
 
-def _claim(survey: Survey, name: Name, reserve: bool) -> None:
-    project = survey.project
-    claim = Claim(name.number, name.stem, clock.utc_stamp(), project.user if reserve else "")
-    claims.save(project, survey.series, [*survey.claims, claim])
-
-
-def _write(project: Project, one: Series, planned: NewRecord) -> None:
+def _write(project: Project, one: Series, record: NewRecord) -> None:
     is_first = not project.locate(one.folder).is_dir()
-    files.create(project.locate(planned.path), planned.data)
+    files.create(project.locate(record.path), record.data)
     if is_first:
         project.note(f"started a new series in {one.folder}/")
-    if one.is_proposal:
-        written = metadata.extract(planned.data)
-        fields = {"source": written.source, "category": written.category, "tags": written.tags}
-        try:
-            ledger.append(project, "created", proposal_id=planned.name.stem, **fields)
-        except OSError as error:  # the record exists, so its id must still reach the caller
-            project.note(f"the record was created, but not logged: {describe(error)}")
+    if one.scheme.has_ledger:
+        ledger.log_created(project, record.name.stem, metadata.extract(record.data))

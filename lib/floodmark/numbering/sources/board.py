@@ -1,53 +1,62 @@
 """A peer board on this machine, where agents announce what they are about to take."""
 
-import http.client
-import ipaddress
 import json
-import re
 import threading
+from collections.abc import Iterator
 from typing import Any
-from urllib.parse import urlsplit
 
 from floodmark.errors import UsageError
-from floodmark.records.names import filename_of
-from floodmark.records.series import Series
+from floodmark.numbering.sources.source import Evidence, Holder, Reading, reading_of
+from floodmark.records.names import HIGHEST
 
 _SECONDS = 2
 _MAX_BYTES = 1024 * 1024
 
 
-def claims(url: str, series: Series) -> dict[int, str]:
-    """Each number that a peer has announced, and which peer."""
-    labels = "|".join(map(re.escape, series.labels))
-    folder = f"|{re.escape(filename_of(series.folder))}/" if series.folder and not series.prefix else ""
-    cited = re.compile(
-        rf"(?<![a-z0-9])(?:(?:{labels})s?[-_ /#]{{0,3}}{folder})([0-9]{{1,9}})(?![0-9]|-\d\d-\d\d)", re.I
-    )
+def read(evidence: Evidence) -> Reading | None:
+    url = evidence.project.config.board
+    if not url:
+        return None
+    from floodmark.citations.grammar import cited_in
+
+    announced = {}
+    for peer in _peers(url):
+        holder = Holder("", f"announced on the board by {peer.get('id', 'a peer')}")
+        for said in _announcements(peer):
+            for citation in cited_in(said, evidence.series):
+                if citation.number <= HIGHEST:
+                    announced[citation.number] = holder
+    return reading_of(announced.items())
+
+
+def _peers(url: str) -> list[dict[str, Any]]:
     peers = _reply(url).get("peers")
     if not isinstance(peers, list):
         raise UsageError(f"the board at {url} sent no list of peers")
-    found = {}
-    for peer in _dicts(peers):
-        for claim in _dicts(peer.get("claims") or peer.get("announcement")):
-            scope = claim.get("scope")
-            for said in (claim.get("intent"), *(scope if isinstance(scope, list) else [scope])):
-                for digits in cited.findall(said) if isinstance(said, str) else ():
-                    found[int(digits)] = f"announced on the board by {peer.get('id', 'a peer')}"
-    return found
+    return [peer for peer in peers if isinstance(peer, dict)]
 
 
-def _dicts(value: object) -> list[dict[str, Any]]:
-    items = value if isinstance(value, list) else [value]
-    return [item if isinstance(item, dict) else {"intent": item} for item in items]
+def _announcements(peer: dict[str, Any]) -> Iterator[str]:
+    for claim in _as_list(peer.get("claims") or peer.get("announcement")):
+        parts = [claim]
+        if isinstance(claim, dict):
+            parts = [claim.get("intent"), *_as_list(claim.get("scope"))]
+        yield from (part for part in parts if isinstance(part, str))
+
+
+def _as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def _reply(url: str) -> dict[str, Any]:
+    from http.client import HTTPException
+
     outcome: list[bytes | Exception] = []
 
     def ask() -> None:
         try:
             outcome.append(_get(url))
-        except (OSError, ValueError, http.client.HTTPException) as error:
+        except (OSError, ValueError, HTTPException) as error:
             outcome.append(error)
 
     # A socket's timeout restarts with each byte, so only a thread bounds the whole exchange.
@@ -65,6 +74,9 @@ def _reply(url: str) -> dict[str, Any]:
 
 def _get(url: str) -> bytes:
     """http.client follows no redirect and uses no proxy."""
+    import http.client
+    from urllib.parse import urlsplit
+
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not is_loopback(parts.hostname or ""):
         raise ValueError("a board must be an http URL on the loopback interface")
@@ -81,6 +93,8 @@ def _get(url: str) -> bytes:
 
 
 def is_loopback(host: str) -> bool:
+    import ipaddress
+
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

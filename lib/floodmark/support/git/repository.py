@@ -48,12 +48,21 @@ def shallow_commits(repo: Repo) -> list[str]:
 def refs(repo: Repo) -> tuple[dict[str, str], dict[str, str]]:
     """Each direct ref's object, and each symbolic ref's target."""
     result = call(repo, "for-each-ref", "--format=%(objectname) %(refname) %(symref)")
-    # git only warns about a broken ref, but its commits may hold numbers. A dangling origin/HEAD holds none.
-    broken = [line for line in result.stderr.splitlines() if b"broken ref" in line and not line.endswith(b"/HEAD")]
-    if result.returncode or broken:
+    if result.returncode or _has_broken_ref(result.stderr):
         raise failure(result)
-    rows = [line.split(" ") for line in os.fsdecode(result.stdout).split("\n") if line]
-    return {name: oid for oid, name, to in rows if not to}, {name: to for _, name, to in rows if to}
+    direct, symbolic = {}, {}
+    for line in filter(None, os.fsdecode(result.stdout).split("\n")):
+        oid, name, target = line.split(" ")
+        if target:
+            symbolic[name] = target
+        else:
+            direct[name] = oid
+    return direct, symbolic
+
+
+def _has_broken_ref(warnings: bytes) -> bool:
+    """git only warns about one, but its commits may hold numbers. A dangling origin/HEAD holds none."""
+    return any(b"broken ref" in line and not line.endswith(b"/HEAD") for line in warnings.splitlines())
 
 
 def refs_containing(repo: Repo, commit: str) -> list[str]:

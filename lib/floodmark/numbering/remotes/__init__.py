@@ -1,0 +1,1 @@
+"""Other clones, reached through git remotes."""
