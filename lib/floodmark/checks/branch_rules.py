@@ -1,118 +1,172 @@
-"""The rules that compare this tree with other refs, worktrees and reservations."""
+"""The rules that compare this tree with other refs, worktrees and reservations: one function and one row each."""
 
 import shlex
-from collections.abc import Callable, Iterator
-from datetime import UTC
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
 
-from floodmark.checks.findings import Finding, about, command
-from floodmark.numbering.branches import Branches
+from floodmark.checks.findings import Finding, Holder, command
+from floodmark.checks.rule import Rule
 from floodmark.numbering.collisions import Holding, Rivalry
 from floodmark.numbering.survey import SHALLOW, UNSHALLOW, Survey, describe_claim, some
 from floodmark.records import names
-from floodmark.records.store import Record, by_key
-from floodmark.support import clock
+from floodmark.records.names import Key, Name
+from floodmark.records.store import Inventory, Record
+
+_TRY_AGAIN = "mend that, then run this again"
 
 
-def branch_collision(branches: Branches, rivalry: Rivalry, all_refs: bool) -> Iterator[Finding]:
-    project = branches.survey.project
+class Comparison(NamedTuple):
+    """What these rules look at."""
+
+    inventory: Inventory
+    survey: Survey
+    rivalry: Rivalry | None
+    """None without git, or when git failed."""
+    all_refs: bool = False
+    failure: str = ""
+    """Why the other refs could not be compared."""
+
+    @property
+    def added(self) -> list[Record]:
+        return self.rivalry.added if self.rivalry else self.inventory.records
+
+
+def branch_collision(rule: Rule, comparison: Comparison) -> Iterator[Finding]:
+    rivalry = comparison.rivalry
+    if rivalry is None:
+        return
     reported = set()
     for record, rivals in rivalry.of(rivalry.added):
         reported.add(record.name.key)
-        theirs = "; ".join(_whereabouts(rival, "") for rival in rivals)
-        yield Finding(
-            "branch-collision",
-            "error",
-            record.name.number,
-            (record.path, *(rival.path for rival in rivals)),
-            f"{record.name.filename} on {branches.here} has the same number as {theirs}",
-            command(project, "renumber", record.path),
-            tuple(dict.fromkeys((branches.here, *(ref for rival in rivals for ref in rival.refs)))),
-        )
-    for group in rivalry.anywhere(reported) if all_refs else ():
-        later = min(group, key=lambda held: (held.path in branches.on_base, held.is_here, len(held.refs)))
-        renumber = command(project, "renumber", later.path)
-        yield Finding(
-            "branch-collision",
-            "warning",
-            later.name.number,
-            tuple(held.path for held in group),
-            f"one number is held by {'; '.join(_whereabouts(held, branches.here) for held in group)}",
-            renumber if later.is_here else f"on {later.refs[0]}, run: {renumber}",
-            tuple(dict.fromkeys(ref for held in group for ref in _refs(held, branches.here))),
-        )
+        yield _collision_here(rule, rivalry, record, rivals)
+    if comparison.all_refs:
+        for group in rivalry.anywhere(reported):
+            yield _collision_anywhere(rule._replace(severity="warning"), rivalry, group)
 
 
-def stale_copy(branches: Branches, rivalry: Rivalry) -> Iterator[Finding]:
-    base = branches.base.name if branches.base else "HEAD"
+def _collision_here(rule: Rule, rivalry: Rivalry, record: Record, rivals: list[Holding]) -> Finding:
+    here = rivalry.branches.here
+    own = Holder(record.path, (here,), is_here=True, moves=True)
+    others = [Holder(rival.path, rival.refs, rival.is_here, moves=False) for rival in rivals]
+    theirs = "; ".join(f"{rival.name.filename} on {some(list(rival.refs), 2)}" for rival in rivals)
+    message = f"{record.name.filename} on {here} has the same number as {theirs}"
+    fix = command(rivalry.branches.survey.project, "renumber", record.path)
+    finding = rule.finding(record.name.number, [holder.path for holder in (own, *others)], message, fix)
+    return finding._replace(refs=_all_refs([own, *others]), holders=(*others, own))
+
+
+def _collision_anywhere(rule: Rule, rivalry: Rivalry, group: list[Holding]) -> Finding:
+    branches = rivalry.branches
+    later = min(group, key=lambda held: (held.path in branches.on_base, held.is_here, len(held.refs)))
+    holders, whereabouts = [], []
+    for held in group:
+        refs = (branches.here, *held.refs) if held.is_here else held.refs
+        holders.append(Holder(held.path, refs, held.is_here, moves=held is later))
+        whereabouts.append(f"{held.name.filename} on {some(list(refs), 2)}")
+    fix = command(branches.survey.project, "renumber", later.path)
+    if not later.is_here:
+        fix = f"on {later.refs[0]}, run: {fix}"
+    message = f"one number is held by {'; '.join(whereabouts)}"
+    finding = rule.finding(later.name.number, [held.path for held in group], message, fix)
+    return finding._replace(refs=_all_refs(holders), holders=tuple(sorted(holders, key=lambda holder: holder.moves)))
+
+
+def _all_refs(holders: list[Holder]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(ref for holder in holders for ref in holder.refs))
+
+
+def stale_copy(rule: Rule, comparison: Comparison) -> Iterator[Finding]:
+    rivalry = comparison.rivalry
+    if rivalry is None:
+        return
+    base = rivalry.branches.base.name if rivalry.branches.base else "HEAD"
     for record, path in rivalry.stale_copies():
         message = f"{base} already has {record.name.filename}, renumbered, as {path}"
         fix = f"move any new text into {path}, then remove the copy: git rm -f {shlex.quote(record.path)}"
-        yield Finding("stale-copy", "error", record.name.number, (record.path, path), message, fix, (base,))
+        yield rule.finding(record.name.number, (record.path, path), message, fix)._replace(refs=(base,))
 
 
-def claim_conflict(survey: Survey, added: list[Record], rivalry: Rivalry | None) -> Iterator[Finding]:
+class _InWorktree(NamedTuple):
+    root: Path
+    path: str
+    name: Name
+
+
+def claim_conflict(rule: Rule, comparison: Comparison) -> Iterator[Finding]:
+    if comparison.failure:  # there is no telling which records are added
+        return
+    survey = comparison.survey
     reserved = {claim.number: claim for claim in survey.reservations()}
-    here = {name.filename for name in survey.tree.values()}
-    elsewhere = {
-        root: {path: name for path, name in held.items() if name.filename not in here}
-        for root, held in survey.siblings.items()
-    }
-    groups = by_key(name for held in elsewhere.values() for name in held.values())
-    for record in added:
+    elsewhere = _only_in_other_worktrees(survey, comparison.rivalry, comparison.added)
+    for record in comparison.added:
         name = record.name
-        holders = [describe_claim(reserved[name.number])] if name.number in reserved and not name.sub else []
-        if name.number and name.key in groups:
-            beside = names.companions([name, *groups[name.key]])
-            for root, held in elsewhere.items():
-                paths = [p for p, other in held.items() if other.key == name.key and not beside.keys() & {name, other}]
-                gone = rivalry.retired(paths) if rivalry else set()
-                holders += [f"{path} in the worktree {root}" for path in paths if names.filename_of(path) not in gone]
+        holders = []
+        if name.number in reserved and not name.sub:
+            holders.append(describe_claim(reserved[name.number]))
+        if name.key in elsewhere:
+            holders += _describe_rivals(name, elsewhere[name.key])
         if holders:
             fix = command(survey.project, "renumber", record.path)
-            yield about(record, "claim-conflict", "warning", f"its number is also held by {some(holders)}", fix)
+            yield rule.about(record, f"its number is also held by {some(holders)}", fix)
 
 
-def survey_incomplete(survey: Survey, branches: Branches | None) -> Iterator[Finding]:
+def _only_in_other_worktrees(
+    survey: Survey, rivalry: Rivalry | None, added: list[Record]
+) -> dict[Key, list[_InWorktree]]:
+    """The files at the added records' numbers that this tree neither has nor has done away with."""
+    wanted = {record.name.key for record in added if record.name.number}
+    here = {name.filename for name in survey.tree.values()}
+    files = []
+    for root, held in survey.siblings.items():
+        files += [_InWorktree(root, path, name) for path, name in held.items() if name.filename not in here]
+    return _by_key([file for file in files if file.name.key in wanted], rivalry)
+
+
+def _by_key(files: list[_InWorktree], rivalry: Rivalry | None) -> dict[Key, list[_InWorktree]]:
+    retired = rivalry.retired([file.path for file in files]) if rivalry else set()
+    found: dict[Key, list[_InWorktree]] = {}
+    for file in files:
+        if file.name.filename not in retired:
+            found.setdefault(file.name.key, []).append(file)
+    return found
+
+
+def _describe_rivals(name: Name, files: list[_InWorktree]) -> list[str]:
+    beside = names.companions([name, *(file.name for file in files)])
+    if name in beside:
+        return []
+    return [f"{file.path} in the worktree {file.root}" for file in files if file.name not in beside]
+
+
+def survey_incomplete(rule: Rule, comparison: Comparison) -> Iterator[Finding]:
+    for message, fix in _blind_spots(comparison):
+        yield rule.finding(None, (), message, fix, subject=message)
+
+
+def _blind_spots(comparison: Comparison) -> Iterator[tuple[str, str]]:
+    """What could not be looked at, each with its fix."""
+    survey = comparison.survey
+    if comparison.failure:
+        yield f"other refs were not compared: {comparison.failure}", _TRY_AGAIN
     for source in survey.failures:
-        yield incomplete(f"could not survey the {source.name}: {source.reason}", "mend that, then run this again")
-    if branches is None:
+        yield f"could not survey the {source.name}: {source.reason}", _TRY_AGAIN
+    if comparison.rivalry is None:
         return
     if survey.tips.shallow:
-        yield incomplete(SHALLOW, UNSHALLOW)
+        yield SHALLOW, UNSHALLOW
+    branches = comparison.rivalry.branches
     # In a repository with no commit there is nothing that a base would have shown.
     if branches.base is None and (branches.wanted_base or survey.tips.head):
         missing = f"the base '{branches.wanted_base}' does not exist" if branches.wanted_base else "no base was found"
         fetch = "git fetch origin '+refs/heads/*:refs/remotes/origin/*'"
         fix = f"{fetch}, or name the base with --base REF or `base` in the config"
-        yield incomplete(f"{missing}, so only uncommitted records were compared with other refs", fix)
+        yield f"{missing}, so only uncommitted records were compared with other refs", fix
 
 
-def incomplete(message: str, fix: str) -> Finding:
-    return Finding("survey-incomplete", "warning", None, (), message, fix, subject=message)
-
-
-def claimant_order(survey: Survey, branches: Branches | None) -> Callable[[Record], tuple[bool, int, bool, str]]:
-    """A sort key whose greatest is the one to renumber.
-
-    That is the one not on the base; else the last to reach this branch; else the one that allocate did not
-    hand out; else the last created.
-    """
-    claimed = {claim.id for claim in survey.claims}
-
-    def lateness(record: Record) -> tuple[bool, int, bool, str]:
-        filename = record.name.filename
-        is_added = bool(branches and filename not in branches.settled_filenames)
-        arrival = branches.arrivals.get(filename, len(branches.arrivals)) if branches else 0
-        created = clock.parse(record.metadata.created)
-        when = created.astimezone(UTC).isoformat() if created else ""
-        return is_added, arrival, record.id not in claimed, f"{when} {record.name.tail[-6:]}"
-
-    return lateness
-
-
-def _refs(held: Holding, here: str) -> list[str]:
-    return [here, *held.refs] if held.is_here and here else list(held.refs)
-
-
-def _whereabouts(held: Holding, here: str) -> str:
-    return f"{held.name.filename} on {some(_refs(held, here), 2)}"
+RULES = (
+    Rule("branch-collision", "error", "another ref has a different record at an added number", branch_collision),
+    Rule("stale-copy", "error", "the base has an added record under another number", stale_copy),
+    Rule("claim-conflict", "warning", "a worktree or a reservation has the number", claim_conflict, decides=False),
+    Rule("survey-incomplete", "warning", "something that might hold a number could not be read", survey_incomplete),
+)

@@ -1,14 +1,26 @@
-"""What a rule yields, and which findings the config switches off or accepts."""
+"""What a rule yields, and how findings are matched with older ones and with the config."""
 
 import shlex
 from typing import Literal, NamedTuple
 
 from floodmark.config import Acceptance
 from floodmark.project import Project
-from floodmark.records.names import filename_of
-from floodmark.records.store import Record
+from floodmark.records import layouts
 
 Severity = Literal["error", "warning"]
+
+
+class Holder(NamedTuple):
+    """One of the records in a collision."""
+
+    path: str
+    refs: tuple[str, ...]
+    """The branches that have it, by short name. The current one is first if this tree has it."""
+    is_here: bool
+    moves: bool
+    """It is to be renumbered."""
+    idle: str = ""
+    """Why its refs will probably never be merged. Empty if they may be."""
 
 
 class Finding(NamedTuple):
@@ -21,33 +33,43 @@ class Finding(NamedTuple):
     refs: tuple[str, ...] = ()
     subject: str = ""
     """What tells this fault from another of the same rule in the same files: the id, the field, the link."""
+    holders: tuple[Holder, ...] = ()
+    """For a collision, its records. The one that keeps the number is first."""
+    line: int | None = None
+    """Where the fault is in the first of `paths`, counted from 1."""
 
     def is_within(self, old: "Finding") -> bool:
         """Whether this is the old fault, or what is left of it, wherever its files have moved in the series."""
-        same = (self.rule, self.number, self.subject) == (old.rule, old.number, old.subject)
-        mine, theirs = ([filename_of(path) for path in finding.paths] for finding in (self, old))
-        return same and len(mine) <= len(theirs) and set(mine) <= set(theirs)
-
-
-def about(record: Record, rule: str, severity: Severity, message: str, fix: str, subject: str = "") -> Finding:
-    return Finding(rule, severity, record.name.number, (record.path,), message, fix, subject=subject)
+        if (self.rule, self.number, self.subject) != (old.rule, old.number, old.subject):
+            return False
+        mine = {layouts.identity(path) for path in self.paths}
+        theirs = {layouts.identity(path) for path in old.paths}
+        return len(self.paths) <= len(old.paths) and mine <= theirs
 
 
 def command(project: Project, *words: str) -> str:
     """A command to copy, aimed at the same folder as the one that printed it."""
-    scope = () if project.only_folder is None else ("--dir", project.only_folder or ".")
-    return shlex.join(("floodmark", *words, *scope))
+    if project.only_folder is not None:
+        words += ("--dir", project.only_folder or ".")
+    return shlex.join(("floodmark", *words))
 
 
 def accepts(acceptance: Acceptance, finding: Finding) -> bool:
     """With paths, a third record at an accepted number is a new finding."""
-    same_number = acceptance.number in (-1, finding.number)
-    same_paths = not acceptance.paths or (bool(finding.paths) and set(finding.paths) <= set(acceptance.paths))
-    return acceptance.rule == finding.rule and same_number and same_paths
+    if acceptance.rule != finding.rule or acceptance.number not in (-1, finding.number):
+        return False
+    if not acceptance.paths:
+        return True
+    return bool(finding.paths) and set(finding.paths) <= set(acceptance.paths)
 
 
 def without(findings: list[Finding], old: list[Finding]) -> list[Finding]:
     known: dict[tuple[str, int | None], list[Finding]] = {}
     for finding in old:
         known.setdefault((finding.rule, finding.number), []).append(finding)
-    return [new for new in findings if not any(map(new.is_within, known.get((new.rule, new.number), ())))]
+    new = []
+    for finding in findings:
+        alike = known.get((finding.rule, finding.number), [])
+        if not any(finding.is_within(earlier) for earlier in alike):
+            new.append(finding)
+    return new

@@ -1,9 +1,15 @@
 """The one examination behind doctor, the hooks, the report and status."""
 
+from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
-from floodmark.checks import branch_rules, record_rules
-from floodmark.checks.findings import Finding, accepts, command, without
+from floodmark.checks import branch_rules, catalogue, precedence, project_rules, record_rules
+from floodmark.checks.branch_rules import Comparison
+from floodmark.checks.catalogue import apply_config as apply_config
+from floodmark.checks.findings import Finding, without
+from floodmark.checks.record_rules import Tree
+from floodmark.checks.rule import Rule
 from floodmark.errors import GitError, UsageError
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.collisions import Rivalry
@@ -46,24 +52,24 @@ def doctor(
     staged: bool = False,
 ) -> Verdict:
     """Apply every rule to every series. Nothing of the user's changes."""
-    snapshot: Snapshot = OnDisk(project)
-    if staged:
-        if project.repo is None:
-            raise UsageError(f"--staged needs a git repository, and {project.root} is not in one")
-        snapshot = InGit(project, project.repo)
-    chosen = series.present(project, snapshot) if staged else series.selected(project, snapshot)
+    catalogue.check_names(project)
+    snapshot, chosen = _what_to_examine(project, staged)
     examined = [examine(project, one, snapshot, chosen, base=base, all_refs=all_refs) for one in chosen]
     found = [finding for part in examined for finding in part.findings]
-    if project.journal.exists():
-        message = "a renumber was interrupted, and its changes are pending"
-        found.append(Finding("pending-renumber", "error", None, (), message, command(project, "renumber")))
-    found, accepted = apply_config(project, list(dict.fromkeys(found)))
-    new = without(found, _faults_of_the_base(project, examined)) if new_only and found else found
-    new.sort(key=lambda finding: (finding.severity, finding.number or 0, finding.rule, finding.paths, finding.message))
-    # What only this machine knows never decides the verdict, so that CI gives the same one.
-    failing = [f for f in new if f.severity == "error" or (strict and f.rule != "claim-conflict")]
-    records = sum(len(part.inventory.records) for part in examined)
-    return Verdict(not failing, records, new, accepted, len(found) - len(new), examined)
+    for rule in project_rules.RULES:
+        found += rule.check(rule, project)
+    standing, accepted = apply_config(project, list(dict.fromkeys(found)))
+    new = standing
+    if new_only and standing:
+        new = without(standing, _faults_of_the_base(project, examined))
+    return Verdict(
+        ok=not any(_fails(finding, strict) for finding in new),
+        records=sum(len(part.inventory.records) for part in examined),
+        findings=sorted(new, key=_order),
+        accepted=accepted,
+        preexisting=len(standing) - len(new),
+        examined=examined,
+    )
 
 
 def examine(
@@ -77,52 +83,58 @@ def examine(
 ) -> Examined:
     inventory = store.load(project, one, snapshot)
     survey = Survey(project, one, inventory.held)
-    branches = None
-    found: list[Finding] = []
+    branches, rivalry = None, None
     try:
         if project.repo and not survey.sources["refs"].failed:
             branches = Branches(survey, project.repo, base)
             rivalry = Rivalry(branches, inventory)
-            found += branch_rules.branch_collision(branches, rivalry, all_refs)
-            found += branch_rules.stale_copy(branches, rivalry)
-            found += branch_rules.claim_conflict(survey, rivalry.added, rivalry)
-        else:
-            found += branch_rules.claim_conflict(survey, inventory.records, None)
+        compared = _apply(branch_rules.RULES, Comparison(inventory, survey, rivalry, all_refs))
     except GitError as error:
-        found.append(
-            branch_rules.incomplete(f"other refs were not compared: {error.message}", "mend that, then run this again")
-        )
         branches = None
-    found += branch_rules.survey_incomplete(survey, branches)
-    latest = branch_rules.claimant_order(survey, branches)
-    subject = record_rules.Tree(project, inventory, _folders(every), lambda records: max(records, key=latest))
-    return Examined(
-        inventory, survey, branches, [finding for rule in record_rules.RULES for finding in rule(subject)] + found
-    )
+        compared = _apply(branch_rules.RULES, Comparison(inventory, survey, None, failure=error.message))
+    # Lines are for an editor to jump to, so they are the disk's even when the index is judged.
+    tree = Tree(project, inventory, every, partial(precedence.holders, survey, branches), OnDisk(project).text)
+    return Examined(inventory, survey, branches, _apply(record_rules.RULES, tree) + compared)
 
 
-def apply_config(project: Project, findings: list[Finding]) -> tuple[list[Finding], int]:
-    """The findings that stand, and how many were accepted."""
-    config = project.config
-    enabled = [finding for finding in findings if finding.rule not in config.disable]
-    standing = [finding for finding in enabled if not any(accepts(accepted, finding) for accepted in config.accept)]
-    return standing, len(enabled) - len(standing)
+def _what_to_examine(project: Project, staged: bool) -> tuple[Snapshot, list[Series]]:
+    if not staged:
+        disk = OnDisk(project)
+        return disk, series.selected(project, disk)
+    if project.repo is None:
+        raise UsageError(f"--staged needs a git repository, and {project.root} is not in one")
+    index = InGit(project, project.repo)
+    return index, series.present(project, index)
+
+
+def _apply(rules: Iterable[Rule], subject: Tree | Comparison) -> list[Finding]:
+    found: list[Finding] = []
+    for rule in rules:
+        if rule.applies_to(subject.inventory.series.scheme):
+            found += rule.check(rule, subject)
+    return found
+
+
+def _fails(finding: Finding, strict: bool) -> bool:
+    return catalogue.RULES[finding.rule].decides and (strict or finding.severity == "error")
+
+
+def _order(finding: Finding) -> tuple[str, int, str, tuple[str, ...], str]:
+    return finding.severity, finding.number or 0, finding.rule, finding.paths, finding.message
 
 
 def _faults_of_the_base(project: Project, examined: list[Examined]) -> list[Finding]:
     """The merge base's count too: a fault that the base has mended since is still not this branch's doing."""
-    old: list[Finding] = []
-    folders = _folders([part.inventory.series for part in examined])
+    every = [part.inventory.series for part in examined]
     snapshots: dict[str, InGit] = {}
+    old: list[Finding] = []
     for part in examined:
-        for commit in part.branches.settled if part.branches and any(f.paths for f in part.findings) else ():
-            if project.repo and commit not in snapshots:
-                snapshots[commit] = InGit(project, project.repo, commit)
+        if part.branches is None or not any(finding.paths for finding in part.findings):
+            continue
+        for commit in part.branches.settled:
+            if commit not in snapshots:
+                snapshots[commit] = InGit(project, part.branches.repo, commit)
             inventory = store.load(project, part.inventory.series, snapshots[commit])
-            subject = record_rules.Tree(project, inventory, folders, lambda records: records[0])
-            old += [finding for rule in record_rules.RULES for finding in rule(subject)]
+            tree = Tree(project, inventory, every, partial(precedence.holders, part.survey, None), lambda path: "")
+            old += _apply(record_rules.RULES, tree)
     return old
-
-
-def _folders(every: list[Series]) -> frozenset[str]:
-    return frozenset(folder for one in every for folder in one.folders)

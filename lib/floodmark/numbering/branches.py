@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from floodmark.numbering.sources.history import short_ref
 from floodmark.numbering.survey import Survey
-from floodmark.records.names import Name, filename_of
+from floodmark.records import layouts
+from floodmark.records.names import Name
 from floodmark.support import git, progress
 
 _USUAL_BASES = ("refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master",
@@ -17,6 +18,7 @@ _USUAL_BASES = ("refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/re
 # Nobody will merge these.
 _NOT_LINES_OF_WORK = ("refs/stash", "refs/notes/", "refs/replace/", "refs/original/", "refs/bisect/", "refs/prefetch/")
 _SEARCHED_ONE_BY_ONE = 20
+_RECORD_MODES = (b"100644", b"100755", b"40000")  # a symlink only points at a record
 
 
 class Base(NamedTuple):
@@ -38,8 +40,11 @@ class Branches:
         if self.wanted_base:
             commit = git.commit_of(self.repo, self.wanted_base)
             return Base(short_ref(self.wanted_base), commit) if commit else None
-        usual = (tips.symbolic.get(ref, ref) for ref in _USUAL_BASES)
-        return next((Base(short_ref(ref), tips.refs[ref]) for ref in usual if ref in tips.refs), None)
+        for usual in _USUAL_BASES:
+            ref = tips.symbolic.get(usual, usual)
+            if ref in tips.refs:
+                return Base(short_ref(ref), tips.refs[ref])
+        return None
 
     @cached_property
     def current_ref(self) -> str | None:
@@ -59,9 +64,11 @@ class Branches:
     def settled(self) -> list[str]:
         """The commits whose records are not "added": the base's tip and the merge base. With no base, HEAD."""
         head = self.survey.tips.head
-        if self.base is None or head in (None, self.base.commit):
-            return [self.base.commit] if self.base else [head] if head else []
-        return list(dict.fromkeys([self.base.commit, *git.merge_bases(self.repo, self.base.commit, head or "")]))
+        if self.base is None:
+            return [head] if head else []
+        if head is None or head == self.base.commit:
+            return [self.base.commit]
+        return list(dict.fromkeys([self.base.commit, *git.merge_bases(self.repo, self.base.commit, head)]))
 
     @cached_property
     def on_base(self) -> dict[str, Name]:
@@ -82,7 +89,7 @@ class Branches:
         for _, _, paths in oldest_first:
             place = len(order)
             for path in paths:
-                order.setdefault(filename_of(path), place)
+                order.setdefault(layouts.identity(path), place)
         return order
 
     def files_at(self, commit: str) -> dict[str, Name]:
@@ -100,33 +107,47 @@ class Branches:
         kept = {short_ref(name): oid for name, oid in refs.items() if not _matches(name, patterns)}
         if len(kept) < len(refs):
             self.survey.project.note(f"{len(refs) - len(kept)} ref(s) were not compared, as ignore_refs asks")
-        is_other = self.base and self.base.name != self.here
-        return {self.base.name: self.base.commit, **kept} if self.base and is_other else kept
+        if self.base and self.base.name != self.here:
+            return {self.base.name: self.base.commit, **kept}
+        return kept
 
     def holders(self, paths: Collection[str]) -> dict[str, list[str]]:
-        """For each path, the other refs whose tip has it. Two git processes a folder, however many refs."""
+        """For each record's path, the other refs whose tip has it. Two git processes a folder, however many refs."""
         found: dict[str, list[str]] = {path: [] for path in paths}
-        tips = list(dict.fromkeys(self.others.values())) if paths else []
-        for folder in {path.rpartition("/")[0] for path in paths}:
-            wanted = {os.fsencode(filename_of(path)): path for path in paths if path.rpartition("/")[0] == folder}
-            place = (self._prefix + folder).rstrip("/")
-            trees = dict(zip(tips, git.inspect(self.repo, [f"{tip}:{place}" for tip in tips]), strict=True))
-            with progress.stage("comparing refs"):
-                contents = git.contents(self.repo, dict(filter(None, trees.values())))
-                held = {oid: _present(wanted, data, len(oid) // 2) for oid, data in contents}
+        for folder, wanted in _by_folder(paths).items():
+            at_tip = self._entries_at_tips(folder, wanted)
             for ref, tip in self.others.items():
-                for filename in held[tree[0]] if (tree := trees[tip]) else ():
-                    found[wanted[filename]].append(ref)
+                for entry in at_tip.get(tip, ()):
+                    found[wanted[entry]].append(ref)
         return found
 
+    def _entries_at_tips(self, folder: str, wanted: Collection[bytes]) -> dict[str, list[bytes]]:
+        """Which of the wanted entries each tip has in a folder. Most tips share a tree, which is read once."""
+        tips = list(dict.fromkeys(self.others.values()))
+        place = (self._prefix + folder).rstrip("/")
+        trees = git.inspect(self.repo, [f"{tip}:{place}" for tip in tips])
+        with progress.stage("comparing refs"):
+            contents = git.contents(self.repo, dict(filter(None, trees)))
+            in_tree = {oid: _present(wanted, data, len(oid) // 2) for oid, data in contents}
+        return {tip: in_tree[tree[0]] for tip, tree in zip(tips, trees, strict=True) if tree}
+
     def ever_had(self, commits: Iterable[str], paths: Collection[str]) -> set[str]:
-        """The filenames, of these paths, that the history of these commits ever held."""
+        """The identities, of these records' paths, that the history of these commits ever held."""
         if not paths:
             return set()
-        wanted = paths if len(paths) <= _SEARCHED_ONE_BY_ONE else {path.rpartition("/")[0] for path in paths}
+        wanted = paths if len(paths) <= _SEARCHED_ONE_BY_ONE else _by_folder(paths)
         specs = [git.literal((self._prefix + path).rstrip("/")) for path in wanted]
         added = {path for _, _, found in git.additions(self.repo, commits, specs) for path in found}
-        return {filename_of(path) for path in paths if self._prefix + path in added}
+        return {layouts.identity(path) for path in paths if self._prefix + path in added}
+
+
+def _by_folder(paths: Iterable[str]) -> dict[str, dict[bytes, str]]:
+    """Records' paths, by their folder and then by their entry's name as a tree object spells it."""
+    found: dict[str, dict[bytes, str]] = {}
+    for path in paths:
+        if place := layouts.split(path):
+            found.setdefault(place.folder, {})[os.fsencode(place.name.filename)] = path
+    return found
 
 
 def _matches(ref: str, patterns: Iterable[str]) -> bool:
@@ -135,8 +156,8 @@ def _matches(ref: str, patterns: Iterable[str]) -> bool:
 
 
 def _present(wanted: Collection[bytes], tree: bytes, id_bytes: int) -> list[bytes]:
-    """Which filenames a raw tree object lists. Each entry is `mode name NUL id`."""
+    """Which of these files and folders a raw tree object lists. Each entry is `mode name NUL id`."""
     if len(wanted) <= _SEARCHED_ONE_BY_ONE:
-        return [name for name in wanted if b"644 " + name + b"\0" in tree or b"755 " + name + b"\0" in tree]
+        return [name for name in wanted if any(b"%s %s\0" % (mode, name) in tree for mode in _RECORD_MODES)]
     entries = re.findall(rb"([0-7]+) ([^\0]+)\0.{%d}" % id_bytes, tree, re.DOTALL)
-    return [name for mode, name in entries if name in wanted and mode.startswith(b"100")]
+    return [name for mode, name in entries if name in wanted and mode in _RECORD_MODES]

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.likeness import share_most_text
-from floodmark.records import metadata, names, templates
+from floodmark.records import layouts, metadata, names, templates
 from floodmark.records.names import Key, Name
 from floodmark.records.snapshots import read_blob
 from floodmark.records.store import Inventory, Record
@@ -25,14 +25,14 @@ class Holding(NamedTuple):
 
 class Rivalry:
     def __init__(self, branches: Branches, inventory: Inventory) -> None:
-        self._branches, self._inventory = branches, inventory
+        self.branches, self._inventory = branches, inventory
         self._project = branches.survey.project
         self._here = {name.filename: path for path, name in inventory.held.items()}
         self._texts: dict[str, str] = {}
 
     @cached_property
     def added(self) -> list[Record]:
-        settled = self._branches.settled_filenames
+        settled = self.branches.settled_filenames
         return [record for record in self._inventory.records if record.name.filename not in settled]
 
     def of(self, records: Collection[Record]) -> list[tuple[Record, list[Holding]]]:
@@ -40,9 +40,8 @@ class Rivalry:
         groups = self._contenders({record.name.key for record in records})
         found = []
         for record in records:
-            group = groups.get(record.name.key, [])
-            own = next((held for held in group if held.name == record.name), None)
-            if own and (rivals := [rival for other in group if (rival := self._rival(own, other))]):
+            rivals = self._rivals(record.name, groups.get(record.name.key, []))
+            if rivals:
                 found.append((record, rivals))
         return found
 
@@ -50,10 +49,8 @@ class Rivalry:
         """For each number that any two refs contest, the records that do."""
         found = []
         for key, group in sorted(self._contenders(None).items()):
-            live = [held for held in group if key not in skip and not self._moved_on_base(held.name)]
-            pairs = [(a, b) for a, b in combinations(live, 2) if not (a.is_here and b.is_here) and self._contest(a, b)]
-            if pairs:
-                found.append([held for held in live if any(held in pair for pair in pairs)])
+            if key not in skip and (contesting := self._contesting(group)):
+                found.append(contesting)
         return found
 
     def stale_copies(self) -> list[tuple[Record, str]]:
@@ -61,50 +58,69 @@ class Rivalry:
         found = []
         for record in self.added:
             for path, name in self._base_by_slug.get(record.name.slug, ()):
-                if name.key == record.name.key or name.number == 0:
-                    continue
-                removed = name.filename not in self._here and self._branches.ever_had(self._branches.heads, [path])
-                theirs = "" if removed else self._read(self._branches.settled[0], path)
-                if theirs and share_most_text(self._inventory.snapshot.text(record.path), theirs, self._template):
+                if name.key != record.name.key and name.number and self._is_copy(record, path, name):
                     found.append((record, path))
         return found
 
+    def _is_copy(self, record: Record, path: str, name: Name) -> bool:
+        branches = self.branches
+        if name.filename not in self._here and branches.ever_had(branches.heads, [path]):
+            return False  # it is this branch that renumbered it
+        theirs = self._read(branches.settled[0], path)
+        return bool(theirs) and share_most_text(self._inventory.snapshot.text(record.path), theirs, self._template)
+
+    def _rivals(self, name: Name, group: list[Holding]) -> list[Holding]:
+        own = next((held for held in group if held.name == name), None)
+        if own is None:
+            return []
+        return list(filter(None, (self._rival(own, other) for other in group)))
+
+    def _contesting(self, group: list[Holding]) -> list[Holding]:
+        live = [held for held in group if not self._moved_on_base(held.name)]
+        contesting = set()
+        for one, other in combinations(live, 2):
+            if not (one.is_here and other.is_here) and self._contest(one, other):
+                contesting |= {one, other}
+        return [held for held in live if held in contesting]
+
     def retired(self, paths: Collection[str]) -> set[str]:
         """The filenames that the base, or this branch, once had and has since renamed or removed."""
-        branches = self._branches
-        off_base = [path for path in paths if names.filename_of(path) not in self._on_base]
-        not_here = [path for path in paths if names.filename_of(path) not in self._here]
+        branches = self.branches
+        off_base = [path for path in paths if layouts.identity(path) not in self._on_base]
+        not_here = [path for path in paths if layouts.identity(path) not in self._here]
         return branches.ever_had(branches.settled[:1], off_base) | branches.ever_had(branches.heads, not_here)
 
     def _contenders(self, keys: Collection[Key] | None) -> dict[Key, list[Holding]]:
         """The files that some tip, or this tree, holds at each key that history gives more than one filename."""
         if keys is not None and not keys:
             return {}
-        known = {**self._branches.survey.history, **self._branches.on_base, **self._inventory.held}
-        paths: dict[Key, dict[Name, list[str]]] = {}
-        first: dict[Key, Name] = {}
-        contested = {key for name in known.values() if first.setdefault(key := name.key, name) is not name}
-        for path, name in known.items() if contested else ():
-            if name.key in contested and name.number and (keys is None or name.key in keys):
-                paths.setdefault(name.key, {}).setdefault(name, []).append(path)
-        paths = {key: group for key, group in paths.items() if len(group) > 1}
-        candidates = [path for group in paths.values() for places in group.values() for path in places]
+        groups = self._shared_keys(keys)
+        candidates = [path for group in groups.values() for places in group.values() for path in places]
         retired = self.retired(candidates)
-        holders = self._branches.holders(candidates)
-        return {key: self._holdings(group, holders, retired) for key, group in paths.items()}
+        holders = self.branches.holders(candidates)
+        return {key: self._holdings(group, holders, retired) for key, group in groups.items()}
+
+    def _shared_keys(self, keys: Collection[Key] | None) -> dict[Key, dict[Name, list[str]]]:
+        """Every path that each name has had, for those of the keys that have had more than one name."""
+        known = {**self.branches.survey.history, **self.branches.on_base, **self._inventory.held}
+        groups: dict[Key, dict[Name, list[str]]] = {}
+        for path, name in known.items():
+            if name.number and (keys is None or name.key in keys):
+                groups.setdefault(name.key, {}).setdefault(name, []).append(path)
+        return {key: group for key, group in groups.items() if len(group) > 1}
 
     def _holdings(
         self, group: dict[Name, list[str]], holders: dict[str, list[str]], retired: set[str]
     ) -> list[Holding]:
         found = []
         for name, places in sorted(group.items()):
-            here = self._here.get(name.filename)
-            refs = tuple(dict.fromkeys(ref for path in places for ref in holders[path]))
-            if here or (refs and name.filename not in retired):
-                path = here or next(path for path in places if refs[0] in holders[path])
-                found.append(Holding(path, name, refs, bool(here)))
-        beside = names.companions(held.name for held in found)
-        return [held for held in found if held.name not in beside]
+            refs = tuple(dict.fromkeys(chain.from_iterable(holders[path] for path in places)))
+            if name.filename in self._here:
+                found.append(Holding(self._here[name.filename], name, refs, is_here=True))
+            elif refs and name.filename not in retired:
+                path = next(path for path in places if refs[0] in holders[path])
+                found.append(Holding(path, name, refs, is_here=False))
+        return _without_companions(found)
 
     def _rival(self, own: Holding, other: Holding) -> Holding | None:
         """`other`, on the refs where it really is a rival of a record in this tree."""
@@ -125,7 +141,7 @@ class Rivalry:
 
     def _not_replacing(self, earlier: Holding, held: Holding) -> tuple[str, ...]:
         """The refs that hold `held`, less those that once had `earlier` and replaced it with that."""
-        branches = self._branches
+        branches = self.branches
         paths = [path for path, name in branches.survey.history.items() if name == earlier.name]
         suspects = {branches.others[ref] for ref in held.refs if ref not in earlier.refs}
         replaced = self._that_had(sorted(suspects), paths)
@@ -133,7 +149,7 @@ class Rivalry:
 
     def _that_had(self, tips: list[str], paths: list[str]) -> set[str]:
         """The tips whose history had one of the paths. Usually none has, which one question settles."""
-        if not tips or not self._branches.ever_had(tips, paths):
+        if not tips or not self.branches.ever_had(tips, paths):
             return set()
         half = len(tips) // 2
         return self._that_had(tips[:half], paths) | self._that_had(tips[half:], paths) if half else set(tips)
@@ -159,11 +175,11 @@ class Rivalry:
         if held.is_here:
             return self._inventory.snapshot.text(held.path)
         if held.path not in self._texts:
-            self._texts[held.path] = self._read(self._branches.others[held.refs[0]], held.path)
+            self._texts[held.path] = self._read(self.branches.others[held.refs[0]], held.path)
         return self._texts[held.path]
 
     def _read(self, commit: str, path: str) -> str:
-        return plain(read_blob(self._branches.repo, f"{commit}:{self._project.git_prefix}{path}"))
+        return plain(read_blob(self.branches.repo, f"{commit}:{self._project.git_prefix}{path}"))
 
     @cached_property
     def _template(self) -> str:
@@ -171,12 +187,17 @@ class Rivalry:
 
     @cached_property
     def _on_base(self) -> set[str]:
-        return {name.filename for name in self._branches.on_base.values()}
+        return {name.filename for name in self.branches.on_base.values()}
 
     @cached_property
     def _base_by_slug(self) -> dict[str, list[tuple[str, Name]]]:
         found: dict[str, list[tuple[str, Name]]] = {}
-        for path, name in self._branches.on_base.items():
+        for path, name in self.branches.on_base.items():
             if slug := name.slug:
                 found.setdefault(slug, []).append((path, name))
         return found
+
+
+def _without_companions(group: list[Holding]) -> list[Holding]:
+    beside = names.companions(held.name for held in group)
+    return [held for held in group if held.name not in beside]

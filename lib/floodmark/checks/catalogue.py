@@ -1,0 +1,29 @@
+"""Every rule by name, and what the config says about them."""
+
+from floodmark import config
+from floodmark.checks import branch_rules, project_rules, record_rules
+from floodmark.checks.findings import Finding, accepts
+from floodmark.errors import UsageError
+from floodmark.project import Project
+
+RULES = {rule.name: rule for table in (record_rules, branch_rules, project_rules) for rule in table.RULES}
+
+
+def check_names(project: Project) -> None:
+    """Refuse a config that disables or accepts a rule that there is not."""
+    for name in (*project.config.disable, *(accepted.rule for accepted in project.config.accept)):
+        if name not in RULES:
+            found = config.find(project.root)
+            file = found[0] if found else config.FILENAME
+            raise UsageError(f"{file}: unknown rule '{name}'", config.suggestion(name, RULES))
+
+
+def apply_config(project: Project, findings: list[Finding]) -> tuple[list[Finding], int]:
+    """The findings that stand, and how many were accepted."""
+    check_names(project)
+    enabled = [finding for finding in findings if finding.rule not in project.config.disable]
+    standing = []
+    for finding in enabled:
+        if not any(accepts(acceptance, finding) for acceptance in project.config.accept):
+            standing.append(finding)
+    return standing, len(enabled) - len(standing)
