@@ -9,8 +9,7 @@ from tabulate import tabulate
 
 from floodmark.records import metadata
 from floodmark.triage.matching import MODEL, Matcher
-from floodmark.triage.problems import Problem
-from floodmark.triage.run import problem_of
+from floodmark.triage.problems import Problem, problem_of
 
 EMBEDDINGS = "--embeddings" in sys.argv
 

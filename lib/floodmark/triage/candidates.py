@@ -12,6 +12,7 @@ ORIGINS = ("own-work", "external-content")
 _KEY = re.compile(
     r"(?:[-*] )?\**(title|evidence[ _-]?source|evidence[ _-]?origin|evidence)\** ?:\**(.*)", re.IGNORECASE
 )
+_ANY_KEY = re.compile(r"\s*([A-Z]\w+(?: \w+)?): ")
 _FORM = "each candidate is a `Title:` line and an `Evidence:` line, and a blank line separates candidates"
 
 
@@ -23,50 +24,72 @@ class Candidate(NamedTuple):
 
 
 def parse(text: str) -> list[Candidate]:
-    blocks: list[tuple[int, dict[str, str]]] = []
-    key, margin = None, 0
+    blocks = []
+    block = None
     for number, line in enumerate(text.split("\n"), 1):
-        indent = len(line) - len(line.lstrip())
         if not line.strip():
-            key = None
-        elif (match := _KEY.fullmatch(line.strip())) and not (
-            key and indent > margin and match[1].lower() in blocks[-1][1]
-        ):
-            margin = indent
-            if key is None:
-                blocks.append((number, {}))
-            key = re.sub(r"^evidence[ _-]?(?=.)", "evidence_", match[1].lower())
-            if key in blocks[-1][1]:
-                raise UsageError(f"line {number} gives `{match[1]}` a second time", _FORM)
-            blocks[-1][1][key] = match[2]
-        elif key is None:
-            raise UsageError(
-                f"line {number} does not begin with Title, Evidence, Evidence Source or Evidence Origin", _FORM
-            )
-        elif key != "evidence" and indent <= margin and (odd := re.match(r"\s*([A-Z]\w+(?: \w+)?): ", line)):
-            raise UsageError(f"line {number} has the unknown key `{odd[1]}`", "correct it, or indent a wrapped value")
-        else:
-            blocks[-1][1][key] += f" {line}"
+            block = None
+            continue
+        if block is None:
+            block = _Block(number)
+            blocks.append(block)
+        block.read(number, line)
     if not blocks:
         raise UsageError("there is no candidate in the input", _FORM)
-    return [_candidate(number, {key: one_line(value) for key, value in fields.items()}) for number, fields in blocks]
-
-
-def _candidate(line: int, fields: dict[str, str]) -> Candidate:
-    if not fields.get("title"):
-        raise UsageError(f"the candidate at line {line} has no title", _FORM)
-    given = (fields.get(key, "") for key in Candidate._fields[1:])
-    try:
-        return checked(fields["title"], *given)
-    except UsageError as error:
-        raise UsageError(f"the candidate at line {line} has an {error.message}", error.hint) from None
+    return [block.candidate() for block in blocks]
 
 
 def checked(title: str, evidence: str, source: str = "", origin: str = "") -> Candidate:
     kind, slash, check = (source or SOURCES[0]).partition("/")
-    source, origin = kind.lower() + slash + check, origin.lower() or ORIGINS[0]
+    source = kind.lower() + slash + check
+    origin = origin.lower() or ORIGINS[0]
     if source not in SOURCES and not re.fullmatch(r"scheduled-check/\S+", source):
         raise UsageError(f"unknown evidence source '{source}'", suggestion(source, SOURCES))
     if origin not in ORIGINS:
         raise UsageError(f"unknown evidence origin '{origin}'", suggestion(origin, ORIGINS))
     return Candidate(one_line(title), evidence, source, origin)
+
+
+class _Block:
+    """One candidate, read a line at a time."""
+
+    def __init__(self, first_line: int) -> None:
+        self._first_line = first_line
+        self._fields: dict[str, str] = {}
+        self._key = ""
+        self._margin = 0
+
+    def read(self, number: int, line: str) -> None:
+        indent = len(line) - len(line.lstrip())
+        keyed = _KEY.fullmatch(line.strip())
+        # A wrapped value may happen to begin with a key that the block has already.
+        if keyed and not (indent > self._margin and keyed[1].lower() in self._fields):
+            self._begin_field(number, keyed[1], keyed[2])
+            self._margin = indent
+        else:
+            self._continue_field(number, line, is_indented=indent > self._margin)
+
+    def candidate(self) -> Candidate:
+        title, evidence, source, origin = (one_line(self._fields.get(key, "")) for key in Candidate._fields)
+        if not title:
+            raise UsageError(f"the candidate at line {self._first_line} has no title", _FORM)
+        try:
+            return checked(title, evidence, source, origin)
+        except UsageError as error:
+            raise UsageError(f"the candidate at line {self._first_line} has an {error.message}", error.hint) from None
+
+    def _begin_field(self, number: int, written_key: str, value: str) -> None:
+        self._key = re.sub(r"^evidence[ _-]?(?=.)", "evidence_", written_key.lower())
+        if self._key in self._fields:
+            raise UsageError(f"line {number} gives `{written_key}` a second time", _FORM)
+        self._fields[self._key] = value
+
+    def _continue_field(self, number: int, line: str, is_indented: bool) -> None:
+        if not self._key:
+            problem = f"line {number} does not begin with Title, Evidence, Evidence Source or Evidence Origin"
+            raise UsageError(problem, _FORM)
+        unknown = _ANY_KEY.match(line)
+        if unknown and self._key != "evidence" and not is_indented:
+            problem = f"line {number} has the unknown key `{unknown[1]}`"
+            raise UsageError(problem, "correct it, or indent a wrapped value")
+        self._fields[self._key] += f" {line}"

@@ -1,6 +1,7 @@
 """The three conditions, as far as rules can judge them: only a candidate's own admission counts against it."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from floodmark.triage.candidates import Candidate
@@ -58,6 +59,7 @@ CONDITIONS = (
         r"propos(?:e|al:)|we should|fix:|instead|suggest",
     ),
 )
+_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|$)")
 _NEGATED = re.compile(
     r"(?:\bnot|n't|\bnever|no longer|more than|\bif|\blooks?|\bseem(?:s|ed)?"
     r"|\b(?:says?|said|reports?|claims?|shows?|prints?|logs?))(?: \w+){0,2}:? $|[\"'“`]$",
@@ -65,22 +67,40 @@ _NEGATED = re.compile(
 )
 
 
-def applicable(candidate: Candidate) -> list[Condition]:
-    """A live session, a check or a request may well be the first time."""
-    return list(CONDITIONS if candidate.evidence_source == "archived-session" else CONDITIONS[1:])
+def applicable(candidate: Candidate) -> Sequence[Condition]:
+    if candidate.evidence_source == "archived-session":
+        return CONDITIONS
+    return CONDITIONS[1:]  # a live session, a check or a request may well be the first time
 
 
 def first_failure(candidate: Candidate) -> Failure | None:
     evidence = candidate.evidence.replace("’", "'")
     for condition in applicable(candidate):
-        admission = re.compile(rf"\b(?:{condition.admission})(?!\w)", re.IGNORECASE)
-        rest = admission.sub(
-            lambda said: " once " if "once" in said[0] and evidence.count("once") > 1 else " ", evidence
-        )
-        if re.search(rf"\b(?:{condition.doubt})(?!\w)", rest, re.IGNORECASE):
+        if _is_in_doubt(condition, evidence):
             continue
-        for sentence in re.finditer(r"\S.*?(?:[.!?](?=\s)|$)", evidence):
-            found = admission.search(sentence[0])
-            if found and not _NEGATED.search(sentence[0][: found.start()][-80:]):
+        for sentence in _SENTENCE.finditer(evidence):
+            if _admits(condition, sentence[0]):
                 return Failure(condition, condition.reason, candidate.evidence[sentence.start() : sentence.end()])
     return None
+
+
+def _is_in_doubt(condition: Condition, evidence: str) -> bool:
+    def blanked(admission: re.Match[str]) -> str:
+        if "once" in admission[0] and evidence.count("once") > 1:  # "once on Monday, once on Tuesday"
+            return " once "
+        return " "
+
+    rest = _phrases(condition.admission).sub(blanked, evidence)
+    return bool(_phrases(condition.doubt).search(rest))
+
+
+def _admits(condition: Condition, sentence: str) -> bool:
+    admission = _phrases(condition.admission).search(sentence)
+    if admission is None:
+        return False
+    lead_in = sentence[: admission.start()][-80:]
+    return not _NEGATED.search(lead_in)
+
+
+def _phrases(alternatives: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{alternatives})(?!\w)", re.IGNORECASE)

@@ -1,49 +1,25 @@
-"""What the operator and earlier sessions have already said: memory, work reports, OPERATOR.md and compiled notes."""
+"""What the operator and earlier sessions have already said: memory, work reports, instructions and compiled notes."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from floodmark.hermit import memory, notes
-from floodmark.hermit import paths as hermit_paths
-from floodmark.hermit.notes import Note
 from floodmark.project import Project
-from floodmark.records.markups import markdown
-from floodmark.support.encoding import one_line
+from floodmark.triage import lines
 from floodmark.triage.candidates import Candidate
+from floodmark.triage.lines import OBJECTION, REFUSAL, Line, Quote
 from floodmark.triage.terms import stems
 
-_REFUSAL = re.compile(r"\b(?:don['’]?t|do not|never|avoid\w*|decided (?:not to|against)|not needed|no need)\b", re.I)
-_OBJECTION = re.compile(
-    rf"{_REFUSAL.pattern}"
-    r"|\b(?:no(?: more)?|stop|doesn['’]t want|does not want|declined|rejected|dismissed|not interested)\b",
-    re.I,
-)
 _PREFERENCE = re.compile(
-    rf"{_OBJECTION.pattern}|\b(?:prefer\w*|decid\w+|decision|always|keep|wants?|chose|stays?)\b", re.I
+    rf"{OBJECTION.pattern}|\b(?:prefer\w*|decid\w+|decision|always|keep|wants?|chose|stays?)\b", re.I
 )
-_ABOUT_THE_SAYING = frozenset(stems("operator user propose proposal suggest want need decided prefer thing like more"))
 _PROPOSING = re.compile(
     r"(?:add|adopt|allow|build|create|enable|introduce|make|move|require|send|set up|switch|use)\b", re.I
 )
 _FAULTS = frozenset(
     stems("break broken bug corrupt crash drop error fail hang ignore leak lose lost miss skip stall wrong")
 )
-_INDEX_LINE = re.compile(r"\s*[-*] \[([^\]]*)\]\(([^)]+)\)(.*)")
-_WRAP = re.compile(r"(?<![.!?:\n])\n(?:[ \t]+(?![-*+\s]|[0-9]+\.)|(?=[a-z]))")
-_LONGEST = 300
-
-
-class Quote(NamedTuple):
-    source: str
-    text: str
-
-
-class _Line(NamedTuple):
-    quote: Quote
-    terms: frozenset[str]
-    refused: tuple[frozenset[str], ...] = ()
-    """The terms of each clause that says no to something."""
+_LATEST_REPORTS = 3
 
 
 class Gathered(NamedTuple):
@@ -57,96 +33,86 @@ class Context:
     """Each source is read once, however many candidates there are. Any of them may be absent."""
 
     def __init__(self, project: Project) -> None:
-        desk = hermit_paths.desk(project)
         self._memory = _memory_lines(project)
-        reports = reversed(notes.work_reports(project, latest=3))
-        self._reports = [line for note in reports for line in _lines(notes.report_id(note), note.body)]
-        operator = notes.read_notes(project, [desk / "OPERATOR.md"])
-        said = [line for note in operator for line in _lines(note.path.name, note.body, _REFUSAL)]
-        self._operator = [line._replace(terms=frozenset().union(*line.refused)) for line in said if line.refused]
-        compiled = notes.read_notes(project, sorted((desk / "compiled").glob("*.md")))
-        self._compiled = [
-            line
-            for note in compiled
-            for line in _lines(note.path.name, f"{note.text('title')} {note.text('tags')}\n\n{note.body}")
-        ]
+        self._reports = _report_lines(project)
+        self._refusals = _operator_refusals(project)
+        self._compiled = _compiled_lines(project)
 
     def about(self, candidate: Candidate) -> Gathered:
-        title = frozenset(stems(candidate.title)) - _ABOUT_THE_SAYING
-        everything = title | frozenset(stems(candidate.evidence))
-        is_proposing = bool(_PROPOSING.match(candidate.title))
-        # A preference about a thing does not cover a report that the thing is broken.
-        faults = frozenset() if is_proposing else title & _FAULTS
-
-        def is_named(line: _Line) -> bool:
-            return len(line.terms & title) >= max(min(2, len(title)), len(title) / 2)
-
-        def is_refused(line: _Line, share: float, fewest: int) -> bool:
-            return any(
-                len(clause & title) >= min(max(fewest, len(clause)), 2)
-                and len(clause & everything) >= share * len(clause)
-                for clause in line.refused
-            )
-
-        def is_covered(line: _Line) -> bool:
-            """Only memory suppresses, so only memory has to name nearly all of the thing."""
-            named = len(line.terms & title) >= max(min(3, len(title)), 0.6 * len(title))
-            return faults <= line.terms and (named or is_refused(line, 0.75, 1 if is_proposing else 2))
-
+        topic = _Topic(candidate)
         return Gathered(
-            _best(filter(is_covered, self._memory), title),
-            _best(filter(is_named, self._reports), title),
-            _best((line for line in self._operator if is_named(line) or is_refused(line, 0.5, 1)), title),
-            _best(filter(is_named, self._compiled), title),
+            memory=lines.best_quote(filter(topic.is_covered_by, self._memory), topic.title),
+            discussion=lines.best_quote(filter(topic.is_named_in, self._reports), topic.title),
+            operator=lines.best_quote(filter(topic.goes_against, self._refusals), topic.title),
+            compiled=lines.best_quote(filter(topic.is_named_in, self._compiled), topic.title),
         )
 
 
-def _best(lines: Iterable[_Line], title: frozenset[str]) -> Quote | None:
-    best = max((line for line in lines if line.terms & title), key=lambda line: len(line.terms & title), default=None)
-    if best is None or len(best.quote.text) <= _LONGEST:
-        return best and best.quote
-    return best.quote._replace(text=f"{best.quote.text[: _LONGEST - 1]}…")
+class _Topic:
+    """What a candidate is about."""
+
+    def __init__(self, candidate: Candidate) -> None:
+        self.title = lines.subject(candidate.title)
+        self._everything = self.title | frozenset(stems(candidate.evidence))
+        self._is_proposing = bool(_PROPOSING.match(candidate.title))
+
+    def is_named_in(self, line: Line) -> bool:
+        return self._shares(line, fewest=2, share=0.5)
+
+    def goes_against(self, line: Line) -> bool:
+        return self.is_named_in(line) or self._is_refused(line, fewest=1, share=0.5)
+
+    def is_covered_by(self, line: Line) -> bool:
+        """Only memory suppresses, so only memory has to name nearly all of the thing."""
+        is_named = self._shares(line, fewest=3, share=0.6)
+        if self._is_proposing:
+            return is_named or self._is_refused(line, fewest=1, share=0.75)
+        # A preference about a thing does not cover a report that the thing is broken.
+        if not self.title & _FAULTS <= line.terms:
+            return False
+        return is_named or self._is_refused(line, fewest=2, share=0.75)
+
+    def _shares(self, line: Line, fewest: int, share: float) -> bool:
+        needed = max(min(fewest, len(self.title)), share * len(self.title))
+        return len(line.terms & self.title) >= needed
+
+    def _is_refused(self, line: Line, fewest: int, share: float) -> bool:
+        for clause in line.refused:
+            is_in_title = len(clause & self.title) >= min(max(fewest, len(clause)), 2)
+            if is_in_title and len(clause & self._everything) >= share * len(clause):
+                return True
+        return False
 
 
-def _terms(text: str) -> frozenset[str]:
-    return frozenset(stems(_OBJECTION.sub(" ", text))) - _ABOUT_THE_SAYING
-
-
-def _line(source: str, text: str, objection: re.Pattern[str] | None = None, wording: str = "") -> _Line:
-    said = wording or text
-    clauses = [
-        part for part in re.split(r"[;:(]|\.\s|\s[-–—]\s|\bbecause\b", said) if objection and objection.search(part)
-    ]
-    # In "Redis: not needed", or "we tried Redis; don't use it", the thing refused is outside the clause.
-    clauses = [
-        said if not _terms(part) or re.search(r"\b(?:it|this|that|them)\W*$", part) else part for part in clauses
-    ]
-    listed = [item for clause in clauses if "," in clause for item in re.split(r",|\b(?:and|or)\b", clause)]
-    refused = tuple(filter(None, map(_terms, (*clauses, *listed))))
-    return _Line(Quote(source, one_line(text).lstrip("-*#> ")), frozenset(stems(said)), refused)
-
-
-def _lines(source: str, text: str, objection: re.Pattern[str] | None = None) -> list[_Line]:
-    unwrapped = _WRAP.sub(" ", "\n".join(line.rstrip() for line in markdown.masked(text, code=False).split("\n")))
-    return [_line(source, line, objection) for line in unwrapped.split("\n") if line.strip()]
-
-
-def _memory_lines(project: Project) -> list[_Line]:
+def _memory_lines(project: Project) -> list[Line]:
     """The lines that record a decision or a preference. A plain fact covers nothing."""
-    folder, found = memory.folder(project), []
-    for index in notes.read_notes(project, [folder / memory.INDEX]):
-        for text in index.body.split("\n"):
-            entry = _INDEX_LINE.fullmatch(text)
-            title, filename, description = entry.groups() if entry else ("", memory.INDEX, text)
-            place = folder / filename
-            is_topic = entry and "\0" not in filename and place.resolve().is_relative_to(folder.resolve())
-            topics = notes.read_notes(project, [place] if is_topic else [])
-            lines = [_line(filename, text, _OBJECTION, f"{title}: {description}")]
-            lines += _lines(filename, "\n\n".join(map(_whole, topics)), _OBJECTION)
-            is_feedback = any(topic.text("type") == "feedback" for topic in topics)
-            found += [line for line in lines if is_feedback or _PREFERENCE.search(line.quote.text)]
+    found = []
+    for entry in memory.entries(project):
+        said = [lines.read(entry.source, entry.line, OBJECTION, wording=f"{entry.title}: {entry.description}")]
+        said += lines.split(entry.source, entry.topic_text, OBJECTION)
+        found += [line for line in said if entry.is_feedback or _PREFERENCE.search(line.quote.text)]
     return found
 
 
-def _whole(topic: Note) -> str:
-    return f"{topic.text('description')}\n\n{topic.body}"
+def _report_lines(project: Project) -> list[Line]:
+    found = []
+    for report in reversed(notes.work_reports(project, latest=_LATEST_REPORTS)):
+        found += lines.split(notes.report_id(report), report.body)
+    return found
+
+
+def _operator_refusals(project: Project) -> list[Line]:
+    """Only the clauses that say no count, since the rest of a line may well ask for the very thing."""
+    found = []
+    for note in notes.operator_instructions(project):
+        for line in lines.split(note.path.name, note.body, REFUSAL):
+            if line.refused:
+                found.append(line._replace(terms=frozenset().union(*line.refused)))
+    return found
+
+
+def _compiled_lines(project: Project) -> list[Line]:
+    found = []
+    for note in notes.compiled(project):
+        found += lines.split(note.path.name, f"{note.text('title')} {note.text('tags')}\n\n{note.body}")
+    return found

@@ -7,7 +7,8 @@ from floodmark.errors import UsageError
 from floodmark.numbering.allocation import Allocation, allocate
 from floodmark.project import Project
 from floodmark.triage import candidates
-from floodmark.triage.run import Options, Outcome, problem_of, triage
+from floodmark.triage.problems import problem_of
+from floodmark.triage.run import Options, Outcome, triage
 
 
 class Filing(NamedTuple):

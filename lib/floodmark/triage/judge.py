@@ -10,7 +10,7 @@ from floodmark.support import git
 from floodmark.support.encoding import one_line
 from floodmark.triage import conditions
 from floodmark.triage.candidates import Candidate
-from floodmark.triage.conditions import Failure
+from floodmark.triage.conditions import Condition, Failure
 
 
 class Ruling(NamedTuple):
@@ -33,30 +33,48 @@ def ask(
         reply = json.loads(_run(command, json.dumps(request).encode(), timeout))
     except (ValueError, RecursionError) as error:
         raise UsageError(f"the judge's reply is not JSON: {error}") from error
-    verdict = str(reply.get("verdict")).upper() if isinstance(reply, dict) else ""
-    if verdict not in ("CREATE", "SUPPRESS", "DUPLICATE"):
+    return _ruling(reply, candidate, open_ids)
+
+
+def _ruling(reply: object, candidate: Candidate, open_ids: Collection[str]) -> Ruling:
+    if not isinstance(reply, dict) or _text(reply, "verdict").upper() not in ("CREATE", "SUPPRESS", "DUPLICATE"):
         raise UsageError('the judge must reply with an object whose "verdict" is CREATE, SUPPRESS or DUPLICATE')
-    reason = one_line(str(reply.get("reason") or ""))
+    verdict = _text(reply, "verdict").upper()
     if verdict == "DUPLICATE":
-        if str(reply.get("duplicate_of")) not in open_ids:
-            raise UsageError(
-                'the judge said DUPLICATE, but its "duplicate_of" is not one of the open records that it was shown'
-            )
-        return Ruling(None, reply["duplicate_of"], reason or "the judge found it to be the same problem")
-    return Ruling(_failure(reply, candidate, reason) if verdict == "SUPPRESS" else None)
+        return _duplicate(reply, open_ids)
+    if verdict == "SUPPRESS":
+        return Ruling(_failure(reply, candidate))
+    return Ruling()
 
 
-def _failure(reply: Mapping[str, object], candidate: Candidate, reason: str) -> Failure:
-    named = [reply[key] for key in ("failed_condition", "code") if key in reply]
-    fitting = [
-        one for one in conditions.applicable(candidate) if named and all(n in (one.name, one.code) for n in named)
-    ]
-    if not fitting:
-        raise UsageError('the judge said SUPPRESS, but its "failed_condition" is not one that it was asked about')
-    excerpt = one_line(str(reply.get("excerpt") or ""))
+def _duplicate(reply: Mapping[str, object], open_ids: Collection[str]) -> Ruling:
+    twin = str(reply.get("duplicate_of"))
+    if twin not in open_ids:
+        raise UsageError(
+            'the judge said DUPLICATE, but its "duplicate_of" is not one of the open records that it was shown'
+        )
+    return Ruling(duplicate_of=twin, reason=_text(reply, "reason") or "the judge found it to be the same problem")
+
+
+def _failure(reply: Mapping[str, object], candidate: Candidate) -> Failure:
+    condition = _condition_named(reply, candidate)
+    excerpt = _text(reply, "excerpt")
     if not excerpt or excerpt not in one_line(f"{candidate.title} {candidate.evidence}"):
         raise UsageError('the judge said SUPPRESS, but its "excerpt" is not a quotation from the candidate')
-    return Failure(fitting[0], reason or fitting[0].reason, excerpt)
+    return Failure(condition, _text(reply, "reason") or condition.reason, excerpt)
+
+
+def _condition_named(reply: Mapping[str, object], candidate: Candidate) -> Condition:
+    """By its name or its code, in either key. If both keys are given, they have to agree."""
+    names = [reply[key] for key in ("failed_condition", "code") if key in reply]
+    for condition in conditions.applicable(candidate):
+        if names and all(name in (condition.name, condition.code) for name in names):
+            return condition
+    raise UsageError('the judge said SUPPRESS, but its "failed_condition" is not one that it was asked about')
+
+
+def _text(reply: Mapping[str, object], key: str) -> str:
+    return one_line(str(reply.get(key) or ""))
 
 
 def _run(command: str, request: bytes, timeout: float) -> bytes:
@@ -68,6 +86,9 @@ def _run(command: str, request: bytes, timeout: float) -> bytes:
             git.kill_group(process)
             raise UsageError(f"the judge timed out after {timeout:g} s") from error
     if process.returncode:
+        problem = f"the judge failed with exit {process.returncode}"
         said = one_line(complaint.decode(errors="replace"))[-300:]
-        raise UsageError(f"the judge failed with exit {process.returncode}{f': {said}' if said else ''}")
+        if said:
+            problem += f": {said}"
+        raise UsageError(problem)
     return reply

@@ -45,28 +45,47 @@ class Matcher:
     def nearest(self, problem: Problem, unfiled: Sequence[Problem] = ()) -> list[Match]:
         """The best few, best first. Positions past the filed problems are in `unfiled`."""
         text, pool = problem.text, [*self._filed, *unfiled]
-        terms = self._index.cosines(text) + [self._index.cosine(text, other.text) for other in unfiled]
+        terms = self._terms(text, unfiled)
         if self._encoder and pool:
             scores, confidence = _by_meaning(self._encoder, problem, pool, terms)
             best = sorted(confidence, key=confidence.__getitem__, reverse=True)
         else:
             scores, confidence = terms, {}
             best = heapq.nlargest(NEAREST, range(len(pool)), key=scores.__getitem__)
-        namesakes = [*self._titles.get(frozenset(stems(problem.title)), ()), *range(len(self._filed), len(pool))]
         found = []
-        for position in dict.fromkeys([*best, *(at for at in namesakes if _same_title(problem, pool[at]))]):
-            other = pool[position]
-            enough = len(set(stems(text)) & set(stems(other.text))) >= _FEWEST_SHARED
+        for position in dict.fromkeys([*best, *self._namesakes(problem, pool)]):
             if position in confidence:
-                is_same = confidence[position] >= _SAME_IN_MEANING + _DOUBT_IF_UNREAD * max(0, 1 - _READ / len(text))
+                threshold = _SAME_IN_MEANING + _DOUBT_IF_UNREAD * max(0, 1 - _READ / len(text))
+                is_same = confidence[position] >= threshold
             else:
-                background = sum([scores[at] for at in best if at != position][:_RUNNERS_UP]) / _RUNNERS_UP
-                is_same = enough and terms[position] >= max(_SAME, background + _LEAD)
-            is_same = is_same or _same_title(problem, other) or (enough and terms[position] >= _COPY)
-            is_near = scores[position] >= (_NEAR_IN_MEANING if self._encoder else _NEAR)
-            if scores[position] > 0 or is_same:
-                found.append(Match(position, round(scores[position], 3), is_same, is_same or is_near))
-        return found
+                is_same = _stands_out(position, best, terms) and _share_enough(problem, pool[position])
+            is_same = is_same or _is_copy(problem, pool[position], terms[position])
+            found.append(self._match(position, scores[position], is_same))
+        return [match for match in found if scores[match.position] > 0 or match.is_same]
+
+    def _terms(self, text: str, unfiled: Sequence[Problem]) -> list[float]:
+        return self._index.cosines(text) + [self._index.cosine(text, other.text) for other in unfiled]
+
+    def _namesakes(self, problem: Problem, pool: Sequence[Problem]) -> list[int]:
+        alike = [*self._titles.get(frozenset(stems(problem.title)), ()), *range(len(self._filed), len(pool))]
+        return [position for position in alike if _same_title(problem, pool[position])]
+
+    def _match(self, position: int, score: float, is_same: bool) -> Match:
+        is_near = score >= (_NEAR_IN_MEANING if self._encoder else _NEAR)
+        return Match(position, round(score, 3), is_same, is_same or is_near)
+
+
+def _stands_out(position: int, best: Sequence[int], terms: Sequence[float]) -> bool:
+    runners_up = [terms[other] for other in best if other != position][:_RUNNERS_UP]
+    return terms[position] >= max(_SAME, sum(runners_up) / _RUNNERS_UP + _LEAD)
+
+
+def _share_enough(one: Problem, other: Problem) -> bool:
+    return len(set(stems(one.text)) & set(stems(other.text))) >= _FEWEST_SHARED
+
+
+def _is_copy(one: Problem, other: Problem, cosine: float) -> bool:
+    return _same_title(one, other) or (cosine >= _COPY and _share_enough(one, other))
 
 
 def shortlist(

@@ -2,6 +2,12 @@
 
 from typing import NamedTuple
 
+from floodmark.records import frontmatter, markups
+from floodmark.records.markups import Markup, markdown
+from floodmark.support.encoding import one_line
+
+_SECTIONS = ("problem", "problem statement", "context and problem statement", "context", "motivation")
+_LONGEST_READ = 20_000
 _LONGEST_STATEMENT = 2000
 
 
@@ -12,3 +18,19 @@ class Problem(NamedTuple):
     @property
     def text(self) -> str:
         return f"{self.title}. {self.statement[:_LONGEST_STATEMENT]}"
+
+
+def problem_of(title: str, text: str, path: str = "") -> Problem:
+    """What a document says of its problem: the section for that, or else its whole body."""
+    markup = markups.of(path)
+    stated = markup.section(text, *_SECTIONS) or _prose(text, markup)
+    return Problem(title, one_line(stated[:_LONGEST_READ]))
+
+
+def _prose(text: str, markup: Markup) -> str:
+    start = frontmatter.read(text).body
+    body = text[start : start + _LONGEST_READ]
+    if markup is not markdown:
+        return body
+    undecided = markdown.masked(body, code=False).partition("\n## Operator Decision")[0]
+    return " ".join(line for line in undecided.split("\n") if not line.startswith("#"))
