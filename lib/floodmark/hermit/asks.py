@@ -3,24 +3,21 @@
 import re
 import shlex
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from floodmark.errors import RefusalError, UsageError
 from floodmark.hermit import ledger, paths
-from floodmark.lifecycle.patching import find_proposal
+from floodmark.hermit.ask_queue import OUTCOMES as OUTCOMES
+from floodmark.hermit.ask_queue import Ask, AskQueue
 from floodmark.project import Project
-from floodmark.records import names, store
+from floodmark.records import lookup, names, store
 from floodmark.records.store import Edit, Record
-from floodmark.support import clock, files, jsonedit
+from floodmark.support import clock
 from floodmark.support.encoding import one_line
 
-FILENAME = "micro-proposals.json"
-OUTCOMES = ("approved", "rejected", "answered", "expired", "moot")
-_VERDICTS = dict.fromkeys(("yes", "y", "approve", "approved"), "approved") | dict.fromkeys(
-    ("no", "n", "reject", "rejected"), "rejected"
-)
-Ask = dict[str, Any]
+FILENAME = paths.ASKS
+_YES = ("yes", "y", "approve", "approved")
+_NO = ("no", "n", "reject", "rejected")
 
 
 class Answer(NamedTuple):
@@ -31,33 +28,16 @@ class Answer(NamedTuple):
     """What the asker wanted run next. It is shown, never executed."""
 
 
-class _Queue:
-    """The file as read. Keys and entries that we do not know are kept."""
-
-    def __init__(self, project: Project) -> None:
-        self.path: Path = paths.state_file(project, FILENAME)
-        self.data = files.read_optional(self.path)
-        self.entries: list[Any] = (
-            [] if self.data is None else files.parse_object(self.data, self.path).get("pending", [])
-        )
-        if not isinstance(self.entries, list):
-            raise UsageError(f"`pending` in {self.path} is not a list", "mend the file; it was left as it is")
-        self.asks: list[Ask] = [entry for entry in self.entries if isinstance(entry, dict)]
-        self._project = project
-
-    def waiting(self) -> list[Ask]:
-        """An entry whose status we do not know is still in `pending`, and so is shown."""
-        return [ask for ask in self.asks if str(ask.get("status")).strip().lower() not in (*OUTCOMES, "resolved")]
-
-    def encoded(self) -> bytes:
-        return jsonedit.with_value(self.data, "pending", self.entries)
-
-    def save(self) -> None:
-        files.rewrite(self._project.writable(self.path), self.data, self.encoded())
+class Question(NamedTuple):
+    text: str
+    tier: int = 1
+    options: Sequence[str] = ()
+    on_resolve: str = ""
+    about: Record | None = None
 
 
 def pending(project: Project) -> list[Ask]:
-    return _Queue(project).waiting()
+    return AskQueue(project).waiting()
 
 
 def add(
@@ -74,103 +54,158 @@ def add(
     if re.search("[\ud800-\udfff]", "".join((question, on_resolve, *options))):
         raise UsageError("an ask must be valid UTF-8")
     with project.lock():
-        record = find_proposal(project, proposal) if proposal else None
-        return queue(project, question, tier, options, on_resolve, record)
+        record = None
+        if proposal:
+            record = _proposal(project, proposal)
+        return enqueue(project, Question(question, tier, options, on_resolve, record))
 
 
-def queue(
-    project: Project, question: str, tier: int, options: Sequence[str], on_resolve: str, record: Record | None
-) -> Ask:
+def enqueue(project: Project, question: Question) -> Ask:
     """Call it under the lock. A question that is already pending is returned as it is."""
-    asks = _Queue(project)
-    for ask in asks.waiting():
-        same_words = one_line(str(ask.get("question"))).casefold() == one_line(question).casefold()
-        if same_words and (record is None or is_about(ask, record)):
+    queue = AskQueue(project)
+    for ask in queue.waiting():
+        if _repeats(question, ask):
             project.note(f"that question is already pending, as {ask.get('id')}")
             return ask
-    queued = ledger.rows(project, "micro-queued")
-    ask_id = _orphan(project, asks, queued, question)
-    if ask_id is None:
-        day = f"MP-{project.now():%Y%m%d}-"
-        used = [ask.get("id") for ask in asks.asks] + [row.get("micro_id") for row in queued]
-        numbers = [int(found[1]) for taken in used if (found := re.fullmatch(rf"{day}([0-9]{{1,9}})", str(taken)))]
-        ask_id = f"{day}{max(numbers, default=-1) + 1}"
-        # The row goes first: hermit numbers its own asks from the rows alone.
-        kind = {"kind": "ask"} if on_resolve else {}
-        ledger.append(project, "micro-queued", micro_id=ask_id, tier=tier, question=question, **kind)
-    about = record and ledger.short_id(record.name)
-    optional = {"options": list(options), "on_resolve": on_resolve, "proposal_id": about}
-    if record and store.has_twin(project, record):
-        optional["proposal_full_id"] = record.id
-    ask = {"id": ask_id, "tier": tier, "status": "pending", "follow_up_count": 0, "ts": clock.utc_stamp()}
-    ask |= {"question": question} | {key: value for key, value in optional.items() if value}
-    asks.entries.append(ask)
-    asks.save()
+    # The row goes first: hermit numbers its own asks from the rows alone.
+    ask_id = _logged_by_a_killed_run(project, queue, question) or _log_as_queued(project, queue, question)
+    ask = _entry(project, ask_id, question)
+    queue.entries.append(ask)
+    queue.save()
     return ask
-
-
-def _orphan(project: Project, asks: _Queue, queued: list[dict[str, Any]], question: str) -> str | None:
-    """The id of this question, if a killed run has just logged it and never queued it."""
-    last = queued[-1] if queued else {}
-    known = [ask.get("id") for ask in asks.asks] + [
-        row.get("micro_id") for row in ledger.rows(project, "micro-resolved")
-    ]
-    return str(last.get("micro_id")) if last.get("question") == question and last.get("micro_id") not in known else None
 
 
 def answer(project: Project, ask_id: str, said: str, *, action: str = "") -> Answer:
     with project.lock():
-        asks = _Queue(project)
-        ask = next((ask for ask in asks.waiting() if str(ask.get("id")).lower() == ask_id.strip().lower()), None)
-        if ask is None:
-            raise RefusalError(f"no ask '{ask_id}' is pending", "see them with: floodmark ask list")
+        queue = AskQueue(project)
+        ask = _find(queue, ask_id)
         if action not in ("expired", "moot"):
             said = _chosen(ask, said.strip())
-        action = action or ("answered" if ask.get("options") else _VERDICTS.get(said.lower(), "answered"))
-        _close(project, asks, [ask], action, said)
-    follow_up = str(ask.get("on_resolve") or "").replace("{answer}", shlex.quote(said)) if said else ""
+        action = action or _outcome(ask, said)
+        _close(project, queue, [ask], action, said)
+    follow_up = ""
+    if said:
+        follow_up = str(ask.get("on_resolve") or "").replace("{answer}", shlex.quote(said))
     return Answer(str(ask.get("id")), action, said, follow_up)
 
 
-def retire(project: Project, record: Record, said: str = "") -> None:
-    """Close a proposal's asks as moot; or, given an answer, the ones that offered it. Call it under the lock."""
-    asks = _Queue(project)
-    due = [ask for ask in asks.waiting() if is_about(ask, record) and (not said or _offers(ask, said))]
+def last_answer(project: Project, question: str) -> str:
+    for row in reversed(ledger.rows(project, "micro-resolved")):
+        if row.get("question") == question and row.get("answer"):
+            return str(row["answer"])
+    return ""
+
+
+def retire(project: Project, record: Record) -> None:
+    """Close a proposal's asks as moot. Call it under the lock."""
+    queue = AskQueue(project)
+    due = [ask for ask in queue.waiting() if _is_about(ask, record)]
     if due:
-        _close(project, asks, due, "answered" if said else "moot", said)
+        _close(project, queue, due, "moot", "")
 
 
-def is_about(ask: Ask, record: Record) -> bool:
-    if names.id_key(str(ask.get("proposal_id"))) != record.name.key:
-        return False
-    full_ids = [
-        found
-        for found in names.PROPOSAL_ID.findall(f"{ask.get('proposal_full_id')} {ask.get('on_resolve')}")
-        if names.id_key(found) == record.name.key
-    ]
-    return not full_ids or record.id in full_ids  # while two records share the short id, this tells them apart
+def settle(project: Project, record: Record, said: str) -> None:
+    """Close those of a proposal's asks that offered this answer. Call it under the lock."""
+    queue = AskQueue(project)
+    due = [ask for ask in queue.waiting() if _is_about(ask, record) and _offers(ask, said)]
+    if due:
+        _close(project, queue, due, "answered", said)
 
 
 def retargeted(project: Project, record: Record, new: names.Name, has_rival: bool) -> Edit | None:
     """The queue after a renumber. With a rival, only the asks that give the full id are surely this record's."""
-    asks = _Queue(project)
-    short, changed = ledger.short_id(record.name), False
-    for ask in asks.asks:
-        if record.id in str(ask) or (short in str(ask) and not has_rival):
-            for key in ("question", "on_resolve", "proposal_id", "proposal_full_id"):
-                if isinstance(ask.get(key), str):
-                    renamed = ask[key].replace(record.id, new.stem)
-                    ask[key] = re.sub(rf"\b{re.escape(short)}(?![\w-])", ledger.short_id(new), renamed)
-            changed = True
-    return (
-        Edit(project.display(asks.path), project.writable(asks.path), asks.data or b"", asks.encoded())
-        if changed
-        else None
-    )
+    queue = AskQueue(project)
+    short = ledger.short_id(record.name)
+    affected = [ask for ask in queue.asks if record.id in str(ask) or (short in str(ask) and not has_rival)]
+    if not affected:
+        return None
+    for ask in affected:
+        for key in ("question", "on_resolve", "proposal_id", "proposal_full_id"):
+            if isinstance(ask.get(key), str):
+                renamed = ask[key].replace(record.id, new.stem)
+                ask[key] = re.sub(rf"\b{re.escape(short)}(?![\w-])", ledger.short_id(new), renamed)
+    return Edit(project.display(queue.path), project.writable(queue.path), queue.data or b"", queue.encoded())
 
 
 def options_of(ask: Ask) -> list[str]:
-    return [str(option) for option in ask["options"]] if isinstance(ask.get("options"), list) else []
+    if not isinstance(ask.get("options"), list):
+        return []
+    return [str(option) for option in ask["options"]]
+
+
+def _proposal(project: Project, record_id: str) -> Record:
+    record = lookup.one_record(project, record_id)
+    if not record.series.scheme.has_ledger:
+        raise RefusalError(f"{record.path} is not a proposal, and only proposals have asks", "leave out --proposal")
+    return record
+
+
+def _repeats(question: Question, ask: Ask) -> bool:
+    if one_line(str(ask.get("question"))).casefold() != one_line(question.text).casefold():
+        return False
+    return question.about is None or _is_about(ask, question.about)
+
+
+def _is_about(ask: Ask, record: Record) -> bool:
+    if names.id_key(str(ask.get("proposal_id"))) != record.name.key:
+        return False
+    mentioned = names.PROPOSAL_ID.findall(f"{ask.get('proposal_full_id')} {ask.get('on_resolve')}")
+    full_ids = [found for found in mentioned if names.id_key(found) == record.name.key]
+    return not full_ids or record.id in full_ids  # while two records share the short id, this tells them apart
+
+
+def _logged_by_a_killed_run(project: Project, queue: AskQueue, question: Question) -> str | None:
+    """The id of this question, if it was the last to be logged, and never reached the queue."""
+    queued = ledger.rows(project, "micro-queued")
+    if not queued or queued[-1].get("question") != question.text:
+        return None
+    ask_id = queued[-1].get("micro_id")
+    if ask_id in _resolved_ids(project) or any(ask.get("id") == ask_id for ask in queue.asks):
+        return None
+    return str(ask_id)
+
+
+def _log_as_queued(project: Project, queue: AskQueue, question: Question) -> str:
+    day = f"MP-{project.now():%Y%m%d}-"
+    used = [ask.get("id") for ask in queue.asks]
+    used += [row.get("micro_id") for row in ledger.rows(project, "micro-queued")]
+    highest = -1
+    for taken in used:
+        if of_today := re.fullmatch(rf"{day}([0-9]{{1,9}})", str(taken)):
+            highest = max(highest, int(of_today[1]))
+    ask_id = f"{day}{highest + 1}"
+    row = {"micro_id": ask_id, "tier": question.tier, "question": question.text}
+    if question.on_resolve:
+        row["kind"] = "ask"
+    ledger.append(project, "micro-queued", **row)
+    return ask_id
+
+
+def _entry(project: Project, ask_id: str, question: Question) -> Ask:
+    ask: Ask = {
+        "id": ask_id,
+        "tier": question.tier,
+        "status": "pending",
+        "follow_up_count": 0,
+        "ts": clock.utc_stamp(),
+        "question": question.text,
+    }
+    if question.options:
+        ask["options"] = list(question.options)
+    if question.on_resolve:
+        ask["on_resolve"] = question.on_resolve
+    if question.about:
+        ask["proposal_id"] = ledger.short_id(question.about.name)
+        if store.has_twin(project, question.about):
+            ask["proposal_full_id"] = question.about.id
+    return ask
+
+
+def _find(queue: AskQueue, ask_id: str) -> Ask:
+    for ask in queue.waiting():
+        if str(ask.get("id")).lower() == ask_id.strip().lower():
+            return ask
+    raise RefusalError(f"no ask '{ask_id}' is pending", "see them with: floodmark ask list")
 
 
 def _offers(ask: Ask, said: str) -> bool:
@@ -178,22 +213,40 @@ def _offers(ask: Ask, said: str) -> bool:
 
 
 def _chosen(ask: Ask, said: str) -> str:
-    options = options_of(ask)
+    """The option that was named, or picked by its number."""
     if not said:
         raise UsageError("give the answer", f"floodmark ask answer {ask.get('id')} ANSWER")
-    choices = {str(n): option for n, option in enumerate(options, 1)} | {option.lower(): option for option in options}
-    if options and said.lower() not in choices:
+    options = options_of(ask)
+    if not options:
+        return said
+    choices = {str(number): option for number, option in enumerate(options, 1)}
+    choices |= {option.lower(): option for option in options}
+    if said.lower() not in choices:
         raise RefusalError(f"'{said}' is not an option of {ask.get('id')}", f"the options are: {', '.join(options)}")
-    return choices.get(said.lower(), said)
+    return choices[said.lower()]
 
 
-def _close(project: Project, asks: _Queue, due: list[Ask], action: str, said: str) -> None:
-    logged = [row.get("micro_id") for row in ledger.rows(project, "micro-resolved")]
+def _outcome(ask: Ask, said: str) -> str:
+    if ask.get("options"):
+        return "answered"
+    if said.lower() in _YES:
+        return "approved"
+    if said.lower() in _NO:
+        return "rejected"
+    return "answered"
+
+
+def _resolved_ids(project: Project) -> list[object]:
+    return [row.get("micro_id") for row in ledger.rows(project, "micro-resolved")]
+
+
+def _close(project: Project, queue: AskQueue, due: list[Ask], action: str, said: str) -> None:
+    logged = _resolved_ids(project)
     for ask in due:
+        row = {"micro_id": ask.get("id"), "question": ask.get("question"), "action": action}
+        if said:
+            row["answer"] = said
         if ask.get("id") not in logged:
-            given = {"answer": said} if said else {}
-            ledger.append(
-                project, "micro-resolved", micro_id=ask.get("id"), question=ask.get("question"), action=action, **given
-            )
-        asks.entries.remove(ask)
-    asks.save()
+            ledger.append(project, "micro-resolved", **row)
+        queue.entries.remove(ask)
+    queue.save()

@@ -10,8 +10,9 @@ from floodmark.records.store import Record
 from floodmark.support import files
 from floodmark.support.encoding import plain
 
-ANSWERS = {"implement now": "now", "queued task": "queue", "manual": "manual"}
-WAYS = (*ANSWERS.values(), "ask")
+_OPTIONS = {"now": "implement now", "queue": "queued task", "manual": "manual"}
+ANSWERS = {answer: way for way, answer in _OPTIONS.items()}
+WAYS = (*_OPTIONS, "ask")
 
 
 class Handoff(NamedTuple):
@@ -21,23 +22,35 @@ class Handoff(NamedTuple):
 
 def hand_off(project: Project, record: Record, text: str, how: str) -> Handoff:
     """Call it under the lock."""
+    if not how:
+        return Handoff()
     if how == "ask":
-        question = f"How should {record.id} ({record.title}) be implemented?"
-        rows = ledger.rows(project, "micro-resolved") if record.metadata.status == "accepted" else []
-        if answers := [row["answer"] for row in rows if row.get("question") == question and row.get("answer")]:
-            return Handoff(f"Already asked, and answered: {answers[-1]}")
-        ask = asks.queue(
-            project, question, 1, list(ANSWERS), f"floodmark act accept {record.id} --answer {{answer}}", record
-        )
-        return Handoff(f"Asked as {ask['id']}: {question}")
+        return _ask(project, record)
+    outcome = Handoff()
     if how == "queue":
-        return _queue(project, record, text)
-    return Handoff(_brief(record, text) if how == "now" else "")
+        outcome = _queue(project, record, text)
+    elif how == "now":
+        outcome = Handoff(_brief(record, text))
+    if not outcome.obstacle:
+        asks.settle(project, record, _OPTIONS[how])
+    return outcome
 
 
-def note_if_still_queued(project: Project, record: Record) -> None:
-    if f"Implement {record.id}:" in plain(files.read_optional(_slot(project)) or b""):
-        project.note(f"{project.display(_slot(project))} still queues {record.id}; delete it if that work is off")
+def call_off(project: Project, record: Record) -> None:
+    """The proposal is no longer to be worked on. Call it under the lock."""
+    asks.retire(project, record)
+    slot = _slot(project)
+    if f"Implement {record.id}:" in plain(files.read_optional(slot) or b""):
+        project.note(f"{project.display(slot)} still queues {record.id}; delete it if that work is off")
+
+
+def _ask(project: Project, record: Record) -> Handoff:
+    text = f"How should {record.id} ({record.title}) be implemented?"
+    if record.metadata.status == "accepted" and (answer := asks.last_answer(project, text)):
+        return Handoff(f"Already asked, and answered: {answer}")
+    resume = f"floodmark act accept {record.id} --answer {{answer}}"
+    ask = asks.enqueue(project, asks.Question(text, options=list(_OPTIONS.values()), on_resolve=resume, about=record))
+    return Handoff(f"Asked as {ask.get('id')}: {text}")
 
 
 def _slot(project: Project) -> Path:
@@ -45,18 +58,20 @@ def _slot(project: Project) -> Path:
 
 
 def _brief(record: Record, text: str) -> str:
+    see_record = f"See {record.path}."
+    background = [markdown.section(text, "context"), markdown.section(text, "problem")]
     parts = {
         "Task": f"Implement {record.id}: {record.title}",
-        "Context": "\n\n".join(filter(None, (markdown.section(text, name) for name in ("context", "problem")))),
-        "Suggested Plan": markdown.section(text, "proposed solution"),
+        "Context": "\n\n".join(filter(None, background)) or see_record,
+        "Suggested Plan": markdown.section(text, "proposed solution") or see_record,
         "Verification": markdown.section(text, "verification"),
     }
-    shown = {name: said or f"See {record.path}." for name, said in parts.items() if said or name != "Verification"}
-    return "\n\n".join(f"## {name}\n{said}" for name, said in shown.items())
+    return "\n\n".join(f"## {name}\n{said}" for name, said in parts.items() if said)
 
 
 def _queue(project: Project, record: Record, text: str) -> Handoff:
     slot = project.writable(_slot(project))
+    shown = project.display(slot)
     heading = f"# Next Task (from {ledger.short_id(record.name)})"
     try:
         files.create(slot, f"{heading}\n\n{_brief(record, text)}\n".encode())
@@ -64,7 +79,5 @@ def _queue(project: Project, record: Record, text: str) -> Handoff:
         waiting = plain(files.read(slot))
         if not (waiting.startswith(heading) and record.id in waiting):
             first_line = waiting.strip().partition("\n")[0]
-            return Handoff(
-                obstacle=f"{project.display(slot)} is occupied by another task ({first_line}), so it was not queued"
-            )
-    return Handoff(f"Queued in {project.display(slot)}.")
+            return Handoff(obstacle=f"{shown} is occupied by another task ({first_line}), so it was not queued")
+    return Handoff(f"Queued in {shown}.")

@@ -1,6 +1,7 @@
 """Side documents, read with python-frontmatter: work reports, standing instructions and compiled notes."""
 
 from collections.abc import Iterable, Mapping
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -72,6 +73,17 @@ def work_reports(project: Project, latest: int = 0) -> list[Note]:
 
 def report_id(report: Note) -> str:
     return report.text("id") or report.path.name.removesuffix("-REPORT.md")
+
+
+def cost_of(report: Note) -> Decimal | None:
+    """None unless the report gives a positive cost."""
+    try:
+        cost = Decimal(report.text("cost_usd").strip().removeprefix("$"))
+    except InvalidOperation:
+        return None
+    if cost.is_finite() and 0 < cost < 10**12:
+        return cost
+    return None
 
 
 def operator_instructions(project: Project) -> list[Note]:

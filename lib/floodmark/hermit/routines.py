@@ -3,44 +3,76 @@
 import json
 import re
 from datetime import datetime
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from floodmark.errors import RefusalError, UsageError
 from floodmark.project import Project
 from floodmark.records.markups import markdown
-from floodmark.records.store import Edit
+from floodmark.records.store import Edit, Record
 from floodmark.support import files, jsonedit
 
 Routine = dict[str, Any]
-_REQUIRED = {"id": str, "schedule": str, "skill": str, "enabled": bool}
 _TERM = r"(?:\*|[0-9]+(?:-[0-9]+)?)(?:/[0-9]+)?"
 _FIELD = re.compile(rf"{_TERM}(?:,{_TERM})*")
+_FENCED = re.compile(r"^[ \t]*(?:```|~~~)[^\n]*\n(.*?)^[ \t]*(?:```|~~~)", re.MULTILINE | re.DOTALL)
 _DRAFTS = ("skill draft", "agent draft")
 _MEND = "mend its ## Config block"
 
 
-def declared(text: str, now: datetime) -> Routine | None:
+class Installation(NamedTuple):
+    edit: Edit
+    announcement: str
+
+
+def plan(project: Project, record: Record, text: str, *, draft_installed: bool) -> Installation | None:
+    """What accepting this proposal changes in config.json. None if it brings no routine, or nothing would run it."""
+    if record.metadata.category.lower() != "routine":
+        return None
+    try:
+        routine = _declared(text, project.now())
+    except RefusalError as error:
+        raise RefusalError(f"{record.path}: {error.message}", error.hint) from error
+    if routine is None:
+        return None
+    drafts = [name for name in _DRAFTS if markdown.section(text, name)]
+    if drafts and not draft_installed:
+        raise RefusalError(
+            f"{record.id} comes with its {' and '.join(drafts)}, which must be installed before the routine can run",
+            f"install that, then: floodmark act accept {record.id} --draft-installed",
+        )
+    if project.host.folder is None:
+        project.note(f"the routine '{routine['id']}' is valid, but this project has no hermit, so nothing will run it")
+        return None
+    config = project.writable(project.host.folder / "config.json")
+    return _install(project, config, routine, is_repeat=record.metadata.status == "accepted")
+
+
+def _declared(text: str, now: datetime) -> Routine | None:
     """The routine in a proposal's Config section, checked as hermit would check it."""
     section = markdown.section(text, "config")
     if "{" not in section:
         return None
-    fenced = re.search(r"(?ms)^[ \t]*(?:```|~~~)[^\n]*\n(.*?)^[ \t]*(?:```|~~~)", section)
-    try:
-        routine = json.loads(fenced[1]) if fenced else json.JSONDecoder().raw_decode(section, section.index("{"))[0]
-    except (ValueError, RecursionError) as error:
-        raise RefusalError(f"its routine is not valid JSON: {error}", _MEND) from error
-    for key, kind in _REQUIRED.items():
-        if not isinstance(routine, dict) or not isinstance(routine.get(key), kind) or routine[key] == "":
-            raise RefusalError(f"its routine needs `{key}`, {'true or false' if kind is bool else 'a string'}", _MEND)
-    first_run(routine["schedule"], now)
+    routine = _json_in(section)
+    for key in ("id", "schedule", "skill"):
+        if not isinstance(routine, dict) or not isinstance(routine.get(key), str) or not routine[key]:
+            raise RefusalError(f"its routine needs `{key}`, a string", _MEND)
+    if not isinstance(routine.get("enabled"), bool):
+        raise RefusalError("its routine needs `enabled`, true or false", _MEND)
+    _first_run(routine["schedule"], now)
     return dict(routine)
 
 
-def drafts(text: str) -> list[str]:
-    return [name for name in _DRAFTS if markdown.section(text, name)]
+def _json_in(section: str) -> Any:
+    try:
+        if fenced := _FENCED.search(section):
+            return json.loads(fenced[1])
+        return json.JSONDecoder().raw_decode(section, section.index("{"))[0]
+    except (ValueError, RecursionError) as error:
+        raise RefusalError(f"its routine is not valid JSON: {error}", _MEND) from error
 
 
-def first_run(schedule: str, now: datetime) -> datetime:
+def _first_run(schedule: str, now: datetime) -> datetime:
     from cronsim import CronSim, CronSimError
 
     fields = schedule.split()
@@ -54,34 +86,39 @@ def first_run(schedule: str, now: datetime) -> datetime:
         raise RefusalError(f"the schedule '{schedule}' would never run: {error or 'no such day'}", _MEND) from error
 
 
-def upsert(project: Project, routine: Routine, *, is_repeat: bool) -> Edit | None:
-    """The change to config.json. None, with a note, where there is no hermit to run the routine."""
-    if project.host.folder is None:
-        project.note(f"the routine '{routine['id']}' is valid, but this project has no hermit, so nothing will run it")
-        return None
-    path = project.writable(project.host.folder / "config.json")
-    before = files.read_optional(path)
+def _install(project: Project, config: Path, routine: Routine, *, is_repeat: bool) -> Installation:
+    before = files.read_optional(config)
     if before is None:
-        raise UsageError(f"{path} does not exist, so the routine has nowhere to go", "set hermit up first")
-    old = files.parse_object(before, path).get("routines") or []
-    if not isinstance(old, list):
-        raise UsageError(f"`routines` in {path} is not a list", "mend the file; it was left as it is")
-    if is_repeat:  # the operator may have stopped or changed it since
-        routine = _find(old, routine["id"]) or routine
-    new = [routine if isinstance(entry, dict) and entry.get("id") == routine["id"] else entry for entry in old]
-    new += [] if routine in new else [routine]
-    return Edit(
-        project.display(path), path, before, before if new == old else jsonedit.with_value(before, "routines", new)
-    )
+        raise UsageError(f"{config} does not exist, so the routine has nowhere to go", "set hermit up first")
+    old = _routines_in(before, config)
+    namesakes = [index for index, entry in enumerate(old) if _has_id(entry, routine["id"])]
+    if is_repeat and namesakes:  # the operator may have stopped or changed it since
+        routine = old[namesakes[0]]
+    new = list(old)
+    for index in namesakes:
+        new[index] = routine
+    if not namesakes:
+        new.append(routine)
+    after = before
+    if new != old:
+        after = jsonedit.with_value(before, "routines", new)
+    edit = Edit(project.display(config), config, before, after)
+    return Installation(edit, _announcement(routine, edit.path, project.now()))
 
 
-def _find(routines: list[Any], routine_id: str) -> Routine:
-    return next((entry for entry in routines if isinstance(entry, dict) and entry.get("id") == routine_id), {})
+def _routines_in(data: bytes, config: Path) -> list[Any]:
+    routines = files.parse_object(data, config).get("routines") or []
+    if not isinstance(routines, list):
+        raise UsageError(f"`routines` in {config} is not a list", "mend the file; it was left as it is")
+    return routines
 
 
-def announcement(routine_id: str, edit: Edit, now: datetime) -> str:
-    routine, config_path = _find(json.loads(edit.after)["routines"], routine_id), edit.path
+def _has_id(entry: object, routine_id: str) -> bool:
+    return isinstance(entry, dict) and entry.get("id") == routine_id
+
+
+def _announcement(routine: Routine, config: str, now: datetime) -> str:
     if not routine.get("enabled"):
-        return f"Routine '{routine['id']}' is in {config_path}, disabled. Set its \"enabled\" to true to start it."
-    when = first_run(str(routine.get("schedule")), now).isoformat()
-    return f"Routine '{routine['id']}' first runs at {when}. To stop it, set its \"enabled\" to false in {config_path}."
+        return f"Routine '{routine['id']}' is in {config}, disabled. Set its \"enabled\" to true to start it."
+    when = _first_run(str(routine.get("schedule")), now).isoformat()
+    return f"Routine '{routine['id']}' first runs at {when}. To stop it, set its \"enabled\" to false in {config}."

@@ -14,8 +14,13 @@ class Write:
 
     @property
     def may_be_a_record(self) -> bool:
-        filename = os.path.basename(self.path)
-        return filename.lower().endswith(".md") and any(character.isdigit() for character in filename)
+        # A record's number is in its own name, or in that of its folder.
+        last_parts = self.path.replace(os.sep, "/").split("/")[-2:]
+        if not any(character.isdigit() for character in "".join(last_parts)):
+            return False
+        from floodmark.records import layouts  # most writes never pay for this import
+
+        return layouts.split("/".join(last_parts)) is not None
 
     def applied_to(self, text: str) -> str | None:
         """The file's text afterwards. None if the edit does not apply, in which case it will fail by itself."""
@@ -43,15 +48,25 @@ def write_of(event: dict[str, object]) -> Write | None:
     path = os.path.join(str(event.get("cwd") or ""), given["file_path"])
     if tool == "Write" and isinstance(given.get("content"), str):
         return Write(path, given["content"], [])
-    steps = given.get("edits") if tool == "MultiEdit" else [given] if tool == "Edit" else None
-    edits = [
-        (step["old_string"], step["new_string"], bool(step.get("replace_all")))
-        for step in (steps if isinstance(steps, list) else ())
-        if isinstance(step, dict)
-        and isinstance(step.get("old_string"), str)
-        and isinstance(step.get("new_string"), str)
-    ]
-    return Write(path, None, edits) if edits else None
+    edits = []
+    if tool == "Edit":
+        edits = _edits([given])
+    elif tool == "MultiEdit" and isinstance(given.get("edits"), list):
+        edits = _edits(given["edits"])
+    if not edits:
+        return None
+    return Write(path, None, edits)
+
+
+def _edits(steps: list[object]) -> list[tuple[str, str, bool]]:
+    edits = []
+    for step in steps:
+        if not isinstance(step, dict):
+            continue
+        old, new = step.get("old_string"), step.get("new_string")
+        if isinstance(old, str) and isinstance(new, str):
+            edits.append((old, new, bool(step.get("replace_all"))))
+    return edits
 
 
 def cwd_of(data: bytes) -> str | None:

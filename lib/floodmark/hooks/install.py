@@ -53,8 +53,7 @@ def _config(project: Project) -> Step:
     for one in series.find(project) or [series.first_series(project)]:
         project.writable(project.locate(one.folder)).mkdir(parents=True, exist_ok=True)
         name = one.name if re.fullmatch(r"[A-Za-z0-9_-]+", one.name) else _quoted(one.name)
-        scheme = "proposal" if one.is_proposal else "numbered"
-        lines += ["", f"[series.{name}]", f"dir = {_quoted(one.folder or '.')}", f'scheme = "{scheme}"']
+        lines += ["", f"[series.{name}]", f"dir = {_quoted(one.folder or '.')}", f'scheme = "{one.scheme.name}"']
     return _put(project, project.writable(project.root / config.FILENAME), None, "\n".join([*lines, ""]).encode())
 
 

@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
-from floodmark.checks.findings import without
+from floodmark.checks.findings import Finding, without
 from floodmark.checks.run import Examined, apply_config, examine
 from floodmark.hooks.events import Write
 from floodmark.numbering.survey import Survey, some
 from floodmark.opening import NoProjectError, open_project
+from floodmark.project import Project
 from floodmark.records import series
+from floodmark.records.names import Name
 from floodmark.records.snapshots import OnDisk, WithWrite
 from floodmark.support import files
 from floodmark.support.encoding import plain
@@ -22,41 +24,68 @@ def objections(write: Write, root: str | None = None, folder: str | None = None)
         return []
     if not place.is_relative_to(project.root):
         return []
-    path = place.relative_to(project.root).as_posix()
+    return _judge(project, place.relative_to(project.root).as_posix(), write)
+
+
+def _judge(project: Project, path: str, write: Write) -> list[str]:
     disk = OnDisk(project)
     existed = disk.exists(path)
-    text = write.applied_to(plain(files.read(project.locate(path))) if existed and write.edits else "")
+    before = ""
+    if existed and write.edits:
+        before = plain(files.read(project.locate(path)))
+    text = write.applied_to(before)
     if text is None:
         return []
     snapshot = WithWrite(disk, path, text.encode("utf-8", "replace"))
     every = series.find(project, snapshot)
-    one = next((one for one in every if path.rpartition("/")[0] in one.folders), None)
-    if one is None:
-        return []
-    after = examine(project, one, snapshot, every)
-    errors = [f for f in apply_config(project, after.findings)[0] if f.severity == "error" and path in f.paths]
-    if errors and existed:
-        errors = without(errors, examine(project, one, disk, every).findings)
-    found = [f"{finding.rule}: {finding.message} ({', '.join(finding.paths)})" for finding in errors]
-    return found or ([] if existed else _taken(after, path))
+    for one in every:
+        if one.covers(path):
+            after = examine(project, one, snapshot, every)
+            errors = _errors_about(project, after, path)
+            if errors and existed:
+                errors = without(errors, examine(project, one, disk, every).findings)
+            if found := [_worded(error) for error in errors] or _taken(after, path, existed):
+                return found
+    return []
 
 
-def _taken(after: Examined, path: str) -> list[str]:
+def _errors_about(project: Project, examined: Examined, path: str) -> list[Finding]:
+    findings, _ = apply_config(project, examined.findings)
+    return [finding for finding in findings if finding.severity == "error" and path in finding.paths]
+
+
+def _worded(finding: Finding) -> str:
+    return f"{finding.rule}: {finding.message} ({', '.join(finding.paths)})"
+
+
+def _taken(after: Examined, path: str, existed: bool) -> list[str]:
     """A new file may have a number above the mark, or the very id that was claimed or is in use there."""
-    survey = after.survey
     name = next((record.name for record in after.inventory.records if record.path == path), None)
-    if name is None or name.sub or name.number == 0:
+    if existed or name is None or name.sub or name.number == 0:
         return []
-    if moved := next((claim for claim in survey.claims if claim.was == name.stem), None):
-        return [f"{name.stem} was renumbered to {moved.id}, and its old number is spent"]
-    in_use = [name in held.values() for held in survey.siblings.values()]
-    if (branches := after.branches) and path in survey.history:
-        in_use += [bool(branches.holders([path])[path]), *(path in branches.files_at(head) for head in branches.heads)]
-    if any(in_use) or any(claim.id == name.stem for claim in survey.claims):
+    for claim in after.survey.claims:
+        if claim.was == name.stem:
+            return [f"{name.stem} was renumbered to {claim.id}, and its old number is spent"]
+    if _is_this_records_own(after, path, name):
         return []
-    survey = Survey(survey.project, survey.series)  # as things stand, without the new file
+    return _not_free(Survey(after.survey.project, after.survey.series), name)  # as things stand, without the new file
+
+
+def _is_this_records_own(after: Examined, path: str, name: Name) -> bool:
+    """Whether this very id is claimed, or in use in another worktree or on a branch."""
+    survey, branches = after.survey, after.branches
+    if any(claim.id == name.stem for claim in survey.claims):
+        return True
+    if any(name in held.values() for held in survey.siblings.values()):
+        return True
+    if not branches or path not in survey.history:
+        return False
+    return bool(branches.holders([path])[path]) or any(path in branches.files_at(head) for head in branches.heads)
+
+
+def _not_free(survey: Survey, name: Name) -> list[str]:
     if name.number > survey.mark and name.number not in survey.ignored:
         return []
-    holders = survey.holders(name.number)
-    why = f"is held by {some(holders)}" if holders else f"is spent: the numbers up to {survey.mark} are never reused"
-    return [f"the number {name.short_id} {why}"]
+    if holders := survey.holders(name.number):
+        return [f"the number {name.short_id} is held by {some(holders)}"]
+    return [f"the number {name.short_id} is spent: the numbers up to {survey.mark} are never reused"]

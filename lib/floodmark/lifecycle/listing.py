@@ -10,11 +10,14 @@ from floodmark.config import suggestion
 from floodmark.errors import UsageError
 from floodmark.project import Project
 from floodmark.records import store
-from floodmark.records.schemes import PROPOSAL
-from floodmark.records.store import Record
+from floodmark.records.schemes import SCHEMES
+from floodmark.records.store import Inventory, Record
 from floodmark.support import clock
 
-_RANK = {status: rank for rank, status in enumerate(PROPOSAL.statuses)} | {"draft": 0}
+# A series that may use any word still means by these what the others do.
+_STATUSES = [status for scheme in SCHEMES.values() for status in scheme.statuses]
+_CLOSED = {status for scheme in SCHEMES.values() for status in scheme.closed}
+_RANK = {status: rank for rank, status in enumerate(_STATUSES)} | {"draft": 0}
 
 
 class Listed(NamedTuple):
@@ -34,32 +37,27 @@ def list_records(
     """Closed records are hidden unless asked for. Duplicates and unreadable ones never are."""
     inventories = store.load_all(project)
     records = [record for inventory in inventories for record in inventory.records]
-    twins = {r.path for found in inventories for group in duplicates(found.records).values() for r in group}
-    wanted = {status.strip().lower() for listed in statuses for status in listed.split(",")}
-    known = sorted({*PROPOSAL.statuses, *(record.metadata.status for record in records)} - {""})
-    for status in wanted.difference(known):
-        raise UsageError(f"no record can have the status '{status}'", suggestion(status, known))
-    now, rows, hidden = project.now(), [], 0
+    twins = _twins(inventories)
+    wanted = _wanted_statuses(statuses, records)
+    now = project.now()
+    rows, hidden = [], 0
     for record in sorted(records, key=lambda record: _order(project, record)):
-        metadata = record.metadata
-        warning = "it shares its number with another record" if record.path in twins else ""
-        if metadata.fault and (metadata.fault != "absent" or record.series.is_proposal):
-            warning = f"{warning}, and {metadata.detail}" if warning else metadata.detail
-        has_tags = {tag.lower() for tag in tags} <= {tag.lower() for tag in metadata.tags}
-        if metadata.fault != "unreadable" and not (has_tags and (not wanted or metadata.status in wanted)):
+        is_twin = record.path in twins
+        if not _matches(record, wanted, tags):
             continue
-        if metadata.status in PROPOSAL.closed and not (
-            everything or wanted or record.path in twins or metadata.fault == "invalid"
-        ):
+        if not (everything or wanted or is_twin) and _is_settled(record):
             hidden += 1
-        else:
-            rows.append(Listed(record, days_since(clock.parse(metadata.created, project.zone), now), warning))
+            continue
+        age = days_since(clock.parse(record.metadata.created, project.zone), now)
+        rows.append(Listed(record, age, _warning(record, is_twin)))
     return Listing(rows, hidden)
 
 
 def days_since(moment: datetime | None, now: datetime) -> int | None:
     """In calendar days, so that an answer stays the same all day."""
-    return max((now.date() - moment.astimezone(now.tzinfo).date()).days, 0) if moment else None
+    if moment is None:
+        return None
+    return max((now.date() - moment.astimezone(now.tzinfo).date()).days, 0)
 
 
 def last_touched(project: Project, record: Record) -> datetime | None:
@@ -67,6 +65,46 @@ def last_touched(project: Project, record: Record) -> datetime | None:
         return datetime.fromtimestamp(os.stat(project.locate(record.path)).st_mtime, UTC)
     except (OSError, ValueError, OverflowError):
         return None
+
+
+def _twins(inventories: list[Inventory]) -> set[str]:
+    """The paths of the records that share a number."""
+    paths: set[str] = set()
+    for inventory in inventories:
+        for group in duplicates(inventory.records).values():
+            paths.update(record.path for record in group)
+    return paths
+
+
+def _wanted_statuses(statuses: Collection[str], records: list[Record]) -> set[str]:
+    wanted = {status.strip().lower() for listed in statuses for status in listed.split(",")}
+    known = sorted({*_STATUSES, *(record.metadata.status for record in records)} - {""})
+    for status in wanted.difference(known):
+        raise UsageError(f"no record can have the status '{status}'", suggestion(status, known))
+    return wanted
+
+
+def _matches(record: Record, statuses: set[str], tags: Collection[str]) -> bool:
+    metadata = record.metadata
+    if metadata.fault == "unreadable":  # it might
+        return True
+    if statuses and metadata.status not in statuses:
+        return False
+    return {tag.lower() for tag in tags} <= {tag.lower() for tag in metadata.tags}
+
+
+def _is_settled(record: Record) -> bool:
+    return record.metadata.status in _CLOSED and record.metadata.fault != "invalid"
+
+
+def _warning(record: Record, is_twin: bool) -> str:
+    troubles = []
+    if is_twin:
+        troubles.append("it shares its number with another record")
+    fault = record.metadata.fault
+    if fault and (fault != "absent" or record.series.scheme.id_is_stem):
+        troubles.append(record.metadata.detail)
+    return ", and ".join(troubles)
 
 
 def _order(project: Project, record: Record) -> tuple[bool, int, float, int]:

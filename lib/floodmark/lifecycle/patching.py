@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from typing import cast
 
 from floodmark.errors import RefusalError
 from floodmark.project import Project
@@ -12,7 +12,6 @@ from floodmark.records import frontmatter, lookup, store
 from floodmark.records.frontmatter import Settable
 from floodmark.records.markups import markdown
 from floodmark.records.metadata import DATES
-from floodmark.records.schemes import PROPOSAL
 from floodmark.records.store import Edit, Record
 from floodmark.support import clock, files
 from floodmark.support.encoding import newline_of
@@ -28,25 +27,31 @@ def patch(
     """Set a proposal's fields, and append to its Operator Decision. The value "@now" becomes the time."""
     if not changes and not decision.strip():
         raise RefusalError("there is nothing to change", "give --set KEY=VALUE or --decision TEXT")
-    for key, value in changes.items():
-        if key.lower() == "id":
-            raise RefusalError("the id follows the filename, and cannot be set", "use floodmark migrate, or renumber")
-        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,99}", key):
-            raise RefusalError(f"'{key}' is not a field name")
-        if key.lower() == "status" and value not in PROPOSAL.statuses:
-            raise RefusalError(f"'{value}' is not one of the statuses {', '.join(PROPOSAL.statuses)}")
-        if key.lower() in DATES and value not in (None, "@now") and clock.parse(value) is None:
-            raise RefusalError(f"{key} must be an ISO 8601 date, null or @now, not '{value}'")
     with store.editing(project, dry_run=dry_run):
+        record = find_proposal(project, record_id)
         stamp = project.now().isoformat()
-        values = {key: stamp if value == "@now" else value for key, value in changes.items()}
+        values = dict(changes)
+        for key, value in changes.items():
+            _check_change(record, key, value)
+            if value == "@now":
+                values[key] = stamp
         entry = re.sub(r"(?<![\w@])@now\b", stamp, quoted(decision)).lstrip("\n")
-        edit = store.plan_edit(
-            project, find_proposal(project, record_id).path, lambda text: revise(text, values, entry)
-        )
+        edit = store.plan_edit(project, record.path, lambda text: revise(text, values, entry))
         if not dry_run:
             save(edit)
     return edit
+
+
+def _check_change(record: Record, key: str, value: Settable) -> None:
+    statuses = record.series.scheme.statuses
+    if key.lower() == "id":
+        raise RefusalError("the id follows the filename, and cannot be set", "use floodmark migrate, or renumber")
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,99}", key):
+        raise RefusalError(f"'{key}' is not a field name")
+    if key.lower() == "status" and value not in statuses:
+        raise RefusalError(f"'{value}' is not one of the statuses {', '.join(statuses)}")
+    if key.lower() in DATES and value not in (None, "@now") and clock.parse(value) is None:
+        raise RefusalError(f"{key} must be an ISO 8601 date, null or @now, not '{value}'")
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, Settable]:
@@ -61,23 +66,29 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Settable]:
 
 def _typed(key: str, written: str) -> Settable:
     """JSON's literals and lists mean what they do in JSON. Anything else is the text typed."""
-    with suppress(ValueError, RecursionError):
+    try:
         value = json.loads(written)
-        if isinstance(value, list) and all(isinstance(item, str) for item in value):
-            return value
-        is_number = isinstance(value, int | float) and math.isfinite(value) and json.dumps(value) == written
-        if key != "title" and (value is None or is_number):
-            return value  # type: ignore[no-any-return]
-    return (
-        [item.strip(" \"'") for item in written.strip("[]").split(",") if item.strip()]
-        if key in _LIST_FIELDS
-        else written
-    )
+    except (ValueError, RecursionError):
+        value = written
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return value
+    if key != "title" and _is_literal(value, written):
+        return cast("Settable", value)
+    if key in _LIST_FIELDS:
+        return [item.strip(" \"'") for item in written.strip("[]").split(",") if item.strip()]
+    return written
+
+
+def _is_literal(value: object, written: str) -> bool:
+    """null, true, false, or a number that would be written back as it was typed."""
+    if isinstance(value, int | float):
+        return abs(value) < math.inf and json.dumps(value) == written
+    return value is None
 
 
 def find_proposal(project: Project, record_id: str) -> Record:
     record = lookup.one_record(project, record_id)
-    if not record.series.is_proposal:
+    if not record.series.scheme.transitions:
         raise RefusalError(f"{record.path} is not a proposal, and only proposals are decided here", "edit it by hand")
     return record
 
@@ -103,8 +114,11 @@ def revise(text: str, changes: Mapping[str, Settable], entry: str) -> str:
     head = frontmatter.read(text)
     if head.fault not in ("", "absent"):
         raise RefusalError(head.detail, "mend the frontmatter by hand")
-    text = frontmatter.set_fields(text, changes) if head.fence else _set_lines(text, changes)
-    return _with_decision(text, entry) if entry.strip() else text
+    set_fields = frontmatter.set_fields if head.fence else _set_lines
+    text = set_fields(text, changes)
+    if entry.strip():
+        return _with_decision(text, entry)
+    return text
 
 
 def _set_lines(text: str, changes: Mapping[str, Settable]) -> str:
@@ -126,11 +140,13 @@ def _set_lines(text: str, changes: Mapping[str, Settable]) -> str:
 
 def _with_decision(text: str, entry: str) -> str:
     newline = newline_of(text)
-    found = [
-        section for section in markdown.sections(text, frontmatter.read(text).body) if section.name == _SECTION.lower()
-    ]
-    end = found[-1].end if found else len(text)
+    sections = markdown.sections(text, frontmatter.read(text).body)
+    found = [section for section in sections if section.name == _SECTION.lower()]
+    if found:
+        end, addition = found[-1].end, f"\n\n{entry}"
+    else:
+        end, addition = len(text), f"\n\n## {_SECTION}\n\n{entry}"
     last_word = len(text[:end].rstrip())
-    at = last_word + len(re.split(r"\r?\n", text[last_word:end], maxsplit=1)[0])
-    addition = f"\n\n{entry}" if found else f"\n\n## {_SECTION}\n\n{entry}"
+    trailing_blanks = re.split(r"\r?\n", text[last_word:end], maxsplit=1)[0]
+    at = last_word + len(trailing_blanks)
     return text[:at] + addition.replace("\n", newline) + (text[at:] or newline)

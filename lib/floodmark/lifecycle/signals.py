@@ -1,7 +1,7 @@
 """signal: judging accepted proposals by what the sessions since have cost."""
 
 from datetime import datetime
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from typing import NamedTuple
 
 from floodmark.errors import RefusalError
@@ -30,26 +30,34 @@ class Judgement(NamedTuple):
 def evaluate(
     project: Project, record_id: str | None = None, *, resolve: bool = False, dry_run: bool = False
 ) -> list[Judgement]:
-    if record_id:
-        records = [find_proposal(project, record_id)]
-        if (status := records[0].metadata.status) != "accepted":
-            raise RefusalError(f"{records[0].id} is {status or 'unreadable'}, and only accepted proposals are judged")
-    else:
-        proposals = [found for found in store.load_all(project) if found.series.is_proposal]
-        if not proposals:
-            raise RefusalError("this project has no proposals, and only proposals have success signals")
-        records = [record for found in proposals for record in found.records if record.metadata.status == "accepted"]
+    records = [_accepted(project, record_id)] if record_id else _all_accepted(project)
     reports = notes.work_reports(project)
     judged = []
     for record in records:
         head = fields_of(OnDisk(project).text(record.path))
-        if head.text("success_signal") or record_id:
-            judgement = _judge(project, record, head, reports)
-            if resolve and judgement.verdict == "MET" and not dry_run:
-                act(project, "resolve", record.path, note=f"success signal met: {judgement.reason}")
-                judgement = judgement._replace(resolved=True)
-            judged.append(judgement)
+        if not (head.text("success_signal") or record_id):
+            continue
+        judgement = _judge(project, record, head, reports)
+        if resolve and judgement.verdict == "MET" and not dry_run:
+            act(project, "resolve", record.path, note=f"success signal met: {judgement.reason}")
+            judgement = judgement._replace(resolved=True)
+        judged.append(judgement)
     return judged
+
+
+def _accepted(project: Project, record_id: str) -> Record:
+    record = find_proposal(project, record_id)
+    status = record.metadata.status
+    if status != "accepted":
+        raise RefusalError(f"{record.id} is {status or 'unreadable'}, and only accepted proposals are judged")
+    return record
+
+
+def _all_accepted(project: Project) -> list[Record]:
+    proposals = [found for found in store.load_all(project) if found.series.scheme.has_ledger]
+    if not proposals:
+        raise RefusalError("this project has no proposals, and only proposals have success signals")
+    return [record for found in proposals for record in found.records if record.metadata.status == "accepted"]
 
 
 def _judge(project: Project, record: Record, head: Header, reports: list[Note]) -> Judgement:
@@ -60,15 +68,7 @@ def _judge(project: Project, record: Record, head: Header, reports: list[Note]) 
         predicate = predicates.parse(head.text("success_signal"))
     except RefusalError as error:
         return Judgement(record.id, "INVALID", error.message)
-    since = [
-        (when, index, cost)
-        for index, report in enumerate(reports)
-        if (when := clock.parse(report.text("date"), project.zone))
-        and _is_since(when, report.text("date"), accepted)
-        and notes.report_id(report) != head.text("accepted_in_session")
-        and (cost := _cost(report))
-    ]
-    costs = [cost for _, _, cost in sorted(since)[: predicate.sessions]]
+    costs = _costs_since(project, reports, accepted, head.text("accepted_in_session"))[: predicate.sessions]
     if len(costs) < predicate.sessions:
         return Judgement(record.id, "INSUFFICIENT_DATA", f"{len(costs)} of {predicate.sessions} sessions so far")
     average = sum(costs, Decimal()) / len(costs)
@@ -76,14 +76,19 @@ def _judge(project: Project, record: Record, head: Header, reports: list[Note]) 
     return Judgement(record.id, verdict, f"the average was {average:.4f}, against {predicate}")
 
 
+def _costs_since(project: Project, reports: list[Note], accepted: datetime, left_out: str) -> list[Decimal]:
+    """Oldest first."""
+    dated = []
+    for report in reports:
+        when = clock.parse(report.text("date"), project.zone)
+        cost = notes.cost_of(report)
+        if when and cost and notes.report_id(report) != left_out and _is_since(when, report.text("date"), accepted):
+            dated.append((when, cost))
+    return [cost for _, cost in sorted(dated, key=lambda pair: pair[0])]
+
+
 def _is_since(when: datetime, written: str, accepted: datetime) -> bool:
     """A report with a date and no time counts from the day of acceptance."""
-    return when >= accepted or (len(written.strip()) <= 10 and when.date() == accepted.astimezone(when.tzinfo).date())
-
-
-def _cost(report: Note) -> Decimal | None:
-    try:
-        cost = Decimal(report.text("cost_usd").strip().removeprefix("$"))
-    except InvalidOperation:
-        return None
-    return cost if cost.is_finite() and 0 < cost < 10**12 else None
+    if len(written.strip()) <= len("YYYY-MM-DD"):
+        return when.date() >= accepted.astimezone(when.tzinfo).date()
+    return when >= accepted

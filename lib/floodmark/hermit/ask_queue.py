@@ -1,0 +1,37 @@
+"""micro-proposals.json, as read. Keys and entries that we do not know are kept."""
+
+from typing import Any
+
+from floodmark.errors import UsageError
+from floodmark.hermit import paths
+from floodmark.project import Project
+from floodmark.support import files, jsonedit
+
+OUTCOMES = ("approved", "rejected", "answered", "expired", "moot")
+Ask = dict[str, Any]
+
+
+class AskQueue:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.path = paths.state_file(project, paths.ASKS)
+        self.data = files.read_optional(self.path)
+        self.entries: list[Any] = []
+        if self.data is not None:
+            self.entries = files.parse_object(self.data, self.path).get("pending", [])
+        if not isinstance(self.entries, list):
+            raise UsageError(f"`pending` in {self.path} is not a list", "mend the file; it was left as it is")
+
+    @property
+    def asks(self) -> list[Ask]:
+        return [entry for entry in self.entries if isinstance(entry, dict)]
+
+    def waiting(self) -> list[Ask]:
+        """An entry whose status we do not know is still in `pending`, and so is shown."""
+        return [ask for ask in self.asks if str(ask.get("status")).strip().lower() not in (*OUTCOMES, "resolved")]
+
+    def encoded(self) -> bytes:
+        return jsonedit.with_value(self.data, "pending", self.entries)
+
+    def save(self) -> None:
+        files.rewrite(self._project.writable(self.path), self.data, self.encoded())

@@ -1,0 +1,52 @@
+"""Putting a decision in the ledger once, however often the action is repeated."""
+
+from floodmark.hermit import ledger
+from floodmark.lifecycle import transitions
+from floodmark.numbering.sources import claims
+from floodmark.project import Project
+from floodmark.records import metadata, names, store
+from floodmark.records.names import Key
+from floodmark.records.store import Record
+from floodmark.support import clock
+
+
+def log(project: Project, record: Record, text: str, action: str) -> None:
+    """`record` is as it was before the decision, and `text` as it is after. Call it under the lock."""
+    transition = transitions.of(record, action)
+    is_repeat = record.metadata.status == transition.status
+    if transition.is_response and _lacks_response(project, record, is_repeat):
+        ledger.log_response(project, record.name, action)
+    if action == "resolve" and not (is_repeat and _has_resolution(project, record, text)):
+        ledger.log_resolution(project, record.name)
+
+
+def _lacks_response(project: Project, record: Record, is_repeat: bool) -> bool:
+    responded = record.metadata.responded
+    if responded and not is_repeat:
+        return False
+    # Rows give only the short id, so while a twin shares it the record's own field decides.
+    if not responded and store.has_twin(project, record):
+        return True
+    return not ledger.has_response(project, _keys(project, record))
+
+
+def _has_resolution(project: Project, record: Record, text: str) -> bool:
+    """A row from before the record was reopened does not count."""
+    resolved = clock.parse(metadata.fields_of(text).text("resolved_date"), project.zone)
+    for logged in ledger.resolution_times(project, _keys(project, record)):
+        if logged is None or resolved is None or logged >= resolved.replace(microsecond=0):
+            return True
+    return False
+
+
+def _keys(project: Project, record: Record) -> set[Key]:
+    """The ledger is never rewritten, so a renumbered record's rows are under the ids that it had."""
+    keys = {record.name.key}
+    if not record.metadata.responded:
+        return keys
+    formerly = {claim.id: claim.was for claim in claims.load(project, record.series)}
+    known_as = record.id
+    while known_as := formerly.pop(known_as, ""):
+        if key := names.id_key(known_as):
+            keys.add(key)
+    return keys

@@ -1,0 +1,56 @@
+"""What `act` was asked to do, and whether those options go together."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from floodmark.errors import UsageError
+from floodmark.hermit.handoff import ANSWERS, WAYS
+from floodmark.lifecycle.transitions import ACTIONS
+
+_ONLY_WITH = {
+    "task": "accept",
+    "how": "accept",
+    "answer": "accept",
+    "draft_installed": "accept",
+    "until": "defer",
+    "remember": "dismiss",
+}
+
+
+class Request(NamedTuple):
+    action: str
+    note: str
+    force: bool
+    task: str
+    how: str
+    answer: str
+    draft_installed: bool
+    until: str
+    remember: bool
+
+    @property
+    def is_fresh_acceptance(self) -> bool:
+        """With an answer, it only resumes one."""
+        return self.action == "accept" and not self.answer
+
+    def validate(self) -> None:
+        _check_choice("action", self.action, ACTIONS)
+        if self.how:
+            _check_choice("--how", self.how, WAYS)
+        if self.answer:
+            _check_choice("--answer", self.answer, ANSWERS)
+        self._check_combination()
+
+    def _check_combination(self) -> None:
+        for option, action in _ONLY_WITH.items():
+            if getattr(self, option) and self.action != action:
+                raise UsageError(f"--{option.replace('_', '-')} goes only with {action}")
+        if self.how and self.answer:
+            raise UsageError("give either --how or --answer")
+        if self.remember and not self.note.strip():
+            raise UsageError("--remember keeps the reason, so it needs --note")
+
+
+def _check_choice(name: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise UsageError(f"'{value}' is not a known {name}", f"the choices are: {', '.join(choices)}")
