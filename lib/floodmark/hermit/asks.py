@@ -1,8 +1,9 @@
 """Micro-proposals: small questions that wait durably for the operator."""
 
+import copy
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from floodmark.errors import RefusalError, UsageError
@@ -112,25 +113,35 @@ def settle(project: Project, record: Record, said: str) -> None:
         _close(project, queue, due, "answered", said)
 
 
-def retargeted(project: Project, record: Record, new: names.Name, has_rival: bool) -> Edit | None:
-    """The queue after a renumber. With a rival, only the asks that give the full id are surely this record's."""
+def after_renumbering(project: Project, moves: Iterable[tuple[Record, names.Name, bool]]) -> Edit | None:
+    """The change to the queue. Each move is a record, its new name, and whether a rival keeps its old number."""
     queue = AskQueue(project)
-    short = ledger.short_id(record.name)
-    affected = [ask for ask in queue.asks if record.id in str(ask) or (short in str(ask) and not has_rival)]
-    if not affected:
+    before = copy.deepcopy(queue.entries)
+    for record, new, has_rival in moves:
+        for ask in queue.asks:
+            # With a rival, only the asks that give the full id are surely this record's.
+            if record.id in str(ask) or not has_rival:
+                _retarget(ask, record, new)
+    if queue.entries == before:
         return None
-    for ask in affected:
-        for key in ("question", "on_resolve", "proposal_id", "proposal_full_id"):
-            if isinstance(ask.get(key), str):
-                renamed = ask[key].replace(record.id, new.stem)
-                ask[key] = re.sub(rf"\b{re.escape(short)}(?![\w-])", ledger.short_id(new), renamed)
     return Edit(project.display(queue.path), project.writable(queue.path), queue.data or b"", queue.encoded())
+
+
+def retargeted(project: Project, record: Record, new: names.Name, has_rival: bool) -> Edit | None:
+    return after_renumbering(project, [(record, new, has_rival)])
 
 
 def options_of(ask: Ask) -> list[str]:
     if not isinstance(ask.get("options"), list):
         return []
     return [str(option) for option in ask["options"]]
+
+
+def _retarget(ask: Ask, record: Record, new: names.Name) -> None:
+    short_id = re.compile(rf"\b{re.escape(ledger.short_id(record.name))}(?![\w-])")
+    for key in ("question", "on_resolve", "proposal_id", "proposal_full_id"):
+        if isinstance(ask.get(key), str):
+            ask[key] = short_id.sub(ledger.short_id(new), ask[key].replace(record.id, new.stem))
 
 
 def _proposal(project: Project, record_id: str) -> Record:

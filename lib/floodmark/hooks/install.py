@@ -89,14 +89,18 @@ def _git_hook(project: Project, path: Path, mark: str, line: str) -> Step:
     if mark not in lines and any(theirs.startswith(_HOOK_MARK) for theirs in lines):  # ours, for another root
         lines[1:1] = [mark, ""]
     if mark not in lines[:-1] or path.is_symlink():
-        by_hand = any(re.match(r"[^#]*\bfloodmark doctor --staged", theirs) for theirs in lines)
-        if line in lines or (by_hand and not project.git_prefix):
-            return Step(project.display(path), "unchanged")
-        return Step(project.display(path), "refused", f"that hook is someone else's; add this line to it:\n{line}")
+        return _advise(project, path, lines, line)
     lines[lines.index(mark) + 1] = line
     step = _put(project, path, before, decode(before or b"").encode("\n".join(lines)))
     path.chmod(path.stat().st_mode | 0o111)
     return step
+
+
+def _advise(project: Project, path: Path, lines: list[str], line: str) -> Step:
+    by_hand = any(re.match(r"[^#]*\bfloodmark doctor --staged", theirs) for theirs in lines)
+    if line in lines or (by_hand and not project.git_prefix):
+        return Step(project.display(path), "unchanged")
+    return Step(project.display(path), "refused", f"that hook is someone else's; add this line to it:\n{line}")
 
 
 def _claude_settings(project: Project) -> Step:

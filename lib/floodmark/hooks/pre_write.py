@@ -10,6 +10,7 @@ from floodmark.opening import NoProjectError, open_project
 from floodmark.project import Project
 from floodmark.records import series
 from floodmark.records.names import Name
+from floodmark.records.series import Series
 from floodmark.records.snapshots import OnDisk, WithWrite
 from floodmark.support import files
 from floodmark.support.encoding import plain
@@ -29,24 +30,29 @@ def objections(write: Write, root: str | None = None, folder: str | None = None)
 
 def _judge(project: Project, path: str, write: Write) -> list[str]:
     disk = OnDisk(project)
-    existed = disk.exists(path)
     before = ""
-    if existed and write.edits:
+    if write.edits and disk.exists(path):
         before = plain(files.read(project.locate(path)))
     text = write.applied_to(before)
     if text is None:
         return []
     snapshot = WithWrite(disk, path, text.encode("utf-8", "replace"))
     every = series.find(project, snapshot)
+    found = []
     for one in every:
         if one.covers(path):
-            after = examine(project, one, snapshot, every)
-            errors = _errors_about(project, after, path)
-            if errors and existed:
-                errors = without(errors, examine(project, one, disk, every).findings)
-            if found := [_worded(error) for error in errors] or _taken(after, path, existed):
-                return found
-    return []
+            found += _judge_in(project, examine(project, one, snapshot, every), every, path)
+    return found
+
+
+def _judge_in(project: Project, after: Examined, every: list[Series], path: str) -> list[str]:
+    disk = OnDisk(project)
+    errors = _errors_about(project, after, path)
+    if not disk.exists(path):
+        return [_worded(error) for error in errors] or _taken(after, path)
+    if errors:  # an edit may leave an old fault
+        errors = without(errors, examine(project, after.inventory.series, disk, every).findings)
+    return [_worded(error) for error in errors]
 
 
 def _errors_about(project: Project, examined: Examined, path: str) -> list[Finding]:
@@ -58,10 +64,10 @@ def _worded(finding: Finding) -> str:
     return f"{finding.rule}: {finding.message} ({', '.join(finding.paths)})"
 
 
-def _taken(after: Examined, path: str, existed: bool) -> list[str]:
+def _taken(after: Examined, path: str) -> list[str]:
     """A new file may have a number above the mark, or the very id that was claimed or is in use there."""
     name = next((record.name for record in after.inventory.records if record.path == path), None)
-    if existed or name is None or name.sub or name.number == 0:
+    if name is None or name.sub or name.number == 0:
         return []
     for claim in after.survey.claims:
         if claim.was == name.stem:
