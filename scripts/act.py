@@ -8,16 +8,19 @@ It prints OK|<id>, and then whatever the caller has to know.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import reporting
-from floodmark.cli import console, options
+from floodmark.cli import options
+from floodmark.cli.context import Context
 from floodmark.hermit.handoff import ANSWERS, WAYS
 from floodmark.lifecycle.decisions import act
-from floodmark.lifecycle.transitions import TRANSITIONS
-from floodmark.render import diff
+from floodmark.records.schemes import SCHEMES
+from floodmark.render import decisions as view
+from floodmark.render.reply import Reply
+
+ACTIONS = list(dict.fromkeys(action for scheme in SCHEMES.values() for action in scheme.transitions))
 
 
 def declare(parser: ArgumentParser) -> None:
-    parser.add_argument("action", choices=TRANSITIONS)
+    parser.add_argument("action", choices=ACTIONS)
     parser.add_argument("id", metavar="ID")
     parser.add_argument("--note", default="", metavar="TEXT", help="the reason, kept in ## Operator Decision")
     parser.add_argument("--force", action="store_true", help="reopen a dismissed or resolved proposal")
@@ -29,18 +32,22 @@ def declare(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--until", default="", metavar="DATE|7d", help="defer: wake up by itself on that day")
     parser.add_argument("--remember", action="store_true", help="dismiss: keep the reason in operator memory")
-    options.deciding(parser)
+    options.dry_run(parser)
 
 
-def run(args: Namespace) -> int:
-    project = console.project(args)
-    chosen = ("note", "force", "task", "how", "answer", "draft_installed", "until", "remember", "dry_run")
-    decision = act(project, args.action, args.id, **{name: getattr(args, name) for name in chosen})
-    text = diff.of(decision.edits) if args.dry_run else f"OK|{decision.id}\n{decision.said}".rstrip()
-    data = {"id": decision.id, "status": decision.status, "changed": [edit.path for edit in decision.edits]}
-    console.result(args, text, {**data, "message": decision.said, "obstacle": decision.obstacle or None})
-    if args.artifacts and not args.dry_run:
-        reporting.refresh(project)
-    if decision.obstacle:
-        console.error(f"{decision.id} is accepted, but {decision.obstacle}", "run this again once that task is taken")
-    return 1 if decision.obstacle else 0
+def run(args: Namespace, context: Context) -> Reply:
+    decision = act(
+        context.project,
+        args.action,
+        args.id,
+        note=args.note,
+        force=args.force,
+        task=args.task,
+        how=args.how,
+        answer=args.answer,
+        draft_installed=args.draft_installed,
+        until=args.until,
+        remember=args.remember,
+        dry_run=args.dry_run,
+    )
+    return view.acted(decision, dry_run=args.dry_run)

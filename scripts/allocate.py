@@ -2,14 +2,18 @@
   floodmark allocate token-report
   floodmark allocate token-report --title "Report token use" --body-file body.md --tag cost
 
+It leaves the reports as they are, to stay quick: `floodmark status` refreshes them.
 exit codes: 0 done, 1 refused with no number spent, 2 a source could not be surveyed
 """
 
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
-from floodmark.cli import console, options
+from floodmark.cli import options
+from floodmark.cli.context import Context
 from floodmark.numbering.allocation import allocate
-from floodmark.project import Project
+from floodmark.render import allocation as view
+from floodmark.render.reply import Reply
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -21,42 +25,48 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--tag", action="append", default=[], help="may be repeated")
     parser.add_argument("--reserve", action="store_true", help="claim the id, but make no file yet")
     options.claiming(parser)
-    parser.add_argument("--triage", action="store_true", help="run triage first, and go on only if it says CREATE")
-    parser.add_argument("--evidence-source", default="", metavar="SOURCE", help="triage: as in a candidate's block")
-    parser.add_argument("--evidence-origin", default="", metavar="ORIGIN", help="triage: as in a candidate's block")
-    options.judging(parser)
     parser.add_argument("--dry-run", action="store_true", help="print the id, but claim and write nothing")
+    triage = parser.add_argument_group("triage options")
+    triage.add_argument("--triage", action="store_true", help="run triage first, and go on only if it says CREATE")
+    triage.add_argument("--evidence-source", default="", metavar="SOURCE", help="as in a candidate's block")
+    triage.add_argument("--evidence-origin", default="", metavar="ORIGIN", help="as in a candidate's block")
+    options.judging(triage)
 
 
-def run(args: Namespace) -> int:
-    project, words = console.project(args), " ".join(args.slug)
-    body = console.read_input(args.body_file) if args.body_file else ""
-    if (args.triage or args.judge or args.embeddings) and (code := triaged(project, args, args.title or words, body)):
-        return code
-    made = allocate(
-        project,
-        words,
-        title=args.title,
-        body=body,
-        source=args.source,
-        category=args.category,
-        tags=args.tag,
-        reserve=args.reserve,
-        remote=args.remote,
-        offline=args.offline,
-        accept_jump=args.accept_jump,
-        dry_run=args.dry_run,
+def run(args: Namespace, context: Context) -> Reply:
+    if args.triage or args.judge or args.embeddings:
+        return run_after_triage(args, context)
+    return view.reply(allocate(context.project, " ".join(args.slug), **wanted(args, context)))
+
+
+def run_after_triage(args: Namespace, context: Context) -> Reply:
+    from floodmark.render.triage import filed  # a plain allocate does not pay for these imports
+    from floodmark.triage.filing import allocate_if_new
+
+    filing = allocate_if_new(
+        context.project,
+        " ".join(args.slug),
+        judge=args.judge,
+        judge_timeout=args.judge_timeout,
+        embeddings=args.embeddings,
+        evidence_source=args.evidence_source,
+        evidence_origin=args.evidence_origin,
+        **wanted(args, context),
     )
-    console.result(args, made.id, made._asdict())
-    return 0
+    return filed(filing)
 
 
-def triaged(project: Project, args: Namespace, title: str, body: str) -> int:
-    from floodmark.render.triage import as_text  # a plain allocate does not pay for these imports
-    from floodmark.triage import run
-
-    candidate = run.candidate_of(title, body, args.source, args.evidence_source, args.evidence_origin)
-    chosen = run.Options(args.judge, args.judge_timeout, args.embeddings, "allocate", args.tag, args.dry_run)
-    (outcome,) = run.triage(project, [candidate], chosen)
-    console.say(as_text([outcome]))
-    return {"CREATE": 0, "ERROR": 2}.get(outcome.verdict, 1)
+def wanted(args: Namespace, context: Context) -> dict[str, Any]:
+    """The keywords of `allocate`."""
+    return {
+        "title": args.title,
+        "body": context.read(args.body_file) if args.body_file else "",
+        "source": args.source,
+        "category": args.category,
+        "tags": args.tag,
+        "reserve": args.reserve,
+        "remote": args.remote,
+        "offline": args.offline,
+        "accept_jump": args.accept_jump,
+        "dry_run": args.dry_run,
+    }

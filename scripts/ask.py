@@ -8,10 +8,10 @@ An ask's on_resolve is shown with the answer, and never executed.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import reporting
-from floodmark.cli import console
+from floodmark.cli.context import Context
 from floodmark.hermit import asks
-from floodmark.render import tables
+from floodmark.render import asks as view
+from floodmark.render.reply import Reply
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -26,23 +26,26 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--outcome", choices=asks.OUTCOMES, default="", help="answer: log this, whatever the words say")
 
 
-def run(args: Namespace) -> int:
-    project = console.project(args)
+def run(args: Namespace, context: Context) -> Reply:
     if args.action == "add":
-        about = {"tier": args.tier, "options": args.option, "on_resolve": args.on_resolve, "proposal": args.proposal}
-        ask = asks.add(project, " ".join(args.words), **about)
-        console.result(args, str(ask.get("id")), {"id": ask.get("id"), "ask": ask})
-    elif args.action == "answer":
-        done = asks.answer(project, "".join(args.words[:1]), " ".join(args.words[1:]), action=args.outcome)
-        follow_up = f"\non_resolve: {done.on_resolve}" if done.on_resolve else ""
-        console.result(args, f"OK|{done.id}|{done.action}{follow_up}", done._asdict())
-    else:
-        waiting = asks.pending(project)
-        keys = ("id", "tier", "question", "options", "on_resolve")
-        rows = [
-            [" | ".join(asks.options_of(ask)) if key == "options" else ask.get(key) for key in keys] for ask in waiting
-        ]
-        console.result(args, tables.terminal(keys, rows), {"pending": waiting})
-    if args.action != "list":
-        reporting.refresh(project)
-    return 0
+        return add(args, context)
+    if args.action == "answer":
+        return answer(args, context)
+    return view.listed(asks.pending(context.project))
+
+
+def add(args: Namespace, context: Context) -> Reply:
+    ask = asks.add(
+        context.project,
+        " ".join(args.words),
+        tier=args.tier,
+        options=args.option,
+        on_resolve=args.on_resolve,
+        proposal=args.proposal,
+    )
+    return view.added(ask)
+
+
+def answer(args: Namespace, context: Context) -> Reply:
+    ask_id, *words = args.words or [""]
+    return view.answered(asks.answer(context.project, ask_id, " ".join(words), action=args.outcome))

@@ -8,8 +8,10 @@ exit codes: 0 clean, 1 findings, 2 no series or wrong usage
 from argparse import ArgumentParser, Namespace
 
 from floodmark.checks.run import doctor
-from floodmark.cli import console, options
+from floodmark.cli import options
+from floodmark.cli.context import Context
 from floodmark.render import verdict as view
+from floodmark.render.reply import Reply
 
 FORMATS = ("text", "json", "github")
 
@@ -22,14 +24,13 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--staged", action="store_true", help="judge the index instead of the files on disk")
 
 
-def run(args: Namespace) -> int:
-    project = console.project(args)
+def run(args: Namespace, context: Context) -> Reply:
     verdict = doctor(
-        project, base=args.base, strict=args.strict, all_refs=args.all_refs, new_only=args.new_only, staged=args.staged
+        context.project,
+        base=args.base,
+        strict=args.strict,
+        all_refs=args.all_refs,
+        new_only=args.new_only,
+        staged=args.staged,
     )
-    if args.format == "github":
-        console.out(view.annotations(verdict, project.git_prefix))
-    if args.format != "json":
-        console.say(view.details(verdict.findings))
-    console.result(args, view.summary(verdict), view.as_json(verdict))
-    return 0 if verdict.ok else 1
+    return view.reply(verdict, args.format, context.project.git_prefix)

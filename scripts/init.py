@@ -7,8 +7,10 @@ exit codes: 0 done, 1 someone else's hook is in the way
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import console
+from floodmark.cli.context import Context
 from floodmark.hooks.install import init
+from floodmark.render import wiring as view
+from floodmark.render.reply import Reply
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -16,8 +18,5 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--claude", action="store_true", help="add the Claude Code hooks, and a note in CLAUDE.md")
 
 
-def run(args: Namespace) -> int:
-    steps = init(console.project(args), git_hook=args.git_hook, claude=args.claude)
-    lines = [f"{step.outcome}: {step.path}" + (f": {step.advice}" if step.advice else "") for step in steps]
-    console.result(args, "\n".join(lines), {"steps": [step._asdict() for step in steps]})
-    return 1 if any(step.outcome == "refused" for step in steps) else 0
+def run(args: Namespace, context: Context) -> Reply:
+    return view.reply(init(context.project, git_hook=args.git_hook, claude=args.claude))

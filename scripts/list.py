@@ -7,9 +7,10 @@ A ! marks a duplicate or unreadable record; those are never hidden.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import console
+from floodmark.cli.context import Context
 from floodmark.lifecycle.listing import list_records
 from floodmark.render import listing as view
+from floodmark.render.reply import Reply
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -18,8 +19,5 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--tag", action="append", default=[], help="only records with this tag; may be repeated")
 
 
-def run(args: Namespace) -> int:
-    listing = list_records(console.project(args), everything=args.all, statuses=args.status, tags=args.tag)
-    console.result(args, view.as_text(listing), view.as_json(listing))
-    console.say(view.warnings(listing))
-    return 0
+def run(args: Namespace, context: Context) -> Reply:
+    return view.reply(list_records(context.project, everything=args.all, statuses=args.status, tags=args.tag))

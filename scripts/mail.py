@@ -8,9 +8,10 @@ A direct message stays pending until it is done. A broadcast is shown once to ea
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import console
+from floodmark.cli.context import Context
 from floodmark.errors import UsageError
-from floodmark.render import status as view
+from floodmark.render import mail as view
+from floodmark.render.reply import Reply
 from floodmark.status import mail
 
 
@@ -22,22 +23,23 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--from", "--repo", dest="name", metavar="NAME", help="this repository's name")
 
 
-def run(args: Namespace) -> int:
-    me, text = mail.identify(args.root, args.name), " ".join(args.words)
+def run(args: Namespace, context: Context) -> Reply:
+    me = mail.identify(args.root, args.name)
+    text = " ".join(args.words)
     if args.action == "read":
-        delivery = mail.read(me) if me else mail.Delivery([], [])
-        data = {"messages": [view.message_json(one) for one in delivery.messages], "warnings": delivery.warnings}
-        console.result(args, view.mail_text(delivery), data)  # this flushes, or raises
-        if me:
-            mail.delivered(me, delivery.messages)
-    elif args.action == "send":
-        if args.all == (args.to is not None):
-            raise UsageError("give either --to REPO or --all")
-        message = mail.send(mail.required(me), args.to, text)
-        console.result(args, message.id, view.message_json(message))
-        if args.to and not mail.is_known(args.to):
-            console.note(f"no repository named '{args.to}' has read its mail yet; the message waits for one")
+        delivery = mail.read(me)
+        return view.delivered(delivery, on_shown=lambda: mail.delivered(me, delivery.messages))
+    if args.action == "send":
+        return send(args, me, text)
+    if args.action == "done":
+        mail.done(mail.required(me), text)
     else:
-        (mail.done if args.action == "done" else mail.retract)(mail.required(me), text)
-        console.result(args, f"OK|{text}", {"id": text})
-    return 0
+        mail.retract(mail.required(me), text)
+    return view.settled(text)
+
+
+def send(args: Namespace, me: mail.Identity | None, text: str) -> Reply:
+    if args.all == (args.to is not None):
+        raise UsageError("give either --to REPO or --all")
+    message = mail.send(mail.required(me), args.to, text)
+    return view.sent(message, has_reader=args.all or mail.is_known(args.to))

@@ -7,9 +7,11 @@ Someone else may take the number a moment later: only allocate claims one.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import console, options
+from floodmark.cli import options
+from floodmark.cli.context import Context
 from floodmark.numbering.next_number import next_number
 from floodmark.render import next_number as view
+from floodmark.render.reply import Reply
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -17,7 +19,5 @@ def declare(parser: ArgumentParser) -> None:
     options.remote(parser)
 
 
-def run(args: Namespace) -> int:
-    outlook = next_number(console.project(args), base=args.base, remote=args.remote, offline=args.offline)
-    console.result(args, view.as_text(outlook), view.as_json(outlook))
-    return 0
+def run(args: Namespace, context: Context) -> Reply:
+    return view.reply(next_number(context.project, base=args.base, remote=args.remote, offline=args.offline))

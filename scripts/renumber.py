@@ -8,9 +8,10 @@ Citations that could mean either record are left alone, and listed as file:line.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import console, options
-from floodmark.render import diff
-from floodmark.render.tables import counted
+from floodmark.cli import options
+from floodmark.cli.context import Context
+from floodmark.render import renumbering as view
+from floodmark.render.reply import Reply
 from floodmark.repair.renumbering import renumber
 
 
@@ -22,9 +23,9 @@ def declare(parser: ArgumentParser) -> None:
     options.claiming(parser)
 
 
-def run(args: Namespace) -> int:
+def run(args: Namespace, context: Context) -> Reply:
     plan = renumber(
-        console.project(args),
+        context.project,
         args.record,
         to=args.to,
         base=args.base,
@@ -33,18 +34,4 @@ def run(args: Namespace) -> int:
         accept_jump=args.accept_jump,
         dry_run=args.dry_run,
     )
-    data = {
-        "id": plan.new_id,
-        "old_id": plan.old_id,
-        "number": plan.number,
-        "dry_run": args.dry_run,
-        "moved": plan.moves,
-        "changed": [plan.moves.get(edit.path, edit.path) for edit in plan.edits],
-        "ambiguous": [doubt._asdict() for doubt in plan.ambiguous],
-    }
-    console.result(args, diff.of(plan.edits, plan.moves) if args.dry_run else plan.new_id, data)
-    outcome = "would become" if args.dry_run else "is now"
-    console.say(f"{plan.old_id} {outcome} {plan.new_id}, changing {counted(len(plan.edits), 'file')}")
-    for doubt in plan.ambiguous:
-        console.say(f"{doubt.path}:{doubt.line}: left alone, as {doubt.reason}: {doubt.text}")
-    return 0
+    return view.reply(plan, dry_run=args.dry_run)

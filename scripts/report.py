@@ -6,7 +6,9 @@ It exits 0 once the files are written, whatever they say.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import console, options
+from floodmark.cli import options
+from floodmark.cli.context import Context
+from floodmark.render.reply import Reply
 from floodmark.reporting import report
 
 
@@ -14,7 +16,6 @@ def declare(parser: ArgumentParser) -> None:
     options.base(parser)
 
 
-def run(args: Namespace) -> int:
-    paths = report(console.project(args), base=args.base)
-    console.result(args, "\n".join(paths), {"written": paths})
-    return 0
+def run(args: Namespace, context: Context) -> Reply:
+    paths = report(context.project, base=args.base)
+    return Reply(paths, {"written": paths})

@@ -7,15 +7,15 @@ It prints one of these lines, and exits 0:
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import console
+from floodmark.cli.context import Context
 from floodmark.records.lookup import resolve_id
-from floodmark.render import listing as view
+from floodmark.render import resolution as view
+from floodmark.render.reply import Reply
 
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("text", nargs="+", metavar="TEXT", help="an id, or a number with part of the slug or time")
 
 
-def run(args: Namespace) -> int:
-    console.result(args, *view.resolution(resolve_id(console.project(args), " ".join(args.text))))
-    return 0
+def run(args: Namespace, context: Context) -> Reply:
+    return view.reply(resolve_id(context.project, " ".join(args.text)))

@@ -7,39 +7,30 @@ It prints MET, UNMET, INSUFFICIENT_DATA or INVALID for each proposal.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark import reporting
-from floodmark.cli import console, options
+from floodmark.cli import options
+from floodmark.cli.context import Context
 from floodmark.errors import RefusalError
 from floodmark.lifecycle import predicates, signals
+from floodmark.render import decisions as view
+from floodmark.render import refusal
+from floodmark.render.reply import Reply
 
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID", help="default: every accepted proposal that has a signal")
     parser.add_argument("--validate", metavar="TEXT", help="only check a predicate: exit 0, or 1 with the reason")
     parser.add_argument("--resolve", action="store_true", help="resolve the proposals whose signal is met")
-    options.deciding(parser)
+    options.dry_run(parser)
 
 
-def run(args: Namespace) -> int:
+def run(args: Namespace, context: Context) -> Reply:
     if args.validate is not None:
-        return validate(args)
-    project = console.project(args)
-    judged = signals.evaluate(project, args.id, resolve=args.resolve, dry_run=args.dry_run)
-    lines = [f"{one.verdict}|{one.id}|{one.reason}{'; resolved' if one.resolved else ''}" for one in judged]
-    console.result(args, "\n".join(lines), {"signals": [one._asdict() for one in judged]})
-    if not judged:
-        console.note("no accepted proposal has a success signal")
-    if args.artifacts and any(one.resolved for one in judged):
-        reporting.refresh(project)
-    return 0
+        return validate(args.validate)
+    return view.judged(signals.evaluate(context.project, args.id, resolve=args.resolve, dry_run=args.dry_run))
 
 
-def validate(args: Namespace) -> int:
+def validate(text: str) -> Reply:
     try:
-        predicate = str(predicates.parse(args.validate))
+        return view.valid_predicate(str(predicates.parse(text)))
     except RefusalError as error:
-        console.result(args, f"ERROR|{error.message}", {"ok": False, "error": error.message})
-        console.say(error.hint)
-        return 1
-    console.result(args, f"OK|{predicate}", {"ok": True, "predicate": predicate})
-    return 0
+        return refusal.as_error_line(error)

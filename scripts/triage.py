@@ -7,8 +7,10 @@ exit codes: 0 whatever the verdicts, 2 bad input or a judge that failed
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import console, options
+from floodmark.cli import options
+from floodmark.cli.context import Context
 from floodmark.render import triage as view
+from floodmark.render.reply import Reply
 from floodmark.triage import candidates
 from floodmark.triage.run import Options, triage
 
@@ -21,11 +23,13 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="log nothing")
 
 
-def run(args: Namespace) -> int:
-    chosen = Options(args.judge, args.judge_timeout, args.embeddings, args.caller, args.tag, args.dry_run)
-    outcomes = triage(console.project(args), candidates.parse(console.read_input(args.file)), chosen)
-    console.result(args, view.as_text(outcomes), view.as_json(outcomes))
-    failed = [outcome for outcome in outcomes if outcome.verdict == "ERROR"]
-    for outcome in failed:
-        console.error(f"no verdict on '{outcome.candidate.title}': {outcome.reason}")
-    return 2 if failed else 0
+def run(args: Namespace, context: Context) -> Reply:
+    chosen = Options(
+        judge=args.judge,
+        judge_timeout=args.judge_timeout,
+        embeddings=args.embeddings,
+        caller=args.caller,
+        tags=args.tag,
+        dry_run=args.dry_run,
+    )
+    return view.reply(triage(context.project, candidates.parse(context.read(args.file)), chosen))

@@ -1,5 +1,6 @@
-"""The command line: the table of verbs, their shared options, and what is printed."""
+"""The table of verbs, the one way to run them, and the command line that prints what they answer."""
 
-from floodmark.cli.main import BUG, main
+from floodmark.cli.dispatch import BUG
+from floodmark.cli.main import main
 
 __all__ = ["BUG", "main"]

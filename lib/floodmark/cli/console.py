@@ -1,106 +1,106 @@
-"""What scripts print and read with. Results go to stdout, and everything else to stderr."""
+"""The only code that prints. Results go to stdout, and everything else to stderr."""
 
 from __future__ import annotations
 
 import io
-import json
 import os
 import re
 import sys
 
-from floodmark.cli.verbs import VERBS
-from floodmark.errors import UsageError, describe
+from floodmark.cli.verbs import TABLE
+from floodmark.render import lines
 
 TYPE_CHECKING = False  # importing typing would slow the write hook
 if TYPE_CHECKING:
-    from argparse import Namespace
-    from collections.abc import Mapping
     from typing import TextIO
 
     from floodmark.cli.progress_bar import ProgressBar
-    from floodmark.project import Project
+    from floodmark.render.reply import Reply
 
-BLOCK = -2
-"""A hook's verdict that a write must not happen, as opposed to the hook failing."""
 DOOR = "FLOODMARK_DOOR"
-# Control characters and direction overrides, with which a title could repaint a terminal.
-_UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
-_meters: list[ProgressBar] = []
+_bars: list[ProgressBar] = []
 
 
 def prepare() -> None:
+    _stand_in_for_closed_streams()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A pipe on Windows would otherwise be in the ANSI code page.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    if sys.stderr.isatty() and not _bars:
+        from floodmark.cli.progress_bar import ProgressBar
+
+        _bars.append(ProgressBar())
+
+
+def show(reply: Reply) -> None:
+    """When this returns, all of the reply has been flushed."""
+    _say(reply.details)
+    _write(sys.stdout, reply.lines)
+    _say(reply.remarks)
+
+
+def note(message: str) -> None:
+    _say([f"note: {message}"])
+
+
+def last_words(text: list[str]) -> None:
+    """Say why the run failed, when it may be one of the streams that did."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _abandon(sys.stdout)
+    try:
+        _say(text)
+    except OSError:  # the exit code is all that is left
+        _abandon(sys.stderr)
+
+
+def _abandon(stream: TextIO) -> None:
+    """Stop Python from failing on the stream again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _stand_in_for_closed_streams() -> None:
     if sys.stdin is None:  # Python's word for a stream that the caller closed
         sys.stdin = io.TextIOWrapper(io.BytesIO())
     if sys.stderr is None:
         sys.stderr = io.StringIO()
     if sys.stdout is None:  # writing to it has to fail, or mail would count as delivered
         sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise be in the ANSI code page
-            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
-def show_progress() -> None:
-    if sys.stderr.isatty() and not _meters:
-        from floodmark.cli.progress_bar import ProgressBar
-
-        _meters.append(ProgressBar())
-
-
-def project(args: Namespace) -> Project:
-    from floodmark.opening import open_project
-
-    show_progress()
-    return open_project(args.root, folder=args.dir, series=args.series, notify=note)
-
-
-def out(text: str) -> None:
-    if text:
-        _write(sys.stdout, text)
-
-
-def say(text: str) -> None:
-    """To stderr. Someone who came through nox may have no `floodmark` command, so commands are shown nox's way."""
+def _say(text: list[str]) -> None:
     if os.environ.get(DOOR) == "nox":
-        verbs = "|".join(VERBS)
-        text = re.sub(rf"\bfloodmark ({verbs})\b( ?)", lambda m: f"nox -s {m[1]}{' -- ' if m[2] else ''}", text)
-    if text:
-        _write(sys.stderr, text)
+        text = [_through_nox(line) for line in text]
+    _write(sys.stderr, text)
 
 
-def note(message: str) -> None:
-    say(f"note: {message}")
+def _through_nox(line: str) -> str:
+    """Someone who came through nox may have no `floodmark` command, so commands are shown nox's way."""
+    command = re.compile(rf"\bfloodmark ({'|'.join(TABLE)})\b( ?)")
+
+    def as_session(match: re.Match[str]) -> str:
+        return f"nox -s {match[1]} -- " if match[2] else f"nox -s {match[1]}"
+
+    spans = lines.spans_of(line)
+    return lines.joined(*(lines.coloured(command.sub(as_session, text), colour) for text, colour in spans))
 
 
-def error(message: str, hint: str = "") -> None:
-    try:
-        say(f"error: {message}" + (f"\n  {hint}" if hint else ""))
-    except OSError:  # stderr is gone too, and the exit code is all that is left
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-
-
-def result(args: Namespace, text: str, data: Mapping[str, object]) -> None:
-    out(json.dumps({"schema": 1, **data}, indent=2) if args.format == "json" else text)
-
-
-def read_input(name: str) -> str:
-    """A file's text, or standard input's for `-`."""
-    from floodmark.support import files
-    from floodmark.support.encoding import plain
-
-    try:
-        # Not files.read: the user named it, and may well mean a pipe such as <(command).
-        with open(name, "rb") if name != "-" else io.BytesIO(sys.stdin.buffer.read(files.MAX_BYTES + 1)) as stream:
-            data = stream.read(files.MAX_BYTES + 1)
-    except OSError as failure:
-        raise UsageError(f"cannot read {describe(failure)}") from failure
-    if len(data) > files.MAX_BYTES:
-        raise UsageError(f"{'standard input' if name == '-' else name} is {files.TOO_LARGE}")
-    return plain(data)
-
-
-def _write(stream: TextIO, text: str) -> None:
-    for meter in _meters:
-        meter.clear()
-    stream.write(re.sub(_UNSAFE, lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n")) + "\n")
+def _write(stream: TextIO, text: list[str]) -> None:
+    if not text:
+        return
+    for bar in _bars:
+        bar.clear()
+    colour = _takes_colour(stream)
+    stream.write("".join(f"{lines.shown(line, colour=colour)}\n" for line in text))
     stream.flush()
+
+
+def _takes_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    # The old Windows console prints the codes as they are. The terminals that understand them set one of these.
+    is_capable = os.name != "nt" or "WT_SESSION" in os.environ or "TERM" in os.environ
+    return is_capable and stream.isatty()

@@ -1,6 +1,22 @@
 """Options that several verbs declare."""
 
-from argparse import ArgumentParser
+from __future__ import annotations
+
+TYPE_CHECKING = False  # importing typing would slow the write hook
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, _ArgumentGroup
+
+
+def common(parser: ArgumentParser, formats: tuple[str, ...], *, refreshes: bool) -> None:
+    group = parser.add_argument_group("common options")
+    group.add_argument("--root", metavar="DIR", help="the project's folder (default: found from here)")
+    group.add_argument("--dir", metavar="PATH", help="work on this one folder, inferring its scheme")
+    group.add_argument("--series", metavar="NAME", help="work on this one series")
+    group.add_argument("--format", choices=formats, default="text")
+    if refreshes:
+        group.add_argument(
+            "--no-artifacts", "--no-artifact", dest="artifacts", action="store_false", help="do not refresh reports/"
+        )
 
 
 def base(parser: ArgumentParser) -> None:
@@ -17,14 +33,11 @@ def claiming(parser: ArgumentParser) -> None:
     parser.add_argument("--accept-jump", action="store_true", help="go on from an outlier")
 
 
-def deciding(parser: ArgumentParser) -> None:
+def dry_run(parser: ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="show what would change, and write nothing")
-    parser.add_argument(
-        "--no-artifacts", "--no-artifact", dest="artifacts", action="store_false", help="do not refresh reports/"
-    )
 
 
-def judging(parser: ArgumentParser) -> None:
-    parser.add_argument("--judge", default="", metavar="COMMAND", help="triage: let this command judge each candidate")
-    parser.add_argument("--judge-timeout", type=int, default=60, metavar="SECONDS", help="triage: default 60")
-    parser.add_argument("--embeddings", action="store_true", help="triage: compare meanings too (an optional extra)")
+def judging(parser: ArgumentParser | _ArgumentGroup) -> None:
+    parser.add_argument("--judge", default="", metavar="COMMAND", help="let this command judge each candidate")
+    parser.add_argument("--judge-timeout", type=int, default=60, metavar="SECONDS", help="for the judge (default: 60)")
+    parser.add_argument("--embeddings", action="store_true", help="compare meanings too (an optional extra)")

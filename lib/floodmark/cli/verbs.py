@@ -1,21 +1,41 @@
-"""The one table that the command and the nox sessions are both built from. Each verb is a file in scripts/."""
+"""The one table that every door is built from. Each verb is a file in scripts/."""
 
-VERBS = {
-    "doctor": "Check the records, and say how to fix what is wrong.",
-    "migrate": "Rewrite short or missing proposal ids to the canonical one.",
-    "allocate": "Create a record under a number that nobody has had.",
-    "report": "Write the integrity report and the dashboard to reports/.",
-    "next": "Show the next number and the evidence for it, claiming nothing.",
-    "init": "Write the config, or install the git or Claude Code hooks.",
-    "hook": "Answer a Claude Code hook event on stdin.",
-    "renumber": "Move one record to a free number, with its citations.",
-    "list": "List the records, those that need a decision first.",
-    "resolve-id": "Turn what someone typed into one record's filename.",
-    "act": "Propose, accept, defer, dismiss or resolve a proposal.",
-    "patch": "Set a proposal's fields, and note a decision.",
-    "ask": "Queue, list or answer small questions for the operator.",
-    "signal": "Judge accepted proposals by their success signals.",
-    "status": "Show what waits for a decision, here or in every project.",
-    "mail": "Send and read short notices between your repositories.",
-    "triage": "Check candidate proposals against what is filed and decided.",
+
+class Verb:
+    """A row of the table.
+
+    only_reads       it changes nothing but caches, whatever its options
+    changes_records  it may create, edit or move records
+    refreshes        it updates the reports that exist, and takes --no-artifacts; `changes_records` implies it
+    """
+
+    def __init__(
+        self, summary: str, *, only_reads: bool = False, changes_records: bool = False, refreshes: bool = False
+    ) -> None:
+        self.summary = summary
+        self.only_reads = only_reads
+        self.changes_records = changes_records
+        self.refreshes = refreshes or changes_records
+
+
+TABLE = {
+    "doctor": Verb("Check the records, and say how to fix what is wrong.", only_reads=True),
+    "migrate": Verb("Rewrite short or missing proposal ids to the canonical one.", changes_records=True),
+    "allocate": Verb("Create a record under a number that nobody has had.", changes_records=True),
+    "report": Verb("Write the integrity report and the dashboard to reports/."),
+    "next": Verb("Show the next number and the evidence for it, claiming nothing.", only_reads=True),
+    "init": Verb("Write the config, or install the git or Claude Code hooks."),
+    "hook": Verb("Answer a Claude Code hook event on stdin."),
+    "renumber": Verb("Move one record to a free number, with its citations.", changes_records=True),
+    "list": Verb("List the records, those that need a decision first.", only_reads=True),
+    "resolve-id": Verb("Turn what someone typed into one record's filename.", only_reads=True),
+    "act": Verb("Propose, accept, defer, dismiss or resolve a proposal.", changes_records=True),
+    "patch": Verb("Set a proposal's fields, and note a decision.", changes_records=True),
+    "ask": Verb("Queue, list or answer small questions for the operator.", refreshes=True),
+    "signal": Verb("Judge accepted proposals by their success signals.", changes_records=True),
+    "status": Verb("Show what waits for a decision, here or in every project.", refreshes=True),
+    "mail": Verb("Send and read short notices between your repositories."),
+    "triage": Verb("Check candidate proposals against what is filed and decided."),
 }
+
+VERBS = {name: verb.summary for name, verb in TABLE.items()}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from floodmark.checks.run import Examined
 from floodmark.numbering.survey import some
 from floodmark.render import status, tables
+from floodmark.render.wording import counted, days
 from floodmark.status import number_map
 from floodmark.status.number_map import STATES, Run
 from floodmark.status.pending import Item, Overview
@@ -54,7 +55,7 @@ def as_html(overview: Overview) -> str:
 
     loader = FileSystemLoader(Path(__file__).with_name("templates"))
     jinja = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    jinja.filters.update(counted=tables.counted, some=some, marks=status.marks)
+    jinja.filters.update(counted=counted, some=some, marks=status.marks)
     statuses = Counter(item.status for item in (*overview.waiting, *overview.woken, *overview.rest))
     return jinja.get_template("dashboard.html").render(
         overview=overview,
@@ -66,7 +67,7 @@ def as_html(overview: Overview) -> str:
 
 
 def _row(item: Item) -> Sequence[object]:
-    return item.id, item.title, ", ".join((item.why, *status.marks(item))), tables.days(item.age_days), item.command
+    return item.id, item.title, ", ".join((item.why, *status.marks(item))), days(item.age_days), item.command
 
 
 def _section(title: str, headers: Sequence[str], rows: Sequence[Sequence[object]], cap: int | None = _CAP) -> str:

@@ -4,15 +4,17 @@ import json
 
 from floodmark.checks.run import Verdict
 from floodmark.numbering.next_number import NextNumber
-from floodmark.render import next_number as outlook_view
+from floodmark.render import next_number as next_view
 from floodmark.render import tables
 from floodmark.render import verdict as verdict_view
 
 
 def as_json(verdict: Verdict, outlooks: list[NextNumber], generator: str) -> str:
-    each = [outlook_view.as_json(one) for one in outlooks]
-    only = {key: value for key, value in each[0].items() if key not in ("name", "dir")} if len(each) == 1 else {}
-    whole = {"schema": 1, "generator": generator, **verdict_view.as_json(verdict), **only, "series": each}
+    each = [next_view.as_json(one) for one in outlooks]
+    whole = {"schema": 1, "generator": generator, **verdict_view.as_json(verdict)}
+    if len(each) == 1:  # a reader of the usual one series need not look inside `series`
+        whole |= {key: value for key, value in each[0].items() if key not in ("name", "dir")}
+    whole["series"] = each
     return json.dumps(whole, indent=2) + "\n"
 
 
@@ -23,6 +25,6 @@ def as_markdown(verdict: Verdict, outlooks: list[NextNumber]) -> str:
         tables.escape(verdict_view.summary(verdict)) + ".",
         "## Findings",
         tables.markdown(("severity", "rule", "files", "reason", "fix"), rows),
-        *(outlook_view.as_markdown(one) for one in outlooks),
+        *(next_view.as_markdown(one) for one in outlooks),
     ]
     return "\n\n".join(parts) + "\n"

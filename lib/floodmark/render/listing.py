@@ -1,59 +1,43 @@
-"""list's table, and resolve-id's one line."""
+"""list's table."""
 
-import json
-
-from floodmark.lifecycle.listing import Listing
-from floodmark.records.lookup import Resolution
+from floodmark.lifecycle.listing import Listed, Listing
 from floodmark.render import tables
+from floodmark.render.reply import Reply
+from floodmark.render.wording import days
 
 
-def as_text(listing: Listing) -> str:
-    rows = [
-        (
-            r.id + (" !" if warning else ""),
-            r.metadata.status,
-            r.metadata.source,
-            r.metadata.category,
-            tables.days(age),
-            r.title,
-        )
-        for r, age, warning in listing.rows
-    ]
-    table = tables.terminal(("id", "status", "source", "category", "age", "title"), rows) or "No records to show."
-    return table + (f"\n\n{listing.hidden} dismissed or resolved hidden; --all shows them." if listing.hidden else "")
+def reply(listing: Listing) -> Reply:
+    data = {"records": [_row_json(row) for row in listing.rows], "hidden": listing.hidden}
+    warnings = [f"warning: {row.record.path}: {row.warning}" for row in listing.rows if row.warning]
+    return Reply(_as_text(listing), data, remarks=warnings)
 
 
-def warnings(listing: Listing) -> str:
-    return "\n".join(f"warning: {row.record.path}: {row.warning}" for row in listing.rows if row.warning)
+def _as_text(listing: Listing) -> list[str]:
+    headers = ("id", "status", "source", "category", "age", "title")
+    lines = tables.terminal(headers, map(_row, listing.rows)) or ["No records to show."]
+    if listing.hidden:
+        lines += ["", f"{listing.hidden} dismissed or resolved hidden; --all shows them."]
+    return lines
 
 
-def as_json(listing: Listing) -> dict[str, object]:
-    records = [
-        {
-            "id": record.id,
-            "number": record.name.number,
-            "path": record.path,
-            "title": record.title,
-            "status": record.metadata.status or None,
-            "source": record.metadata.source or None,
-            "category": record.metadata.category or None,
-            "tags": record.metadata.tags,
-            "age_days": age,
-            "series": record.series.name,
-            "warning": warning or None,
-        }
-        for record, age, warning in listing.rows
-    ]
-    return {"records": records, "hidden": listing.hidden}
+def _row(row: Listed) -> tuple[str, ...]:
+    record, metadata = row.record, row.record.metadata
+    marked_id = f"{record.id} !" if row.warning else record.id
+    return marked_id, metadata.status, metadata.source, metadata.category, days(row.age_days), record.title
 
 
-def resolution(found: Resolution) -> tuple[str, dict[str, object]]:
-    matches = [{"file": record.name.filename, "title": record.title} for record in found.records]
-    if not matches:
-        result, detail = "NONE", "no-match" if found.is_id else "not-a-prop-id"
-    elif len(matches) == 1:
-        result, detail = "MATCH", matches[0]["file"]
-    else:
-        result, detail = "AMBIGUOUS", json.dumps(matches)
-    located = [{**match, "path": record.path} for match, record in zip(matches, found.records, strict=True)]
-    return f"{result}|{detail}", {"result": result, "reason": None if matches else detail, "matches": located}
+def _row_json(row: Listed) -> dict[str, object]:
+    record, metadata = row.record, row.record.metadata
+    return {
+        "id": record.id,
+        "number": record.name.number,
+        "path": record.path,
+        "title": record.title,
+        "status": metadata.status or None,
+        "source": metadata.source or None,
+        "category": metadata.category or None,
+        "tags": metadata.tags,
+        "age_days": row.age_days,
+        "series": record.series.name,
+        "warning": row.warning or None,
+    }

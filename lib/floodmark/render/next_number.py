@@ -1,24 +1,27 @@
 """next's answer as text, Markdown and JSON."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 
 from floodmark.numbering.next_number import Gap, NextNumber
-from floodmark.numbering.survey import some
-from floodmark.render import tables
+from floodmark.numbering.survey import Source, some
+from floodmark.render import lines, tables
+from floodmark.render.reply import Reply
 from floodmark.render.verdict import source_json
 
-Table = Callable[[Sequence[str], Iterable[Sequence[object]]], str]
+_Table = tuple[Sequence[str], Sequence[Sequence[object]]]
 
 
-def as_text(outlook: NextNumber) -> str:
-    parts = [f"next: {outlook.next_id} in {outlook.series.folder or 'the root'}\n{_mark(outlook)}"]
-    return "\n\n".join(parts + _tables(outlook, tables.terminal, most=3))
+def reply(outlook: NextNumber) -> Reply:
+    opening = [f"next: {outlook.next_id} in {outlook.series.folder or 'the root'}", _mark(outlook)]
+    evidence = [tables.terminal(headers, rows) for headers, rows in _tables(outlook, most=3)]
+    return Reply(lines.paragraphs([opening, *evidence]), as_json(outlook))
 
 
 def as_markdown(outlook: NextNumber) -> str:
     heading = f"## {tables.escape(outlook.series.folder or 'The root')}"
     said = f"- next: {tables.escape(outlook.next_id)}\n- {tables.escape(_mark(outlook))}"
-    return "\n\n".join([heading, said, *_tables(outlook, tables.markdown, most=20)])
+    evidence = [tables.markdown(headers, rows) for headers, rows in _tables(outlook, most=20)]
+    return "\n\n".join([heading, said, *evidence])
 
 
 def as_json(outlook: NextNumber) -> dict[str, object]:
@@ -36,22 +39,28 @@ def as_json(outlook: NextNumber) -> dict[str, object]:
 
 
 def _mark(outlook: NextNumber) -> str:
-    return f"mark: {outlook.highest}, from {outlook.mark_from}" if outlook.mark_from else "mark: no number is taken yet"
+    if not outlook.mark_from:
+        return "mark: no number is taken yet"
+    return f"mark: {outlook.highest}, from {outlook.mark_from}"
 
 
 def _span(gap: Gap) -> str:
-    return str(gap.first) if gap.first == gap.last else f"{gap.first}-{gap.last}"
+    if gap.first == gap.last:
+        return str(gap.first)
+    return f"{gap.first}-{gap.last}"
 
 
-def _tables(outlook: NextNumber, table: Table, most: int) -> list[str]:
-    sources = [
-        (s.name, len(s.numbers), s.highest, s.reason if s.reachable else f"unreachable: {s.reason}")
-        for s in outlook.sources
-    ]
-    listed: list[tuple[Sequence[str], Sequence[Sequence[object]]]] = [
-        (("source", "numbers", "highest", "note"), sources),
+def _source_row(source: Source) -> Sequence[object]:
+    note = source.reason if source.reachable else f"unreachable: {source.reason}"
+    return source.name, len(source.numbers), source.highest, note
+
+
+def _tables(outlook: NextNumber, most: int) -> list[_Table]:
+    """The tables that have any rows. A cell names at most `most` holders or files."""
+    every: list[_Table] = [
+        (("source", "numbers", "highest", "note"), [_source_row(source) for source in outlook.sources]),
         (("outlier", "where"), outlook.outliers),
         (("not on the base", "held by"), [(held.number, some(held.held_by, most)) for held in outlook.outstanding]),
         (("spent", "cited by"), [(_span(gap), some(gap.cited_by, most)) for gap in outlook.gaps]),
     ]
-    return [table(headers, rows) for headers, rows in listed if rows]
+    return [(headers, rows) for headers, rows in every if rows]

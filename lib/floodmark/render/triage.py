@@ -1,39 +1,55 @@
 """triage's verdicts: one block a candidate, or JSON with the scores."""
 
+from floodmark.render import allocation, lines, refusal
+from floodmark.render.reply import Reply
+from floodmark.triage.filing import Filing
 from floodmark.triage.run import Outcome
 
 
-def as_text(outcomes: list[Outcome]) -> str:
-    return "\n\n".join(map(_block, outcomes))
+def reply(outcomes: list[Outcome]) -> Reply:
+    text = lines.paragraphs([_block(outcome) for outcome in outcomes])
+    data: dict[str, object] = {"verdicts": [_as_json(outcome) for outcome in outcomes]}
+    failures = [_no_verdict(outcome) for outcome in outcomes if outcome.verdict == "ERROR"]
+    return refusal.added_to(Reply(text, data), failures, "", code=2)
 
 
-def as_json(outcomes: list[Outcome]) -> dict[str, object]:
-    verdicts = [
-        {
-            "title": outcome.candidate.title,
-            "verdict": outcome.verdict,
-            **{
-                key: getattr(outcome, key)
-                for key in ("code", "reason", "excerpt", "duplicate_of")
-                if getattr(outcome, key)
-            },
-            **outcome.details,
-            "scores": [
-                {"id": one.id, "status": one.status, "score": one.match.score, "same": one.match.is_same}
-                for one in outcome.neighbours
-            ],
-        }
-        for outcome in outcomes
+def filed(filing: Filing) -> Reply:
+    """allocate's answer when it ran triage first. The verdict goes to stderr, so that stdout is the id or nothing."""
+    block = _block(filing.outcome)
+    if filing.made:
+        answer = allocation.reply(filing.made)
+    else:
+        stopped = refusal.as_json(block[0], "no number was spent; to file it anyway, leave out the triage options")
+        answer = Reply([], stopped, code=filing.exit_code, refresh=False)
+    answer.data = {**(answer.data or {}), "triage": _as_json(filing.outcome)}
+    answer.details = block
+    return answer
+
+
+def _as_json(outcome: Outcome) -> dict[str, object]:
+    data: dict[str, object] = {"title": outcome.candidate.title, "verdict": outcome.verdict}
+    for key in ("code", "reason", "excerpt", "duplicate_of"):
+        if value := getattr(outcome, key):
+            data[key] = value
+    scores = [
+        {"id": one.id, "status": one.status, "score": one.match.score, "same": one.match.is_same}
+        for one in outcome.neighbours
     ]
-    return {"verdicts": verdicts}
+    return {**data, **outcome.details, "scores": scores}
 
 
-def _block(outcome: Outcome) -> str:
+def _block(outcome: Outcome) -> list[str]:
     why = {
         "CREATE": "",
         "SUPPRESS": f' — {outcome.code}: {outcome.reason} ("{outcome.excerpt}")',
         "DUPLICATE": f" — {outcome.duplicate_of}: {outcome.reason}",
         "ERROR": f" — {outcome.reason}",
     }[outcome.verdict]
-    lines = [f"{key}: {'false' if value is False else value}" for key, value in outcome.details.items()]
-    return "\n".join((f"{outcome.verdict}: {outcome.candidate.title}{why}", *lines))
+    block = [f"{outcome.verdict}: {outcome.candidate.title}{why}"]
+    for key, value in outcome.details.items():
+        block.append(f"{key}: {'false' if value is False else value}")
+    return block
+
+
+def _no_verdict(outcome: Outcome) -> str:
+    return f"no verdict on '{outcome.candidate.title}': {outcome.reason}"

@@ -3,14 +3,27 @@
 from floodmark.checks.findings import Finding
 from floodmark.checks.run import Verdict
 from floodmark.numbering.survey import Source
-from floodmark.render.tables import counted
+from floodmark.render.lines import WorkflowCommand
+from floodmark.render.reply import Reply
+from floodmark.render.wording import counted
+
+
+def reply(verdict: Verdict, form: str, git_prefix: str) -> Reply:
+    answer = Reply([summary(verdict)], as_json(verdict), code=0 if verdict.ok else 1)
+    if form == "github":
+        answer.lines = _annotations(verdict, git_prefix) + answer.lines
+    if form != "json":
+        answer.details = _details(verdict.findings)
+    return answer
 
 
 def summary(verdict: Verdict) -> str:
-    counts = [
-        counted(verdict.count(severity), severity) for severity in ("error", "warning") if verdict.count(severity)
-    ]
-    counts = counts or ["no findings"]
+    counts = []
+    for severity in ("error", "warning"):
+        if count := verdict.count(severity):
+            counts.append(counted(count, severity))
+    if not counts:
+        counts.append("no findings")
     if verdict.accepted:
         counts.append(f"{verdict.accepted} accepted in the config")
     if verdict.preexisting:
@@ -19,23 +32,29 @@ def summary(verdict: Verdict) -> str:
     return f"{counted(verdict.records, 'record')} in {folders}: {', '.join(counts)}"
 
 
-def details(findings: list[Finding]) -> str:
-    return "\n".join(
-        "\n  ".join((f"{finding.severity} [{finding.rule}] {finding.message}", *finding.paths, f"fix: {finding.fix}"))
-        for finding in findings
-    )
+def _details(findings: list[Finding]) -> list[str]:
+    lines = []
+    for finding in findings:
+        lines.append(f"{finding.severity} [{finding.rule}] {finding.message}")
+        lines += [f"  {path}" for path in finding.paths]
+        lines.append(f"  fix: {finding.fix}")
+    return lines
 
 
-def annotations(verdict: Verdict, git_prefix: str) -> str:
+def _annotations(verdict: Verdict, git_prefix: str) -> list[str]:
     """GitHub workflow commands, one for each file that this tree has. They name files from the top level."""
     here = {path for part in verdict.examined for path in part.inventory.held}
-    lines = []
+    lines: list[str] = []
     for finding in verdict.findings:
-        for path in [path for path in finding.paths if path in here] or finding.paths[:1] or [""]:
-            place = f"file={_property(git_prefix + path)}," if path else ""
-            said = _data(f"{finding.message}\nfix: {finding.fix}")
-            lines.append(f"::{finding.severity} {place}title={finding.rule}::{said}")
-    return "\n".join(lines)
+        paths = [path for path in finding.paths if path in here] or finding.paths[:1]
+        places = [f"file={_property(git_prefix + path)}," for path in paths] or [""]
+        lines += [_annotation(finding, place) for place in places]
+    return lines
+
+
+def _annotation(finding: Finding, place: str) -> WorkflowCommand:
+    said = _data(f"{finding.message}\nfix: {finding.fix}")
+    return WorkflowCommand(f"::{finding.severity} {place}title={finding.rule}::{said}")
 
 
 def as_json(verdict: Verdict) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """Every project that this user has written in, and every mailbox, from anywhere."""
 
+import os
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
@@ -36,31 +37,44 @@ def projects(*, besides: Path | None = None) -> list[Known]:
 
 
 def mail_counts(known: Collection[Known]) -> dict[str, int]:
+    """How many messages wait in each mailbox that has any."""
     names = set(mail.mailboxes())
     for project in known:
         with suppress(UsageError):  # a folder with a reserved name has no mailbox
             if project.overview and (me := mail.identify(project.root)):
                 names.add(me.name)
-    return {name: count for name in sorted(names) if (count := len(mail.pending(name).messages))}
+    counts = {name: len(mail.pending(name).messages) for name in sorted(names)}
+    return {name: count for name, count in counts.items() if count}
 
 
 def forget(wanted: Collection[str]) -> list[Path]:
     """Drop projects, by path or folder name; with none named, those that are gone. Their files are not touched."""
-    roots = {}
-    for entry in userdata.enrolled():
-        roots[entry] = entry
-        with suppress(FloodmarkError, OSError):
-            roots[entry] = _enrolment(entry)[0]
-    dropped = [] if wanted else [entry for entry, root in roots.items() if not root.is_dir()]
-    for text in wanted:
-        by_path = [entry for entry, root in roots.items() if text and root == Path(text).resolve()]
-        matches = by_path or [entry for entry, root in roots.items() if root.name == text]
-        if len({roots[entry] for entry in matches}) != 1:
-            raise RefusalError(f"'{text}' is not exactly one known project", "give a path from: floodmark status --all")
-        dropped += matches
-    for entry in dropped:
-        entry.unlink(missing_ok=True)
-    return sorted({roots[entry] for entry in dropped})
+    roots = {entry: _root_of(entry) for entry in userdata.enrolled()}
+    if wanted:
+        dropped = {_one_named(text, set(roots.values())) for text in wanted}
+    else:
+        dropped = {root for root in roots.values() if not os.path.isdir(root)}
+    for entry, root in roots.items():
+        if root in dropped:
+            entry.unlink(missing_ok=True)
+    return sorted(dropped)
+
+
+def _one_named(text: str, roots: set[Path]) -> Path:
+    if text and Path(text).resolve() in roots:
+        return Path(text).resolve()
+    namesakes = [root for root in roots if root.name == text]
+    if len(namesakes) != 1:
+        raise RefusalError(f"'{text}' is not exactly one known project", "give a path from: floodmark status --all")
+    return namesakes[0]
+
+
+def _root_of(entry: Path) -> Path:
+    """A damaged entry goes by its own path, as `projects` lists it."""
+    try:
+        return _enrolment(entry)[0]
+    except (FloodmarkError, OSError):
+        return entry
 
 
 def _enrolment(entry: Path) -> tuple[Path, str | None]:

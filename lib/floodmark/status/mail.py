@@ -46,17 +46,22 @@ def checked(name: str) -> str:
 def identify(start: str | Path | None, explicit: str | None = None) -> Identity | None:
     """Who is asking. None outside git, unless a name was given."""
     repo = git.find_repo(Path(start or ".").resolve())
-    checkout = None
-    if repo:
-        # The worktrees of a bare repository have no main checkout, so the repository's own folder stands in.
-        owner = repo.common_dir.parent if repo.common_dir.name.startswith(".") else repo.common_dir
-        checkout = repo.top if repo.git_dir == repo.common_dir else owner
+    checkout = _main_checkout(repo) if repo else None
     if explicit is not None:
         return Identity(checked(explicit), checkout)
     if repo is None or checkout is None:
         return None
-    name = checkout.name.removesuffix(".git") if checkout == repo.common_dir else checkout.name
-    return Identity(checked(name), checkout)
+    if checkout == repo.common_dir:
+        return Identity(checked(checkout.name.removesuffix(".git")), checkout)
+    return Identity(checked(checkout.name), checkout)
+
+
+def _main_checkout(repo: git.Repo) -> Path:
+    if repo.git_dir == repo.common_dir:
+        return repo.top
+    if repo.common_dir.name.startswith("."):
+        return repo.common_dir.parent
+    return repo.common_dir  # the worktrees of a bare repository have no main checkout, so its own folder stands in
 
 
 def required(me: Identity | None) -> Identity:
@@ -89,14 +94,17 @@ def send(me: Identity, to: str | None, text: str) -> Message:
 
 def pending(name: str) -> Delivery:
     """Direct messages not yet done, and others' broadcasts not yet delivered. Looking changes nothing."""
-    box, found = _box(name), Delivery([], [])
+    box = _box(name)
     undelivered = [path for path in _box(_BROADCASTS).glob("*.json") if not (box / "delivered" / path.stem).exists()]
+    found = Delivery([], [])
     for path in (*(box / "inbox").glob("*.json"), *undelivered):
         try:
-            if (message := _load(path)) and (message.to or message.sender != name):
-                found.messages.append(message)
+            message = _load(path)
         except (OSError, UsageError) as error:
             found.warnings.append(f"a message cannot be read: {describe(error)}")
+            continue
+        if message and (message.to or message.sender != name):
+            found.messages.append(message)
     found.messages.sort(key=lambda message: (message.sent, message.order))
     return found
 
@@ -110,27 +118,37 @@ def count(start: Path) -> int:
     return len(pending(me.name).messages) if me else 0
 
 
-def read(me: Identity) -> Delivery:
+def read(me: Identity | None) -> Delivery:
     """What is pending. The caller shows it, flushes, and only then calls `delivered`."""
+    if me is None:
+        return Delivery([], [])
     found = pending(me.name)
-    claim = _box(me.name) / "checkout.json"
     try:
-        first = (files.load_versioned(claim) or {}).get("path")
-        if me.checkout and not (first and os.path.isdir(first)):
-            files.save_versioned(claim, {"path": str(me.checkout)})
-        elif me.checkout and first != str(me.checkout):
-            advice = "both read the same mail, unless one passes --repo with another name"
-            found.warnings.insert(
-                0, f"the name '{me.name}' was first claimed by {first}, not by {me.checkout}; {advice}"
-            )
+        first = _claim_name(me)
     except (OSError, UsageError) as error:
         found.warnings.append(f"cannot tell which checkout has the name '{me.name}': {describe(error)}")
+        return found
+    if first != me.checkout:
+        advice = "both read the same mail, unless one passes --repo with another name"
+        found.warnings.insert(0, f"the name '{me.name}' was first claimed by {first}, not by {me.checkout}; {advice}")
     return found
 
 
-def delivered(me: Identity, messages: Iterable[Message]) -> None:
+def _claim_name(me: Identity) -> Path | None:
+    """The checkout that has this name: the first that read its mail, as long as it is still there."""
+    if me.checkout is None:
+        return None
+    claim = _box(me.name) / "checkout.json"
+    first = (files.load_versioned(claim) or {}).get("path")
+    if isinstance(first, str) and os.path.isdir(first):
+        return Path(first)
+    files.save_versioned(claim, {"path": str(me.checkout)})
+    return me.checkout
+
+
+def delivered(me: Identity | None, messages: Iterable[Message]) -> None:
     for message in messages:
-        if message.to is None:
+        if me and message.to is None:
             files.write(_box(me.name) / "delivered" / message.id, b"")
 
 

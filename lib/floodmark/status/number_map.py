@@ -19,23 +19,31 @@ class Run(NamedTuple):
 
 
 def runs(overview: Overview, part: Examined) -> list[Run]:
-    survey = part.survey
-    states = dict.fromkeys(survey.sources["tree"].numbers, "here")
+    mark = part.survey.mark
+    found: list[Run] = []
+    last = 0
+    for number, state in sorted(_states(overview, part).items()):
+        if number > mark:
+            break
+        if number > last + 1:
+            found.append(Run(last + 1, number - 1, "spent"))
+        if found and found[-1].state == state:
+            found[-1] = found[-1]._replace(last=number)
+        else:
+            found.append(Run(number, number, state))
+        last = number
+    if mark > last:
+        found.append(Run(last + 1, mark, "spent"))
+    return found
+
+
+def _states(overview: Overview, part: Examined) -> dict[int, str]:
+    """Every number that is not spent."""
+    states = dict.fromkeys(part.survey.sources["tree"].numbers, "here")
     for held in overview.elsewhere:
-        if held.series == survey.series.name:
+        if held.series == part.survey.series.name:
             states[held.claim.number] = "reserved" if held.claim.reserved else "elsewhere"
     for finding in set(part.findings).intersection(overview.verdict.findings):
         if finding.rule in ("duplicate-number", "branch-collision") and finding.number is not None:
             states[finding.number] = "colliding"
-    found: list[Run] = []
-    mark = survey.mark
-    for number in sorted(number for number in states if number <= mark):
-        previous = found[-1].last if found else 0
-        if number > previous + 1:
-            found.append(Run(previous + 1, number - 1, "spent"))
-        if found and found[-1].state == states[number]:
-            found[-1] = found[-1]._replace(last=number)
-        else:
-            found.append(Run(number, number, states[number]))
-    last = found[-1].last if found else 0
-    return [*found, Run(last + 1, mark, "spent")] if mark > last else found
+    return states

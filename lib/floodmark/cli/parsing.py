@@ -1,0 +1,88 @@
+"""From the words typed to a verb's script and its arguments. It prints nothing, and never exits."""
+
+from __future__ import annotations
+
+import argparse
+from importlib import import_module
+
+from floodmark import __version__
+from floodmark.cli import options
+from floodmark.cli.verbs import TABLE
+from floodmark.errors import UsageError
+
+TYPE_CHECKING = False  # importing typing would slow the write hook
+if TYPE_CHECKING:
+    from types import ModuleType
+    from typing import NoReturn
+
+
+class HelpWanted(Exception):  # noqa: N818
+    """The words ask for a text, and for no verb to run."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
+class _Parser(argparse.ArgumentParser):
+    def print_help(self, file: object = None) -> NoReturn:
+        raise HelpWanted(self.format_help().rstrip())
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message, f"see the options with: {self.prog} --help")
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    """The arguments of the verb that the words begin with."""
+    verb = words[0]
+    if verb in ("-h", "--help"):
+        raise HelpWanted(overview())
+    if verb == "--version":
+        raise HelpWanted(f"floodmark {__version__}")
+    if verb.startswith("-"):
+        raise UsageError(f"unknown verb '{verb}'", "options go after the verb")
+    if verb not in TABLE:
+        from floodmark.config import suggestion
+
+        raise UsageError(f"unknown verb '{verb}'", suggestion(verb, TABLE))
+    return parser_of(verb).parse_intermixed_args(words[1:])
+
+
+def module_name(verb: str) -> str:
+    return f"floodmark.scripts.{verb.replace('-', '_')}"
+
+
+def script_of(verb: str) -> ModuleType:
+    return import_module(module_name(verb))
+
+
+def parser_of(verb: str) -> argparse.ArgumentParser:
+    script = script_of(verb)
+    parser = _Parser(
+        prog=f"floodmark {verb}",
+        description=TABLE[verb].summary,
+        epilog=script.__doc__,
+        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100, max_help_position=30),
+        allow_abbrev=False,
+    )
+    options.common(parser, getattr(script, "FORMATS", ("text", "json")), refreshes=TABLE[verb].refreshes)
+    script.declare(parser)
+    return parser
+
+
+def asks_for_json(words: list[str]) -> bool:
+    """For words that could not be parsed. As in argparse, the last `--format` counts, and none after `--`."""
+    chosen = ""
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        if word == "--":
+            break
+        if word == "--format":
+            chosen = following
+        elif word.startswith("--format="):
+            chosen = word.removeprefix("--format=")
+    return chosen == "json"
+
+
+def overview() -> str:
+    verbs = "\n".join(f"  {name:<12}{verb.summary}" for name, verb in TABLE.items())
+    more = "`floodmark VERB --help` shows a verb's options and an example."
+    return f"usage: floodmark VERB [options]\n\n{verbs}\n\n{more}"
