@@ -12,11 +12,9 @@ from floodmark.cli import options
 from floodmark.cli.context import Context
 from floodmark.hermit.handoff import ANSWERS, WAYS
 from floodmark.lifecycle.decisions import act
-from floodmark.records.schemes import SCHEMES
+from floodmark.lifecycle.transitions import ACTIONS
 from floodmark.render import decisions as view
 from floodmark.render.reply import Reply
-
-ACTIONS = list(dict.fromkeys(action for scheme in SCHEMES.values() for action in scheme.transitions))
 
 
 def declare(parser: ArgumentParser) -> None:

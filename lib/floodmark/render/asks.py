@@ -1,6 +1,7 @@
 """ask's answers."""
 
-from floodmark.hermit.asks import Answer, Ask, options_of
+from floodmark.hermit.ask_queue import Ask
+from floodmark.hermit.asks import Answer, options_of
 from floodmark.render import tables
 from floodmark.render.reply import Reply
 

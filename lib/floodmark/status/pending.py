@@ -9,6 +9,8 @@ from floodmark.checks.findings import Finding, command
 from floodmark.checks.run import Examined, Verdict, doctor
 from floodmark.errors import FloodmarkError, describe
 from floodmark.hermit import asks
+from floodmark.hermit.ask_queue import Ask
+from floodmark.hermit.paths import ASKS
 from floodmark.lifecycle import seen
 from floodmark.lifecycle.listing import days_since, last_touched
 from floodmark.numbering.next_number import Outstanding, outstanding
@@ -163,11 +165,11 @@ def _asks(project: Project, now: datetime, marks: dict[str, str]) -> list[Item]:
     try:
         pending = asks.pending(project)
     except (FloodmarkError, OSError) as error:
-        return [Item(asks.FILENAME, describe(error), "unreadable", None, "the asks in it cannot be shown", unseen=True)]
+        return [Item(ASKS, describe(error), "unreadable", None, "the asks in it cannot be shown", unseen=True)]
     return [_ask_item(project, ask, now, marks) for ask in pending]
 
 
-def _ask_item(project: Project, ask: asks.Ask, now: datetime, marks: dict[str, str]) -> Item:
+def _ask_item(project: Project, ask: Ask, now: datetime, marks: dict[str, str]) -> Item:
     ask_id = str(ask.get("id"))
     asked = clock.parse(ask.get("ts"))
     why = "a question with no answer yet"
