@@ -9,7 +9,7 @@ from enum import Enum
 from itertools import pairwise
 from typing import NamedTuple
 
-from floodmark.records import markups
+from floodmark.records import layouts, markups
 from floodmark.records.names import Name, filename_of
 from floodmark.records.numerals import SUB
 from floodmark.records.series import Series
@@ -94,16 +94,19 @@ class Grammar:
     def _in_every_form(self, text: str, path: str) -> Iterator[Citation]:
         lowered = text.lower()  # a plain search is many times quicker than a pattern that finds nothing
         if any(label in lowered for label in self._labels):
-            for match in self._labelled.finditer(text):
-                yield from _after_a_label(match)
-            for match in self._field.finditer(text):
-                yield from _in_a_field(match, markups.suffix_of(path) != "")
+            yield from self._with_a_label(text, path)
         if self._folder and f"{self._folder}/" in lowered:
             yield from (_citation(match, Form.PATH) for match in self._in_folder.finditer(text))
         if path and self._series.covers(path):
             yield from self._between_records(text)
         if self._tails:
             yield from self._known_names(text)
+
+    def _with_a_label(self, text: str, path: str) -> Iterator[Citation]:
+        for match in self._labelled.finditer(text):
+            yield from _after_a_label(match)
+        for match in self._field.finditer(text):
+            yield from _in_a_field(match, layouts.is_document(path))
 
     def _known_names(self, text: str) -> Iterator[Citation]:
         for match in _STEM.finditer(text):

@@ -5,59 +5,60 @@ import re
 from collections.abc import Iterable
 
 from floodmark.project import Project
-from floodmark.records import names, series
-from floodmark.records.store import Record
+from floodmark.records import layouts, names, series
+from floodmark.records.layouts import Place
+from floodmark.records.names import Name
+from floodmark.records.series import Series
 from floodmark.support import git
 
 _HOLDS_RECORDS = re.compile(r"adr|decision|rfc|proposal", re.IGNORECASE)
+_HOSTED = re.compile(r"^(?!file)\w+://|@")
 
 
-def namesake_folders(project: Project, record: Record, paths: Iterable[str]) -> list[str]:
+def namesake_folders(project: Project, ours: Series, name: Name, paths: Iterable[str]) -> list[str]:
     """Other folders that have a record with this number and label, such as another package's ADRs."""
-    configured = {one.folder: one for one in series.find(project)}
-    found = set()
+    alike = []
     for path in paths:
-        folder, filename = posixpath.split(path)
-        name = names.parse(filename)
-        if name and name.key == record.name.key and folder not in record.series.folders and record.series.admits(name):
-            if folder in configured:
-                if set(configured[folder].labels) & set(record.series.labels):
-                    found.add(folder)
-            elif name.prefix or _HOLDS_RECORDS.search(names.filename_of(folder)):
-                found.add(folder)
-    return sorted(found)
+        place = layouts.split(path) if str(name.number) in path else None
+        if place and place.name.key == name.key and ours.admits(place.name) and not ours.covers(path):
+            alike.append(place)
+    known = series.find(project) if alike else []
+    return sorted({place.folder for place in alike if _is_cited_alike(place, ours, known)})
+
+
+def _is_cited_alike(place: Place, ours: Series, known: list[Series]) -> bool:
+    for other in known:
+        if other.folder == place.folder:
+            return not set(other.labels).isdisjoint(ours.labels)
+    return bool(place.name.prefix or _HOLDS_RECORDS.search(names.filename_of(place.folder)))
 
 
 def as_near_as_ours(path: str, ours: str, namesakes: Iterable[str]) -> str | None:
     """A namesake folder that a short citation in this file could just as well mean."""
+    for folder in namesakes:
+        if _nearness(path, folder) >= _nearness(path, ours):
+            return folder
+    return None
 
-    def nearness(folder: str) -> tuple[bool, int]:
-        home = _home(folder)
-        return posixpath.dirname(path) == folder, len(home) if path.startswith(home) else -1
 
-    return next((folder for folder in namesakes if nearness(folder) >= nearness(ours)), None)
+def _nearness(path: str, folder: str) -> tuple[bool, int]:
+    home = _home(folder)
+    return posixpath.dirname(path) == folder, len(home) if path.startswith(home) else -1
 
 
 def _home(folder: str) -> str:
     """The part of the project that a series serves, with its slash: `pkg/` for `pkg/docs/adr`."""
     usual = [tail for tail in series.USUAL_FOLDERS if f"/{folder}".endswith(f"/{tail}")]
-    return folder.removesuffix(max(usual, key=len) if usual else names.filename_of(folder))
+    return folder.removesuffix(max(usual, key=len, default=names.filename_of(folder)))
 
 
 def repository_names(project: Project) -> tuple[str, ...]:
     """`owner/name` for each remote on a host, which is how a URL shows that it is about this repository."""
-    hosted = (
-        url for url in (git.remote_urls(project.repo) if project.repo else ()) if re.search(r"^(?!file)\w+://|@", url)
-    )
-    return tuple("/".join(re.split("[/:]", url.lower().rstrip("/").removesuffix(".git"))[-2:]) for url in hosted)
-
-
-def note_what_is_out_of_reach(project: Project, record: Record, links: Iterable[str]) -> None:
-    for path in links:
-        project.note(f"{path} is a symlink to the record's old name; point it at the new one")
-    if project.repo and project.git_prefix:
-        citing = git.files_containing(project.repo, record.name.filename)
-        if outside := [path for path in citing if not path.startswith(project.git_prefix)]:
-            project.note(
-                f"outside the root, and so left alone: {record.name.filename} is named in {', '.join(outside)}"
-            )
+    if project.repo is None:
+        return ()
+    found = []
+    for url in git.remote_urls(project.repo):
+        if _HOSTED.search(url):
+            parts = re.split("[/:]", url.lower().rstrip("/").removesuffix(".git"))
+            found.append("/".join(parts[-2:]))
+    return tuple(found)

@@ -1,13 +1,14 @@
 """The project's own text files: where citations are looked for, and rewritten."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from floodmark.errors import describe
-from floodmark.hermit import ledger
+from floodmark.hermit import paths as hermit_paths
 from floodmark.project import REPORTS, Project
-from floodmark.records import series
+from floodmark.records import layouts, series
 from floodmark.records.snapshots import OnDisk
 from floodmark.support import files, git, progress
 from floodmark.support.encoding import Document, decode
@@ -18,9 +19,18 @@ _NEVER_ENTERED = frozenset(
 )
 
 
-def documents(project: Project, among: dict[str, Path] | None = None) -> Iterator[tuple[str, Path, bytes, Document]]:
-    """Each text file's path, place on disk, bytes and text. What cannot be read is noted."""
-    for path, place in progress.track(sorted((among or places(project)).items()), "searching for citations"):
+class Text(NamedTuple):
+    path: str
+    place: Path
+    data: bytes
+    document: Document
+
+
+def documents(project: Project, among: dict[str, Path] | None = None) -> Iterator[Text]:
+    """Each text file, in order. What cannot be read is noted."""
+    if among is None:
+        among = places(project)
+    for path, place in progress.track(sorted(among.items()), "searching for citations"):
         if place.is_symlink() or not place.is_file():  # a submodule is a folder
             continue
         try:
@@ -31,7 +41,7 @@ def documents(project: Project, among: dict[str, Path] | None = None) -> Iterato
             project.note(f"not searched for citations: {describe(error)}")
             continue
         if not (document := decode(data)).binary:
-            yield path, place, data, document
+            yield Text(path, place, data, document)
 
 
 def _starts_binary(place: Path) -> bool:
@@ -40,23 +50,25 @@ def _starts_binary(place: Path) -> bool:
 
 
 def places(project: Project) -> dict[str, Path]:
-    """Each candidate's path, and where it is on disk."""
-    paths: Collection[str]
-    if project.repo:
-        listed = git.listed_files(project.repo, project.git_prefix, "--cached", "--others", "--exclude-standard")
-        paths = [path.removeprefix(project.git_prefix) for path in listed]
-    else:
-        paths = _walk(project.root, project.root)
-    found = {path: project.root / path for path in paths}
-    if (hermit := project.host.folder) and (hermit.parent == project.root or project.shares_proposals):
-        found = {path: hermit.parent / path for path in _walk(hermit, hermit.parent)} | found
+    """Each candidate's path, and where it is on disk. Records and hermit's files count even if git ignores them."""
+    found = {}
+    if hermit := hermit_paths.searched_folder(project):
+        found = {path: hermit.parent / path for path in _walk(hermit, hermit.parent)}
+    found |= {path: project.root / path for path in _not_ignored(project)}
     for one in series.find(project):
-        found |= {path: project.locate(path) for path in one.listing(OnDisk(project)) if path[-3:].lower() == ".md"}
-    return {
-        path: place
-        for path, place in found.items()
-        if path not in REPORTS and place.name != ledger.FILENAME and not files.is_temporary(place.name)
-    }
+        found |= {path: project.locate(path) for path in one.listing(OnDisk(project)) if layouts.is_document(path)}
+    return {path: place for path, place in found.items() if not _is_generated(path, place)}
+
+
+def _not_ignored(project: Project) -> list[str]:
+    if project.repo is None:
+        return _walk(project.root, project.root)
+    listed = git.listed_files(project.repo, project.git_prefix, "--cached", "--others", "--exclude-standard")
+    return [path.removeprefix(project.git_prefix) for path in listed]
+
+
+def _is_generated(path: str, place: Path) -> bool:
+    return path in REPORTS or hermit_paths.is_history(place) or files.is_temporary(place.name)
 
 
 def _walk(top: Path, root: Path) -> list[str]:

@@ -6,7 +6,7 @@ from floodmark.checks.record_rules import has_right_id
 from floodmark.errors import RefusalError, describe
 from floodmark.project import Project
 from floodmark.records import frontmatter, names, store
-from floodmark.records.store import Edit, Record
+from floodmark.records.store import Edit, Inventory, Record
 from floodmark.support import files, progress
 
 
@@ -23,21 +23,34 @@ class Migration(NamedTuple):
 
 def migrate(project: Project, *, dry_run: bool = False) -> Migration:
     """Rewrite each proposal's id to its filename's. What cannot be done safely is left, and listed."""
-    inventories = [inventory for inventory in store.load_all(project) if inventory.series.is_proposal]
-    due = [r for inventory in inventories for r in inventory.records if r.metadata.fault or not has_right_id(r)]
+    inventories = [inventory for inventory in store.load_all(project) if inventory.series.scheme.id_is_stem]
+    records = [record for inventory in inventories for record in inventory.records]
+    due = [record for record in records if record.metadata.fault or not has_right_id(record)]
+    if dry_run or not due:
+        return _rewrite(project, due, dry_run=True)
+    with store.editing(project):
+        _sweep(project, inventories)
+        return _rewrite(project, due, dry_run=False)
+
+
+def _sweep(project: Project, inventories: list[Inventory]) -> None:
+    for inventory in inventories:
+        for folder in inventory.series.folders:
+            files.sweep(project.locate(folder))
+
+
+def _rewrite(project: Project, due: list[Record], *, dry_run: bool) -> Migration:
     done = Migration([], [])
-    with store.editing(project, dry_run=dry_run or not due):
-        for inventory in inventories if due and not dry_run else ():
-            for folder in inventory.series.folders:
-                files.sweep(project.locate(folder))
-        for record in progress.track(due, "rewriting ids"):
-            try:
-                if (edit := _plan(project, record)) and edit.before != edit.after:
-                    if not dry_run:
-                        files.rewrite(edit.place, edit.before, edit.after)
-                    done.edits.append(edit)
-            except (RefusalError, OSError) as error:
-                done.skipped.append(Skipped(record.path, describe(error).removeprefix(f"{record.path}: ")))
+    for record in progress.track(due, "rewriting ids"):
+        try:
+            edit = _plan(project, record)
+            if edit is None or edit.before == edit.after:
+                continue
+            if not dry_run:
+                files.rewrite(edit.place, edit.before, edit.after)
+            done.edits.append(edit)
+        except (RefusalError, OSError) as error:
+            done.skipped.append(Skipped(record.path, describe(error).removeprefix(f"{record.path}: ")))
     return done
 
 

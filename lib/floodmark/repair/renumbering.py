@@ -1,18 +1,15 @@
 """renumber: choose the number, plan every change, then make them all or none."""
 
+from floodmark.changes import applying, journal, recovery
 from floodmark.errors import RefusalError, UsageError
 from floodmark.numbering import claiming
-from floodmark.numbering.claiming import RemoteOptions
-from floodmark.numbering.sources import claims
-from floodmark.numbering.sources.claims import Claim
+from floodmark.numbering.claiming import Bid
+from floodmark.numbering.remotes.options import RemoteOptions
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
-from floodmark.records import lookup, names, store
-from floodmark.records.store import Record
-from floodmark.repair import journal
-from floodmark.repair.journal import Plan
-from floodmark.repair.plan import Planner
-from floodmark.support import clock
+from floodmark.records import layouts, lookup, names, store
+from floodmark.repair.lines import Ambiguity
+from floodmark.repair.plan import Plan, Planner
 
 
 def renumber(
@@ -28,13 +25,9 @@ def renumber(
 ) -> Plan:
     """Move one record to a free number, with the citations that mean it. With no target, finish an interrupted one."""
     with store.editing(project, dry_run=dry_run):
-        if interrupted := journal.pending(project):
-            if dry_run:
-                raise RefusalError("an interrupted renumber is pending", "finish it first with: floodmark renumber")
-            journal.finish(project, interrupted)
-            project.note(f"finished the interrupted renumber of {interrupted.old_id}")
-            if target is None or _could_mean(target, interrupted.old_id):
-                return interrupted
+        finished = _finish_what_was_interrupted(project, dry_run)
+        if finished and (target is None or _could_mean(target, finished.old_id)):
+            return finished
         if target is None:
             raise UsageError("no renumber is pending, so name the record", "floodmark renumber PATH_OR_ID")
         inventories = store.load_all(project)
@@ -42,25 +35,40 @@ def renumber(
         if project.locate(record.path).is_symlink():
             raise RefusalError(f"{record.path} is a symlink", "renumber the file that it leads to")
         inventory = next(found for found in inventories if found.series == record.series)
-        plans: list[Plan] = []
 
-        def identify(survey: Survey) -> tuple[int, str]:
+        def make_bid(survey: Survey) -> Bid[Plan]:
             number = survey.next if to is None else _permitted(survey, to)
             digits = record.series.naming(survey.tree).digits(number)
-            plans.append(Planner(survey, inventory, record, base).plan(number, digits))
-            return number, plans[-1].new_id
+            plan = Planner(survey, inventory, record, base).plan(number, digits)
+            return Bid(number, plan.new_id, plan, was=record.id)
 
-        reach = RemoteOptions(remote, offline, accept_jump or to is not None)
-        survey = claiming.take(project, record.series, reach, identify, dry_run=dry_run)
+        options = RemoteOptions(remote, offline, accept_jump or to is not None)
+        plan = claiming.claim(project, record.series, options, make_bid, dry_run=dry_run)
         if not dry_run:
-            _claim(survey, record, plans[-1])
-            journal.carry_out(project, plans[-1])
-        return plans[-1]
+            applying.carry_out(project, plan.as_changes())
+        return plan
+
+
+def _finish_what_was_interrupted(project: Project, dry_run: bool) -> Plan | None:
+    saved = journal.load(project)
+    if saved is None:
+        return None
+    if dry_run:
+        raise RefusalError("an interrupted renumber is pending", "finish it first with: floodmark renumber")
+    changes, result = saved.changes, saved.changes.result
+    try:
+        ambiguous = [Ambiguity(*row) for row in result.get("ambiguous", ())]
+    except TypeError as error:
+        raise journal.damaged(project, error) from error
+    recovery.finish(project, saved)
+    old_id, new_id = str(result.get("old_id", "")), str(result.get("new_id", ""))
+    project.note(f"finished the interrupted {changes.verb} of {old_id}")
+    return Plan(old_id, new_id, result.get("number", 0), dict(changes.moves), list(changes.edits), ambiguous)
 
 
 def _could_mean(target: str, old_id: str) -> bool:
     """Running the killed command again must not go on to renumber the rival, now alone at that number."""
-    typed = names.filename_of(target.replace("\\", "/")).lower().removesuffix(".md")
+    typed = layouts.without_suffix(layouts.identity(target.replace("\\", "/"))).lower()
     rest = typed.lstrip("abcdefghijklmnopqrstuvwxyz-_ #").lstrip("0123456789").lstrip("-_. ")
     return names.id_key(typed) == names.id_key(old_id) and rest in old_id.lower()
 
@@ -75,14 +83,3 @@ def _permitted(survey: Survey, number: int) -> int:
         return number
     reason = next((f"it is held by {holder}" for holder in survey.holders(number)), f"the mark is {survey.mark}")
     raise RefusalError(f"cannot renumber to {number}: {reason}", f"leave out --to, or give {survey.next} or above")
-
-
-def _claim(survey: Survey, record: Record, plan: Plan) -> None:
-    """A reservation stays one, under the new id, until the record has really moved there."""
-    stamp = clock.utc_stamp()
-    reserved_by = next((claim.reserved_by for claim in survey.claims if claim.number == plan.number), "")
-    kept = [claim for claim in survey.claims if claim.number != plan.number]
-    # A reservation that the record fulfilled must not come back to life once the record has left.
-    kept = [claim._replace(reserved_by="") if claim.id == record.id else claim for claim in kept]
-    new = Claim(plan.number, plan.new_id, stamp, reserved_by, was=record.id)
-    claims.save(survey.project, record.series, [*kept, new])

@@ -1,7 +1,9 @@
 """The index, and the files on disk as git sees them."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
+from enum import Enum
+from typing import NamedTuple
 
 from floodmark.support.git.objects import Entry
 from floodmark.support.git.runner import (
@@ -14,6 +16,22 @@ from floodmark.support.git.runner import (
     split_fields,
 )
 
+_SUBMODULE_MODE = "160000"
+
+
+class Mark(Enum):
+    """A state of an index entry that staging the file would lose."""
+
+    CONFLICTED = "it has an unresolved conflict"
+    SKIPPED = "it is marked skip-worktree, or is outside the sparse checkout"
+    ASSUMED = "it is marked assume-unchanged"
+    SUBMODULE = "it is a submodule"
+
+
+class Tracked(NamedTuple):
+    entry: Entry
+    mark: Mark | None
+
 
 def index_files(repo: Repo, pathspec: str) -> dict[str, Entry]:
     """What would be committed. This alone honours a hook's GIT_INDEX_FILE: `git commit -a` uses a temporary one."""
@@ -24,10 +42,33 @@ def index_files(repo: Repo, pathspec: str) -> dict[str, Entry]:
         mode, oid, stage = facts.split(" ")
         if stage != "1":  # the common ancestor's side of a conflict
             found[path] = Entry(mode, oid)
-    only_announced = run(repo, "diff-files", "--diff-filter=A", "--name-only", "-z", "--", pathspec, env=env)
-    for path in split_fields(only_announced):  # `git add -N`
+    for path in only_announced(repo, pathspec, env):
         found.pop(path, None)
     return found
+
+
+def only_announced(repo: Repo, pathspec: str, env: Mapping[str, str] | None = None) -> list[str]:
+    """What `git add -N` put in the index."""
+    return split_fields(run(repo, "diff-files", "--diff-filter=A", "--name-only", "-z", "--", pathspec, env=env))
+
+
+def tracked_files(repo: Repo, folder: str) -> dict[str, Tracked]:
+    found = {}
+    for line in split_fields(run(repo, "ls-files", "-v", "--stage", "-z", "--", literal(folder))):
+        facts, _, path = line.partition("\t")
+        tag, mode, oid, stage = facts.split(" ")
+        found[path] = Tracked(Entry(mode, oid), _mark(tag, mode, stage))
+    return found
+
+
+def _mark(tag: str, mode: str, stage: str) -> Mark | None:
+    if stage != "0":
+        return Mark.CONFLICTED
+    if tag in "Ss":
+        return Mark.SKIPPED
+    if tag.islower():
+        return Mark.ASSUMED
+    return Mark.SUBMODULE if mode == _SUBMODULE_MODE else None
 
 
 def listed_files(repo: Repo, folder: str, *options: str) -> list[str]:
@@ -45,6 +86,27 @@ def files_containing(repo: Repo, text: str) -> list[str]:
     return split_fields(call(repo, "grep", "--no-color", "-lzIF", "-e", text).stdout)
 
 
-def stage(repo: Repo, paths: Iterable[str]) -> None:
+def stage(repo: Repo, paths: Collection[str]) -> None:
     """Make the index agree with the disk for these paths, in one atomic step."""
-    run(repo, "update-index", "--add", "--remove", "-z", "--stdin", stdin=os.fsencode("".join(f"{p}\0" for p in paths)))
+    if paths:
+        run(repo, "update-index", "--add", "--remove", "-z", "--stdin", stdin=_as_fields(paths))
+
+
+def set_entries(repo: Repo, entries: Mapping[str, Entry | None]) -> None:
+    """Put these entries in the index, whatever is on disk. None removes one."""
+    removed = [path for path, entry in entries.items() if entry is None]
+    rows = [f"{entry.mode} {entry.oid}\t{path}" for path, entry in entries.items() if entry]
+    if removed:
+        run(repo, "update-index", "--force-remove", "-z", "--stdin", stdin=_as_fields(removed))
+    if rows:
+        run(repo, "update-index", "-z", "--index-info", stdin=_as_fields(rows))
+
+
+def announce(repo: Repo, paths: Collection[str]) -> None:
+    if paths:
+        listed = _as_fields(map(literal, paths))
+        run(repo, "add", "--intent-to-add", "--force", "--pathspec-from-file=-", "--pathspec-file-nul", stdin=listed)
+
+
+def _as_fields(items: Iterable[str]) -> bytes:
+    return os.fsencode("".join(f"{item}\0" for item in items))

@@ -1,0 +1,135 @@
+"""What a change set does to git's index: the next commit holds the change, and none of the user's other work."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from floodmark.changes.changeset import ChangeSet, destination
+from floodmark.errors import RefusalError
+from floodmark.project import Project
+from floodmark.support import git
+
+_WAYS_OUT = {
+    git.Mark.CONFLICTED: "resolve it and `git add` it, then run this again",
+    git.Mark.SKIPPED: "use git sparse-checkout add, or git update-index --no-skip-worktree, then run this again",
+    git.Mark.ASSUMED: "clear the mark with git update-index --no-assume-unchanged, then run this again",
+    git.Mark.SUBMODULE: "move it aside with git mv, then run this again",
+}
+
+
+class Staging(NamedTuple):
+    """Paths are from the root."""
+
+    from_disk: list[str]
+    """Added, updated or removed, to match the disk."""
+    carried: dict[str, git.Entry]
+    """Moved, with the content that was staged for them, as `git mv` does."""
+    announced: dict[str, str]
+    """The old and new paths of moved files that were only announced, with `git add -N`."""
+    before: dict[str, git.Entry] | None
+    """What the index had at all these paths. A version 1 journal does not say."""
+
+
+NOTHING = Staging([], {}, {}, {})
+
+
+def tracked(project: Project) -> dict[str, git.Tracked]:
+    if project.repo is None:
+        return {}
+    found = git.tracked_files(project.repo, project.git_prefix)
+    return {path.removeprefix(project.git_prefix): file for path, file in found.items()}
+
+
+def plan(project: Project, changes: ChangeSet) -> Staging:
+    if project.repo is None or not (changes.moves or changes.stage):
+        return NOTHING
+    index = tracked(project)
+    moved = _moved_files(index, changes.moves)
+    if not changes.stage or (changes.moves and not moved):  # git does not know what moves, so it is told nothing
+        return NOTHING
+    modified = _from_root(project, git.listed_files(project.repo, project.git_prefix, "--modified"))
+    staging = _for_moves(project, changes, moved, {path: index[path].entry for path in modified & moved.keys()})
+    in_place = {edit.path for edit in changes.edits} & (index.keys() - moved.keys())
+    from_disk = [*staging.from_disk, *_safe_to_stage(project, in_place, index, modified), *changes.created]
+    return staging._replace(from_disk=from_disk, before={path: index[path].entry for path in index.keys() & from_disk})
+
+
+def _moved_files(index: Mapping[str, git.Tracked], moves: Mapping[str, str]) -> dict[str, str]:
+    """Refuses a file whose index entry could not go with it unchanged."""
+    moved = {}
+    for path, file in index.items():
+        new = destination(path, moves)
+        if new == path:
+            continue
+        if file.mark:
+            raise RefusalError(f"{path} would have to move, but {file.mark.value}", _WAYS_OUT[file.mark])
+        moved[path] = new
+    return moved
+
+
+def _for_moves(project: Project, changes: ChangeSet, moved: dict[str, str], modified: dict[str, git.Entry]) -> Staging:
+    """A moved file that is edited too is staged whole: without the edit, its new name would be wrong."""
+    staging = Staging(list(moved), {}, {}, {})
+    edited = {edit.path for edit in changes.edits}
+    announced = set()
+    if project.repo and modified:
+        announced = _from_root(project, git.only_announced(project.repo, git.literal(project.git_prefix)))
+    for old, new in moved.items():
+        if old in announced:
+            staging.announced[old] = new
+        elif new in changes.stage_as:
+            staging.carried[new] = changes.stage_as[new]
+        elif old in modified and old not in edited:
+            staging.carried[new] = modified[old]
+        else:
+            staging.from_disk.append(new)
+    return staging
+
+
+def _safe_to_stage(
+    project: Project, edited: set[str], index: Mapping[str, git.Tracked], modified: set[str]
+) -> list[str]:
+    safe, mixed = [], []
+    for path in sorted(edited):
+        if mark := index[path].mark:
+            project.note(f"{path} was rewritten but not staged, since {mark.value}")
+        elif path in modified:
+            mixed.append(path)
+        else:
+            safe.append(path)
+    if mixed:
+        project.note(f"not staged, since they hold other changes too: {', '.join(mixed)}")
+    return safe
+
+
+def apply(project: Project, staging: Staging, leave: Collection[str] = ()) -> None:
+    """It can be repeated."""
+    if project.repo is None:
+        return
+    prefix = project.git_prefix
+    git.set_entries(project.repo, {prefix + path: entry for path, entry in staging.carried.items()})
+    git.announce(project.repo, [prefix + path for path in staging.announced.values()])
+    git.stage(project.repo, [prefix + path for path in sorted(staging.from_disk) if path not in leave])
+
+
+def revert(project: Project, staging: Staging, leave: Collection[str] = ()) -> None:
+    """Put back the entries that `apply` got as far as changing. Call it once the files are back."""
+    if project.repo is None:
+        return
+    index, prefix = tracked(project), project.git_prefix
+    left = {*leave, *marked(index)}
+    if staging.before is None:
+        apply(project, staging, left)
+        return
+    touched = {*staging.from_disk, *staging.carried, *staging.announced.values()} - left
+    now = {path: file.entry for path, file in index.items()}
+    changed = {path: staging.before.get(path) for path in touched if now.get(path) != staging.before.get(path)}
+    git.set_entries(project.repo, {prefix + p: entry for p, entry in changed.items() if p not in staging.announced})
+    git.announce(project.repo, [prefix + path for path in changed if path in staging.announced])
+
+
+def marked(index: Mapping[str, git.Tracked]) -> set[str]:
+    return {path for path, file in index.items() if file.mark}
+
+
+def _from_root(project: Project, paths: list[str]) -> set[str]:
+    return {path.removeprefix(project.git_prefix) for path in paths}
