@@ -47,8 +47,8 @@ def one_record(project: Project, text: str, inventories: list[Inventory] | None 
     """The one record meant. It refuses rather than guess."""
     found = among(project, inventories or store.load_all(project), text)
     if len(found.records) > 1:
-        listed = "".join(f"\n  {record.path}" for record in found.records)
-        raise RefusalError(f"'{text}' matches {len(found.records)} records:{listed}", "give the full id, or the path")
+        listed = ", ".join(record.path for record in found.records)
+        raise RefusalError(f"'{text}' matches {len(found.records)} records: {listed}", "give the full id, or the path")
     if not found.records:
         reason = f"no record matches '{text}'" if found.is_id else f"'{text}' is not the id of a record"
         raise RefusalError(reason, "see them with: floodmark list --all")

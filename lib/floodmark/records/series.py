@@ -57,10 +57,6 @@ class Series(NamedTuple):
         return PROPOSAL if self.prefix == PROPOSAL.prefix else NUMBERED
 
     @property
-    def is_proposal(self) -> bool:
-        return self.scheme is PROPOSAL
-
-    @property
     def folders(self) -> tuple[str, ...]:
         return self.folder, *(posixpath.join(self.folder, archive) for archive in ARCHIVES)
 
@@ -81,6 +77,10 @@ class Series(NamedTuple):
             if folder in folders and (name := names.parse(filename)) and self.admits(name):
                 found[path] = name
         return found
+
+    def moved_to(self, key: str) -> "Series":
+        """The same series in another folder, with paths from git's top level."""
+        return self._replace(folder=key, key=key)
 
     def covers(self, path: str) -> bool:
         """Whether a file lies where the series keeps its records."""
