@@ -1,41 +1,34 @@
-"""Reading and checking floodmark.toml, or [tool.floodmark] in pyproject.toml."""
+"""Reading and checking floodmark.toml, or [tool.floodmark] in pyproject.toml. Each key's type is its whole check."""
 
 import posixpath
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Any, NamedTuple
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
 from floodmark.errors import UsageError
 from floodmark.support import files
 from floodmark.support.encoding import decode
 
 FILENAME = "floodmark.toml"
-RULES = (
-    "duplicate-number",
-    "id-mismatch",
-    "id-format",
-    "bad-frontmatter",
-    "unreadable",
-    "branch-collision",
-    "stale-copy",
-    "pending-renumber",
-    "legacy-name",
-    "heading-mismatch",
-    "bad-field",
-    "broken-link",
-    "claim-conflict",
-    "survey-incomplete",
-)
+_LONGEST_TEXT = 4096
+_HIGHEST_NUMBER = 2**63 - 1
+
+
+class AtMost(NamedTuple):
+    limit: int
 
 
 class SeriesConfig(NamedTuple):
     dir: str = ""
     scheme: str = ""
     prefix: str = ""
-    padding: int = 0
+    padding: Annotated[int, AtMost(30)] = 0
     template: str = ""
     claim_ref: str = ""
     ignore_numbers: tuple[int, ...] = ()
+    also: tuple[str, ...] = ()
+    sequential: bool = True
+    index: str = ""
 
 
 class Acceptance(NamedTuple):
@@ -50,12 +43,17 @@ class Config(NamedTuple):
     base: str = ""
     timezone: str = ""
     default_series: str = ""
+    exclude: tuple[str, ...] = ()
     remote: str = ""
-    remote_timeout: int = 20
+    remote_timeout: Annotated[int, AtMost(2_000_000)] = 20  # the longest wait that the system can be asked for
+    fetch: tuple[str, ...] = ()
+    pull_requests: bool = False
     board: str = ""
     outlier_gap: int = 100
     ignore_numbers: tuple[int, ...] = ()
     ignore_refs: tuple[str, ...] = ()
+    dormant_days: int = 90
+    renumber_exclude: tuple[str, ...] = ()
     disable: tuple[str, ...] = ()
     memory: str = ""
     embeddings: str = ""
@@ -72,10 +70,18 @@ def find(folder: Path) -> tuple[Path, dict[str, Any]] | None:
         return own, _parse(data, own)
     # Someone else's pyproject.toml is not ours to parse, or to fault.
     if (data := files.read_optional(shared)) is not None and "floodmark" in decode(data).text:
-        table = _parse(data, shared).get("tool", {}).get("floodmark")
-        if table is not None:
-            return shared, table
+        tools = _parse(data, shared).get("tool")
+        if isinstance(tools, dict) and "floodmark" in tools:
+            return shared, tools["floodmark"]
     return None
+
+
+def is_in(folder: Path) -> bool:
+    """Whether a folder has a config, even a faulty one."""
+    try:
+        return find(folder) is not None
+    except (UsageError, OSError):
+        return True
 
 
 def load(folder: Path) -> Config:
@@ -87,6 +93,14 @@ def load(folder: Path) -> Config:
         return _config(table)
     except UsageError as error:
         raise UsageError(f"{path}: {error.message}", error.hint) from None
+
+
+def inner_folder(written: str) -> str | None:
+    """A folder from the root, with `/`. None if it is not inside the project."""
+    folder = posixpath.normpath(written.replace("\\", "/"))
+    if not written or folder.split("/")[0] in ("", "..") or PureWindowsPath(folder).drive or "\0" in folder:
+        return None
+    return "" if folder == "." else folder
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -102,8 +116,10 @@ def _parse(data: bytes, path: Path) -> dict[str, Any]:
 
     try:
         return tomllib.loads(decode(data).text)
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:
         raise UsageError(f"{path} is not valid TOML: {error}", "mend that line") from error
+    except RecursionError as error:
+        raise UsageError(f"{path} is nested too deeply to be read") from error
 
 
 def _config(table: object) -> Config:
@@ -113,53 +129,84 @@ def _config(table: object) -> Config:
     if plain.get("version", 1) != 1:
         raise UsageError(f"config version {plain['version']!r} is not supported", "use 1, or upgrade floodmark")
     series, accept = plain.pop("series", {}), plain.pop("accept", [])
-    if not isinstance(series, dict):
-        raise UsageError("'series' must hold one table a series", 'write [series.NAME], then dir = "docs/adr"')
+    if isinstance(plain.get("fetch"), str):
+        plain["fetch"] = [plain["fetch"]]
     if not isinstance(accept, list):
         raise UsageError("'accept' must be a list of tables", "write [[accept]] above each accepted finding")
-    config = Config(
-        **_checked(plain, Config._field_defaults, ""),
-        series=tuple((name, _series(name, value)) for name, value in series.items()),
-        accept=tuple(_acceptance(value) for value in accept),
-    )
-    for rule in (*config.disable, *(accepted.rule for accepted in config.accept)):
-        if rule not in RULES:
-            raise UsageError(f"unknown rule '{rule}'", suggestion(rule, RULES))
-    folders = [options.dir for _, options in config.series]
-    if len(set(folders)) < len(folders):
-        raise UsageError("two series have the same dir", "give each series its own folder")
-    return config
+    return Config(**_checked(plain, Config, ""), series=_every_series(series), accept=tuple(map(_acceptance, accept)))
+
+
+def _every_series(tables: object) -> tuple[tuple[str, SeriesConfig], ...]:
+    if not isinstance(tables, dict):
+        raise UsageError("'series' must hold one table a series", 'write [series.NAME], then dir = "docs/adr"')
+    found = tuple((name, _series(name, table)) for name, table in tables.items())
+    if len({(options.dir, options.prefix.lower()) for _, options in found}) < len(found):
+        raise UsageError("two series have the same dir", "give each series its own folder, or its own prefix")
+    return found
 
 
 def _series(name: str, table: object) -> SeriesConfig:
-    series = SeriesConfig(**_checked(table, SeriesConfig._field_defaults, f"series.{name}."))
-    folder = posixpath.normpath(series.dir.replace("\\", "/"))
-    if not series.dir or folder.split("/")[0] in ("", "..") or Path(folder).is_absolute():
-        raise UsageError(f"series.{name}.dir must name a folder inside the project", 'for example dir = "docs/adr"')
+    series = SeriesConfig(**_checked(table, SeriesConfig, f"series.{name}."))
     if series.scheme not in ("", "proposal", "numbered"):
         raise UsageError(f"unknown scheme '{series.scheme}'", suggestion(series.scheme, ("proposal", "numbered")))
-    return series._replace(dir="" if folder == "." else folder, prefix=series.prefix.rstrip("-_ "))
+    if "/" in series.prefix or "\\" in series.prefix:
+        raise UsageError(f"series.{name}.prefix is part of a filename, so it cannot hold a slash")
+    return series._replace(
+        dir=_folder(f"series.{name}.dir", series.dir),
+        also=tuple(_folder(f"series.{name}.also", folder) for folder in series.also),
+        prefix=series.prefix.rstrip("-_ "),
+    )
+
+
+def _folder(key: str, written: str) -> str:
+    folder = inner_folder(written)
+    if folder is None:
+        raise UsageError(f"{key} must name a folder inside the project", 'for example "docs/adr"')
+    return folder
 
 
 def _acceptance(table: object) -> Acceptance:
-    accepted = Acceptance(**_checked(table, Acceptance._field_defaults, "accept."))
+    accepted = Acceptance(**_checked(table, Acceptance, "accept."))
     if not (accepted.rule and accepted.reason.strip() and (accepted.paths or accepted.number >= 0)):
         raise UsageError("each [[accept]] needs a rule, a reason, and the finding's paths or number")
     return accepted
 
 
-def _checked(table: object, defaults: dict[str, Any], where: str) -> dict[str, Any]:
-    """The table's values, each of the same kind as its default."""
+def _checked(table: object, shape: type, where: str) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise UsageError(f"'{where.rstrip('.')}' must be a table")
+    kinds = shape.__annotations__
     for key, value in table.items():
-        if key not in defaults:
-            raise UsageError(f"unknown key '{where}{key}'", suggestion(key, defaults))
-        is_list = isinstance(defaults[key], tuple)
-        numeric = isinstance(defaults[key], int) or key == "ignore_numbers"
-        items = value if isinstance(value, list) else [value]
-        fits = all(type(item) is int and item >= 0 if numeric else isinstance(item, str) for item in items)
-        if not fits or is_list != isinstance(value, list):
-            wanted = ("whole numbers", "a whole number") if numeric else ("strings", "a string")
-            raise UsageError(f"'{where}{key}' must be {f'a list of {wanted[0]}' if is_list else wanted[1]}")
+        if key not in kinds:
+            raise UsageError(f"unknown key '{where}{key}'", suggestion(key, kinds))
+        if wanted := _wanted_instead(value, kinds[key]):
+            raise UsageError(f"'{where}{key}' must be {wanted}")
     return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
+
+
+def _wanted_instead(value: object, kind: object) -> str:
+    """Nothing, if the value is of that kind."""
+    if get_origin(kind) is tuple:
+        item = get_args(kind)[0]
+        if isinstance(value, list) and not any(_wanted_instead(each, item) for each in value):
+            return ""
+        return "a list of whole numbers" if item is int else "a list of strings"
+    if kind is str:
+        return _wanted_text(value)
+    if kind is bool:
+        return "" if isinstance(value, bool) else "true or false"
+    return _wanted_number(value, _HIGHEST_NUMBER if kind is int else get_args(kind)[1].limit)
+
+
+def _wanted_text(value: object) -> str:
+    if not isinstance(value, str):
+        return "a string"
+    if "\0" in value or len(value) > _LONGEST_TEXT:
+        return f"a string of at most {_LONGEST_TEXT:,} characters, none of them NUL"
+    return ""
+
+
+def _wanted_number(value: object, highest: int) -> str:
+    if type(value) is not int or value < 0:
+        return "a whole number"
+    return f"at most {highest:,}" if value > highest else ""
