@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -90,3 +91,26 @@ def test_a_stdout_that_was_never_open_means_redelivery_too(repo, billing):
     billing.ok("mail", "send", "--all", "freeze")
     assert repo.spawn("mail", "read", preexec_fn=lambda: os.close(1)).code == 2
     assert texts(repo) == ["freeze"]
+
+
+def test_no_stored_value_of_the_wrong_shape_gives_a_traceback(repo, billing, isolated):
+    repo.ok("init")
+    repo.ok("mail", "read")
+    billing.ok("mail", "send", "--to", "project", "hello")
+    billing.ok("mail", "send", "--all", "freeze")
+    stored = {path: json.loads(path.read_text()) for path in (isolated / "data").rglob("*.json")}
+    assert len(stored) == 4
+    for wrong in (None, 7, [[]], {"a": 1}, "", "\0\ud800"):
+        for key in ("to", "sender", "order", "sent", "text", "path", "root", "dir"):
+            for path, content in stored.items():
+                path.write_text(json.dumps(content | {key: wrong} if key in content else content))
+            words = ("status", "--all") if key in ("root", "dir") else ("mail", "read")
+            assert repo.run(*words).code == 0, (key, wrong)
+
+
+def test_a_broadcast_that_names_a_receiver_is_damaged_and_not_pending_for_ever(repo, billing, isolated):
+    sent = billing.ok("mail", "send", "--all", "freeze")
+    path = isolated / f"data/mail/_broadcasts/{sent}.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"to": "x"}))
+    assert "is damaged" in repo.ok("mail", "read")
+    assert texts(repo) == []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import json
 import os
 import re
 import sys
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from floodmark.render.reply import Reply
 
 DOOR = "FLOODMARK_DOOR"
+SESSIONS = "FLOODMARK_SESSIONS"
+"""The nox door sets this to a JSON object: for each verb that has a session, the session's name."""
 _bars: list[ProgressBar] = []
 
 
@@ -72,18 +75,30 @@ def _stand_in_for_closed_streams() -> None:
 
 
 def _say(text: list[str]) -> None:
-    if os.environ.get(DOOR) == "nox":
-        text = [_through_nox(line) for line in text]
+    if text and (sessions := _nox_sessions()):
+        text = [_through_nox(line, sessions) for line in text]
     _write(sys.stderr, text)
 
 
-def _through_nox(line: str) -> str:
-    """Someone who came through nox may have no `floodmark` command, so commands are shown nox's way."""
-    command = re.compile(rf"\bfloodmark ({'|'.join(TABLE)})\b( ?)")
+def _nox_sessions() -> dict[str, str]:
+    if SESSIONS not in os.environ and os.environ.get(DOOR) == "nox":
+        return {verb: verb for verb in TABLE}
+    try:
+        return dict(json.loads(os.environ.get(SESSIONS, "{}")))
+    except (ValueError, TypeError):  # someone else set it
+        return {}
+
+
+def _through_nox(line: str, sessions: dict[str, str]) -> str:
+    """Someone who came through nox may have no `floodmark` command, so a verb that has a session is shown by that."""
 
     def as_session(match: re.Match[str]) -> str:
-        return f"nox -s {match[1]} -- " if match[2] else f"nox -s {match[1]}"
+        verb, space = match.groups()
+        if verb not in sessions:
+            return match[0]
+        return f"nox -s {sessions[verb]} -- " if space else f"nox -s {sessions[verb]}"
 
+    command = re.compile(r"(?<![\w/.-])floodmark ([\w-]+)( ?)")
     spans = lines.spans_of(line)
     return lines.joined(*(lines.coloured(command.sub(as_session, text), colour) for text, colour in spans))
 

@@ -26,6 +26,18 @@ def base(parser: ArgumentParser) -> None:
 def remote(parser: ArgumentParser) -> None:
     parser.add_argument("--remote", metavar="NAME", help="share claims through this git remote")
     parser.add_argument("--offline", action="store_true", help="do without the remote, with a warning")
+    forks(parser)
+
+
+def forks(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--fetch",
+        metavar="REMOTE",
+        action="append",
+        default=[],
+        help="also survey this remote's branches and claims, pushing nothing; may be repeated",
+    )
+    parser.add_argument("--pull-requests", action="store_true", help="also survey the remotes' pull or merge requests")
 
 
 def claiming(parser: ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from importlib import import_module
 
 from floodmark import __version__
 from floodmark.cli import options
-from floodmark.cli.verbs import TABLE
+from floodmark.cli.verbs import GROUPS, TABLE
 from floodmark.errors import UsageError
 
 TYPE_CHECKING = False  # importing typing would slow the write hook
@@ -83,6 +83,9 @@ def asks_for_json(words: list[str]) -> bool:
 
 
 def overview() -> str:
-    verbs = "\n".join(f"  {name:<12}{verb.summary}" for name, verb in TABLE.items())
-    more = "`floodmark VERB --help` shows a verb's options and an example."
-    return f"usage: floodmark VERB [options]\n\n{verbs}\n\n{more}"
+    lines = ["usage: floodmark VERB [options]", "", "Keeps records uniquely numbered across branches and clones."]
+    for group in GROUPS:
+        lines += ["", f"{group}:"]
+        lines += [f"  {name:<12}{verb.summary}" for name, verb in TABLE.items() if verb.group == group]
+    lines += ["", "`floodmark VERB --help` shows a verb's options and an example."]
+    return "\n".join(lines)

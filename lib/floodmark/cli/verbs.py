@@ -1,17 +1,31 @@
 """The one table that every door is built from. Each verb is a file in scripts/."""
 
+MAIN = "start here"
+RECORDS = "numbers and records"
+DECIDING = "deciding"
+WIRING = "setting up"
+GROUPS = (MAIN, RECORDS, DECIDING, WIRING)
+
 
 class Verb:
     """A row of the table.
 
+    group            the heading under which --help lists it
     only_reads       it changes nothing but caches, whatever its options
     changes_records  it may create, edit or move records
     refreshes        it updates the reports that exist, and takes --no-artifacts; `changes_records` implies it
     """
 
     def __init__(
-        self, summary: str, *, only_reads: bool = False, changes_records: bool = False, refreshes: bool = False
+        self,
+        group: str,
+        summary: str,
+        *,
+        only_reads: bool = False,
+        changes_records: bool = False,
+        refreshes: bool = False,
     ) -> None:
+        self.group = group
         self.summary = summary
         self.only_reads = only_reads
         self.changes_records = changes_records
@@ -19,23 +33,23 @@ class Verb:
 
 
 TABLE = {
-    "doctor": Verb("Check the records, and say how to fix what is wrong.", only_reads=True),
-    "migrate": Verb("Rewrite short or missing proposal ids to the canonical one.", changes_records=True),
-    "allocate": Verb("Create a record under a number that nobody has had.", changes_records=True),
-    "report": Verb("Write the integrity report and the dashboard to reports/."),
-    "next": Verb("Show the next number and the evidence for it, claiming nothing.", only_reads=True),
-    "init": Verb("Write the config, or install the git or Claude Code hooks."),
-    "hook": Verb("Answer a Claude Code hook event on stdin."),
-    "renumber": Verb("Move one record to a free number, with its citations.", changes_records=True),
-    "list": Verb("List the records, those that need a decision first.", only_reads=True),
-    "resolve-id": Verb("Turn what someone typed into one record's filename.", only_reads=True),
-    "act": Verb("Propose, accept, defer, dismiss or resolve a proposal.", changes_records=True),
-    "patch": Verb("Set a proposal's fields, and note a decision.", changes_records=True),
-    "ask": Verb("Queue, list or answer small questions for the operator.", refreshes=True),
-    "signal": Verb("Judge accepted proposals by their success signals.", changes_records=True),
-    "status": Verb("Show what waits for a decision, here or in every project.", refreshes=True),
-    "mail": Verb("Send and read short notices between your repositories."),
-    "triage": Verb("Check candidate proposals against what is filed and decided."),
+    "doctor": Verb(MAIN, "Check the records, and say how to fix what is wrong.", only_reads=True),
+    "migrate": Verb(MAIN, "Rewrite short or missing proposal ids to the canonical one.", changes_records=True),
+    "allocate": Verb(MAIN, "Create a record under a number that nobody has had.", changes_records=True),
+    "report": Verb(MAIN, "Write the integrity report and the dashboard to reports/."),
+    "next": Verb(RECORDS, "Show the next number and the evidence for it, claiming nothing.", only_reads=True),
+    "init": Verb(WIRING, "Write the config, or wire floodmark into git and coding agents."),
+    "hook": Verb(WIRING, "Answer a coding agent's hook event on stdin."),
+    "renumber": Verb(RECORDS, "Move one record to a free number, with its citations.", changes_records=True),
+    "list": Verb(RECORDS, "List the records, those that need a decision first.", only_reads=True),
+    "resolve-id": Verb(RECORDS, "Turn what someone typed into one record's filename.", only_reads=True),
+    "act": Verb(DECIDING, "Propose, accept, defer, dismiss or resolve a proposal.", changes_records=True),
+    "patch": Verb(DECIDING, "Set a proposal's fields, and note a decision.", changes_records=True),
+    "ask": Verb(DECIDING, "Queue, list or answer small questions for the operator.", refreshes=True),
+    "signal": Verb(DECIDING, "Judge accepted proposals by their success signals.", changes_records=True),
+    "status": Verb(DECIDING, "Show what waits for a decision, here or in every project.", refreshes=True),
+    "mail": Verb(DECIDING, "Send and read short notices between your repositories."),
+    "triage": Verb(DECIDING, "Check candidate proposals against what is filed and decided."),
 }
 
 VERBS = {name: verb.summary for name, verb in TABLE.items()}

@@ -3,7 +3,10 @@
 from floodmark.lifecycle.listing import Listed, Listing
 from floodmark.render import tables
 from floodmark.render.reply import Reply
-from floodmark.render.wording import days
+from floodmark.render.wording import days, shortened
+
+_ROOM_FOR_EVERY_COLUMN = 120
+_LONGEST_WORD = 16
 
 
 def reply(listing: Listing) -> Reply:
@@ -13,17 +16,34 @@ def reply(listing: Listing) -> Reply:
 
 
 def _as_text(listing: Listing) -> list[str]:
-    headers = ("id", "status", "source", "category", "age", "title")
-    lines = tables.terminal(headers, map(_row, listing.rows)) or ["No records to show."]
+    rows = [_row(row) for row in listing.rows]
+    headers = _columns(rows)
+    lines = tables.terminal(headers, ([row[header] for header in headers] for row in rows), cut=True)
+    if not lines:
+        lines.append("No records to show.")
     if listing.hidden:
         lines += ["", f"{listing.hidden} dismissed or resolved hidden; --all shows them."]
     return lines
 
 
-def _row(row: Listed) -> tuple[str, ...]:
+def _columns(rows: list[dict[str, str]]) -> list[str]:
+    """Those that some record has a value for. On a narrow terminal, the title needs the room more than two of them."""
+    wanted = ["id", "status", "source", "category", "age", "title"]
+    if tables.terminal_width() < _ROOM_FOR_EVERY_COLUMN:
+        wanted = ["id", "status", "age", "title"]
+    return [column for column in wanted if any(row[column] for row in rows)]
+
+
+def _row(row: Listed) -> dict[str, str]:
     record, metadata = row.record, row.record.metadata
-    marked_id = f"{record.id} !" if row.warning else record.id
-    return marked_id, metadata.status, metadata.source, metadata.category, days(row.age_days), record.title
+    return {
+        "id": f"{record.id} !" if row.warning else record.id,
+        "status": shortened(metadata.status, _LONGEST_WORD),
+        "source": shortened(metadata.source, _LONGEST_WORD),
+        "category": shortened(metadata.category, _LONGEST_WORD),
+        "age": days(row.age_days),
+        "title": record.title,
+    }
 
 
 def _row_json(row: Listed) -> dict[str, object]:

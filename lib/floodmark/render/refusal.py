@@ -13,7 +13,7 @@ def as_error_line(error: FloodmarkError | OSError) -> Reply:
     """For the verbs that print `OK|...`, whose callers read the reason from stdout too."""
     reason = " ".join(describe(error).split())
     hint = getattr(error, "hint", "")
-    return Reply([f"ERROR|{reason}"], as_json(reason, hint), code=1, remarks=lines.split(hint), refresh=False)
+    return Reply([f"ERROR|{reason}"], as_json(reason, hint), code=1, remarks=[hint] if hint else [], refresh=False)
 
 
 def added_to(reply: Reply, messages: list[str], hint: str, *, code: int) -> Reply:
@@ -26,9 +26,10 @@ def added_to(reply: Reply, messages: list[str], hint: str, *, code: int) -> Repl
 
 
 def as_text(message: str, hint: str = "") -> list[str]:
-    first, *listed = message.split("\n  ")
-    following = [*listed, *lines.split(hint)]
-    return [lines.joined(lines.coloured("error", lines.RED), f": {first}"), *(f"  {line}" for line in following)]
+    text: list[str] = [lines.joined(lines.coloured("error", lines.RED), f": {message}")]
+    if hint:
+        text.append(f"  {hint}")
+    return text
 
 
 def as_json(message: str, hint: str = "") -> dict[str, object]:

@@ -80,6 +80,6 @@ def _root_of(entry: Path) -> Path:
 def _enrolment(entry: Path) -> tuple[Path, str | None]:
     stored = files.load_versioned(entry) or {}
     root, folder = stored.get("root"), stored.get("dir")
-    if not (isinstance(root, str) and isinstance(folder, str | None)):
+    if not (isinstance(root, str) and os.path.isabs(root) and isinstance(folder, str | None)):
         raise UsageError(f"{entry} is damaged")
     return Path(root), folder

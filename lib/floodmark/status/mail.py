@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from types import NoneType
 from typing import NamedTuple
 
 from floodmark.errors import RefusalError, UsageError, describe
@@ -140,7 +141,9 @@ def _claim_name(me: Identity) -> Path | None:
         return None
     claim = _box(me.name) / "checkout.json"
     first = (files.load_versioned(claim) or {}).get("path")
-    if isinstance(first, str) and os.path.isdir(first):
+    if not isinstance(first, str | None):
+        raise UsageError(f"{claim} is damaged")
+    if first and os.path.isdir(first):
         return Path(first)
     files.save_versioned(claim, {"path": str(me.checkout)})
     return me.checkout
@@ -186,7 +189,8 @@ def _load(path: Path) -> Message | None:
     stored = files.load_versioned(path)
     if stored is None:
         return None
-    kinds = {"sender": str, "text": str, "sent": str, "order": int}
-    if not all(isinstance(stored.get(key), kind) for key, kind in kinds.items()):
+    is_broadcast = path.parent.name == _BROADCASTS
+    kinds = {"sender": str, "to": NoneType if is_broadcast else str, "text": str, "sent": str, "order": int}
+    if stored.get("to") == "" or not all(isinstance(stored.get(key), kind) for key, kind in kinds.items()):
         raise UsageError(f"{path} is damaged")
-    return Message(id=path.stem, to=stored.get("to"), **{key: stored[key] for key in kinds})
+    return Message(id=path.stem, to=stored.get("to"), **{key: stored[key] for key in kinds if key != "to"})
