@@ -1,6 +1,8 @@
 """examples:
   floodmark allocate token-report
   floodmark allocate token-report --title "Report token use" --body-file body.md --tag cost
+  floodmark allocate redesign --reserve      prints an id; later, `floodmark allocate ID` makes its record
+  floodmark allocate login --number 1234     the number of an issue or a pull request
 
 It leaves the reports as they are, to stay quick: `floodmark status` refreshes them.
 exit codes: 0 done, 1 refused with no number spent, 2 a source could not be surveyed
@@ -11,19 +13,25 @@ from typing import Any
 
 from floodmark.cli import options
 from floodmark.cli.context import Context
+from floodmark.errors import UsageError
 from floodmark.numbering.allocation import allocate
+from floodmark.numbering.reservations import release
 from floodmark.render import allocation as view
 from floodmark.render.reply import Reply
 
 
 def declare(parser: ArgumentParser) -> None:
-    parser.add_argument("slug", nargs="*", help="a slug, or words to make one from")
+    parser.add_argument("slug", nargs="*", help="a slug, words to make one from, or a reserved id to fill")
     parser.add_argument("--title", default="", help="default: the words typed")
     parser.add_argument("--body-file", metavar="FILE", help="the sections, or - for stdin; with --title it is proposed")
+    parser.add_argument("--status", default="", help="default: the status that the series' records open with")
     parser.add_argument("--source", default="", help="manual (default), auto-detected, or your own word")
     parser.add_argument("--category", default="", help="improvement (default), routine, capability, constraint or bug")
     parser.add_argument("--tag", action="append", default=[], help="may be repeated")
     parser.add_argument("--reserve", action="store_true", help="claim the id, but make no file yet")
+    parser.add_argument("--release", metavar="ID", help="give up a reservation; its number stays spent")
+    parser.add_argument("--number", type=int, metavar="N", help="take this number, not the next")
+    parser.add_argument("--below-mark", action="store_true", help="let --number be a lower one that was never used")
     options.claiming(parser)
     parser.add_argument("--dry-run", action="store_true", help="print the id, but claim and write nothing")
     triage = parser.add_argument_group("triage options")
@@ -34,9 +42,17 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, context: Context) -> Reply:
+    if args.release is not None:
+        return run_release(args, context)
     if args.triage or args.judge or args.embeddings:
         return run_after_triage(args, context)
     return view.reply(allocate(context.project, " ".join(args.slug), **wanted(args, context)))
+
+
+def run_release(args: Namespace, context: Context) -> Reply:
+    if any((args.slug, args.title, args.body_file, args.reserve, args.number is not None, args.triage)):
+        raise UsageError("--release makes no record, so it takes only the reserved id", "allocate in a second command")
+    return view.released(release(context.project, args.release, dry_run=args.dry_run), dry_run=args.dry_run)
 
 
 def run_after_triage(args: Namespace, context: Context) -> Reply:
@@ -64,8 +80,13 @@ def wanted(args: Namespace, context: Context) -> dict[str, Any]:
         "source": args.source,
         "category": args.category,
         "tags": args.tag,
+        "status": args.status,
         "reserve": args.reserve,
+        "number": args.number,
+        "below_mark": args.below_mark,
         "remote": args.remote,
+        "fetch": args.fetch,
+        "pull_requests": args.pull_requests,
         "offline": args.offline,
         "accept_jump": args.accept_jump,
         "dry_run": args.dry_run,

@@ -1,6 +1,7 @@
 """examples:
   floodmark next
   floodmark next --remote origin --format json
+  floodmark next --fetch upstream --pull-requests
 
 Someone else may take the number a moment later: only allocate claims one.
 """
@@ -20,4 +21,12 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    return view.reply(next_number(context.project, base=args.base, remote=args.remote, offline=args.offline))
+    answer = next_number(
+        context.project,
+        base=args.base,
+        remote=args.remote,
+        fetch=args.fetch,
+        pull_requests=args.pull_requests,
+        offline=args.offline,
+    )
+    return view.reply(answer)

@@ -1,16 +1,20 @@
 """allocate: survey, claim, write."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from floodmark.errors import UsageError
 from floodmark.hermit import ledger
-from floodmark.numbering import claiming
-from floodmark.numbering.claiming import Bid, RemoteOptions
+from floodmark.numbering import choosing, claiming, reservations
+from floodmark.numbering.claiming import Bid
+from floodmark.numbering.claims_file import Claim
+from floodmark.numbering.remotes.options import RemoteOptions
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
-from floodmark.records import drafts, metadata, series
+from floodmark.records import drafts, metadata, names, series
 from floodmark.records.drafts import NewRecord
+from floodmark.records.schemes.scheme import Draft
 from floodmark.records.series import Series
 from floodmark.records.store import editing
 from floodmark.support import files
@@ -23,6 +27,21 @@ class Allocation(NamedTuple):
     reserved: bool
 
 
+class _Request(NamedTuple):
+    words: str
+    draft: Draft
+    has_title: bool
+    number: int | None
+    below_mark: bool
+    reserve: bool
+
+
+class _Plan(NamedTuple):
+    record: NewRecord
+    notes: list[str]
+    """To be said once the record is there."""
+
+
 def allocate(
     project: Project,
     words: str,
@@ -32,36 +51,79 @@ def allocate(
     source: str = "",
     category: str = "",
     tags: Iterable[str] = (),
+    status: str = "",
     reserve: bool = False,
+    number: int | None = None,
+    below_mark: bool = False,
     remote: str | None = None,
+    fetch: Sequence[str] = (),
+    pull_requests: bool = False,
     offline: bool = False,
     accept_jump: bool = False,
     dry_run: bool = False,
 ) -> Allocation:
-    """Create a record under a number that nobody has had; or, with `reserve`, only claim its id."""
+    """Create a record under a number that nobody has had; or, with `reserve`, only claim its id.
+
+    If `words` is a reserved id, the record fills that reservation.
+    """
     one = series.single(project)
     draft = drafts.checked(one, words, title=title, body=body, source=source, category=category, tags=tags)
-    if reserve and (body or source or category or draft.tags):
-        raise UsageError("--reserve makes no file, so there is nowhere to put a body, source, category or tag")
+    if reserve and any((body, source, category, draft.tags, status)):
+        raise UsageError("--reserve makes no file, so there is nowhere to put a body, source, category, tag or status")
+    if below_mark and number is None:
+        raise UsageError("--below-mark needs --number", "without one, the number is always above the mark")
     folder = project.writable(project.locate(one.folder))
-    reserved_by = project.user if reserve else ""
-
-    def make_bid(survey: Survey) -> Bid[NewRecord]:
-        record = drafts.compose(project, one, draft, survey.next, survey.tree or survey.history)
-        return Bid(record.name.number, record.name.stem, record, reserved_by)
-
+    request = _Request(words, draft, bool(title), number, below_mark, reserve)
+    options = RemoteOptions(remote, offline, accept_jump or number is not None, fetch, pull_requests)
     with editing(project, dry_run=dry_run):
-        record = claiming.claim(project, one, RemoteOptions(remote, offline, accept_jump), make_bid, dry_run=dry_run)
+        record, notes = claiming.claim(project, one, options, partial(_bid, request), dry_run=dry_run)
         if not (dry_run or reserve):
             files.sweep(folder)
-            _write(project, one, record)
+            _write(project, one, record, notes)
     return Allocation(record.name.stem, record.name.number, record.path, reserve)
 
 
-def _write(project: Project, one: Series, record: NewRecord) -> None:
-    is_first = not project.locate(one.folder).is_dir()
+def _bid(request: _Request, survey: Survey) -> Bid[_Plan]:
+    project, known = survey.project, survey.tree or survey.history
+    if reservation := reservations.to_fill(survey, request.words):
+        draft = _filling(request, reservation)
+        record = drafts.compose(project, survey.series, draft, reservation.number, known, stem=reservation.id)
+    else:
+        number = choosing.choose(survey, request.number, below_mark=request.below_mark)
+        record = drafts.compose(project, survey.series, request.draft, number, known)
+    plan = _Plan(record, list(_notes(survey, record)))
+    return Bid(record.name.number, record.name.stem, plan, project.user if request.reserve else "")
+
+
+def _filling(request: _Request, reservation: Claim) -> Draft:
+    """What was typed is an id, so the slug, and the title if none was given, are the reservation's."""
+    if request.number not in (None, reservation.number):
+        raise UsageError(f"{reservation.id} is reserved under {reservation.number}", "leave out --number")
+    slug = _slug_of(reservation) or request.draft.slug
+    return request.draft._replace(slug=slug, title=request.draft.title if request.has_title else slug)
+
+
+def _slug_of(reservation: Claim) -> str:
+    name = names.parse(f"{reservation.id}.md")
+    return name.slug if name else ""
+
+
+def _notes(survey: Survey, record: NewRecord) -> Iterator[str]:
+    """Where this may not be the record that the user meant to make."""
+    one, name = survey.series, record.name
+    if not (survey.history or survey.project.locate(one.folder).is_dir()):
+        yield f"started a new series in {one.folder}/"
+    for claim in survey.reservations():
+        if claim.number != name.number and name.slug and _slug_of(claim) == name.slug:
+            yield f"{claim.id} is still reserved; to fill a reservation, give allocate its id"
+    branch = choosing.own_branch(survey)
+    if branch and branch[0] != name.number and branch[0] not in survey.counted("tree", "refs"):
+        yield f"this branch's name holds a number that has no record; to use it, pass --number {branch[0]}"
+
+
+def _write(project: Project, one: Series, record: NewRecord, notes: list[str]) -> None:
     files.create(project.locate(record.path), record.data)
-    if is_first:
-        project.note(f"started a new series in {one.folder}/")
+    for note in notes:
+        project.note(note)
     if one.scheme.has_ledger:
         ledger.log_created(project, record.name.stem, metadata.extract(record.data))

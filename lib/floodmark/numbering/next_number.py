@@ -1,21 +1,21 @@
 """next: what allocate would do, and why, with nothing claimed."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from floodmark.citations.search import files_citing
 from floodmark.errors import GitError
-from floodmark.numbering import claiming
+from floodmark.numbering import looking
 from floodmark.numbering.branches import Branches
-from floodmark.numbering.claiming import RemoteOptions
 from floodmark.numbering.claims_file import describe_claim
-from floodmark.numbering.sources.table import BY_NAME
+from floodmark.numbering.remotes.options import RemoteOptions
 from floodmark.numbering.survey import Outlier, Source, Survey
 from floodmark.project import Project
 from floodmark.records import series
 from floodmark.records.series import Series
+from floodmark.support import git
 
 
 class Gap(NamedTuple):
@@ -45,14 +45,25 @@ class NextNumber(NamedTuple):
 
 
 def next_number(
-    project: Project, *, base: str | None = None, remote: str | None = None, offline: bool = False
+    project: Project,
+    *,
+    base: str | None = None,
+    remote: str | None = None,
+    fetch: Sequence[str] = (),
+    pull_requests: bool = False,
+    offline: bool = False,
 ) -> NextNumber:
     """The next number and the evidence for it. Nothing is claimed."""
-    survey = claiming.look_around(project, series.single(project), RemoteOptions(remote, offline))
-    claiming.note_limits(survey)
-    if project.repo is None or survey.sources["refs"].failed:
-        return of(survey, None)
-    return of(survey, Branches(survey, project.repo, base))
+    options = RemoteOptions(remote, offline, fetch=fetch, pull_requests=pull_requests)
+    survey = looking.look_around(project, series.single(project), options)
+    looking.note_limits(survey)
+    branches = None
+    if project.repo and not survey.sources["refs"].failed:
+        branches = Branches(survey, project.repo, base)
+    answer = of(survey, branches)
+    if not answer.outliers:
+        looking.note_a_jump(survey)
+    return answer
 
 
 def of(survey: Survey, branches: Branches | None) -> NextNumber:
@@ -72,12 +83,25 @@ def of(survey: Survey, branches: Branches | None) -> NextNumber:
 def outstanding(survey: Survey, branches: Branches | None) -> list[Outstanding]:
     settled = branches.on_base if branches else survey.tree
     on_base = {0, *(name.number for name in settled.values())}
+    if not on_base.issuperset(survey.sources["tree"].numbers):
+        on_base |= _never_committed(survey)
     held: dict[int, list[str]] = {}
     for number, who in _present_holders(survey, branches, on_base):
         if number not in on_base:
             held.setdefault(number, []).append(who)
     reserved = {claim.number for claim in survey.reservations()}
     return [Outstanding(number, list(dict.fromkeys(held[number])), number in reserved) for number in sorted(held)]
+
+
+def _never_committed(survey: Survey) -> set[int]:
+    """The numbers of the records that git ignores. No merge will ever bring them to the base."""
+    project, folder = survey.project, survey.series.folder
+    if project.repo is None:
+        return set()
+    if project.locate(folder) != project.root / folder:  # the main checkout's untracked folder
+        return set(survey.sources["tree"].numbers)
+    ignored = set(git.listed_files(project.repo, survey.series.key, "--others", "--ignored", "--exclude-standard"))
+    return {name.number for path, name in survey.tree.items() if survey.git_path(path) in ignored}
 
 
 def _present_holders(survey: Survey, branches: Branches | None, on_base: set[int]) -> Iterator[tuple[int, str]]:
@@ -103,16 +127,18 @@ def _on_other_refs(survey: Survey, branches: Branches, on_base: set[int]) -> Ite
 
 
 def _announced_only(survey: Survey) -> Iterator[tuple[int, str]]:
-    """What other writers have claimed, and no commit has yet."""
-    once_written = survey.sources["refs"].numbers
+    """What other writers have claimed, or named a branch after, and no commit has yet."""
+    accounted_for = survey.sources["refs"].numbers | survey.sources["claims"].numbers
     for source in survey.sources.values():
-        if not BY_NAME[source.name].is_local:
-            for number in source.numbers - once_written:
+        if source.name not in ("tree", "worktrees", "refs", "claims"):
+            for number in source.numbers - accounted_for:
                 for holder in survey.holders_in(number, source.name):
                     yield number, holder.words
 
 
 def _gaps(survey: Survey) -> list[Gap]:
+    if not survey.series.options.sequential:
+        return []
     mark = survey.mark
     present = sorted({0, mark + 1, *(number for number in survey.sources["tree"].numbers if number <= mark)})
     gaps = [Gap(low + 1, high - 1, []) for low, high in pairwise(present) if high - low > 1]

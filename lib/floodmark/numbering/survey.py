@@ -1,14 +1,16 @@
 """The claims from every source, and the mark that they add up to."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from floodmark.errors import FloodmarkError, describe
 from floodmark.numbering.claims_file import Claim
 from floodmark.numbering.claims_file import describe_claim as describe_claim
+from floodmark.numbering.sources.evidence import Evidence
 from floodmark.numbering.sources.history import SHALLOW as SHALLOW
 from floodmark.numbering.sources.history import UNSHALLOW as UNSHALLOW
-from floodmark.numbering.sources.source import ClaimSource, Evidence, Holder, Reading
+from floodmark.numbering.sources.source import ClaimSource, Holder, Reading
 from floodmark.numbering.sources.source import some as some
 from floodmark.numbering.sources.table import BY_NAME, SOURCES
 from floodmark.project import Project
@@ -48,6 +50,12 @@ class Survey(Evidence):
             if source.is_local:
                 self.consult(source)
 
+    def read_again(self) -> None:
+        """After a fetch, which may have brought new claims, records, or a move of the folder."""
+        self.forget_refs()
+        for source in SOURCES:
+            self.consult(source)
+
     def consult(self, source: ClaimSource) -> None:
         """Read one source. If it fails, that is recorded, not raised."""
         try:
@@ -82,14 +90,23 @@ class Survey(Evidence):
         return number
 
     def outliers(self) -> list[Outlier]:
-        lower = max(self.counted("tree", "claims", "remote"), default=0)
-        known_otherwise = self.counted(*(name for name in self.sources if name != "refs"))
-        found = []
-        for number in sorted(number for number in self.counted() if number > lower):
-            if number - lower > self.project.config.outlier_gap and number not in known_otherwise:
-                found.append(Outlier(number, self.holders(number)[0]))
-            lower = number
-        return found
+        """The numbers far above the one below, that no source vouches for, nor for a higher one."""
+        far = self.jumps(self.project.config.outlier_gap, above=max(self.counted("tree"), default=0))
+        if not far:
+            return []
+        candidates = sorted((number for number in self.counted() if number >= far[0]), reverse=True)
+        trusted = next(filter(self._is_vouched_for, candidates), 0)
+        return [Outlier(number, self.holders(number)[0]) for number in far if number > trusted]
+
+    def jumps(self, gap: int, *, above: int) -> list[int]:
+        """The numbers that are more than `gap` above the next lower one. None, if numbers come from elsewhere."""
+        if not self.series.options.sequential:
+            return []
+        numbers = sorted(number for number in self.counted() if number > above)
+        return [number for lower, number in pairwise([above, *numbers]) if number - lower > gap]
+
+    def _is_vouched_for(self, number: int) -> bool:
+        return any(number in reading.numbers and reading.vouches_for(number) for reading in self._readings.values())
 
     def reservations(self) -> list[Claim]:
         """The reserved ids that no record has fulfilled."""

@@ -5,27 +5,39 @@ from typing import NamedTuple
 from floodmark.support import git
 
 OWN_REFS = "refs/floodmark/"
+KEPT_REFS = f"{OWN_REFS}kept/"
+"""Remote-tracking branches that had to make way for others. They are no lines of work, but their numbers are spent."""
 
 
 class Tips(NamedTuple):
     refs: dict[str, str]
     symbolic: dict[str, str]
     head: str | None
+    current: str | None
+    """The ref that is checked out, if it has a commit."""
     worktrees: list[git.Worktree]
     shallow: list[str]
+    kept: list[str]
 
     @property
     def commits(self) -> set[str]:
         heads = (self.head, *(tree.head for tree in self.worktrees))
-        return {*self.refs.values(), *filter(None, heads)}
+        return {*self.refs.values(), *filter(None, heads), *self.kept}
 
 
 def read_tips(repo: git.Repo | None) -> Tips:
     if repo is None:
-        return Tips({}, {}, None, [], [])
-    refs, symbolic = git.refs(repo)
-    theirs = {name: oid for name, oid in refs.items() if not name.startswith(OWN_REFS)}
-    return Tips(theirs, symbolic, git.commit_of(repo, "HEAD"), git.worktrees(repo), git.shallow_commits(repo))
+        return Tips({}, {}, None, None, [], [], [])
+    refs, symbolic, current = git.refs(repo)
+    return Tips(
+        refs={name: oid for name, oid in refs.items() if not name.startswith(OWN_REFS)},
+        symbolic=symbolic,
+        head=refs[current] if current else git.commit_of(repo, "HEAD"),
+        current=current,
+        worktrees=git.worktrees(repo),
+        shallow=git.shallow_commits(repo),
+        kept=[oid for name, oid in refs.items() if name.startswith(KEPT_REFS)],
+    )
 
 
 def short_ref(name: str) -> str:

@@ -11,37 +11,49 @@ from floodmark.render.verdict import source_json
 _Table = tuple[Sequence[str], Sequence[Sequence[object]]]
 
 
-def reply(outlook: NextNumber) -> Reply:
-    opening = [f"next: {outlook.next_id} in {outlook.series.folder or 'the root'}", _mark(outlook)]
-    evidence = [tables.terminal(headers, rows) for headers, rows in _tables(outlook, most=3)]
-    return Reply(lines.paragraphs([opening, *evidence]), as_json(outlook))
+def reply(answer: NextNumber) -> Reply:
+    opening = [f"next: {answer.next_id} in {answer.series.folder or 'the root'}", *_remarks(answer)]
+    evidence = [tables.terminal(headers, rows) for headers, rows in _tables(answer, most=3)]
+    return Reply(lines.paragraphs([opening, *evidence]), as_json(answer))
 
 
-def as_markdown(outlook: NextNumber) -> str:
-    heading = f"## {tables.escape(outlook.series.folder or 'The root')}"
-    said = f"- next: {tables.escape(outlook.next_id)}\n- {tables.escape(_mark(outlook))}"
-    evidence = [tables.markdown(headers, rows) for headers, rows in _tables(outlook, most=20)]
+def as_markdown(answer: NextNumber) -> str:
+    heading = f"## {tables.escape(answer.series.folder or 'The root')}"
+    said = "\n".join(f"- {tables.escape(line)}" for line in (f"next: {answer.next_id}", *_remarks(answer)))
+    evidence = [tables.markdown(headers, rows) for headers, rows in _tables(answer, most=20)]
     return "\n\n".join([heading, said, *evidence])
 
 
-def as_json(outlook: NextNumber) -> dict[str, object]:
+def as_json(answer: NextNumber) -> dict[str, object]:
     return {
-        "name": outlook.series.name,
-        "dir": outlook.series.folder or ".",
-        "next": outlook.next,
-        "highest": outlook.highest,
-        "mark_from": outlook.mark_from,
-        "sources": [source_json(source) for source in outlook.sources],
-        "gaps": [{"from": gap.first, "to": gap.last, "cited_by": gap.cited_by} for gap in outlook.gaps],
-        "outliers": [outlier._asdict() for outlier in outlook.outliers],
-        "outstanding": [held._asdict() for held in outlook.outstanding],
+        "name": answer.series.name,
+        "dir": answer.series.folder or ".",
+        "next": answer.next,
+        "sequential": answer.series.options.sequential,
+        "highest": answer.highest,
+        "mark_from": answer.mark_from,
+        "sources": [source_json(source) for source in answer.sources],
+        "gaps": [{"from": gap.first, "to": gap.last, "cited_by": gap.cited_by} for gap in answer.gaps],
+        "outliers": [outlier._asdict() for outlier in answer.outliers],
+        "outstanding": [held._asdict() for held in answer.outstanding],
     }
 
 
-def _mark(outlook: NextNumber) -> str:
-    if not outlook.mark_from:
+def _remarks(answer: NextNumber) -> list[str]:
+    """The mark, after anything that would keep allocate from giving the next number."""
+    if not answer.series.options.sequential:
+        return ["but this series takes its numbers from elsewhere, so allocate needs --number", _mark(answer)]
+    if answer.outliers:
+        strays = some([str(outlier.number) for outlier in answer.outliers])
+        called = "is an outlier" if len(answer.outliers) == 1 else "are outliers"
+        return [f"but {strays} {called}, so allocate stops until you pass --accept-jump or ignore it", _mark(answer)]
+    return [_mark(answer)]
+
+
+def _mark(answer: NextNumber) -> str:
+    if not answer.mark_from:
         return "mark: no number is taken yet"
-    return f"mark: {outlook.highest}, from {outlook.mark_from}"
+    return f"mark: {answer.highest}, from {answer.mark_from}"
 
 
 def _span(gap: Gap) -> str:
@@ -55,12 +67,12 @@ def _source_row(source: Source) -> Sequence[object]:
     return source.name, len(source.numbers), source.highest, note
 
 
-def _tables(outlook: NextNumber, most: int) -> list[_Table]:
+def _tables(answer: NextNumber, most: int) -> list[_Table]:
     """The tables that have any rows. A cell names at most `most` holders or files."""
     every: list[_Table] = [
-        (("source", "numbers", "highest", "note"), [_source_row(source) for source in outlook.sources]),
-        (("outlier", "where"), outlook.outliers),
-        (("not on the base", "held by"), [(held.number, some(held.held_by, most)) for held in outlook.outstanding]),
-        (("spent", "cited by"), [(_span(gap), some(gap.cited_by, most)) for gap in outlook.gaps]),
+        (("source", "numbers", "highest", "note"), [_source_row(source) for source in answer.sources]),
+        (("outlier", "where"), answer.outliers),
+        (("not on the base", "held by"), [(held.number, some(held.held_by, most)) for held in answer.outstanding]),
+        (("spent", "cited by"), [(_span(gap), some(gap.cited_by, most)) for gap in answer.gaps]),
     ]
     return [(headers, rows) for headers, rows in every if rows]

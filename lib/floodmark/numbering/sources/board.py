@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from floodmark.errors import UsageError
-from floodmark.numbering.sources.source import Evidence, Holder, Reading, reading_of
+from floodmark.numbering.sources.evidence import Evidence
+from floodmark.numbering.sources.source import Holder, Reading, reading_of
 from floodmark.records.names import HIGHEST
 
 _SECONDS = 2

@@ -1,12 +1,44 @@
 """The numbers that this repository has handed out or reserved."""
 
+from functools import partial
+
+from floodmark.numbering import claims_file
 from floodmark.numbering.claims_file import Claim as Claim
-from floodmark.numbering.claims_file import describe_claim
 from floodmark.numbering.claims_file import load as load
 from floodmark.numbering.claims_file import save as save
-from floodmark.numbering.sources.source import Evidence, Holder, Reading, reading_of
+from floodmark.numbering.sources.evidence import Evidence
+from floodmark.numbering.sources.source import Holder, Reading, reading_of, records_at
 
 
 def read(evidence: Evidence) -> Reading:
-    evidence.claims = load(evidence.project, evidence.series)
-    return reading_of((claim.number, Holder(claim.id, describe_claim(claim))) for claim in evidence.claims)
+    keys = [*(other.key for other in evidence.other_folders), *_left_untracked(evidence)]
+    evidence.other_keys = list(dict.fromkeys(keys))
+    evidence.claims = claims_file.load(evidence.project, evidence.series, evidence.other_keys)
+    held = ((claim.number, Holder(claim.id, claims_file.describe_claim(claim))) for claim in evidence.claims)
+    return reading_of(held)._replace(vouches_for=partial(_has_something_behind_it, evidence))
+
+
+def _left_untracked(evidence: Evidence) -> list[str]:
+    """git cannot tell where untracked records were moved from. But that folder is gone, and its claims name them."""
+    project = evidence.project
+    untracked = {name.stem for path, name in evidence.tree.items() if path not in evidence.history}
+    if not untracked:
+        return []
+    top = project.repo.top if project.repo else project.root
+    claimed_here = {claim.id: claim.at for claim in claims_file.load(project, evidence.series)}
+    found = []
+    for key, claims in claims_file.of_other_folders(project, evidence.series):
+        # A record that was claimed here at another time only has the same name, as each package's first may.
+        moved = [
+            claim for claim in claims if claim.id in untracked and claimed_here.get(claim.id, claim.at) == claim.at
+        ]
+        if moved and not (top / key).exists():
+            found.append(key)
+    return found
+
+
+def _has_something_behind_it(evidence: Evidence, number: int) -> bool:
+    """A record on some branch, or a reservation. Otherwise the number may have been mistyped, and undone."""
+    if written := records_at(number, evidence.history):
+        return any(evidence.is_on_a_tip(path) for path, _ in written)
+    return any(claim.reserved_by for claim in evidence.claims if claim.number == number)

@@ -1,24 +1,66 @@
-"""The numbers that other clones have claimed on the shared remote."""
+"""The numbers that other clones have claimed: on the shared remote, and on those that are only read."""
+
+from collections.abc import Mapping
 
 from floodmark.errors import FloodmarkError
-from floodmark.numbering.remotes.chain import Remote
-from floodmark.numbering.sources.source import Evidence, Holder, Reading, reading_of
+from floodmark.numbering.remotes import chain, claim_refs
+from floodmark.numbering.remotes.chain import Chain, RemoteClaim
+from floodmark.numbering.sources.evidence import Evidence
+from floodmark.numbering.sources.source import NO_GIT, Holder, Reading, reading_of
 
 REFUSAL = "no number was claimed on the remote: {reason}"
 WAY_OUT = "mend that, or pass --offline to go without"
 
 
-def read(evidence: Evidence) -> Reading | None:
-    name = evidence.remote
-    if not name:
+def read_shared(evidence: Evidence) -> Reading | None:
+    remote = evidence.options.remote
+    if not remote:
         return None
-    trouble = evidence.fetched.get(name)
+    reading, evidence.chains = _read(evidence, [remote])
+    return reading
+
+
+def read_fetched(evidence: Evidence) -> Reading | None:
+    """Their branches and pull requests are among the refs, but it is here that a failure to fetch them shows."""
+    named = dict.fromkeys([*evidence.options.fetch, *evidence.fetched])
+    remotes = [remote for remote in named if remote != evidence.options.remote]
+    return _read(evidence, remotes)[0] if remotes else None
+
+
+def _read(evidence: Evidence, remotes: list[str]) -> tuple[Reading, list[Chain]]:
+    asked = [remote for remote in remotes if remote in evidence.fetched]
+    trouble = "; ".join(filter(None, (evidence.fetched[remote] for remote in asked)))
+    repo = evidence.project.repo
+    if repo is None:
+        return Reading(reachable=False, reason=trouble or NO_GIT, failed=bool(asked)), []
     try:
-        claimed = Remote(evidence.project, evidence.series, name).claims()
+        refs = claim_refs.of(repo, evidence.series, [evidence.series.key, *evidence.other_keys])
+        chains = {remote: [chain.read(repo, remote, ref) for ref in refs] for remote in remotes}
     except FloodmarkError as error:
-        return Reading(reachable=False, reason=trouble or error.message, failed=name in evidence.fetched)
-    reading = reading_of((number, Holder("", words)) for number, words in claimed.items())
-    if trouble == "":
-        return reading
-    reason = trouble or f"{name} was not asked; these are its claims as last fetched"
-    return reading._replace(reachable=False, reason=reason, failed=bool(trouble))
+        return Reading(reachable=False, reason=trouble or error.message, failed=bool(asked)), []
+    reading = _reading(evidence, chains)
+    if trouble:
+        reading = reading._replace(reachable=False, reason=trouble, failed=True)
+    elif unasked := ", ".join(remote for remote in remotes if remote not in asked):
+        reason = f"{unasked} was not asked; these are its claims as last fetched"
+        reading = reading._replace(reachable=False, reason=reason)
+    return reading, chains[remotes[0]]
+
+
+def _reading(evidence: Evidence, chains: Mapping[str, list[Chain]]) -> Reading:
+    held: dict[tuple[int, str], Holder] = {}
+    counted_up_to = set()
+    for remote, its_chains in chains.items():
+        for claim in (claim for one in its_chains for claim in one.claims):
+            if claim.id:
+                held[claim.number, claim.id] = _holder(remote, claim)
+                if not claim.explicit:
+                    counted_up_to.add(claim.number)
+    # A typed number may be a slip, and of our own claims we know more than the remote does.
+    trusted = counted_up_to.difference(claim.number for claim in evidence.claims)
+    reading = reading_of((number, holder) for (number, _), holder in held.items())
+    return reading._replace(vouches_for=trusted.__contains__)
+
+
+def _holder(remote: str, claim: RemoteClaim) -> Holder:
+    return Holder(claim.id, f"{claim.id}, claimed on {remote} by {claim.by} at {claim.at}")

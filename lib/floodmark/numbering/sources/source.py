@@ -1,40 +1,13 @@
-"""What a source of claims is given, and what it has to say."""
+"""What a source of claims has to say."""
 
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
-from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.numbering.claims_file import Claim
-from floodmark.numbering.tips import Tips, read_tips
-from floodmark.project import Project
+from floodmark.numbering.sources.evidence import Evidence
 from floodmark.records.names import HIGHEST, Name
-from floodmark.records.series import Series
 
 NO_GIT = "not a git repository"
-
-
-class Evidence:
-    """What a source is given. It leaves here what later sources, and the survey's callers, may use."""
-
-    def __init__(self, project: Project, series: Series, tree: Mapping[str, Name] | None) -> None:
-        self.project = project
-        self.series = series
-        self.given_tree = tree
-        """The records to take for this tree's, in place of those on disk."""
-        self.tree: Mapping[str, Name] = {}
-        self.siblings: dict[Path, dict[str, Name]] = {}
-        self.history: dict[str, Name] = {}
-        self.claims: list[Claim] = []
-        self.remote = project.config.remote
-        """The remote through which claims are shared."""
-        self.fetched: dict[str, str] = {}
-        """Each remote that was asked just now, and what went wrong, if anything."""
-
-    @cached_property
-    def tips(self) -> Tips:
-        return read_tips(self.project.repo)
 
 
 class Holder(NamedTuple):
@@ -48,6 +21,8 @@ class Reading(NamedTuple):
 
     numbers: frozenset[int] = frozenset()
     holders: Callable[[int], list[Holder]] = lambda _: []
+    vouches_for: Callable[[int], bool] = lambda _: True
+    """Whether it has one of its numbers on good grounds, however far that is from the rest."""
     reachable: bool = True
     reason: str | None = None
     failed: bool = False

@@ -1,6 +1,7 @@
 """The records in this checkout, ignored and archived ones too."""
 
-from floodmark.numbering.sources.source import Evidence, Holder, Reading, numbers_of, records_at
+from floodmark.numbering.sources.evidence import Evidence
+from floodmark.numbering.sources.source import Holder, Reading, numbers_of, records_at
 from floodmark.records.snapshots import OnDisk
 
 

@@ -1,42 +1,76 @@
-"""What commits added, moved and said."""
+"""What commits added, removed and said."""
 
 import os
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from floodmark.support.git.runner import (
-    LOG,
-    Repo,
-    as_lines,
-    run,
-    split_fields,
-)
+from floodmark.support.git.runner import LOG, Repo, as_lines, run, split_fields
+
+_EVERY_PARENT = ("--full-history", "-c")
+_FIRST_PARENT = ("--first-parent", "--diff-merges=first-parent")
+
+
+class Change(NamedTuple):
+    """The files that one commit added and removed. A rename is one of each."""
+
+    commit: str
+    time: int
+    added: list[str]
+    removed: list[str]
+
+
+class Message(NamedTuple):
+    text: str
+    tree: str
 
 
 def additions(
     repo: Repo, revisions: Iterable[str], pathspecs: Iterable[str], *, first_parent: bool = False
 ) -> Iterator[tuple[str, int, list[str]]]:
     """Each commit that added files, newest first, with its time and their paths. Merges count too."""
-    walk = ("--first-parent", "--diff-merges=first-parent") if first_parent else ("--full-history", "-c")
-    options = ("--root", "--no-renames", "--diff-filter=A", "--name-only", "-z", "--format=%x00%x00%H %ct", "--stdin")
+    walk = _FIRST_PARENT if first_parent else _EVERY_PARENT
+    for change in _log(repo, revisions, (*walk, "--root", "--diff-filter=A"), pathspecs):
+        yield change.commit, change.time, change.added
+
+
+def changes(repo: Repo, revisions: Iterable[str], pathspecs: Iterable[str]) -> Iterator[Change]:
+    """Each commit that added or removed files, newest first. Merges count too."""
+    return _log(repo, revisions, (*_EVERY_PARENT, "--root", "--diff-filter=AD"), pathspecs)
+
+
+def whole_changes(repo: Repo, commits: Iterable[str]) -> Iterator[Change]:
+    """All that each of these commits added and removed, anywhere. Merges and root commits are left out."""
+    return _log(repo, commits, ("--no-walk", "--min-parents=1", "--max-parents=1", "--diff-filter=AD"), ())
+
+
+def _log(repo: Repo, revisions: Iterable[str], options: Iterable[str], pathspecs: Iterable[str]) -> Iterator[Change]:
     wanted = as_lines(revisions)
-    output = run(repo, *LOG, *walk, *options, "--", *pathspecs, stdin=wanted) if wanted else b""
+    if not wanted:
+        return
+    listing = ("--no-renames", "--name-status", "-z", "--format=%x00%x00%H %ct", "--stdin")
+    output = run(repo, *LOG, *options, *listing, "--", *pathspecs, stdin=wanted)
     for block in os.fsdecode(output).split("\0\0\0"):
-        header, _, names = block.lstrip("\0").partition("\0")
-        if paths := [path for path in names.removeprefix("\n").split("\0") if path]:
-            commit, _, when = header.partition(" ")
-            yield commit, int(when or 0), paths
+        header, _, rest = block.lstrip("\0").partition("\0")
+        if fields := list(filter(None, rest.removeprefix("\n").split("\0"))):
+            commit, _, time = header.partition(" ")
+            change = Change(commit, int(time or 0), [], [])
+            for status, path in zip(fields[::2], fields[1::2], strict=True):
+                (change.added if status.startswith("A") else change.removed).append(path)
+            yield change
+
+
+def removed_since(repo: Repo, commit: str, filenames: Iterable[str]) -> list[str]:
+    """The commit's paths that have one of these names in them, and are no longer on disk."""
+    patterns = ["*" + "".join(f"\\{letter}" for letter in filename) + "*" for filename in filenames]
+    options = ("-z", "--name-only", "--no-renames", "--diff-filter=D")
+    return split_fields(run(repo, "diff-index", *options, commit, "--", *patterns))
 
 
 def commits(repo: Repo, revisions: Iterable[str], most: int = -1) -> list[str]:
     return run(repo, "rev-list", f"--max-count={most}", "--stdin", stdin=as_lines(revisions)).decode().split()
 
 
-def messages(repo: Repo, commit: str) -> list[str]:
-    return split_fields(run(repo, *LOG, "-z", "--format=%B", commit, "--"))
-
-
-def renames(repo: Repo, commit: str) -> list[tuple[str, str]]:
-    """The Markdown files that a commit moved, each as its old path and its new."""
-    options = ("-r", "-z", "-M", "--no-commit-id", "--name-status", "--diff-filter=R")
-    fields = split_fields(run(repo, "diff-tree", *options, commit, "--", ":(icase)*.md"))
-    return list(zip(fields[1::3], fields[2::3], strict=True))
+def messages(repo: Repo, commit: str) -> list[Message]:
+    """Those of a commit and its ancestors, newest first."""
+    entries = split_fields(run(repo, *LOG, "-z", "--format=%B%n%T", commit, "--"))
+    return [Message(*entry.rsplit("\n", 1)) for entry in entries]

@@ -1,6 +1,9 @@
-"""Where a repository is, and its checkouts and refs."""
+"""Where a repository is, and its checkouts, refs and remotes."""
 
 import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +19,21 @@ from floodmark.support.git.runner import (
 class Worktree(NamedTuple):
     path: Path
     head: str | None
+    branch: str | None = None
+
+
+class Refs(NamedTuple):
+    direct: dict[str, str]
+    """Each ref's object."""
+    symbolic: dict[str, str]
+    """Each symbolic ref's target."""
+    current: str | None
+    """The branch that is checked out, if it has a commit."""
+
+
+class RemoteUrls(NamedTuple):
+    fetch: str
+    push: list[str]
 
 
 def find_repo(start: Path) -> Repo | None:
@@ -45,19 +63,20 @@ def shallow_commits(repo: Repo) -> list[str]:
     return sorted(marker.read_text(encoding="ascii").split()) if marker.exists() else []
 
 
-def refs(repo: Repo) -> tuple[dict[str, str], dict[str, str]]:
-    """Each direct ref's object, and each symbolic ref's target."""
-    result = call(repo, "for-each-ref", "--format=%(objectname) %(refname) %(symref)")
+def refs(repo: Repo) -> Refs:
+    result = call(repo, "for-each-ref", "--format=%(HEAD)%(objectname) %(refname) %(symref)")
     if result.returncode or _has_broken_ref(result.stderr):
         raise failure(result)
-    direct, symbolic = {}, {}
+    direct, symbolic, current = {}, {}, None
     for line in filter(None, os.fsdecode(result.stdout).split("\n")):
-        oid, name, target = line.split(" ")
+        oid, name, target = line[1:].split(" ")
         if target:
             symbolic[name] = target
-        else:
-            direct[name] = oid
-    return direct, symbolic
+            continue
+        direct[name] = oid
+        if line.startswith("*"):
+            current = name
+    return Refs(direct, symbolic, current)
 
 
 def _has_broken_ref(warnings: bytes) -> bool:
@@ -71,7 +90,10 @@ def refs_containing(repo: Repo, commit: str) -> list[str]:
 
 
 def worktrees(repo: Repo) -> list[Worktree]:
-    """Every checkout, the main one first. Empty when there are no linked ones."""
+    """Every checkout, the main one first. Empty when there are no linked ones.
+
+    If the main one cannot be found, its path is that of git's own folder.
+    """
     if not (repo.common_dir / "worktrees").is_dir():
         return []
     result = call(repo, "worktree", "list", "--porcelain", "-z")
@@ -82,12 +104,54 @@ def worktrees(repo: Repo) -> list[Worktree]:
         facts = dict(line.partition(" ")[::2] for line in block.split("\0"))
         if "worktree" in facts and "bare" not in facts:
             head = facts.get("HEAD", "")
-            found.append(Worktree(Path(facts["worktree"]).resolve(), head if head.strip("0") else None))
+            path = Path(facts["worktree"]).resolve()
+            if path == repo.common_dir:
+                path = _checkout_apart(repo) or path
+            found.append(Worktree(path, head if head.strip("0") else None, facts.get("branch")))
     return found
 
 
 def main_checkout(repo: Repo) -> Path:
-    """The checkout that owns the repository; this one, if the repository is bare."""
-    if repo.git_dir != repo.common_dir and repo.common_dir.name == ".git":
+    """The checkout that owns the repository; this one, if the repository is bare or that cannot be found."""
+    if repo.git_dir == repo.common_dir:
+        return repo.top
+    if repo.common_dir.name == ".git":
         return repo.common_dir.parent
-    return repo.top
+    return _checkout_apart(repo) or repo.top
+
+
+def _checkout_apart(repo: Repo) -> Path | None:
+    """The main checkout of a submodule or of a --separate-git-dir repository, which `git worktree` does not know."""
+    if repo.git_dir == repo.common_dir:
+        return repo.top
+    config = (f"--git-dir={repo.common_dir}", "config")
+    if named := answer(repo, *config, "--get", "core.worktree"):
+        return (repo.common_dir / named).resolve()
+    if answer(repo, *config, "--type=bool", "--get", "core.bare") == "true":
+        return None
+    # --separate-git-dir leaves no pointer back. But the checkout is usually close by, and its .git file proves it.
+    for folder in _neighbours(repo):
+        with suppress(OSError):
+            found = find_repo(folder) if (folder / ".git").is_file() else None
+            if found and found.git_dir == repo.common_dir:
+                return folder.resolve()
+    return None
+
+
+def _neighbours(repo: Repo) -> Iterator[Path]:
+    yield from (*repo.top.parents, *repo.common_dir.parents)
+    for parent in {repo.top.parent, repo.common_dir.parent}:
+        with suppress(OSError):
+            yield from parent.iterdir()
+
+
+def remotes(repo: Repo) -> dict[str, RemoteUrls]:
+    """Where each remote is read and written, after any `insteadOf`."""
+    found: dict[str, RemoteUrls] = {}
+    listing = os.fsdecode(run(repo, "remote", "-v"))
+    for name, url, use in re.findall(r"^(.+)\t(.+) \((fetch|push)\)", listing, re.MULTILINE):
+        if use == "fetch":
+            found[name] = RemoteUrls(url, [])
+        elif name in found:
+            found[name].push.append(url)
+    return found

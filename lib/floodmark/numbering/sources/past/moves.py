@@ -1,0 +1,67 @@
+"""Telling from a commit that a series' folder was moved. Every path here is from git's top level."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from floodmark.records import layouts
+from floodmark.records.series import Series
+from floodmark.support import git
+
+
+class Move(NamedTuple):
+    came_from: list[str]
+    """The folders that records were brought from. Only their own history can tell whether they were emptied."""
+    went_to: list[str]
+    """The folder that the series left for, if it did."""
+
+
+def suspects(series: Series, changes: Iterable[git.Change]) -> set[str]:
+    """The commits that might be moves: those that brought the first records or many, or that took records away."""
+    found = set()
+    arrivals: dict[int, list[str]] = {}
+    for change in changes:
+        added, removed = len(series.members(change.added)), len(series.members(change.removed))
+        if added:
+            arrivals.setdefault(change.time, []).append(change.commit)
+        if added > 1 or removed > added:
+            found.add(change.commit)
+    return found.union(arrivals[min(arrivals)]) if arrivals else found
+
+
+def examine(repo: git.Repo, series: Series, commits: Collection[str]) -> dict[str, Move]:
+    found = dict.fromkeys(commits, Move([], []))
+    for change in git.whole_changes(repo, commits):
+        came_from = counterparts(series, series.members(change.added), change.removed)
+        found[change.commit] = Move(sorted(came_from), _left_for(repo, series, change))
+    return found
+
+
+def counterparts(series: Series, ours: Iterable[str], others: Iterable[str]) -> Counter[str]:
+    """The other folders in which `others` has these records of ours, by number and slug, and how many each has."""
+    base = _with_slash(series.key)
+    subfolders = {}
+    for place in filter(None, map(layouts.split, ours)):
+        if _with_slash(place.folder).startswith(base):
+            subfolders[place.name.key, place.name.slug] = _with_slash(place.folder).removeprefix(base)
+    found: Counter[str] = Counter()
+    for place in filter(None, map(layouts.split, others if subfolders else ())):
+        subfolder = subfolders.get((place.name.key, place.name.slug))
+        folder = f"/{_with_slash(place.folder)}"
+        if subfolder is not None and folder.endswith(f"/{subfolder}"):
+            found[folder.removesuffix(subfolder).strip("/")] += 1
+    del found[series.key]
+    return found
+
+
+def _left_for(repo: git.Repo, series: Series, change: git.Change) -> list[str]:
+    """A series has left if the commit emptied it, and most of what it took went to one folder."""
+    destinations = counterparts(series, series.members(change.removed), change.added)
+    for folder, count in destinations.most_common(1):
+        if 2 * count > destinations.total() and not series.members_at(repo, change.commit):
+            return [folder]
+    return []
+
+
+def _with_slash(folder: str) -> str:
+    return f"{folder}/" if folder else ""
