@@ -1,5 +1,6 @@
 """micro-proposals.json, as read. Keys and entries that we do not know are kept."""
 
+from pathlib import Path
 from typing import Any
 
 from floodmark.errors import UsageError
@@ -18,9 +19,7 @@ class AskQueue:
         self.data = files.read_optional(self.path)
         self.entries: list[Any] = []
         if self.data is not None:
-            self.entries = files.parse_object(self.data, self.path).get("pending", [])
-        if not isinstance(self.entries, list):
-            raise UsageError(f"`pending` in {self.path} is not a list", "mend the file; it was left as it is")
+            self.entries = _entries(self.data, self.path)
 
     @property
     def asks(self) -> list[Ask]:
@@ -35,3 +34,10 @@ class AskQueue:
 
     def save(self) -> None:
         files.rewrite(self._project.writable(self.path), self.data, self.encoded())
+
+
+def _entries(data: bytes, path: Path) -> list[Any]:
+    entries = files.parse_object(data, path).get("pending", [])
+    if not isinstance(entries, list):
+        raise UsageError(f"`pending` in {path} is not a list", "mend the file; it was left as it is")
+    return entries

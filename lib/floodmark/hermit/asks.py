@@ -1,6 +1,5 @@
 """Micro-proposals: small questions that wait durably for the operator."""
 
-import copy
 import re
 import shlex
 from collections.abc import Iterable, Sequence
@@ -17,6 +16,7 @@ from floodmark.support import clock
 from floodmark.support.encoding import one_line
 
 FILENAME = paths.ASKS
+_RESUMED = re.compile(r"proposal-act accept (\S+)")
 _YES = ("yes", "y", "approve", "approved")
 _NO = ("no", "n", "reject", "rejected")
 
@@ -105,24 +105,23 @@ def retire(project: Project, record: Record) -> None:
         _close(project, queue, due, "moot", "")
 
 
-def settle(project: Project, record: Record, said: str) -> None:
-    """Close those of a proposal's asks that offered this answer. Call it under the lock."""
-    queue = AskQueue(project)
-    due = [ask for ask in queue.waiting() if _is_about(ask, record) and _offers(ask, said)]
-    if due:
-        _close(project, queue, due, "answered", said)
+def settle(project: Project, record: Record, spellings: Sequence[str]) -> None:
+    """Close those of a proposal's asks that offered this answer, each in its own words. Call it under the lock."""
+    for ask in pending(project):
+        if _is_about(ask, record) and (said := _as_offered(ask, spellings)):
+            _close(project, AskQueue(project), [ask], "answered", said)
 
 
 def after_renumbering(project: Project, moves: Iterable[tuple[Record, names.Name, bool]]) -> Edit | None:
     """The change to the queue. Each move is a record, its new name, and whether a rival keeps its old number."""
     queue = AskQueue(project)
-    before = copy.deepcopy(queue.entries)
+    before = [dict(ask) for ask in queue.asks]
     for record, new, has_rival in moves:
         for ask in queue.asks:
             # With a rival, only the asks that give the full id are surely this record's.
             if record.id in str(ask) or not has_rival:
                 _retarget(ask, record, new)
-    if queue.entries == before:
+    if queue.asks == before:
         return None
     return Edit(project.display(queue.path), project.writable(queue.path), queue.data or b"", queue.encoded())
 
@@ -158,7 +157,10 @@ def _repeats(question: Question, ask: Ask) -> bool:
 
 
 def _is_about(ask: Ask, record: Record) -> bool:
-    if names.id_key(str(ask.get("proposal_id"))) != record.name.key:
+    about = ask.get("proposal_id")
+    if about is None and (resumed := _RESUMED.search(str(ask.get("on_resolve")))):
+        about = resumed[1]  # claude-code-hermit's asks name their proposal only there
+    if names.id_key(str(about)) != record.name.key:
         return False
     mentioned = names.PROPOSAL_ID.findall(f"{ask.get('proposal_full_id')} {ask.get('on_resolve')}")
     full_ids = [found for found in mentioned if names.id_key(found) == record.name.key]
@@ -219,8 +221,15 @@ def _find(queue: AskQueue, ask_id: str) -> Ask:
     raise RefusalError(f"no ask '{ask_id}' is pending", "see them with: floodmark ask list")
 
 
-def _offers(ask: Ask, said: str) -> bool:
-    return "--answer" in str(ask.get("on_resolve")) or said.lower() in map(str.lower, options_of(ask))
+def _as_offered(ask: Ask, spellings: Sequence[str]) -> str:
+    """Empty if the ask is some other question."""
+    offered = [option.lower() for option in options_of(ask)]
+    for spelling in spellings:
+        if spelling in offered:
+            return spelling
+    if "--answer" in str(ask.get("on_resolve")):
+        return spellings[0]
+    return ""
 
 
 def _chosen(ask: Ask, said: str) -> str:

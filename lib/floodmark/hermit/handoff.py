@@ -3,21 +3,32 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.hermit import asks, ledger
+from floodmark.errors import RefusalError
+from floodmark.hermit import asks, ledger, paths
 from floodmark.project import Project
 from floodmark.records.markups import markdown
 from floodmark.records.store import Record
 from floodmark.support import files
 from floodmark.support.encoding import plain
 
-_OPTIONS = {"now": "implement now", "queue": "queued task", "manual": "manual"}
-ANSWERS = {answer: way for way, answer in _OPTIONS.items()}
-WAYS = (*_OPTIONS, "ask")
+# The first of each is what we offer. claude-code-hermit says "session task" where hermitd says "queued task".
+_SPELLINGS = {"now": ("implement now",), "queue": ("queued task", "session task"), "manual": ("manual",)}
+ANSWERS = {answer: way for way, answers in _SPELLINGS.items() for answer in answers}
+WAYS = (*_SPELLINGS, "ask")
 
 
 class Handoff(NamedTuple):
     said: str = ""
     obstacle: str = ""
+
+
+def check(project: Project, record: Record, how: str) -> None:
+    """Refuse a hand-off that nothing would ever pick up."""
+    if how == "queue" and paths.is_hermitd(project):
+        raise RefusalError(
+            "hermitd keeps its own queue of tasks, which floodmark does not write to",
+            f"accept it without that, and ask hermitd to queue {ledger.short_id(record.name)}; or use --how now",
+        )
 
 
 def hand_off(project: Project, record: Record, text: str, how: str) -> Handoff:
@@ -32,7 +43,7 @@ def hand_off(project: Project, record: Record, text: str, how: str) -> Handoff:
     elif how == "now":
         outcome = Handoff(_brief(record, text))
     if not outcome.obstacle:
-        asks.settle(project, record, _OPTIONS[how])
+        asks.settle(project, record, _SPELLINGS[how])
     return outcome
 
 
@@ -49,7 +60,8 @@ def _ask(project: Project, record: Record) -> Handoff:
     if record.metadata.status == "accepted" and (answer := asks.last_answer(project, text)):
         return Handoff(f"Already asked, and answered: {answer}")
     resume = f"floodmark act accept {record.id} --answer {{answer}}"
-    ask = asks.enqueue(project, asks.Question(text, options=list(_OPTIONS.values()), on_resolve=resume, about=record))
+    options = [answers[0] for way, answers in _SPELLINGS.items() if way != "queue" or not paths.is_hermitd(project)]
+    ask = asks.enqueue(project, asks.Question(text, options=options, on_resolve=resume, about=record))
     return Handoff(f"Asked as {ask.get('id')}: {text}")
 
 

@@ -6,13 +6,14 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
+from floodmark.hermit import memory_folder
+from floodmark.hermit.memory_folder import INDEX
 from floodmark.project import Project
 from floodmark.records.slugs import slugify
 from floodmark.records.store import Record
 from floodmark.support import files
 from floodmark.support.encoding import decode, newline_of, one_line
 
-INDEX = "MEMORY.md"
 _INDEX_LINE = re.compile(r"\s*[-*] \[([^\]]*)\]\(([^)]+)\)(.*)")
 
 
@@ -28,25 +29,13 @@ class Entry(NamedTuple):
     is_feedback: bool = False
 
 
-def folder(project: Project) -> Path:
-    if project.config.memory:
-        place = project.root / Path(project.config.memory).expanduser()
-        if place.name == INDEX:
-            return place.parent
-        return place
-    if project.host.folder is None:
-        return project.state / "memory"
-    claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
-    return claude / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(project.host.folder.parent)) / "memory"
-
-
 def entries(project: Project) -> list[Entry]:
     from floodmark.hermit import notes
 
-    home = folder(project)
     found = []
-    for index in notes.read_notes(project, [home / INDEX]):
-        found += [_entry(project, home, line) for line in index.body.split("\n")]
+    for home in memory_folder.for_reading(project):
+        for index in notes.read_notes(project, [home / INDEX]):
+            found += [_entry(project, home, line) for line in index.body.split("\n")]
     return found
 
 
@@ -55,8 +44,9 @@ def remember(project: Project, record: Record, reason: str) -> Path:
     printable = re.sub("[\x00-\x1f\x7f-\x9f\ufeff]", " ", reason.encode("utf-8", "replace").decode())
     description = one_line(printable)
     title = re.sub(r"[\[\]]", "", record.title)
-    topic = folder(project) / f"feedback_{slugify(title)}_{zlib.crc32(description.encode()):08x}.md"
-    if not topic.exists():
+    filename = f"feedback_{slugify(title)}_{zlib.crc32(description.encode()):08x}.md"
+    topic = memory_folder.for_writing(project) / filename
+    if not os.path.lexists(topic):
         files.create(topic, _topic(record, title, description, reason))
     _add_to_index(topic, f"- [{title}]({topic.name}) — {description}")
     return topic

@@ -40,6 +40,11 @@ def state_file(project: Project, name: str) -> Path:
     return project.state / name
 
 
+def is_hermitd(project: Project) -> bool:
+    """hermitd, the successor of claude-code-hermit, keeps its work as task records, which only it may write."""
+    return project.host.folder is not None and (project.host.folder / "tasks").is_dir()
+
+
 def searched_folder(project: Project) -> Path | None:
     """Hermit's folder, if what it holds cites this checkout's records. git ignores it, so it has to be walked."""
     home = project.host.folder

@@ -16,6 +16,9 @@ Routine = dict[str, Any]
 _TERM = r"(?:\*|[0-9]+(?:-[0-9]+)?)(?:/[0-9]+)?"
 _FIELD = re.compile(rf"{_TERM}(?:,{_TERM})*")
 _FENCED = re.compile(r"^[ \t]*(?:```|~~~)[^\n]*\n(.*?)^[ \t]*(?:```|~~~)", re.MULTILINE | re.DOTALL)
+# As a field or in the body, plain or in bold.
+_TYPE_LINE = re.compile(r"^[-* \t]*type[*]*:[* \t`\"']*routine[* \t`\"']*$", re.IGNORECASE | re.MULTILINE)
+_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 _DRAFTS = ("skill draft", "agent draft")
 _MEND = "mend its ## Config block"
 
@@ -27,7 +30,7 @@ class Installation(NamedTuple):
 
 def plan(project: Project, record: Record, text: str, *, draft_installed: bool) -> Installation | None:
     """What accepting this proposal changes in config.json. None if it brings no routine, or nothing would run it."""
-    if record.metadata.category.lower() != "routine":
+    if record.metadata.category.lower() != "routine" and not _TYPE_LINE.search(markdown.masked(text)):
         return None
     try:
         routine = _declared(text, project.now())
@@ -59,8 +62,18 @@ def _declared(text: str, now: datetime) -> Routine | None:
             raise RefusalError(f"its routine needs `{key}`, a string", _MEND)
     if not isinstance(routine.get("enabled"), bool):
         raise RefusalError("its routine needs `enabled`, true or false", _MEND)
-    _first_run(routine["schedule"], now)
+    _check_as_scheduler(routine, now)
     return dict(routine)
+
+
+def _check_as_scheduler(routine: Routine, now: datetime) -> None:
+    """Hermit skips a routine with one of these faults, or fails its whole config."""
+    if not _ID.fullmatch(routine["id"]):
+        raise RefusalError(f"its routine's id '{routine['id']}' is not 1 to 64 letters, digits, . _ or -", _MEND)
+    for key in ("time", "days"):
+        if key in routine:
+            raise RefusalError(f"its routine has `{key}`, which hermit has replaced by `schedule`", _MEND)
+    _first_run(routine["schedule"], now)
 
 
 def _json_in(section: str) -> Any:
@@ -82,7 +95,7 @@ def _first_run(schedule: str, now: datetime) -> datetime:
         raise RefusalError(f"the schedule '{schedule}' restricts both the day of the month and of the week", _MEND)
     try:
         return next(CronSim(schedule, now))
-    except (CronSimError, StopIteration) as error:
+    except (CronSimError, StopIteration, ValueError) as error:
         raise RefusalError(f"the schedule '{schedule}' would never run: {error or 'no such day'}", _MEND) from error
 
 
@@ -107,7 +120,9 @@ def _install(project: Project, config: Path, routine: Routine, *, is_repeat: boo
 
 
 def _routines_in(data: bytes, config: Path) -> list[Any]:
-    routines = files.parse_object(data, config).get("routines") or []
+    routines = files.parse_object(data, config).get("routines")
+    if routines is None:
+        return []
     if not isinstance(routines, list):
         raise UsageError(f"`routines` in {config} is not a list", "mend the file; it was left as it is")
     return routines

@@ -7,7 +7,7 @@ repeating an action changes nothing more, and completes one that was killed half
 from typing import NamedTuple
 
 from floodmark.errors import RefusalError
-from floodmark.hermit import asks, handoff, memory, routines
+from floodmark.hermit import asks, handoff, memory, memory_folder, routines
 from floodmark.hermit.handoff import ANSWERS, Handoff
 from floodmark.lifecycle import history, patching, transitions
 from floodmark.lifecycle.request import Request
@@ -95,6 +95,9 @@ def _plan(project: Project, record: Record, request: Request) -> _Plan:
     if request.is_fresh_acceptance:
         routine = routines.plan(project, record, plain(edit.before), draft_installed=request.draft_installed)
     asks.pending(project)  # refuses a corrupt queue
+    handoff.check(project, record, request.way)
+    if request.remember:
+        memory_folder.for_writing(project)
     return _Plan(record, edit, routine)
 
 
@@ -104,7 +107,7 @@ def _carry_out(project: Project, plan: _Plan, request: Request) -> Handoff:
         patching.save(edit)
     history.log(project, record, text, request.action)
     if request.action == "accept":
-        return handoff.hand_off(project, record, text, ANSWERS.get(request.answer) or request.how)
+        return handoff.hand_off(project, record, text, request.way)
     if request.action != "propose":
         handoff.call_off(project, record)
     if request.remember:

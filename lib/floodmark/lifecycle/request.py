@@ -33,6 +33,11 @@ class Request(NamedTuple):
         """With an answer, it only resumes one."""
         return self.action == "accept" and not self.answer
 
+    @property
+    def way(self) -> str:
+        """What follows an acceptance."""
+        return ANSWERS.get(self.answer) or self.how
+
     def validate(self) -> None:
         _check_choice("action", self.action, ACTIONS)
         if self.how:

@@ -15,11 +15,12 @@ def _path(project: Project) -> Path:
 def load(project: Project) -> dict[str, str]:
     """Each seen id, and when it was marked."""
     seen = (files.load_versioned(_path(project)) or {"seen": {}}).get("seen")
-    if not isinstance(seen, dict):
+    if not isinstance(seen, dict) or not all(isinstance(stamp, str) for stamp in seen.values()):
         raise UsageError(f"{_path(project)} is damaged", "delete it; every item then counts as unseen")
     return seen
 
 
 def mark(project: Project, ids: Iterable[str]) -> None:
     with project.lock():
-        files.save_versioned(_path(project), {"seen": load(project) | dict.fromkeys(ids, clock.utc_stamp())})
+        seen = load(project) | dict.fromkeys(ids, clock.utc_stamp())
+        files.save_versioned(project.writable(_path(project)), {"seen": seen})

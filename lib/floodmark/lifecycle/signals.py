@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from floodmark.errors import RefusalError
-from floodmark.hermit import notes
+from floodmark.hermit import notes, paths
 from floodmark.hermit.notes import Note
 from floodmark.lifecycle import predicates
 from floodmark.lifecycle.decisions import act
@@ -68,6 +68,9 @@ def _judge(project: Project, record: Record, head: Header, reports: list[Note]) 
         predicate = predicates.parse(head.text("success_signal"))
     except RefusalError as error:
         return Judgement(record.id, "INVALID", error.message)
+    if paths.is_hermitd(project):
+        reason = "hermitd judges it by the costs of its tasks, which floodmark does not read"
+        return Judgement(record.id, "INSUFFICIENT_DATA", reason)
     costs = _costs_since(project, reports, accepted, head.text("accepted_in_session"))[: predicate.sessions]
     if len(costs) < predicate.sessions:
         return Judgement(record.id, "INSUFFICIENT_DATA", f"{len(costs)} of {predicate.sessions} sessions so far")

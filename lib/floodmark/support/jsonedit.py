@@ -1,45 +1,126 @@
-"""Setting one top-level value in someone's JSON file, and leaving the other bytes alone."""
+"""Changing one value in someone's JSON file, and leaving the other bytes alone. The file holds a valid object."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from floodmark.errors import UsageError
 from floodmark.support.encoding import decode, newline_of
 
+Route = Sequence[str | int]
+"""The keys and indexes that lead to a value."""
 _BETWEEN = re.compile(r"[\s,:]*")
+_DECODER = json.JSONDecoder()
+
+
+class _Member(NamedTuple):
+    key: str | int
+    start: int
+    """Where its key is, or in a list its value."""
+    value: int
+    end: int
 
 
 def with_value(data: bytes | None, key: str, value: object) -> bytes:
-    """`data` is a valid JSON object, or None for a new file."""
+    """Set a top-level key. `data` is None for a new file."""
+    return put(data, [key], value)
+
+
+def put(data: bytes | None, route: Route, value: object) -> bytes:
+    """Set a value. Whatever is missing on the way is made, and an index past the end of a list appends to it."""
     document = decode(data or b"{}\n")
     text = document.text
-    members = list(_members(text))
-    indent = found[1] if (found := re.search(r'\n([ \t]+)"', text)) else "" if members else "  "
-    line = newline_of(text) + indent if indent else " "
-    rendered = json.dumps(value, indent=indent or None, ensure_ascii=False).replace("\n", line)
+    start = end = text.index("{")
+    for depth, key in enumerate(route):
+        member = _find(_members(text, start), key)
+        if member is None:
+            return document.encode(_added(text, start, key, _nested(route[depth + 1 :], value), depth + 1))
+        start, end = member.value, member.end
+    return document.encode(text[:start] + _rendered(text, value, len(route)) + text[end:])
+
+
+def remove(data: bytes, route: Route) -> bytes:
+    """Take out a value that is there, and every object or list that it alone was in, short of the outermost."""
+    document = decode(data)
+    text = document.text
+    start = text.index("{")
+    levels = []
+    for key in route:
+        members = _members(text, start)
+        member = _find(members, key)
+        if member is None:
+            raise KeyError(key)
+        levels.append((members, members.index(member)))
+        start = member.value
+    for members, index in reversed(levels):
+        if index > 0:
+            return document.encode(text[: members[index - 1].end] + text[members[index].end :])
+        if len(members) > 1:
+            return document.encode(text[: members[0].start] + text[members[1].start :])
+    return document.encode(text[: text.index("{") + 1] + text[text.rindex("}") :])
+
+
+def _members(text: str, opening: int) -> list[_Member]:
+    """What the object or list that opens there holds."""
+    members: list[_Member] = []
+    position = _skip(text, opening + 1)
+    while text[position] not in "}]":
+        key: str | int = len(members)
+        value = position
+        if text[opening] == "{":
+            key, after_key = _DECODER.raw_decode(text, position)
+            value = _skip(text, after_key)
+        _, end = _DECODER.raw_decode(text, value)
+        members.append(_Member(key, position, value, end))
+        position = _skip(text, end)
+    return members
+
+
+def _skip(text: str, position: int) -> int:
+    gap = _BETWEEN.match(text, position)
+    return gap.end() if gap else position
+
+
+def _find(members: list[_Member], key: str | int) -> _Member | None:
+    """Of a repeated key, readers take the last."""
+    return next((member for member in reversed(members) if member.key == key), None)
+
+
+def _nested(route: Route, value: object) -> object:
+    for key in reversed(route):
+        value = [value] if isinstance(key, int) else {key: value}
+    return value
+
+
+def _added(text: str, opening: int, key: str | int, value: object, depth: int) -> str:
+    entry = _rendered(text, value, depth)
+    if isinstance(key, str):
+        entry = f"{json.dumps(key)}: {entry}"
+    if members := _members(text, opening):
+        end = members[-1].end
+        return f"{text[:end]},{_line_start(text, depth) or ' '}{entry}{text[end:]}"
+    closing = _skip(text, opening + 1)
+    return f"{text[: opening + 1]}{_line_start(text, depth)}{entry}{_line_start(text, depth - 1)}{text[closing:]}"
+
+
+def _rendered(text: str, value: object, depth: int) -> str:
+    try:
+        rendered = json.dumps(value, indent=_indent(text) or None, ensure_ascii=False)
+    except RecursionError as error:
+        raise UsageError("the JSON is nested too deeply to be written back") from error
     # A lone surrogate, which an escape in the file can hold, has to stay an escape.
-    rendered = rendered.encode("utf-8", "backslashreplace").decode()
-    for name, start, end in reversed(members):  # of a repeated key, readers take the last
-        if name == key:
-            return document.encode(text[:start] + rendered + text[end:])
-    member = f"{line}{json.dumps(key)}: {rendered}"
-    if members:
-        return document.encode(f"{text[: members[-1][2]]},{member}{text[members[-1][2] :]}")
-    return document.encode(f"{text[: text.index('{') + 1]}{member}{newline_of(text)}{text[text.index('}') :]}")
+    return rendered.replace("\n", _line_start(text, depth)).encode("utf-8", "backslashreplace").decode()
 
 
-def _members(text: str) -> Iterator[tuple[str, int, int]]:
-    """Each top-level key, and the span of its value."""
-    decoder = json.JSONDecoder()
+def _line_start(text: str, depth: int) -> str:
+    """Empty in a file that is all on one line."""
+    if indent := _indent(text):
+        return newline_of(text) + indent * depth
+    return ""
 
-    def after(position: int) -> int:
-        gap = _BETWEEN.match(text, position)
-        return gap.end() if gap else position
 
-    position = after(text.index("{") + 1)
-    while text[position] != "}":
-        key, position = decoder.raw_decode(text, position)
-        start = after(position)
-        _, end = decoder.raw_decode(text, start)
-        yield key, start, end
-        position = after(end)
+def _indent(text: str) -> str:
+    if found := re.search(r'\n([ \t]+)"', text):
+        return found[1]
+    return "" if '"' in text else "  "

@@ -1,4 +1,4 @@
-"""What git's config says."""
+"""What git's config says, and which settings files come with the repository."""
 
 import os
 from pathlib import Path
@@ -19,6 +19,11 @@ def remote_urls(repo: Repo) -> list[str]:
         line.partition(" ")[2]
         for line in (answer(repo, "config", "--get-regexp", r"^remote\..*\.url$") or "").split("\n")
     ]
+
+
+def is_tracked(repo: Repo, path: str) -> bool:
+    """In any case of its letters, since the file system may not tell them apart."""
+    return bool(run(repo, "ls-files", "-z", "--", f":(literal,icase){path}"))
 
 
 def hooks_folder(repo: Repo) -> Path:
