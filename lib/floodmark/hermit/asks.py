@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from floodmark.errors import RefusalError, UsageError
-from floodmark.hermit import ledger, paths
+from floodmark.hermit import ledger
 from floodmark.hermit.ask_queue import OUTCOMES as OUTCOMES
 from floodmark.hermit.ask_queue import Ask, AskQueue
 from floodmark.project import Project
@@ -15,7 +15,6 @@ from floodmark.records.store import Edit, Record
 from floodmark.support import clock
 from floodmark.support.encoding import one_line
 
-FILENAME = paths.ASKS
 _RESUMED = re.compile(r"proposal-act accept (\S+)")
 _YES = ("yes", "y", "approve", "approved")
 _NO = ("no", "n", "reject", "rejected")
@@ -124,10 +123,6 @@ def after_renumbering(project: Project, moves: Iterable[tuple[Record, names.Name
     if queue.asks == before:
         return None
     return Edit(project.display(queue.path), project.writable(queue.path), queue.data or b"", queue.encoded())
-
-
-def retargeted(project: Project, record: Record, new: names.Name, has_rival: bool) -> Edit | None:
-    return after_renumbering(project, [(record, new, has_rival)])
 
 
 def options_of(ask: Ask) -> list[str]:

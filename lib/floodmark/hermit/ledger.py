@@ -12,7 +12,6 @@ from floodmark.records.metadata import Metadata
 from floodmark.records.names import Key, Name, id_key
 from floodmark.support import clock, files
 
-FILENAME = paths.LEDGER
 Row = dict[str, Any]
 
 

@@ -80,8 +80,8 @@ def _claude_codes_own(project: Project) -> Path:
     if chosen := _chosen_in(home / "settings.json"):
         return chosen
     # Claude Code heeds the one variable only together with the other.
-    if os.environ.get("CLAUDE_CONFIG_DIR") and (name := os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")):
-        return home / "projects" / name / "memory"
+    if os.environ.get("CLAUDE_CONFIG_DIR") and (key := os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")):
+        return home / "projects" / key / "memory"
     repository = git.main_checkout(project.repo) if project.repo else project.root
     return home / "projects" / _key(repository) / "memory"
 

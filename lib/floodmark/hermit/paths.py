@@ -59,7 +59,7 @@ def is_history(place: Path) -> bool:
 
 
 def is_ask_queue(project: Project, place: Path) -> bool:
-    """It is not rewritten as text: `asks.retargeted` knows which of its ids are whose."""
+    """It is not rewritten as text: `asks.after_renumbering` knows which of its ids are whose."""
     return place == state_file(project, ASKS)
 
 
@@ -69,10 +69,6 @@ def why_off_limits(project: Project, place: Path) -> str:
     if home and place.is_relative_to(home / "tasks"):
         return "hermit's tasks/ is never written to"
     return ""
-
-
-def is_off_limits(project: Project, place: Path) -> bool:
-    return bool(why_off_limits(project, place))
 
 
 def _timezone(config: Path) -> object:

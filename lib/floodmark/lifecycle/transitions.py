@@ -12,7 +12,6 @@ from floodmark.records.schemes import SCHEMES, Transition
 from floodmark.records.store import Record
 
 ACTIONS = tuple(dict.fromkeys(action for scheme in SCHEMES.values() for action in scheme.transitions))
-TRANSITIONS = ACTIONS
 _CLEARED_BY_ANY_CHANGE = ("deferred_until", "dismissed_date", "resolved_date")
 _DAYS_IN = {"d": 1, "w": 7}
 
