@@ -33,23 +33,23 @@ class Tracked(NamedTuple):
     mark: Mark | None
 
 
-def index_files(repo: Repo, pathspec: str) -> dict[str, Entry]:
+def index_files(repo: Repo, *pathspecs: str) -> dict[str, Entry]:
     """What would be committed. This alone honours a hook's GIT_INDEX_FILE: `git commit -a` uses a temporary one."""
     env = {name: os.environ[name] for name in LOCATION if name in os.environ}
     found = {}
-    for line in split_fields(run(repo, "ls-files", "--stage", "-z", "--", pathspec, env=env)):
+    for line in split_fields(run(repo, "ls-files", "--stage", "-z", "--", *pathspecs, env=env)):
         facts, _, path = line.partition("\t")
         mode, oid, stage = facts.split(" ")
         if stage != "1":  # the common ancestor's side of a conflict
             found[path] = Entry(mode, oid)
-    for path in only_announced(repo, pathspec, env):
+    for path in only_announced(repo, *pathspecs, env=env):
         found.pop(path, None)
     return found
 
 
-def only_announced(repo: Repo, pathspec: str, env: Mapping[str, str] | None = None) -> list[str]:
+def only_announced(repo: Repo, *pathspecs: str, env: Mapping[str, str] | None = None) -> list[str]:
     """What `git add -N` put in the index."""
-    return split_fields(run(repo, "diff-files", "--diff-filter=A", "--name-only", "-z", "--", pathspec, env=env))
+    return split_fields(run(repo, "diff-files", "--diff-filter=A", "--name-only", "-z", "--", *pathspecs, env=env))
 
 
 def tracked_files(repo: Repo, folder: str) -> dict[str, Tracked]:
