@@ -134,6 +134,7 @@ def integrity_reports(world):
     """With one series, the report has that series' keys at the top as well."""
     facts = set()
     _prepare(Repo(world / "shop"), [OUTLIER], [OUTLIER_GONE, RIVAL])
+    Repo(world / "desk").ok("allocate", "held", "--reserve")
     for name in ("shop", "desk"):
         project = Repo(world / name)
         project.ok("report")
