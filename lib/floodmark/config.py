@@ -28,7 +28,7 @@ class SeriesConfig(NamedTuple):
     ignore_numbers: tuple[int, ...] = ()
     also: tuple[str, ...] = ()
     sequential: bool = True
-    index: str = ""
+    index: str = ""  # type: ignore[assignment]  # the key hides tuple.index
 
 
 class Acceptance(NamedTuple):

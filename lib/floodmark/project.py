@@ -82,11 +82,31 @@ class Project:
         return not any(path.rpartition("/")[2].upper().startswith("PROP") for path in tracked)
 
     def writable(self, path: Path) -> Path:
-        """The path, unless a symlink would take a write out of the project."""
+        """The path, unless a symlink or the config would take a write out of the project, or into git's own files."""
         real = Path(os.path.realpath(path))
-        if not any(real.is_relative_to(home) for home in (self.root, self.main_root, self.state)):
+        if path.is_relative_to(self.state) and real.is_relative_to(os.path.realpath(self.state)):
+            return path
+        if self._is_gits(real):
+            raise RefusalError(f"{path} leads to git's own files, which floodmark leaves alone", "remove that link")
+        if not (real.is_relative_to(self.root) or real.is_relative_to(self.main_root)):
             raise RefusalError(f"{path} leads out of the project through a symlink", f"change {real} yourself")
         return path
+
+    def is_own_file(self, path: Path) -> bool:
+        """Whether this is a file of the work tree, wherever symlinks lead, so that its text may go into a record."""
+        real = Path(os.path.realpath(path))
+        homes = (self.repo.top if self.repo else self.root, self.main_root)
+        return real.is_file() and any(map(real.is_relative_to, homes)) and not self._is_gits(real)
+
+    def _is_gits(self, real: Path) -> bool:
+        """A submodule's count too. On some file systems `.GIT` and `.git.` are the same folder."""
+        # A worktree may itself lie within its bare repository.
+        inner = real.relative_to(self.root) if real.is_relative_to(self.root) else real
+        if any(part.lower().rstrip(". ") == ".git" for part in inner.parts):
+            return True
+        if self.repo is None or not real.is_relative_to(self.repo.common_dir):
+            return False
+        return not (self.root.is_relative_to(self.repo.common_dir) and real.is_relative_to(self.root))
 
     def display(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else str(path)

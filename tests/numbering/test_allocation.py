@@ -20,7 +20,7 @@ def test_a_title_and_a_body_make_it_proposed_and_logged(hermit):
     text = hermit.read(f".hermit/proposals/{made}.md")
     assert "title: 'Say \"hi\" é'\nstatus: proposed\nsource: auto-detected\n" in text
     assert 'tags: ["a b", "c"]\n' in text
-    assert text.endswith("\n\n## Problem\nIt hurts.\n")
+    assert text.endswith("\n\n## Problem\nIt hurts.\n\n## Operator Decision\n")
     row = json.loads(hermit.read(".hermit/state/proposal-metrics.jsonl"))
     assert row["type"] == "created"
     assert row["proposal_id"] == made

@@ -7,7 +7,7 @@ NOW = "2026-03-04T05:06:07Z"
 
 @pytest.mark.parametrize(
     ("words", "slug"),
-    [("keep-2-as-is", "keep-2-as-is"), ("Größe & Café Øl", "grosse-cafe-ol"), ("日本語", "untitled"),
+    [("keep-2-as-is", "keep-2-as-is"), ("Größe & Café Øl", "grosse-cafe-ol"), ("日本語", "ribenyu"),
      ("../../etc", "etc"), ("word " * 30, "-".join(["word"] * 12)), ("a" * 70, "a" * 70), ("A" * 70, "a" * 60)],
 )  # fmt: skip
 def test_slugs(words, slug):
@@ -18,17 +18,17 @@ def test_slugs(words, slug):
     ("old_name", "old_text", "new_name", "new_start"),
     [
         ("0012-a.md", "# 12. A\n\nDate: 2020-01-01\n\n## Status\n\nAccepted\n", "0013-new-thing.md",
-         "# 13. New thing\n\nDate: 2026-03-04\n\n## Status\n\ndrafting\n"),
+         "# 13. New thing\n\nDate: 2026-03-04\n\n## Status\n\nProposed\n"),
         ("ADR-012-a.md", "# ADR-012: A\n\n- **Status**: Done\n", "ADR-013-new-thing.md",
-         "# ADR-013: New thing\n\n- **Status**: drafting\n"),
+         "# ADR-013: New thing\n\n- **Status**: To Do\n"),
         ("0012-a.md", "---\nid: 0012\ntitle: A\nstatus: ok\n---\n# 0012 — A\n", "0013-new-thing.md",
-         '---\nid: 0013\ntitle: "New thing"\nstatus: drafting\n---\n\n# 0013 — New thing\n'),
+         '---\nid: 0013\ntitle: "New thing"\nstatus: proposed\n---\n\n# 0013 — New thing\n'),
         ("eip-12.md", "---\neip: 12\ntitle: A\n---\nText\n", "eip-13.md",
-         '---\neip: 13\ntitle: "New thing"\nstatus: drafting\n---\n\n## Context'),
+         '---\neip: 13\ntitle: "New thing"\n---\n'),
         ("task-12 - A (b).md", "---\nid: TASK-12\n---\n# A\n", "task-13 - new-thing.md",
-         "---\nid: TASK-13\nstatus: drafting\n---\n\n# New thing\n"),
+         "---\nid: TASK-13\n---\n\n# New thing\n"),
         ("999-a.md", "---\nid: adr/999-a\n---\n# A\n", "1000-new-thing.md", "---\nid: adr/1000-new-thing\n"),
-        ("0012-a.md", "Only text.\n", "0013-new-thing.md", "# New thing\n\nStatus: drafting\n"),
+        ("0012-a.md", "Only text.\n", "0013-new-thing.md", "# New thing\n"),
     ],
 )  # fmt: skip
 def test_a_numbered_record_follows_its_series(repo, at, old_name, old_text, new_name, new_start):
@@ -43,11 +43,11 @@ def test_a_numbered_record_follows_its_series(repo, at, old_name, old_text, new_
     ("place", "template", "expected"),
     [
         ("templates/template.md", "# NUMBER. TITLE\n\nDate: DATE\n\n## Status\n\nSTATUS\n\n## Why\n",
-         "# 3. x\n\nDate: 2026-03-04\n\n## Status\n\ndrafting\n\n## Why\n"),
+         "# 3. x\n\nDate: 2026-03-04\n\n## Status\n\nProposed\n\n## Why\n"),
         ("0000-template.md", "# ADR-NNNN: Title\n\n* Status: [a | by [ADR-0005](0005-example.md)]\n",
-         "# ADR-0003: x\n\n* Status: drafting\n"),
+         "# ADR-0003: x\n\n* Status: Proposed\n"),
         ("adr-template.md", "---\n# hint\nstatus: {a | b}\ndate: {when}\nowner: me\n---\n# {title}\n\nAsk.\n",
-         "---\n# hint\nstatus: drafting\ndate: 2026-03-04\nowner: me\n---\n# 3. x\n\nAsk.\n"),
+         "---\n# hint\nstatus: Proposed\ndate: 2026-03-04\nowner: me\n---\n# 3. x\n\nAsk.\n"),
     ],
 )  # fmt: skip
 def test_a_template_comes_first(adrs, at, place, template, expected):
@@ -69,5 +69,5 @@ def test_a_proposal_starts_from_hermits_template(hermit, at):
     assert text.startswith(
         '---\nid: PROP-001-x-103607\ntitle: "A: b"\nsession: null\ncreated: 2026-03-04T10:36:07+05:30\nteam: core\n'
     )
-    assert text.endswith("# Proposal: PROP-001-x-103607 — A: b\n\n## Why\n")
+    assert text.endswith("# Proposal: PROP-001-x-103607 — A: b\n\n## Why\n\n## Operator Decision\n")
     hermit.ok("doctor", "--strict")

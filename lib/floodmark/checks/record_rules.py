@@ -9,7 +9,7 @@ from floodmark.checks import lines
 from floodmark.checks.findings import Finding, Holder, command
 from floodmark.checks.rule import Rule
 from floodmark.project import Project
-from floodmark.records import layouts, names
+from floodmark.records import layouts, markups, names
 from floodmark.records.names import LEGACY_ID, MAX_DIGITS, PROPOSAL_ID, Key
 from floodmark.records.series import Series
 from floodmark.records.slugs import slugify
@@ -145,6 +145,17 @@ def unreadable(rule: Rule, tree: Tree) -> Iterator[Finding]:
             yield rule.about(record, message, command(tree.project, "renumber", record.path))
 
 
+def unread_entry(rule: Rule, tree: Tree) -> Iterator[Finding]:
+    for path in tree.inventory.unread:
+        name = tree.inventory.held[path]
+        if name.suffix:
+            fix = f"save it as one of {', '.join(markups.SUFFIXES)}, or move it out of the series"
+        else:
+            fix = "give it a spec, README or index document, or move it out of the series"
+        message = "it looks numbered, so its number counts, but it cannot be read as a record"
+        yield rule.finding(name.number, [layouts.entry_of(path, name)], message, fix)
+
+
 def legacy_name(rule: Rule, tree: Tree) -> Iterator[Finding]:
     fix = f'nothing breaks; rename it to {_PROPOSAL_FORM}{_PROPOSAL_SUFFIX}, or set disable = ["{rule.name}"]'
     for record in tree.readable():
@@ -243,6 +254,9 @@ RULES = (
     Rule("id-format", "error", f"a proposal's name or id is not {_PROPOSAL_FORM}", id_format),
     Rule("bad-frontmatter", "error", "the frontmatter is missing, unclosed or invalid", bad_frontmatter),
     Rule("unreadable", "error", "a record is not a readable text file, or is past a limit", unreadable),
+    Rule(
+        "unread-entry", "warning", "an entry looks numbered, but is in no layout or markup that is read", unread_entry
+    ),
     Rule("legacy-name", "warning", "a proposal's name is in an old form, with no slug", legacy_name),
     Rule("heading-mismatch", "warning", "the heading names another number", heading_mismatch),
     Rule("bad-field", "warning", "a proposal has no title, an unknown status or an unreadable date", bad_field),

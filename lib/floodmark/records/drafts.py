@@ -4,21 +4,21 @@ import posixpath
 import string
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from functools import partial
 from typing import NamedTuple
 
 from floodmark import config
 from floodmark.errors import UsageError
 from floodmark.project import Project
-from floodmark.records import frontmatter, metadata, names, templates
+from floodmark.records import frontmatter, layouts, markups, metadata, names, templates
+from floodmark.records.layouts import Place
 from floodmark.records.names import Name
-from floodmark.records.schemes import conventions
 from floodmark.records.schemes.scheme import Draft, Models
-from floodmark.records.series import Series
+from floodmark.records.series import Series, folder_names, naming
 from floodmark.records.slugs import slugify
 from floodmark.records.snapshots import OnDisk
 from floodmark.support import files
 from floodmark.support.encoding import one_line
+from floodmark.support.tally import commonest
 
 _LONGEST_FILENAME = 255
 
@@ -30,19 +30,30 @@ class NewRecord(NamedTuple):
 
 
 def checked(
-    series: Series, words: str, *, title: str, body: str, source: str, category: str, tags: Iterable[str]
+    series: Series,
+    words: str,
+    *,
+    title: str,
+    body: str,
+    source: str,
+    category: str,
+    tags: Iterable[str],
+    status: str = "",
 ) -> Draft:
-    words, title = one_line(words), one_line(title)
+    words, title, status = one_line(words), one_line(title), one_line(status)
     if not (words or title):
         raise UsageError("a record needs a slug or a title", "for example: floodmark allocate token-report")
-    _check_category(series, category)
+    scheme = series.scheme
+    _check_choice("category", category, scheme.categories)
+    _check_choice("status", status.lower(), scheme.statuses)
     if frontmatter.read(body).fields:
         raise UsageError("the body has frontmatter of its own", "give only the sections; allocate writes the rest")
-    slug = slugify(words or title, underscores=not series.scheme.id_is_stem)
-    status = "proposed" if title and body.strip() else "drafting"
-    draft = Draft(slug, title or words, status, body, source, category, tuple(dict.fromkeys(tags)))
-    frontmatter.render([draft.title, source, category, *draft.tags])  # refuses what a field cannot hold
-    return draft
+    slug = slugify(words or title, any_script=not scheme.id_is_stem)
+    if not title and not scheme.id_is_stem and slug == words and "-" in slug:
+        words = slug.replace("-", " ").capitalize()
+    tags = tuple(dict.fromkeys(tags))
+    frontmatter.render([title or words, status, source, category, *tags])  # refuses what a field cannot hold
+    return Draft(slug, title or words, status, body, source, category, tags, is_complete=bool(title and body.strip()))
 
 
 def compose(
@@ -50,46 +61,82 @@ def compose(
 ) -> NewRecord:
     """`known` is the series' records: those in this tree, or failing that, in history. `stem` is a reserved id."""
     now = project.now()
+    for path in layouts.unread_among(known)[-3:]:
+        project.note(f"{layouts.entry_of(path, known[path])} cannot be read as a record, but its number counts")
+    latest = naming.latest(known)
+    document, models = _models(project, series, latest, known)
     stem = stem or _free_stem(project, series, series.naming(known).stem(number, draft.slug), now)
-    name = _name_of(stem, number)
-    models = Models(templates.find(project, series), partial(_neighbours, project, known))
-    data = series.scheme.compose(name, draft, now, models).encode("utf-8", "replace")
-    read_back = metadata.extract(data)
+    place = _place(_folder_for(series, latest), stem, document, number)
+    project.writable(project.locate(place.path))
+    data = series.scheme.compose(place.name, draft, now, models).encode("utf-8", "replace")
+    read_back = metadata.extract(data, place.path)
     if len(data) > files.MAX_BYTES or read_back.fault not in ("", "absent"):
         raise UsageError(f"the new record would be unreadable: {read_back.detail or files.TOO_LARGE}")
-    return NewRecord(name, posixpath.join(series.folder, name.filename), data)
+    return NewRecord(place.name, place.path, data)
 
 
-def _check_category(series: Series, category: str) -> None:
-    known = series.scheme.categories
-    if known and category and category not in known:
-        raise UsageError(f"unknown category '{category}'", config.suggestion(category, known))
+def _check_choice(what: str, given: str, known: tuple[str, ...]) -> None:
+    if known and given and given not in known:
+        raise UsageError(f"unknown {what} '{given}'", config.suggestion(given, known))
+
+
+def _models(project: Project, series: Series, latest: list[str], known: Mapping[str, Name]) -> tuple[str, Models]:
+    """The new record's suffix, or its main document if it is to be a folder; and what it is modelled on."""
+    if series.scheme.prefix:
+        return ".md", Models(templates.find(project, series), [], markups.of(".md"))
+    places = list(filter(None, map(layouts.split, latest)))
+    document = commonest([place.inner or place.name.suffix.lower() for place in places], "")
+    markup = markups.of(document) if document else None
+    neighbours = _neighbours(project, [path for path in latest if markups.of(path) is markup], known)
+    template = templates.choose(project, series, [text for _, text in neighbours], markup)
+    if not document:
+        document = "spec.md" if series.has_folders else markups.suffix_of(template.filename) or ".md"
+    return document, Models(template.text, neighbours, markups.of(document))
+
+
+def _neighbours(project: Project, paths: list[str], known: Mapping[str, Name]) -> list[tuple[Name, str]]:
+    snapshot = OnDisk(project)
+    found = []
+    for path in paths:
+        place = project.locate(path)
+        text = "" if place.exists() and not project.is_own_file(place) else snapshot.text(path)
+        if text.strip() and "\0" not in text:
+            found.append((known[path], text))
+    return found
+
+
+def _folder_for(series: Series, latest: list[str]) -> str:
+    """The series' own folder; unless that sorts its records by stage, and then the one for those still open."""
+    if series.chosen_folder is not None:
+        return series.chosen_folder
+    if not any(place.folder == series.folder for place in filter(None, map(layouts.split, latest))):
+        for stage in folder_names.OPEN_STAGES:
+            if stage in series.subfolders:
+                return posixpath.join(series.folder, stage)
+    return series.folder
 
 
 def _free_stem(project: Project, series: Series, stem: str, now: datetime) -> str:
     if not series.scheme.id_is_stem:
         return stem
     timed = f"{stem}-{now:%H%M%S}"
+    _check_length(f"{timed}a.md")
     for letter in ("", *string.ascii_lowercase):
         if not (project.locate(series.folder) / f"{timed}{letter}.md").exists():
             return timed + letter
     return timed
 
 
-def _name_of(stem: str, number: int) -> Name:
-    filename = f"{stem}.md"
-    if len(filename) > _LONGEST_FILENAME:
-        raise UsageError(f"that slug makes a filename of {len(filename)} characters", "choose a shorter one")
-    name = names.parse(filename)
-    if name is None or name.key != (number, ""):
+def _place(folder: str, stem: str, document: str, number: int) -> Place:
+    is_file = document.startswith(".")
+    filename = stem + document if is_file else stem
+    _check_length(filename)
+    name = names.parse_stem(stem, document if is_file else "")
+    if name is None or name.key != (number, "") or "/" in stem:
         raise UsageError(f"{filename} would not be read as record {number}", "choose another slug")
-    return name
+    return Place(folder, name, "" if is_file else document)
 
 
-def _neighbours(project: Project, known: Mapping[str, Name]) -> list[tuple[Name, str]]:
-    found = []
-    for path in conventions.latest(known):
-        text = OnDisk(project).text(path)
-        if text.strip() and "\0" not in text:
-            found.append((known[path], text))
-    return found
+def _check_length(filename: str) -> None:
+    if len(filename.encode("utf-8", "replace")) > _LONGEST_FILENAME:
+        raise UsageError(f"that slug makes too long a filename ({len(filename)} characters)", "choose a shorter one")

@@ -5,11 +5,16 @@ identity, and what moves when it is renumbered.
 """
 
 import posixpath
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from floodmark.records import markups, names
 from floodmark.records.names import Name
+
+_DIGIT = re.compile("[0-9]")
+_MAIN_DOCUMENTS = ("spec", "readme", "index", "_index", "proposal", "adr", "rfc")
+"""What is read of a record that is a folder: the first of these that it has."""
 
 
 class Place(NamedTuple):
@@ -34,7 +39,14 @@ def _as_file(path: str) -> Place | None:
     return Place(folder, name) if name else None
 
 
-_LAYOUTS: tuple[Callable[[str], Place | None], ...] = (_as_file,)
+def _as_folder(path: str) -> Place | None:
+    entry, _, document = path.rpartition("/")
+    folder, _, filename = entry.rpartition("/")
+    name = names.parse_stem(filename) if is_main_document(document) else None
+    return Place(folder, name, document) if name else None
+
+
+_LAYOUTS: tuple[Callable[[str], Place | None], ...] = (_as_file, _as_folder)
 
 
 def split(path: str) -> Place | None:
@@ -64,6 +76,32 @@ def without_suffix(path: str) -> str:
     return path.removesuffix(markups.suffix_of(names.filename_of(path)))
 
 
+def is_main_document(filename: str) -> bool:
+    return is_document(filename) and without_suffix(filename).lower() in _MAIN_DOCUMENTS
+
+
+def main_documents(paths: Iterable[str]) -> list[str]:
+    """Of the files directly in one folder, the one that is read. History may know it in several markups."""
+    by_stem: dict[str, list[str]] = {}
+    for path in sorted(paths):
+        if is_document(path):
+            by_stem.setdefault(without_suffix(names.filename_of(path)).lower(), []).append(path)
+    return next((by_stem[stem] for stem in _MAIN_DOCUMENTS if stem in by_stem), [])
+
+
 def may_hold_number(path: str) -> bool:
     """Whether a path could matter to any series. It says which paths of history are worth keeping."""
-    return is_document(path)
+    return _DIGIT.search(path) is not None
+
+
+def unread_among(held: Mapping[str, Name]) -> list[str]:
+    """What holds a number, but is in no layout or markup that can be read."""
+    unusual = (path for path, name in held.items() if name.suffix not in markups.SUFFIXES)
+    return sorted(path for path in unusual if name_of(path) != held[path])
+
+
+def entry_of(path: str, name: Name) -> str:
+    """The path of the entry with this name, from that of a file in it."""
+    if name.suffix:
+        return path
+    return path[: f"/{path}".index(f"/{name.filename}/") + len(name.filename)]

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from floodmark.errors import RefusalError
 from floodmark.project import Project
-from floodmark.records import names, store
+from floodmark.records import layouts, names, store
 from floodmark.records.numerals import SUB
 from floodmark.records.store import Inventory, Record
 
-_TYPED = re.compile(rf"(?:([a-z][a-z-]*?)[-_ ]?)?#?([0-9]{{1,30}})({SUB})?(?:[-_ .]+(.*))?")
+_TYPED = re.compile(rf"(?:([a-z][a-z_-]*?)[-_ ]?)?#?([0-9]{{1,30}})({SUB})?(?:[-_ .]+(.*))?", re.DOTALL)
 
 
 class Resolution(NamedTuple):
@@ -25,22 +25,40 @@ def resolve_id(project: Project, text: str) -> Resolution:
 
 
 def among(project: Project, inventories: list[Inventory], text: str) -> Resolution:
-    typed = text.strip().replace("\\", "/")
-    filename = names.filename_of(typed)
-    if "/" in typed and filename.lower().endswith(".md"):
-        places = {Path(typed).resolve(), project.locate(typed).resolve()}
-        named = [r for found in inventories for r in found.records if r.name.filename == filename]
-        return Resolution(bool(names.parse(filename)), [r for r in named if project.locate(r.path).resolve() in places])
-    stem = filename.lower().removesuffix(".md")
-    match = _TYPED.fullmatch(stem)
+    typed = text.strip().replace("\\", "/").rstrip("/")
+    if "/" in typed:
+        found = _at_path(project, inventories, typed)
+        if found or layouts.is_document(typed):
+            return Resolution(bool(found or layouts.split(typed)), found)
+    filename = names.filename_of(typed).lower()
+    match = _TYPED.fullmatch(layouts.without_suffix(filename))
     if match is None:
         return Resolution(False, [])
     label, digits, sub, rest = match.groups("")
     chosen = [found for found in inventories if not label or label in found.labels()]
     numbered = [record for found in chosen for record in found.records if record.name.key == (int(digits), sub)]
-    # A whole id wins over ids that merely contain it. A short id never does: PROP-006.md may have a twin.
-    whole = [r for r in numbered if r.name.tail.lstrip("-_. ").lower() == rest and (rest or stem != filename.lower())]
-    return Resolution(bool(chosen), whole or [record for record in numbered if rest in record.name.tail.lower()])
+    return Resolution(bool(chosen), _narrowed(numbered, rest, is_filename=layouts.is_document(filename)))
+
+
+def _at_path(project: Project, inventories: list[Inventory], typed: str) -> list[Record]:
+    """By its document's path, or its folder's; from here, or from the root."""
+    places = {Path(typed).resolve(), project.locate(typed).resolve()}
+    wanted = layouts.identity(typed)
+    found = []
+    for record in (record for inventory in inventories for record in inventory.records):
+        if record.name.filename == wanted:
+            own = (record.path, layouts.entry_of(record.path, record.name))
+            if places.intersection(project.locate(path).resolve() for path in own):
+                found.append(record)
+    return found
+
+
+def _narrowed(numbered: list[Record], rest: str, *, is_filename: bool) -> list[Record]:
+    """A whole id wins over ids that merely contain it. A short id never does: PROP-006.md may have a twin."""
+    whole = [record for record in numbered if record.name.tail.lstrip("-_. ").lower() == rest]
+    if whole and (rest or is_filename):
+        return whole
+    return [record for record in numbered if rest in record.name.tail.lower()]
 
 
 def one_record(project: Project, text: str, inventories: list[Inventory] | None = None) -> Record:

@@ -1,21 +1,17 @@
 """Everything that checks and listings need from a record's content, small enough to cache."""
 
-import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from floodmark.records import frontmatter, names
-from floodmark.records.markups import markdown
+from floodmark.records import frontmatter, layouts, markups, pointers, statuses
+from floodmark.records.markups import Markup, markdown
+from floodmark.records.numerals import heading_number
 from floodmark.support import clock
 from floodmark.support.encoding import decode, one_line
 
 DATES = ("created", "accepted_date", "resolved_date", "deferred_date", "dismissed_date", "deferred_until")
+SECTION_NAMES = ("abstract", "context", "introduction", "motivation", "overview", "status", "summary")
 _LONGEST_FIELD = 1000
-_STATUS_WORD = re.compile(r"[^\W\d_]+(?:[ -](?:hold|review|progress|do)\b)?", re.IGNORECASE)
-_POINTING = re.compile(
-    r"\b(?:moved|renamed|renumbered|relocated|redirect\w*|now (?:lives|at|is))\b|^\W*see\b", re.I | re.M
-)
-_MENTIONED_FILE = re.compile(r"[\w.-]+\.md\b", re.IGNORECASE)
 
 
 class Metadata(NamedTuple):
@@ -44,62 +40,90 @@ class Metadata(NamedTuple):
         return self.tag_lines.splitlines()
 
 
+class _Title(NamedTuple):
+    words: str
+    label: str = ""
+    number: str = ""
+
+
 def unreadable(reason: str) -> Metadata:
     return Metadata("unreadable", reason)
 
 
-def fields_of(text: str) -> frontmatter.Header:
-    """The frontmatter; or, for a record that has none, its `**Key:** value` lines."""
+def fields_of(text: str, markup: Markup = markdown) -> frontmatter.Header:
+    """The frontmatter; or, for a record that has none, its `Key: value` lines."""
     head = frontmatter.read(text)
     if head.fault != "absent":
         return head
-    lines = {key: match[2].strip() for key, match in markdown.field_lines(text).items()}
+    lines = {key: match[2].strip() for key, match in markup.field_lines(text).items()}
     return head._replace(fields={key: None if value in ("", "null") else value for key, value in lines.items()})
 
 
-def extract(data: bytes) -> Metadata:
+def extract(data: bytes, path: str = "") -> Metadata:
+    """`path` says which markup it is in."""
     document = decode(data)
     if document.binary:
         return unreadable("it holds binary data, not text")
-    text = document.text
-    head = fields_of(text)
+    text, markup = document.text, markups.of(path)
+    head = fields_of(text, markup)
     if head.fault == "limit":
         return unreadable(head.detail)
-    fields = head.fields
-    span = markdown.title_span(text, head.body)
-    heading = text[span[0] : span[1]] if span else ""
-    numbered = markdown.heading_number(heading)
-    body = text[head.body :]
-    if numbered and (numbered.label, numbered.digits) == ("", "1") and "\n# 2. " in body:  # numbered sections
-        numbered = None
+    fields, body = head.fields, text[head.body :]
+    title = _title(text, markup, head.body)
     return Metadata(
-        head.fault,
-        head.detail,
-        "" if head.fault == "absent" else _short(fields.get("id")),
-        _short(fields.get("title")) or _short(heading[numbered.title_start :] if numbered else heading),
-        bool(head.text("title")),
-        _status(text, head),
-        _short(fields.get("source")),
-        _short(fields.get("category")),
-        _short(fields.get("created") or fields.get("date") or fields.get("created_date")),
-        _short(fields.get("deferred_until")),
-        head.text("responded").lower() == "true",
-        _tags(fields.get("tags")),
-        "\n".join([key for key in DATES if fields.get(key) and clock.parse(fields[key]) is None]),
-        "\n".join(record_links(body)),
-        numbered.label if numbered else "",
-        numbered.digits + numbered.sub if numbered else "",
-        _is_pointer(body),
+        fault=head.fault,
+        detail=head.detail,
+        id="" if head.fault == "absent" else _short(fields.get("id")),
+        title=_short(fields.get("title")) or _short(title.words),
+        has_title=bool(head.text("title")),
+        status=status_of(text, markup, head).lower(),
+        source=_short(fields.get("source")),
+        category=_short(fields.get("category")),
+        created=_short(fields.get("created") or fields.get("date") or fields.get("created_date")),
+        deferred_until=_short(fields.get("deferred_until")),
+        responded=head.text("responded").lower() == "true",
+        tag_lines=_tags(fields.get("tags")),
+        bad_date_lines=_bad_dates(fields),
+        link_lines="\n".join(record_links(body, markup)),
+        heading_label=title.label,
+        heading_id=title.number,
+        is_pointer=pointers.is_pointer(body),
     )
 
 
-def record_links(body: str) -> list[str]:
+def status_of(text: str, markup: Markup, head: frontmatter.Header) -> str:
+    """In the record's own case. `head` is from `fields_of`."""
+    said = head.text("status") or head.text("state")
+    if said.isalpha():
+        return said[:40]
+    if said:
+        return statuses.word_of(said)
+    words = (statuses.word_of(text[start:end]) for start, end in statuses.spans(text, markup, head.body))
+    return next(filter(None, words), "")
+
+
+def _title(text: str, markup: Markup, start: int) -> _Title:
+    span = markup.title_span(text, start)
+    heading = text[span[0] : span[1]] if span else ""
+    if heading.lower() in SECTION_NAMES:  # its sections are headed like titles
+        return _Title("")
+    numbered = heading_number(heading)
+    if numbered is None or ((numbered.label, numbered.digits) == ("", "1") and "\n# 2. " in text):  # numbered sections
+        return _Title(heading)
+    return _Title(heading[numbered.title_start :], numbered.label, numbered.digits + numbered.sub)
+
+
+def _bad_dates(fields: dict[str, frontmatter.Value]) -> str:
+    return "\n".join([key for key in DATES if fields.get(key) and clock.parse(fields[key]) is None])
+
+
+def record_links(body: str, markup: Markup = markdown) -> list[str]:
     """The relative links whose target is named like a record."""
     found: dict[str, None] = {}
-    for written in markdown.link_targets(body):
+    for written in markup.link_targets(body):
         target = written.partition("#")[0].partition("?")[0]
         target = unquote(target) if "%" in target else target
-        if ":" not in target and "\n" not in target and target[:2] != "//" and names.parse(names.filename_of(target)):
+        if ":" not in target and "\n" not in target and target[:2] != "//" and layouts.split(target):
             found[target] = None
     return list(found)
 
@@ -113,23 +137,3 @@ def _short(value: frontmatter.Value) -> str:
 def _tags(value: frontmatter.Value) -> str:
     tags = value.strip("[]").split(",") if isinstance(value, str) else value or ()
     return "\n".join([one_line(tag[:100]).strip("\"'") for tag in tags[:1000] if tag.strip()])
-
-
-def _status(text: str, head: frontmatter.Header) -> str:
-    if (said := head.text("status").lower()).isalpha() and len(said) <= 40:
-        return said
-    if not said and head.fence and (line := markdown.field_lines(text, head.body).get("status")):
-        said = line[2]
-    said = said or markdown.section(text[head.body : head.body + 65536], "status").partition("\n")[0]
-    word = _STATUS_WORD.search(said)
-    # One word is kept whole, so that `accepted-ish` is unknown; a sentence gives its first word.
-    whole = said.strip("*_`. ")
-    return (whole[:40] if whole[:1].isalnum() and " " not in whole else word[0] if word else whole[:40]).lower()
-
-
-def _is_pointer(body: str) -> bool:
-    """A few lines that only say where the record went."""
-    if len(body) > 1000 or "\n## " in body or len([line for line in body.split("\n") if line.strip()]) > 5:
-        return False
-    prose = "\n".join(line for line in body.split("\n") if not line.startswith("#") or len(line.split()) < 4)
-    return bool(_POINTING.search(prose)) and any(names.parse(name) for name in _MENTIONED_FILE.findall(body))

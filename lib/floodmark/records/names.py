@@ -13,7 +13,8 @@ HIGHEST: int = 10**MAX_DIGITS - 1
 Key = tuple[int, str]
 """A number and its sub-number. Two records collide when their keys are equal."""
 
-_STEM = re.compile(rf"((?:[A-Z]+-)*[A-Za-z]{{2,}}[-_ ]?|[A-Za-z][-_ ])?([0-9]{{1,255}}+)({SUB})?(.*)", re.DOTALL)
+_LEAD = r"(?:[A-Z]+-)*[A-Za-z]{2,}[-_ ]?|[A-Za-z][-_ ]|(?:[A-Za-z]++[-_]){2,4}(?=[0-9]{3})"
+_STEM = re.compile(rf"({_LEAD})?([0-9]{{1,255}}+)({SUB})?(.*)", re.DOTALL)
 _ID = re.compile(rf"(?:[A-Za-z][A-Za-z_ -]*+)?#?([0-9]{{1,30}})({SUB})?(?![A-Za-z0-9])")
 _YEAR_MONTH, _DAY = r"(?:19|20)[0-9]{2}[-_.]?(?:0[1-9]|1[0-2])", r"[-_.]?(?:0[1-9]|[12][0-9]|3[01])"
 _DATE = re.compile(rf"{_YEAR_MONTH}{_DAY}(?:[0-9]{{4}}|[0-9]{{6}})?(?![0-9])")
@@ -26,6 +27,8 @@ _ADDENDUM = re.compile(
     r"|(?:amendments?|appendix|annex|errata|supplement)(?:[-_. ]?[0-9]|-[a-z]$|$))|^appendix[-_. ]",
     re.IGNORECASE,
 )
+_SEQUEL = re.compile(r"[0-9]-([^-]+)")
+_PART = re.compile(r"[-_.](?:review|notes|summary)", re.IGNORECASE)
 PROPOSAL_ID = re.compile(r"PROP-[0-9]{3,}-[a-z0-9-]+-[0-9]{6}[a-z]?")
 LEGACY_ID = re.compile(r"PROP-[0-9]{3,}(?:-[0-9]{6}[a-z]?)?")
 
@@ -41,6 +44,7 @@ class Name(NamedTuple):
     prefix: str
     number: int
     suffix: str
+    """Empty for a folder."""
 
     @property
     def stem(self) -> str:
@@ -65,27 +69,39 @@ class Name(NamedTuple):
 
     def renumbered(self, digits: str) -> "Name | None":
         """The same name under another number. None if that would no longer be read as a record's."""
-        return parse(self.lead + digits + self.tail + self.suffix)
+        return parse_stem(self.lead + digits + self.tail, self.suffix)
 
 
 @cache
 def parse(filename: str) -> Name | None:
-    """The parts of a record's filename. None for any other file, such as a template or a dated note."""
+    """The parts of a document's filename. None if it is no record's, as a template's or a dated note's is not."""
     suffix = markups.suffix_of(filename)
-    match = _STEM.fullmatch(filename.removesuffix(suffix)) if suffix else None
+    return parse_stem(filename.removesuffix(suffix), suffix) if suffix else None
+
+
+def parse_stem(stem: str, suffix: str = "") -> Name | None:
+    """The same for a folder, or a file of any kind."""
+    match = _STEM.fullmatch(stem)
     if match is None:
         return None
     lead, digits, sub, tail = match.groups("")
-    prefix, number = lead.rstrip("-_ ").lower(), int(digits)
-    if tail[:1].isalpha() and not lead and digits[0] != "0":  # 2fa.md
-        return None
-    if number >= 1900 and prefix != "prop":
-        rest = filename[len(lead) :]
-        if _DATE.match(rest) or (not lead and _MONTH.match(rest)):
-            return None
-    if number in (0, 999, 9999) and _NOT_A_RECORD.fullmatch(tail.lstrip("-_. ")):
-        return None
-    return Name(filename, lead, digits, sub, tail, prefix, number, suffix)
+    name = Name(stem + suffix, lead, digits, sub, tail, lead.rstrip("-_ ").lower(), int(digits), suffix)
+    return None if _only_looks_numbered(name) else name
+
+
+def _only_looks_numbered(name: Name) -> bool:
+    if name.tail[:1].isalpha() and not name.lead and name.digits[0] != "0":  # 2fa.md
+        return True
+    if name.number in (0, 999, 9999):
+        return bool(_NOT_A_RECORD.fullmatch(name.tail.lstrip("-_. ")))
+    if name.number < 1900 or name.prefix == "prop":
+        return False
+    return bool(_DATE.match(name.filename, len(name.lead)) or _MONTH.match(name.filename))
+
+
+def is_dated(filename: str) -> bool:
+    """As in log4brains' `20200926-slug.md`."""
+    return bool(_DATE.match(filename))
 
 
 def filename_of(path: str) -> str:
@@ -99,20 +115,39 @@ def id_key(value: str) -> Key | None:
 
 
 def companions(group: Iterable[Name]) -> dict[Name, Name]:
-    """Among files with one key, each translation or addendum and the record that it stands beside."""
-    ordered = sorted(set(group), key=lambda name: (_is_addendum(name), len(name.filename), name.filename))
+    """Among entries with one key, each translation, addendum or follow-up and the record that it stands beside."""
+    ordered = sorted(set(group), key=_seniority)
     parents: list[Name] = []
     found = {}
     for name in ordered:
-        originals = [parent for parent in parents if _translates(name, parent)]
-        if not originals and _is_addendum(name):
-            others = [parent for parent in parents if not _is_addendum(parent)]
-            originals = [parent for parent in others if name.stem.startswith(parent.stem)] or others
-        if originals:
-            found[name] = originals[0]
+        if parent := _parent_of(name, parents):
+            found[name] = parent
         else:
             parents.append(name)
     return found
+
+
+def _parent_of(name: Name, candidates: list[Name]) -> Name | None:
+    for other in candidates:
+        if _translates(name, other) or _continues(name, other):
+            return other
+    if not _is_addendum(name):
+        return None
+    records = [other for other in candidates if not _is_addendum(other)]
+    named = (other for other in records if name.stem.startswith(other.stem))
+    return next(named, records[0] if records else None)
+
+
+def _continues(name: Name, other: Name) -> bool:
+    """The same record in another markup, its `-review`, or `168-2-queue-view` after `168-queue`."""
+    if not other.slug:
+        return False
+    if name.stem == other.stem:
+        return name.suffix.lower() != other.suffix.lower()
+    if name.stem.startswith(other.stem) and _PART.fullmatch(name.stem, len(other.stem)):
+        return True
+    sequel = _SEQUEL.match(name.slug)
+    return sequel is not None and (not name.suffix or sequel[1] == other.slug.partition("-")[0])
 
 
 def _is_addendum(name: Name) -> bool:
@@ -122,3 +157,8 @@ def _is_addendum(name: Name) -> bool:
 def _translates(name: Name, other: Name) -> bool:
     base = _LANGUAGE.sub("", name.stem)
     return base != name.stem and base in (other.stem, _LANGUAGE.sub("", other.stem))
+
+
+def _seniority(name: Name) -> tuple[bool, bool, int, int, str]:
+    """Sorts a record before whatever could stand beside it."""
+    return _is_addendum(name), bool(_SEQUEL.match(name.slug)), len(name.stem), len(name.suffix), name.filename

@@ -5,17 +5,28 @@ import unicodedata
 
 _LONGEST = 60
 _VALID = re.compile(r"[a-z0-9]+(?:-+[a-z0-9]+)*")
-# Letters that Unicode does not decompose into a base letter and an accent.
-_FOLDED = str.maketrans(
-    {"ø": "o", "æ": "ae", "œ": "oe", "đ": "d", "ð": "d", "þ": "th", "ł": "l", "ı": "i", "'": "", "’": ""}
-)
 
 
-def slugify(words: str, *, underscores: bool = False) -> str:
-    if _VALID.fullmatch(words.replace("_", "-") if underscores else words):
+def slugify(words: str, *, any_script: bool = False) -> str:
+    """Latin letters lose their accents. Other scripts are kept with `any_script`, and transliterated without."""
+    if _VALID.fullmatch(words.replace("_", "-") if any_script else words):
         return words
-    folded = unicodedata.normalize("NFKD", words).casefold().translate(_FOLDED)
-    slug = re.sub(r"[^a-z0-9]+", "-", "".join(c for c in folded if not unicodedata.combining(c))).strip("-")
+    letters = [_spelled(character, any_script) for character in unicodedata.normalize("NFKC", words)]
+    slug = "-".join("".join(letters).lower().split())
     if len(slug) > _LONGEST:
         slug = slug[: _LONGEST + 1].rpartition("-")[0] or slug[:_LONGEST]
     return slug or "untitled"
+
+
+def _spelled(character: str, any_script: bool) -> str:
+    if character in "'’":
+        return ""
+    if character.isascii():
+        return character if character.isalnum() else " "
+    if unicodedata.category(character)[0] not in "LMN":
+        return " "
+    if any_script and not unicodedata.name(character, "").startswith(("LATIN", "COMBINING")):
+        return character
+    from anyascii import anyascii
+
+    return re.sub("[^A-Za-z0-9]", "", anyascii(character))

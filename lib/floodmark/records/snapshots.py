@@ -1,13 +1,15 @@
 """The three places that records are read from: the disk, git (the index or a commit), and a write yet to happen."""
 
 import os
-import posixpath
+import stat
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import cached_property
 from typing import Protocol
 
 from floodmark.errors import GitError
 from floodmark.project import Project
+from floodmark.records import layouts, markups, walking
 from floodmark.records.metadata import Metadata, extract, unreadable
 from floodmark.support import cache, files, git, progress
 from floodmark.support.encoding import plain
@@ -15,14 +17,19 @@ from floodmark.support.encoding import plain
 # A file this fresh could change again within the same timestamp tick (two seconds on FAT), so it is not cached.
 _SETTLED_NS = 2_000_000_000
 _ALIAS = Metadata(is_pointer=True)
+_TOO_LARGE = unreadable(f"it cannot be read: {files.TOO_LARGE}")
+_DOCUMENTS = tuple(f":(icase)*{suffix}" for suffix in markups.SUFFIXES)
 
 
 class Snapshot(Protocol):
-    def names(self, folder: str) -> list[str] | None:
-        """What is directly in a folder; None if there is no such folder."""
+    def files_under(self, folder: str) -> list[str] | None:
+        """The paths below a folder, at any depth; None if there is no such folder."""
 
-    def metadata(self, folder: str, paths: Collection[str]) -> list[Metadata]:
-        """The metadata of a series' files, in order."""
+    def documents(self, *, thorough: bool = False) -> list[str]:
+        """The project's documents, to look for series among. `thorough` also looks where that is slow."""
+
+    def metadata(self, folder: str, paths: Collection[str], *, remember: bool = True) -> list[Metadata]:
+        """The metadata of a series' files, in order. Each series has one cache, so a sample is not remembered."""
 
     def text(self, path: str) -> str:
         """A file's text; empty if it cannot be read."""
@@ -30,94 +37,159 @@ class Snapshot(Protocol):
     def exists(self, path: str) -> bool: ...
 
 
-def list_folder(folder: str | os.PathLike[str]) -> list[str] | None:
-    try:
-        return os.listdir(folder)
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-
-
 class OnDisk:
+    """Each folder is listed once, so make a new one to look again. What a sparse checkout lacks is read from git."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._listings: dict[str, list[str] | None] = {}
 
-    def names(self, folder: str) -> list[str] | None:
-        return list_folder(self._project.locate(folder))
+    @cached_property
+    def _left_out(self) -> "InGit | None":
+        project = self._project
+        if project.repo is None:
+            return None
+        entries = git.outside_sparse_checkout(project.repo, _DOCUMENTS)
+        absent = {path: entry for path, entry in entries.items() if not os.path.lexists(project.repo.top / path)}
+        return InGit(project, project.repo, entries=absent) if absent else None
 
-    def metadata(self, folder: str, paths: Collection[str]) -> list[Metadata]:
-        home = str(self._project.locate(folder))
-        store = self._project.cache_file("disk", self._project.checkout_key + folder)
-        known, kept = cache.load(store), {}
-        settled = time.time_ns() - _SETTLED_NS
-        skip = len(folder) + 1 if folder else 0
-        found, learned = [], 0
-        for path in progress.track(paths, "reading records"):
-            place = f"{home}/{path[skip:]}"
+    def files_under(self, folder: str) -> list[str] | None:
+        if folder not in self._listings:
+            found = walking.files_under(self._project.locate(folder), folder)
+            if self._left_out and (absent := self._left_out.files_under(folder)):
+                found = [*(found or ()), *absent]
+            self._listings[folder] = found
+        return self._listings[folder]
+
+    def documents(self, *, thorough: bool = False) -> list[str]:
+        project = self._project
+        if project.repo and not thorough:
             try:
-                status = os.lstat(place)
-                if is_link := status.st_mode & 0o170000 == 0o120000:
-                    if os.path.realpath(place).startswith(os.path.realpath(home) + os.sep) and os.path.exists(place):
-                        found.append(_ALIAS)
-                        continue
-                    status = os.stat(place)
-                stamp = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-                if row := known.pop(stamp, None):
-                    metadata = kept[stamp] = Metadata._make(row)
-                else:
-                    metadata = extract(files.read(place, status=status))
-                    # With no inode number the stamp could be another file's too.
-                    if max(status.st_mtime_ns, status.st_ctime_ns) < settled and status.st_ino and not is_link:
-                        kept[stamp] = metadata
-                        learned += 1
-            except OSError as error:
-                metadata = unreadable(f"it cannot be read: {error.strerror}")
-            found.append(metadata)
-        if learned > len(paths) // 100:  # reading a few files again is cheaper than saving the rest
-            cache.save(store, kept)
+                return _from_root(
+                    project, git.files_matching(project.repo, _DOCUMENTS, untracked=git.is_small(project.repo))
+                )
+            except GitError:
+                pass  # the survey says so; the disk still tells where the records are
+        return [path for path in walking.every_file(project.root) if layouts.is_document(path)]
+
+    def metadata(self, folder: str, paths: Collection[str], *, remember: bool = True) -> list[Metadata]:
+        left_out = self._left_out
+        if left_out is None:
+            return self._read_all(folder, paths, remember)
+        absent = [path for path in paths if left_out.exists(path)]
+        present = [path for path in paths if not left_out.exists(path)]
+        found = dict(zip(absent, left_out.metadata(folder, absent, remember=remember), strict=True))
+        found.update(zip(present, self._read_all(folder, present, remember), strict=True))
+        return [found[path] for path in paths]
+
+    def _read_all(self, folder: str, paths: Collection[str], remember: bool) -> list[Metadata]:
+        project = self._project
+        store = project.cache_file("disk", project.checkout_key + folder) if remember else None
+        reader = _CachingReader(project.locate(folder).as_posix(), folder, cache.load(store))
+        found = [reader.read(path) for path in progress.track(paths, "reading records")]
+        if reader.learned > len(paths) // 100:  # reading a few files again is cheaper than saving the rest
+            cache.save(store, reader.kept)
         return found
 
     def text(self, path: str) -> str:
+        if self._left_out and self._left_out.exists(path):
+            return self._left_out.text(path)
         try:
             return plain(files.read(self._project.locate(path)))
         except OSError:
             return ""
 
     def exists(self, path: str) -> bool:
-        return os.path.exists(self._project.locate(path))
+        return os.path.exists(self._project.locate(path)) or bool(self._left_out and self._left_out.exists(path))
+
+
+class _CachingReader:
+    """Reads one series' files from disk, unless their stamps are known."""
+
+    def __init__(self, home: str, folder: str, known: dict[str, list[object]]) -> None:
+        self._home = home
+        self._root = home.removesuffix(folder).rstrip("/")
+        self._known = known
+        self._settled = time.time_ns() - _SETTLED_NS
+        self.kept: dict[str, Metadata] = {}
+        self.learned = 0
+
+    def read(self, path: str) -> Metadata:
+        place = f"{self._root}/{path}"
+        try:
+            status = os.lstat(place)
+            if stat.S_ISLNK(status.st_mode):
+                return self._through_link(place)
+            stamp = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+            if row := self._known.pop(stamp, None):
+                found = self.kept[stamp] = Metadata._make(row)
+                return found
+            found = extract(files.read(place, status=status), path)
+        except OSError as error:
+            return unreadable(f"it cannot be read: {error.strerror}")
+        # With no inode number the stamp could be another file's too.
+        if max(status.st_mtime_ns, status.st_ctime_ns) < self._settled and status.st_ino:
+            self.kept[stamp] = found
+            self.learned += 1
+        return found
+
+    def _through_link(self, place: str) -> Metadata:
+        if os.path.realpath(place).startswith(os.path.realpath(self._home) + os.sep) and os.path.exists(place):
+            return _ALIAS
+        return extract(files.read(place), place)
 
 
 class InGit:
-    """The Markdown files of the index, or of a commit."""
+    """The documents of the index, the files of a commit, or some entries of either."""
 
-    def __init__(self, project: Project, repo: git.Repo, commit: str | None = None) -> None:
-        self._project, self._repo, self._kind = project, repo, "commit" if commit else "index"
+    def __init__(
+        self,
+        project: Project,
+        repo: git.Repo,
+        commit: str | None = None,
+        *,
+        entries: Mapping[str, git.Entry] | None = None,
+    ) -> None:
+        self._project, self._repo = project, repo
+        self._kind = "commit" if commit else "index"
         prefix = project.git_prefix
-        entries = git.tree_files(repo, commit, prefix) if commit else git.index_files(repo, ":(icase)*.md")
+        if entries is None:
+            entries = git.tree_files(repo, commit, prefix) if commit else git.index_files(repo, *_DOCUMENTS)
         self._entries = {path[len(prefix) :]: entry for path, entry in entries.items() if path.startswith(prefix)}
         self._folders: dict[str, list[str]] = {}
         for path in self._entries:
-            folder, _, filename = path.rpartition("/")
-            self._folders.setdefault(folder, []).append(filename)
+            self._folders.setdefault(path.rpartition("/")[0], []).append(path)
 
-    def names(self, folder: str) -> list[str] | None:
-        return self._folders.get(folder)
+    def files_under(self, folder: str) -> list[str] | None:
+        return [path for inner, paths in self._folders.items() if _is_listed(inner, folder) for path in paths] or None
 
-    def metadata(self, folder: str, paths: Collection[str]) -> list[Metadata]:
-        store = self._project.cache_file(self._kind, self._project.git_prefix + folder)
+    def documents(self, *, thorough: bool = False) -> list[str]:
+        return [path for path in self._entries if layouts.is_document(path)]
+
+    def metadata(self, folder: str, paths: Collection[str], *, remember: bool = True) -> list[Metadata]:
+        store = self._project.cache_file(self._kind, self._project.git_prefix + folder) if remember else None
         known = cache.load(store)
-        oids = dict.fromkeys(self._entries[path].oid for path in paths)
-        found = {oid: Metadata._make(known[oid]) for oid in oids if oid in known}
-        if missing := [oid for oid in oids if oid not in found]:
-            sizes = self._sizes(missing)
-            found |= dict.fromkeys(missing, unreadable(f"it cannot be read: {files.TOO_LARGE}"))
-            with progress.stage("reading records", len(sizes)) as stage:
-                for oid, data in git.contents(self._repo, sizes):
-                    found[oid] = extract(data)
-                    stage.done += 1
-            if len(missing) > len(oids) // 100:
-                cache.save(store, found)
-        entries = (self._entries[path] for path in paths)
-        return [_ALIAS if entry.mode == git.SYMLINK_MODE else found[entry.oid] for entry in entries]
+        # The same bytes say something else in another markup.
+        keys = {path: self._entries[path].oid + markups.suffix_of(path) for path in paths}
+        found = {key: Metadata._make(known[key]) for key in keys.values() if key in known}
+        missing = [path for path, key in keys.items() if key not in found]
+        if missing:
+            found.update((keys[path], metadata) for path, metadata in self._read_all(missing).items())
+        if len(missing) > len(keys) // 100:
+            cache.save(store, found)
+        return [_ALIAS if self._entries[path].mode == git.SYMLINK_MODE else found[keys[path]] for path in paths]
+
+    def _read_all(self, paths: list[str]) -> dict[str, Metadata]:
+        by_oid: dict[str, list[str]] = {}
+        for path in paths:
+            by_oid.setdefault(self._entries[path].oid, []).append(path)
+        found = dict.fromkeys(paths, _TOO_LARGE)
+        sizes = self._sizes(list(by_oid))
+        with progress.stage("reading records", len(sizes)) as stage:
+            for oid, data in git.contents(self._repo, sizes):
+                found.update((path, extract(data, path)) for path in by_oid[oid])
+                stage.done += 1
+        return found
 
     def _sizes(self, oids: list[str]) -> dict[str, int]:
         answers = git.inspect(self._repo, oids)
@@ -138,15 +210,18 @@ class WithWrite:
     def __init__(self, under: Snapshot, path: str, data: bytes) -> None:
         self._under, self._path, self._data = under, path, data
 
-    def names(self, folder: str) -> list[str] | None:
-        found = self._under.names(folder)
-        home, filename = posixpath.split(self._path)
-        return found if folder != home or filename in (found or ()) else [*(found or ()), filename]
+    def files_under(self, folder: str) -> list[str] | None:
+        found = self._under.files_under(folder)
+        if not _is_listed(self._path.rpartition("/")[0], folder) or self._path in (found or ()):
+            return found
+        return [*(found or ()), self._path]
 
-    def metadata(self, folder: str, paths: Collection[str]) -> list[Metadata]:
-        too_large = len(self._data) > files.MAX_BYTES
-        own = unreadable(f"it cannot be read: {files.TOO_LARGE}") if too_large else extract(self._data)
-        others = iter(self._under.metadata(folder, [path for path in paths if path != self._path]))
+    def documents(self, *, thorough: bool = False) -> list[str]:
+        return [*self._under.documents(thorough=thorough), self._path]
+
+    def metadata(self, folder: str, paths: Collection[str], *, remember: bool = True) -> list[Metadata]:
+        own = _TOO_LARGE if len(self._data) > files.MAX_BYTES else extract(self._data, self._path)
+        others = iter(self._under.metadata(folder, [path for path in paths if path != self._path], remember=remember))
         return [own if path == self._path else next(others) for path in paths]
 
     def text(self, path: str) -> str:
@@ -160,3 +235,15 @@ def read_blob(repo: git.Repo, name: str) -> bytes:
     """An object's bytes; none if it is missing or past the size limit."""
     sizes = {oid: size for oid, size in filter(None, git.inspect(repo, [name])[:1]) if size <= files.MAX_BYTES}
     return b"".join(data for _, data in git.contents(repo, sizes))
+
+
+def _is_listed(inner: str, folder: str) -> bool:
+    """Whether the files of one folder are among those under another, as on disk."""
+    if folder:
+        return inner == folder or inner.startswith(f"{folder}/")
+    return not inner or walking.belongs_to_root(inner.partition("/")[0])
+
+
+def _from_root(project: Project, paths: list[str]) -> list[str]:
+    prefix = project.git_prefix
+    return [path.removeprefix(prefix) for path in paths if path.startswith(prefix)] if prefix else paths

@@ -1,5 +1,6 @@
 """A series' records as one snapshot has them, and editing one of them on disk."""
 
+import posixpath
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from floodmark.errors import RefusalError, describe
 from floodmark.project import Project
-from floodmark.records import names, series
+from floodmark.records import layouts, names, series
 from floodmark.records.metadata import Metadata
 from floodmark.records.names import Key, Name
 from floodmark.records.series import Series
@@ -39,6 +40,8 @@ class Inventory(NamedTuple):
     """Every file that holds a number: the records, and their translations, addenda and forwarding stubs."""
     others: list[str]
     """The rest of what is in the series' folders."""
+    unread: list[str]
+    """Those of `held` that look numbered, but cannot be read."""
 
     def labels(self) -> tuple[str, ...]:
         """What a record is called: the series' own labels, and any that its headings put before their number."""
@@ -60,12 +63,25 @@ def load(project: Project, one: Series, snapshot: Snapshot | None = None) -> Inv
     snapshot = snapshot or OnDisk(project)
     listing = one.listing(snapshot)
     held = one.members(listing)
-    beside = {name for group in by_key(held.values()).values() if len(group) > 1 for name in names.companions(group)}
-    paths = [path for path, name in held.items() if name not in beside] if beside else list(held)
-    paths.sort(key=lambda path: (held[path].number, held[path].sub, path))
+    unread = layouts.unread_among(held)
+    paths = _documents_of_records(held, unread)
     described = zip(paths, snapshot.metadata(one.folder, paths), strict=True)
     records = [Record(path, held[path], metadata, one) for path, metadata in described if not metadata.is_pointer]
-    return Inventory(one, snapshot, records, held, sorted(path for path in listing if path not in held))
+    return Inventory(one, snapshot, records, held, sorted(path for path in listing if path not in held), unread)
+
+
+def _documents_of_records(held: dict[str, Name], unread: list[str]) -> list[str]:
+    """In order, and without translations and the like. A folder with two main documents is still one record."""
+    passed_over = set(unread)
+    beside: set[Name] = set()
+    for group in by_key(held.values()).values():
+        if len(group) > 1:
+            beside.update(names.companions(group))
+    by_entry: dict[str, str] = {}
+    for path, name in held.items():
+        if path not in passed_over and not (beside and name in beside):
+            by_entry.setdefault(path if name.suffix else posixpath.dirname(path), path)
+    return sorted(by_entry.values(), key=lambda path: (held[path].number, held[path].sub, path))
 
 
 def load_all(project: Project, snapshot: Snapshot | None = None) -> list[Inventory]:

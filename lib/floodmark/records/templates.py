@@ -1,37 +1,128 @@
-"""Finding the template that a series' new records start from."""
+"""Finding the template that a series' new records start from, wherever it is kept."""
 
-import posixpath
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 from floodmark.errors import UsageError, describe
 from floodmark.project import Project
-from floodmark.records import names
-from floodmark.records.schemes import PROPOSAL
+from floodmark.records import layouts, markups, names
+from floodmark.records.markups import Markup
 from floodmark.records.series import Series
-from floodmark.records.snapshots import list_folder
 from floodmark.support import files
 from floodmark.support.encoding import plain
 
+_NAMED_AS_ONE = re.compile(r"template|^prototype\b", re.IGNORECASE)
+_OF_SOMETHING_ELSE = re.compile(r"pull.?request|issue|(?<![a-z])pr(?![a-z])", re.IGNORECASE)
+_FILLER = frozenset(("template", "prototype", "md", "nnnn", "nnn", "xxxx", "xxx", "record", "new"))
+_REAL_DATE = re.compile(r"(?im)^\W*(?:date|created)\W+20[0-9]{2}-[0-9]{2}-[0-9]{2}")
+_PLACEHOLDER = re.compile(
+    r"YYYY|NNN|XXX|\{[\w {]|\[[^\]\n]+\](?![(\[:])|<[a-z][^<>\n]* [^<>\n]*>|(?i:^\W*[^\n]{0,12}title\W*$)", re.M
+)
+_LONG = 6000
+
+
+class Template(NamedTuple):
+    text: str = ""
+    filename: str = ""
+
 
 def find(project: Project, series: Series) -> str:
-    """The template's text: the configured one, else the folder's own, else the host's. Empty if there is none."""
+    """The text of the likeliest one. Empty if there is none."""
+    return choose(project, series, []).text
+
+
+def choose(project: Project, series: Series, neighbours: Sequence[str], markup: Markup | None = None) -> Template:
+    """The configured one; else the nearest that is in the series' markup, and that its latest records bear out."""
     if series.options.template:
-        try:
-            return plain(files.read(project.root / series.options.template))
-        except OSError as error:
-            message = f"cannot read the template of series '{series.name}': {describe(error)}"
-            raise UsageError(message, "correct `template` in the config") from error
-    places = []
-    if series.scheme is PROPOSAL and project.host.proposal_template:
-        places.append(project.host.proposal_template)
-    for folder in (series.folder, posixpath.join(series.folder, "templates")):
-        found = [name for name in list_folder(project.locate(folder)) or () if _is_template(name, series)]
-        places += [project.locate(folder) / name for name in sorted(found, key=lambda name: (len(name), name))]
-    return next((plain(files.read(place)) for place in places if place.is_file()), "")
+        return _configured(project, series)
+    for place, is_own in _places(project, series):
+        filename = place.name.removesuffix(".template")
+        if not project.is_own_file(place) or markup not in (None, markups.of(filename)):
+            continue
+        text = plain(files.read(place))
+        if series.scheme.prefix or _is_followed(text, markups.of(filename), neighbours, is_own=is_own):
+            return Template(text, filename)
+    return Template()
 
 
-def _is_template(filename: str, series: Series) -> bool:
-    lower = filename.lower()
-    if "template" not in lower or not lower.endswith((".md", ".md.template")):
+def _configured(project: Project, series: Series) -> Template:
+    place = project.root / series.options.template
+    hint = "correct `template` in the config"
+    try:
+        if place.exists() and not project.is_own_file(place):
+            raise UsageError(f"the template of series '{series.name}' is not a file of this project: {place}", hint)
+        return Template(plain(files.read(place)), place.name.removesuffix(".template"))
+    except OSError as error:
+        raise UsageError(f"cannot read the template of series '{series.name}': {describe(error)}", hint) from error
+
+
+def _places(project: Project, series: Series) -> Iterator[tuple[Path, bool]]:
+    """Nearest first, each with whether it is surely meant for this series."""
+    home = project.locate(series.folder)
+    if series.scheme.has_ledger and project.host.proposal_template:
+        yield project.host.proposal_template, True
+    if series.branches_hold_numbers:
+        yield home.parent / ".specify" / "templates" / "spec-template.md", True
+    for folder in (home, home / "templates"):
+        for place in _templates_in(folder, series):
+            yield place, True
+    if series.scheme.prefix:
+        return
+    root = project.root
+    for folder in dict.fromkeys(
+        (home.parent, home.parent / "templates", root, root / "templates", root / "tools", root / "prototypes")
+    ):
+        for place in _templates_in(folder, series):
+            if not _other_words(place, series):
+                yield place, False
+
+
+def _templates_in(folder: Path, series: Series) -> list[Path]:
+    """Those with no words of another kind of document in their name come first."""
+    found = []
+    for filename in _listed(folder):
+        if not _NAMED_AS_ONE.search(filename) or _OF_SOMETHING_ELSE.search(filename) or _is_numbered(filename):
+            continue
+        if layouts.is_document(filename.removesuffix(".template")):
+            found.append(folder / filename)
+        elif filename.lower() != "templates":
+            found += [folder / filename / main for main in layouts.main_documents(_listed(folder / filename))[:1]]
+    return sorted(found, key=lambda place: (len(_other_words(place, series)), len(place.name), place.name))
+
+
+def _listed(folder: Path) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
+
+
+def _is_numbered(filename: str) -> bool:
+    """`0016-fork-the-template.md` is a record."""
+    return names.parse_stem(layouts.without_suffix(filename)) is not None
+
+
+def _other_words(place: Path, series: Series) -> set[str]:
+    """The words of its name that say neither "template" nor what the series is called."""
+    filename = place.parent.name if layouts.is_main_document(place.name) else layouts.without_suffix(place.name)
+    own = re.findall("[a-z]+", f"{' '.join(series.labels)} {names.filename_of(series.folder)}".lower())
+    return set(re.findall("[a-z]+", filename.lower())) - _FILLER - {*own, *(word.removesuffix("s") for word in own)}
+
+
+def _is_followed(template: str, markup: Markup, neighbours: Sequence[str], *, is_own: bool) -> bool:
+    """Not a record that is merely named so, nor a long guide, nor the template of something else."""
+    if _REAL_DATE.search(template) and not _PLACEHOLDER.search(template):
         return False
-    name = names.parse(filename)
-    return not (name and series.admits(name)) and not any(word in lower for word in ("pull_request", "issue"))
+    is_long = len(re.sub(r"(?s)<!--.*?-->", "", template)) > _LONG
+    if len(neighbours) < 3 or (is_own and not is_long):
+        return True
+    sections = _sections(template, markup)
+    used = [len(sections & _sections(text, markup)) for text in neighbours]
+    return sorted(used)[len(used) // 2] >= len(sections) * (0.5 if is_long else 0.2) > 0
+
+
+def _sections(text: str, markup: Markup) -> set[str]:
+    return {heading.name for heading in markup.headings(text)[1:] if heading.level <= 2}

@@ -20,7 +20,7 @@ _TAG = re.compile(r"!\S*[ \t]+")
 
 
 class Digits(str):
-    """A number written bare with its padding, as in `id: 0012`."""
+    """Written bare, as it is: a number with its padding, as in `id: 0012`, or nothing at all."""
 
 
 class _Field(NamedTuple):
@@ -81,6 +81,8 @@ def _set_field(text: str, key: str, value: Settable) -> str:
 
 
 def _as_read(value: Settable) -> reader.Value:
+    if isinstance(value, Digits):
+        return value or None
     if value is None or isinstance(value, str | list):
         return value
     return render(value)

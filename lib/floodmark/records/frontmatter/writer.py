@@ -16,8 +16,8 @@ class _OneLineDumper(yaml.SafeDumper):
     """Spells each value as an edit would, so that tools that read frontmatter line by line can read it too."""
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
-        opening = render(text)[0]
-        if opening in "'\"":
+        opening = render(text)[:1]
+        if opening in ("'", '"'):
             return yaml.ScalarNode(_STRING, text, style=opening)
         # Under the tag that YAML would give it, a date or a padded number is left bare.
         return yaml.ScalarNode(self.resolve(yaml.ScalarNode, text, (True, False)), text)  # type: ignore[no-untyped-call]

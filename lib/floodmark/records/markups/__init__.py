@@ -1,16 +1,28 @@
 """The formats that a record can be written in. Each is a module with the functions of `Markup`, and a row here."""
 
 import re
+from functools import cache
 from importlib import import_module
 from typing import Protocol, cast
 
+from floodmark.records.markups.outline import Heading
+
 # By name, so that a series pays to import only the formats that it uses.
-_MODULES = {".md": "markdown"}
+_MODULES = {
+    ".md": "markdown",
+    ".mdx": "markdown",
+    ".rst": "restructuredtext",
+    ".adoc": "asciidoc",
+    ".mediawiki": "mediawiki",
+}
 SUFFIXES = tuple(_MODULES)
 
 
 class Markup(Protocol):
     """Offsets are into the whole text. `start` is where the body begins, after any frontmatter."""
+
+    def headings(self, text: str, start: int = 0) -> list[Heading]:
+        """Of every level, outside comments and code."""
 
     def title_span(self, text: str, start: int = 0) -> tuple[int, int] | None:
         """Where the text of the document's title is."""
@@ -24,6 +36,13 @@ class Markup(Protocol):
     def link_targets(self, text: str) -> list[str]:
         """Where the links lead, as written."""
 
+    def heading(self, title: str, level: int) -> str: ...
+
+    def retitled(self, text: str, old: Heading, title: str) -> str:
+        """The text with other words in one of its headings."""
+
+    def link(self, label: str, target: str) -> str: ...
+
 
 def suffix_of(filename: str) -> str:
     """The suffix as written, if it is that of a markup; else nothing."""
@@ -33,5 +52,9 @@ def suffix_of(filename: str) -> str:
 
 def of(filename: str) -> Markup:
     """A file's markup. One with any other suffix is read as Markdown."""
-    module = _MODULES.get(suffix_of(filename).lower(), "markdown")
+    return _imported(_MODULES.get(suffix_of(filename).lower(), "markdown"))
+
+
+@cache
+def _imported(module: str) -> Markup:
     return cast("Markup", import_module(f"{__name__}.{module}"))

@@ -4,33 +4,29 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from floodmark.records.numerals import SUB
+from floodmark.records.markups import outline
+from floodmark.records.markups.outline import KEY, TOP, Heading
+from floodmark.records.markups.outline import retitled as retitled
+from floodmark.records.numerals import heading_number as heading_number
 
 _MARKERS = ("`", "~~~", "<!--")
 _CODE = re.compile(r"(`{3,}+(?=[^`\n]*+(?:\n|\Z))|~{3,}+)|(`++)([^`\n]{1,999}+\2(?!`))?")
 _VISIBLE = re.compile(r"[^\r\n]")
 _TITLE = re.compile(r"^ {0,3}#[ \t]++([^\r\n]++)|^([^\s#][^\r\n]*+)\r?\n={3,}+[ \t\r]*+$", re.MULTILINE)
 _SECTION = re.compile(r"^#{1,2}[ \t]++([^\r\n]*+)", re.MULTILINE)
-_NUMBERED = re.compile(
-    rf"(?:Proposal: ?)?\[?(?:([A-Za-z][A-Za-z-]{{0,20}}?)[-_ ]?#?)?([0-9]{{1,9}}+)({SUB})?+"
-    r"((?<=[0-9a-z])-[a-z0-9-]+)?\]?(?:(\s*[:.)|](?:\s+|$)|\s+[-–—]+\s+|\s*[–—]\s*|$)|(\s+))"
+_HEADING = re.compile(
+    r"^ {0,3}(#{1,6}+)[ \t]++([^\r\n]++)|^([^\s#|>-][^\r\n]*+)\r?\n(={3,}+|-{3,}+)[ \t]*+(?=\r?$)", re.MULTILINE
 )
 TARGET = r"<[^<>\n]{1,999}+>|(?:[^\s()\[\]]|\([^\s()\[\]]{0,99}+\)){1,999}+"
 _INLINE_LINK = re.compile(rf"\]\([ \t]*+({TARGET})")
 DEFINITION = re.compile(rf"^ {{0,3}}\[([^\]\n]{{1,500}}+)\]:[ \t]*+({TARGET})", re.MULTILINE)
-FIELD_LINE = re.compile(
-    r"^(?:[-*+] )?(?:\*\*|__)?([A-Za-z][A-Za-z _-]{1,30}+)(?:\*\*|__)?:(?:\*\*|__)?[ \t]*+([^\r\n]*+)", re.MULTILINE
+_BOLD = r"(?:\*\*|__)?"
+FIELD_LINE = re.compile(rf"^(?:> ?)?(?:[-*+] )?{_BOLD}({KEY}){_BOLD}:{_BOLD}[ \t]*+([^\r\n]*+)", re.MULTILINE)
+_FIELD_ROW = re.compile(
+    rf"^\|[ \t]*+{_BOLD}({KEY}){_BOLD}:?{_BOLD}[ \t]*+\|[ \t]*+([^|\r\n]*+)(?=\|?[ \t\r]*+$(?!\n\|[ :]*+-))",
+    re.MULTILINE,
 )
-
-
-class HeadingNumber(NamedTuple):
-    """The number that opens a heading. Offsets are within the heading's text."""
-
-    label: str
-    digits: str
-    sub: str
-    start: int
-    title_start: int
+_PREAMBLE_LINE = re.compile(rf"^ {{0,4}}+({KEY}):(?!\S)[ \t]*+([^\r\n]*+)", re.MULTILINE)
 
 
 class Section(NamedTuple):
@@ -104,20 +100,6 @@ def title_span(text: str, start: int = 0) -> tuple[int, int] | None:
     return begin, begin + len(match[match.lastindex or 1].rstrip())
 
 
-def heading_number(heading: str) -> HeadingNumber | None:
-    """`12. T`, `ADR-012: T` or `0012 — T`, but not `2019 Roadmap` or `128-bit integers`."""
-    match = _NUMBERED.match(heading[:400])
-    if match is None:
-        return None
-    label, digits, sub, slug, _, only_space = match.groups("")
-    deliberate = digits[0] == "0" and len(digits) > 1
-    if only_space and not (deliberate or (label and heading[match.start(2) - 1] == "-")):
-        return None
-    if not label and not deliberate and (slug or 1900 <= int(digits) <= 2100 or not match[5]):
-        return None
-    return HeadingNumber(label.lower(), digits, sub.lower(), match.start(2), match.end())
-
-
 def sections(text: str, start: int = 0) -> list[Section]:
     """Each heading of the first two levels, in lower case, and the span of what is under it."""
     found = list(_SECTION.finditer(masked(text[start:])))
@@ -139,14 +121,30 @@ def section(text: str, *names: str) -> str:
 
 
 def field_lines(text: str, start: int = 0) -> dict[str, re.Match[str]]:
-    """`Status: x` and `**Status:** x` lines above the first section, by key in frontmatter's spelling."""
-    end = text.find("\n## ", start, start + 8192)
-    top = masked(text[start : end if end >= 0 else start + 8192])
-    found: dict[str, re.Match[str]] = {}
-    for seen in FIELD_LINE.finditer(top):
-        if match := FIELD_LINE.match(text, start + seen.start()):
-            found.setdefault(re.sub(r"[ -]", "_", match[1].strip("_ ").lower()), match)
+    """`Status: x`, `**Status:** x` and `| Status | x |` above the first section, or a BIP's fenced preamble."""
+    top = text[start : start + TOP].partition("\n## ")[0]
+    if top.startswith("```\n  "):
+        return outline.field_lines(text, start, top.partition("\n```")[0], [_PREAMBLE_LINE])
+    return outline.field_lines(text, start, masked(top), [FIELD_LINE, _FIELD_ROW])
+
+
+def headings(text: str, start: int = 0) -> list[Heading]:
+    found = []
+    for seen in _HEADING.finditer(masked(text[start:])):
+        match = _HEADING.match(text, start + seen.start())
+        if match and match[1]:
+            found.append(outline.heading_of(match, 2, len(match[1])))
+        elif match:
+            found.append(outline.heading_of(match, 3, 1 + match[4].startswith("-")))
     return found
+
+
+def heading(title: str, level: int) -> str:
+    return f"{'#' * level} {title}"
+
+
+def link(label: str, target: str) -> str:
+    return f"[{label}](<{target}>)" if " " in target else f"[{label}]({target})"
 
 
 def link_targets(text: str) -> list[str]:

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from floodmark.errors import RefusalError
-from floodmark.records import frontmatter, names
+from floodmark.records import frontmatter
 from floodmark.records.frontmatter import Settable
-from floodmark.records.metadata import record_links
 
 
 def from_template(template: str, head: frontmatter.Header, given: Mapping[str, Settable]) -> str:
@@ -16,7 +15,7 @@ def from_template(template: str, head: frontmatter.Header, given: Mapping[str, S
 
     with suppress(RefusalError):
         edited = frontmatter.set_fields(template[: head.body].lstrip(), given)
-        # Hermit's line reader would take a comment after a quoted value for part of it.
+        # A tool that reads it line by line would take a comment after a quoted value for part of it.
         return re.sub(r"""(?m)^(\w+: *(?:"[^"\n]*"|'(?:[^'\n]|'')*'|\[\]|null)) +#.*$""", r"\1", edited).rstrip() + "\n"
     return compose({**dict.fromkeys(head.fields), **given}, "")
 
@@ -24,11 +23,3 @@ def from_template(template: str, head: frontmatter.Header, given: Mapping[str, S
 def without_heading(body: str) -> str:
     """Text without the heading that it opens with, since the record gets its own."""
     return re.sub(r"\A\s*# [^\n]*", "", body).strip("\n").rstrip()
-
-
-def unlinked(template: str) -> str:
-    """A template's links to example records would be broken links in a real one."""
-    for target in record_links(template):
-        if re.search(r"example|x{3}|n{3}|slug|title|^0+\b", names.filename_of(target), re.IGNORECASE):
-            template = re.sub(rf"\[([^\]\n]*)\]\({re.escape(target)}\)", r"\1", template)
-    return template

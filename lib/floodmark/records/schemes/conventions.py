@@ -1,129 +1,138 @@
-"""How a numbered series spells its names, ids, headings and statuses, learned from its latest records."""
+"""How a series writes its titles, fields, dates and statuses, learned from its latest records."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
 
-from floodmark.config import SeriesConfig
-from floodmark.records import frontmatter, names
-from floodmark.records.markups import markdown
+from floodmark.records import frontmatter, metadata, statuses
+from floodmark.records.markups import Markup
 from floodmark.records.names import Name
+from floodmark.support.tally import commonest
 
-T = TypeVar("T")
-NEIGHBOURS = 9
 # In a pattern, these stand for the parts of a new record. No file's text holds a NUL.
-DIGITS, NUMBER, STEM, VALUE = "\0digits\0", "\0number\0", "\0stem\0", "\0value\0"
+DIGITS, NUMBER, STEM, SLUG, TITLE = "\0digits\0", "\0number\0", "\0stem\0", "\0slug\0", "\0title\0"
+NUMBER_KEYS = ("id", "number", "nav_order", "sidebar_position")
+_PEOPLE = re.compile(r"author|decid|maker|owner|assignee|review|approv|sponsor|email|consult|inform|shepherd|_by$")
+_DATE_FORMATS = ("%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y/%m/%d", "%d-%b-%Y", "%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%d.%m.%Y")
+_AFTER_A_DRAFT = ("active", "final", "published", "publish", "stable", "living")
 
 
-class Naming(NamedTuple):
-    lead: str
-    padding: int
-    separator: str | None
-    """What comes between the number and the slug; None in a series without slugs."""
+class Example(NamedTuple):
+    """One of the latest records, or a template."""
 
-    def digits(self, number: int) -> str:
-        return str(number).zfill(self.padding)
-
-    def short_id(self, number: int) -> str:
-        return self.lead + self.digits(number)
-
-    def stem(self, number: int, slug: str) -> str:
-        if self.separator is None:
-            return self.short_id(number)
-        if self.separator == "_":
-            slug = slug.replace("-", "_")
-        return self.short_id(number) + self.separator + slug
-
-
-class Style(NamedTuple):
-    """Patterns for a new record. An empty one means that the series does without."""
-
+    name: Name | None
+    text: str
+    head: frontmatter.Header
+    lines: dict[str, re.Match[str]]
     heading: str
-    has_frontmatter: bool
-    number_fields: dict[str, str]
-    keys: list[str]
-    status_line: str
-    date_line: str
+    """Its title as written, number and all."""
+    status: str
+
+    @classmethod
+    def of(cls, name: Name | None, text: str, markup: Markup) -> "Example":
+        head = frontmatter.read(text)
+        span = markup.title_span(text, head.body)
+        heading = text[span[0] : span[1]] if span else ""
+        if heading.lower() in metadata.SECTION_NAMES:
+            heading = ""
+        status = metadata.status_of(text, markup, metadata.fields_of(text, markup))
+        return cls(name, text, head, markup.field_lines(text, head.body), heading, status)
+
+    def value(self, key: str) -> str:
+        if key in self.head.fields:
+            return self.head.text(key)
+        return self.lines[key][2].strip() if key in self.lines else ""
+
+    def has(self, key: str) -> bool:
+        return key in self.head.fields or key in self.lines
 
 
-def latest(held: Mapping[str, Name]) -> list[str]:
-    highest = sorted({name.number for name in held.values() if not name.too_long})[-NEIGHBOURS:]
-    recent = [path for path, name in held.items() if highest and highest[0] <= name.number <= highest[-1]]
-    return sorted(recent, key=lambda path: (held[path].key, path), reverse=True)[:NEIGHBOURS]
+def fill(pattern: str, name: Name, title: str) -> str:
+    parts = {STEM: name.stem, SLUG: name.slug, DIGITS: name.digits, NUMBER: str(name.number), TITLE: title}
+    return re.sub("\0[a-z]+\0", lambda token: parts[token[0]], pattern)
 
 
-def naming(prefix: str, options: SeriesConfig, held: Mapping[str, Name]) -> Naming:
-    recent = [held[path] for path in latest(held)]
-    configured = f"{options.prefix}-" if options.prefix else ""
-    lead = _commonest([name.lead for name in recent if name.prefix == prefix], configured)
-    # A leading zero proves a width. With none, every width fits, and the narrowest is the safe one.
-    widths = [len(name.digits) for name in recent if name.digits[0] == "0"]
-    padding = _commonest(widths, min((len(name.digits) for name in held.values()), default=4))
-    separators = [name.tail[: len(name.tail) - len(name.tail.lstrip("-_. "))] or None for name in recent]
-    return Naming(lead, options.padding or padding, _commonest(separators, "-"))
+def title_pattern(titles: list[tuple[Name | None, str]]) -> str:
+    """What most of these titles put before their own words. Nothing if most are empty."""
+    patterns = [_title_pattern(name, title) for name, title in titles]
+    pattern = commonest(patterns, "")
+    if pattern != TITLE:
+        return pattern
+    leads = [found[0] for _, title in titles if (found := re.match(r".{2,40}?(?:: | [-–—] )", title))]
+    lead = commonest(leads, "")
+    is_shared = leads.count(lead) >= 2 and 2 * leads.count(lead) > len(titles)
+    return lead + TITLE if is_shared else TITLE
 
 
-def learn(neighbours: list[tuple[Name, str]]) -> Style:
-    if not neighbours:
-        return Style(f"{DIGITS}. ", False, {}, [], f"Status: {VALUE}", f"Date: {VALUE}")
-    heads = [frontmatter.read(text) for _, text in neighbours]
-    fenced = [(name, head) for (name, _), head in zip(neighbours, heads, strict=True) if head.fence]
-    counts = Counter(key for _, head in fenced for key in head.fields)
-    keys = [key for key, count in counts.items() if 2 * count > len(fenced)]
-    numbered = {
-        key: _commonest([_number_pattern(key, head.text(key), name) for name, head in fenced], "") for key in keys
-    }
-    bodies = [(name, text[head.body :]) for (name, text), head in zip(neighbours, heads, strict=True)]
-    return Style(
-        _commonest([_heading_pattern(name, body) for name, body in bodies], ""),
-        2 * len(fenced) >= len(neighbours),
-        {key: pattern for key, pattern in numbered.items() if pattern},
-        keys,
-        _commonest([_line_pattern(body, "status") for _, body in bodies], ""),
-        _commonest([_line_pattern(body, "date") for _, body in bodies], ""),
-    )
+def _title_pattern(name: Name | None, title: str) -> str:
+    if not title:
+        return ""
+    numbered = name and re.match(rf"(\D{{0,40}})(0*{name.number}){re.escape(name.sub)}(?![0-9A-Za-z])(.*)", title)
+    if not (name and numbered):
+        return TITLE
+    punctuation = re.match(r"[\]\s:.)|–—-]*", numbered[3].removeprefix(name.tail))
+    after = punctuation[0] if punctuation else ""
+    return numbered[1] + _number_token(numbered[2], name) + (after or ": ") + TITLE
 
 
-def fill(pattern: str, name: Name, value: str = "") -> str:
-    for token, text in ((STEM, name.stem), (DIGITS, name.digits), (NUMBER, str(name.number)), (VALUE, value)):
-        pattern = pattern.replace(token, text)
-    return pattern
+def value_pattern(key: str, examples: list[Example]) -> str:
+    """How most records that have this field make it from their name; or the value that nearly all of them share."""
+    patterns = [_value_pattern(one.value(key), one.name) for one in examples if one.name and one.has(key)]
+    pattern = commonest(patterns, "")
+    agreeing = patterns.count(pattern)
+    if "\0" in pattern:
+        is_numberish = key in NUMBER_KEYS or any(one.name and key == one.name.prefix for one in examples)
+        return pattern if is_numberish or (agreeing >= 2 and 2 * agreeing >= len(patterns)) else ""
+    is_a_setting = not _PEOPLE.search(key) and pattern != "true" and not re.search("[0-9]{4}", pattern)
+    return pattern if is_a_setting and agreeing >= 3 and 5 * agreeing >= 4 * len(examples) else ""
 
 
-def _commonest(values: Iterable[T], default: T) -> T:
-    """Ties go to the first seen, which is the latest record."""
-    return next((value for value, _ in Counter(values).most_common(1)), default)
+def _value_pattern(value: str, name: Name) -> str:
+    if name.slug:
+        value = value.replace(name.stem, STEM)
+        if value == name.slug:
+            return SLUG
+    return re.sub(rf"(?<![0-9])0*{name.number}(?![0-9])", lambda digits: _number_token(digits[0], name), value)
 
 
-def _digits_token(digits: str, name: Name) -> str:
+def _number_token(digits: str, name: Name) -> str:
     return DIGITS if digits == name.digits else NUMBER
 
 
-def _number_pattern(key: str, value: str, name: Name) -> str:
-    if key == "id" and value.endswith(name.stem):
-        return value.removesuffix(name.stem) + STEM
-    match = re.fullmatch(r"(\D*)([0-9]{1,30})", value)
-    if match and names.id_key(value) == (name.number, "") and (key in ("id", "number", "nav_order", name.prefix)):
-        return match[1] + _digits_token(match[2], name)
+def date_like(written: Iterable[str], now: datetime) -> str:
+    return now.strftime(commonest(filter(None, map(_date_format, written)), _DATE_FORMATS[0]))
+
+
+def _date_format(written: str) -> str:
+    for layout in _DATE_FORMATS:
+        try:
+            datetime.strptime(written, layout)  # noqa: DTZ007
+        except ValueError:
+            continue
+        return layout
     return ""
 
 
-def _heading_pattern(name: Name, body: str) -> str:
-    """What comes before the title. VALUE alone stands for an unnumbered heading."""
-    span = markdown.title_span(body)
-    if span is None:
-        return ""
-    heading = body[span[0] : span[1]]
-    found = markdown.heading_number(heading)
-    if found is None or int(found.digits) != name.number:
-        return VALUE
-    after = heading[found.start + len(found.digits) + len(found.sub) : found.title_start].removeprefix(name.tail)
-    return heading[: found.start] + _digits_token(found.digits, name) + (after or ": ")
+def first_status(examples: list[Example], template: Example | None, *, is_complete: bool) -> str:
+    """The series' own word for a record that is not decided yet. One that comes with its text is past drafting."""
+    used = [one.status for one in (template, *examples) if one and one.status]
+    opening = [status for status in used if status.lower() in statuses.OPENING]
+    if is_complete:
+        opening.sort(key=lambda status: status.lower() != "proposed")
+    if opening:
+        return opening[0]
+    lower = {status.lower() for status in used}
+    if lower.intersection(_AFTER_A_DRAFT):
+        return spelled_like("draft", used)
+    return spelled_like("to do" if "done" in lower else "proposed", used)
 
 
-def _line_pattern(body: str, key: str) -> str:
-    if line := markdown.field_lines(body).get(key):
-        return body[line.start() : line.start(2)] + VALUE
-    under_heading = any(section.name == key for section in markdown.sections(body[:8192]))
-    return f"## {key.title()}\n\n{VALUE}" if under_heading else ""
+def spelled_like(status: str, used: list[str]) -> str:
+    for other in used:
+        if other.lower() == status.lower():
+            return other
+    usual = commonest(filter(None, used), "Accepted")
+    if usual.islower():
+        return status.lower()
+    return status.upper() if usual.isupper() else status.title()

@@ -5,8 +5,9 @@ from datetime import datetime
 
 from floodmark.records import frontmatter
 from floodmark.records.frontmatter import Settable
+from floodmark.records.markups import markdown
 from floodmark.records.names import Name
-from floodmark.records.schemes.compose import from_template, unlinked, without_heading
+from floodmark.records.schemes.compose import from_template, without_heading
 from floodmark.records.schemes.scheme import Draft, Models, Scheme, Transition
 
 _PROPOSAL_SECTIONS = {
@@ -24,12 +25,24 @@ _PROPOSAL_SECTIONS = {
 def _compose(name: Name, draft: Draft, now: datetime, models: Models) -> str:
     from floodmark.records.frontmatter.writer import compose
 
-    template = models.template
-    head = frontmatter.read(template)
-    given: dict[str, Settable] = {
+    head = frontmatter.read(models.template)
+    body = f"# Proposal: {name.stem} — {draft.title}\n\n{_sections(draft, models.template[head.body :])}"
+    fields = _fields(name, draft, now)
+    if head.fence is None:
+        return compose(fields, body)
+    # The template's own defaults stand for what the writer left open.
+    for key, chosen in (("source", draft.source), ("category", draft.category), ("tags", draft.tags)):
+        if not chosen and head.fields.get(key) and not re.search(r"[|{<]", str(head.fields[key])):
+            del fields[key]
+    fields |= {key: None for key in head.fields if key.endswith("_date")}
+    return from_template(models.template, head, fields) + f"\n{body}\n"
+
+
+def _fields(name: Name, draft: Draft, now: datetime) -> dict[str, Settable]:
+    return {
         "id": name.stem,
         "title": draft.title,
-        "status": draft.status,
+        "status": draft.status.lower() or ("proposed" if draft.is_complete else "drafting"),
         "source": draft.source or "manual",
         "session": None,
         "created": now.isoformat(),
@@ -43,17 +56,18 @@ def _compose(name: Name, draft: Draft, now: datetime, models: Models) -> str:
         "accepted_in_session": None,
         "success_signal": None,
     }
-    sections = without_heading(draft.body) or unlinked(without_heading(template[head.body :]))
-    sections = sections or "\n\n".join(f"## {title}\n<!-- {ask} -->" for title, ask in _PROPOSAL_SECTIONS.items())
-    body = f"# Proposal: {name.stem} — {draft.title}\n\n{sections}"
-    if head.fence is None:
-        return compose(given, body)
-    # The template's own defaults stand for what the writer left open.
-    for key, chosen in (("source", draft.source), ("category", draft.category), ("tags", draft.tags)):
-        if not chosen and head.fields.get(key) and not re.search(r"[|{<]", str(head.fields[key])):
-            del given[key]
-    given |= {key: None for key in head.fields if key.endswith("_date")}
-    return from_template(template, head, given) + f"\n{body}\n"
+
+
+def _sections(draft: Draft, template: str) -> str:
+    """They end with a place for the decision, since some tools cannot decide on a proposal that has none."""
+    from floodmark.records.schemes.placeholders import unlinked
+
+    sections = without_heading(draft.body) or unlinked(without_heading(template))
+    if not sections:
+        return "\n\n".join(f"## {title}\n<!-- {ask} -->" for title, ask in _PROPOSAL_SECTIONS.items())
+    if "\n## Operator Decision\n" in markdown.masked(f"\n{sections}\n"):
+        return sections
+    return f"{sections}\n\n## Operator Decision"
 
 
 PROPOSAL = Scheme(

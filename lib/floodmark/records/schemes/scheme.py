@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
+from floodmark.records.markups import Markup
 from floodmark.records.names import Name
 
 
@@ -13,18 +14,22 @@ class Draft(NamedTuple):
     slug: str
     title: str
     status: str
+    """Empty for the series' own first status."""
     body: str = ""
     source: str = ""
     category: str = ""
     tags: tuple[str, ...] = ()
+    is_complete: bool = False
+    """It came with a title and a body."""
 
 
 class Models(NamedTuple):
     """What a new record is modelled on."""
 
     template: str
-    neighbours: Callable[[], list[tuple[Name, str]]]
-    """The latest records and their texts, read only if the scheme asks."""
+    neighbours: list[tuple[Name, str]]
+    """The latest records and their texts."""
+    markup: Markup
 
 
 class Transition(NamedTuple):

@@ -3,6 +3,7 @@
 # ruff: noqa: F403
 from floodmark.support.git.ancestry import *
 from floodmark.support.git.index import *
+from floodmark.support.git.listing import *
 from floodmark.support.git.log import *
 from floodmark.support.git.objects import *
 from floodmark.support.git.provenance import *

@@ -1,0 +1,47 @@
+"""The parts of AsciiDoc that records use."""
+
+import re
+
+from floodmark.records.markups import outline
+from floodmark.records.markups.outline import KEY, TOP, Heading
+from floodmark.records.markups.outline import retitled as retitled
+
+# A comment block, a listing or a literal block, to its closing line; or a line of comment.
+_HIDDEN = re.compile(r"^(/{4,}+|-{4,}+|\.{4,}+|`{3}).*?(?:\n\1[ \t]*+(?=\r?$)|\Z)|^//[^\r\n]*+", re.M | re.S)
+_HEADING = re.compile(r"^(={1,6}+|#{1,6}+)[ \t]++([^\r\n]++)", re.M)
+_FIELDS = (
+    re.compile(rf"^:({KEY}):[ \t]*+([^\r\n]*+)", re.M),
+    re.compile(rf"^(?:[-*] )?\*{{0,2}}({KEY})\*{{0,2}}::?\*{{0,2}}(?!\S)[ \t]*+([^\r\n]*+)", re.M),
+    re.compile(rf"^\|[ \t]*+\*?({KEY})\*?:?[ \t]*+\|[ \t]*+([^|\r\n]*+)", re.M),
+)
+_LINK = re.compile(r"\b(?:link|xref):([^\s\[]{1,999}+)\[|<<([^\s<>,]{1,999}+)")
+
+
+def headings(text: str, start: int = 0) -> list[Heading]:
+    visible = outline.blanked(text, _HIDDEN)
+    return [outline.heading_of(match, 2, len(match[1])) for match in _HEADING.finditer(visible, start)]
+
+
+def title_span(text: str, start: int = 0) -> tuple[int, int] | None:
+    return outline.first_title(headings(text[: start + TOP], start))
+
+
+def field_lines(text: str, start: int = 0) -> dict[str, re.Match[str]]:
+    top = outline.blanked(text[start : start + TOP], _HIDDEN).partition("\n== ")[0]
+    return outline.field_lines(text, start, top, _FIELDS)
+
+
+def section(text: str, *names: str) -> str:
+    return outline.section(text, headings(text), names)
+
+
+def link_targets(text: str) -> list[str]:
+    return [macro or angled for macro, angled in _LINK.findall(outline.blanked(text, _HIDDEN))]
+
+
+def heading(title: str, level: int) -> str:
+    return f"{'=' * level} {title}"
+
+
+def link(label: str, target: str) -> str:
+    return f"link:{target}[{label}]"

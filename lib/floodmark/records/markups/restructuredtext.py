@@ -1,0 +1,60 @@
+"""The parts of reStructuredText that records use, with the `Key: value` preamble of a PEP."""
+
+import re
+
+from floodmark.records.markups import outline
+from floodmark.records.markups.outline import KEY, TOP, Heading
+
+_RULE = r"[=\-#*~^+\"'`_]{3,}+[ \t]*+"
+_HEADING = re.compile(rf"^(?:({_RULE})\r?\n[ \t]*+)?(?!{_RULE}\r?$)(\S[^\r\n]{{0,400}}+)\r?\n({_RULE})(?=\r?$)", re.M)
+_FIELDS = (
+    re.compile(rf"^(?:[-*] )?(?::|\*\*)?({KEY})(?:\*\*)?:(?:\*\*)?(?!\S)[ \t]*+([^\r\n]*+)", re.M),
+    re.compile(rf"^ *+\* - ({KEY})\r?\n *+-[ \t]*+([^\r\n]*+)", re.M),  # a row of a list-table
+)
+_PREAMBLE_TITLE = re.compile(r"(?:[^\r\n]++\r?\n){0,9}?Title:")
+_LINK = re.compile(r"<([^<>\s]{1,999}+)>`_|^\.\. _[^:\n]{1,200}+:[ \t]++(\S{1,999}+)", re.M)
+
+
+def headings(text: str, start: int = 0) -> list[Heading]:
+    """A heading's level is that of its adornment, in order of first use."""
+    top_level = 2 if _PREAMBLE_TITLE.match(text, start) else 1
+    levels: dict[tuple[bool, str], int] = {}
+    found = []
+    for match in _HEADING.finditer(text, start):
+        adornment = (bool(match[1]), match[3][0])
+        level = levels.setdefault(adornment, top_level + len(levels))
+        found.append(outline.heading_of(match, 2, level))
+    return found
+
+
+def title_span(text: str, start: int = 0) -> tuple[int, int] | None:
+    return outline.first_title(headings(text[: start + TOP], start))
+
+
+def field_lines(text: str, start: int = 0) -> dict[str, re.Match[str]]:
+    sections = (heading.start for heading in headings(text[: start + TOP], start) if heading.level > 1)
+    return outline.field_lines(text, start, text[start : next(sections, start + TOP)], _FIELDS)
+
+
+def section(text: str, *names: str) -> str:
+    return outline.section(text, headings(text), names)
+
+
+def link_targets(text: str) -> list[str]:
+    return [inline or defined for inline, defined in _LINK.findall(text)]
+
+
+def heading(title: str, level: int) -> str:
+    return f"{title}\n{'=-~'[min(level, 3) - 1] * max(len(title), 3)}"
+
+
+def retitled(text: str, old: Heading, title: str) -> str:
+    """The adornment has to be as long as the title."""
+    written = text[old.start : old.end]
+    rule = written.rstrip()[-1] * max(len(title), 3)
+    lines = [rule, title, rule] if written.count("\n") == 2 else [title, rule]
+    return text[: old.start] + ("\r\n" if "\r" in written else "\n").join(lines) + text[old.end :]
+
+
+def link(label: str, target: str) -> str:
+    return f"`{label} <{target}>`_"

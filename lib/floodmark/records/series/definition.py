@@ -1,0 +1,184 @@
+"""One sequence of numbers: where its records are, and which entries there hold its numbers."""
+
+import posixpath
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from floodmark.config import SeriesConfig
+from floodmark.records import layouts, names, walking
+from floodmark.records.names import Name
+from floodmark.records.schemes import NUMBERED, PROPOSAL, SCHEMES, Scheme
+from floodmark.records.series import entries, folder_names, naming
+from floodmark.records.series.entries import Entry
+from floodmark.records.series.naming import Naming
+from floodmark.records.snapshots import Snapshot
+from floodmark.records.walking import ARCHIVES
+from floodmark.support import git
+
+# Documents that floodmark cannot read. Unlike an image, one of these may be a record even if its number is not padded.
+_OTHER_DOCUMENTS = (".txt", ".org", ".markdown", ".asciidoc", ".html", ".pdf", ".docx", ".odt", ".tex", ".typ", ".qmd")
+
+
+class Series(NamedTuple):
+    """Folders other than `folder` are kept relative to it, so that they still hold when it has moved."""
+
+    name: str
+    folder: str
+    key: str
+    """The folder from the git top level: the same in every worktree and clone."""
+    prefix: str
+    labels: tuple[str, ...]
+    """What citations call a record, in lower case: `adr` in `ADR 12`."""
+    options: SeriesConfig
+    beside: tuple[str, ...] = ()
+    """The folders outside its own that share the sequence."""
+    subfolders: tuple[str, ...] = ()
+    """The ones that hold its records in this tree. On another branch there may be more."""
+    apart: tuple[str, ...] = ()
+    """Subfolders that count for themselves."""
+    siblings: frozenset[str] = frozenset()
+    """The prefixes of the other series in the same folder."""
+    has_folders: bool = False
+    """Most of its records are folders."""
+    branches_hold_numbers: bool = False
+    chosen_folder: str | None = None
+    """The subfolder that the user named, from the root. A new record goes there."""
+    is_dated: bool = False
+
+    @property
+    def scheme(self) -> Scheme:
+        if self.options.scheme:
+            return SCHEMES[self.options.scheme]
+        return PROPOSAL if self.prefix == PROPOSAL.prefix else NUMBERED
+
+    @property
+    def place(self) -> str:
+        """Where it is, in words."""
+        where = self.folder or "the root"
+        return f"{where} ({self.prefix.upper() or 'no prefix'})" if self.siblings else where
+
+    @property
+    def folders(self) -> tuple[str, ...]:
+        """Those known to hold its records, its own first."""
+        return tuple(dict.fromkeys(map(self._from_root, ("", *ARCHIVES, *self.beside, *self.subfolders))))
+
+    @property
+    def pathspecs(self) -> list[str]:
+        """What to ask git about, to see all of its files."""
+        if self.key:
+            return [git.literal(self._git_prefix + top) if top else git.literal(self.key) for top in self._tops]
+        return [":(glob)*[0-9]*", ":(glob)*[0-9]*/**", *map(git.literal, ARCHIVES)]
+
+    def moved_to(self, key: str) -> "Series":
+        """The same series in another folder, with paths from git's top level."""
+        return self._replace(folder=key, key=key)
+
+    def admits(self, name: Name) -> bool:
+        """Also a name that drops the series' prefix, or adds the one that it is cited by."""
+        if name.prefix == self.prefix or name.prefix in self.labels:
+            return name.prefix not in self.siblings
+        return not name.prefix and not self.scheme.prefix and not self.siblings and name.digits[0] == "0"
+
+    def may_own(self, record_id: str) -> bool:
+        """Series in one folder share their claims, and tell them apart by prefix."""
+        name = names.parse_stem(record_id) if self.siblings else None
+        return name is None or name.prefix not in self.siblings
+
+    def covers(self, path: str) -> bool:
+        """Whether a file lies where the series keeps its records."""
+        place = layouts.split(path)
+        return self._reaches(place.folder if place else posixpath.dirname(path))
+
+    def listing(self, snapshot: Snapshot) -> list[str]:
+        return [path for top in self._tops for path in snapshot.files_under(top) or ()]
+
+    def members(self, paths: Iterable[str], known: Mapping[str, Name] | None = None) -> dict[str, Name]:
+        """Those of these paths that hold one of the series' numbers. Files in `known` need no second look."""
+        found, rest = {}, []
+        for path in paths:
+            name = known.get(path) if known else None
+            if name and name.suffix and layouts.is_document(name.suffix):
+                found[path] = name
+            else:
+                rest.append(path)
+        others = []
+        for entry in self._entries_among(rest):
+            if entry.is_readable and entry.name.suffix:
+                found[entry.path] = entry.name
+            else:
+                others.append(entry)
+        return found | _less_assets(others, found) if others else found
+
+    def members_under(self, root: Path) -> dict[str, Name]:
+        """What holds its numbers in another checkout."""
+        return self.members(path for top in self._tops for path in walking.files_under(root / top, top) or ())
+
+    def members_at(self, repo: git.Repo, commit: str, known: Mapping[str, Name] | None = None) -> dict[str, Name]:
+        """What holds its numbers in a commit."""
+        lead = self._git_prefix
+        listed = git.files_in(repo, commit, [(lead + top).rstrip("/") for top in self._tops])
+        return self.members([path.removeprefix(lead) for path in listed] if lead else listed, known)
+
+    def naming(self, known: Mapping[str, Name]) -> Naming:
+        if self.scheme.prefix:
+            return Naming(f"{self.scheme.prefix.upper()}-", max(self.options.padding, 3), "-")
+        return naming.learn(self.prefix, self.options, known, usual_padding=3 if self.branches_hold_numbers else 4)
+
+    def _entries_among(self, paths: list[str]) -> list[Entry]:
+        known = set(self.folders)
+        found = []
+        for top in self._tops:
+            lead = f"{top}/" if top else ""
+            for entry in entries.below(top, [path for path in paths if path.startswith(lead)]):
+                if self.admits(entry.name) and self._counts(entry, entry.folder in known):
+                    found.append(entry)
+        return found
+
+    def _counts(self, entry: Entry, in_known_folder: bool) -> bool:
+        """The less that an entry is like the series' records, the more its number has to look like theirs."""
+        name = entry.name
+        if not in_known_folder:
+            is_alike = entry.is_readable and name.prefix == self.prefix and not entries.is_weak(name)
+            return is_alike and self._reaches(entry.folder)
+        if (entry.is_readable and name.suffix) or name.prefix or entries.is_padded(name):
+            return True
+        if name.suffix:
+            return name.suffix.lower() in _OTHER_DOCUMENTS and bool(name.tail) and name.number < 1990
+        return self.has_folders or not entries.is_weak(name)
+
+    def _reaches(self, folder: str) -> bool:
+        if folder in self.folders:
+            return True
+        if self.scheme.prefix or not self.folder:  # the scheme fixes its layout, and a root holds everything else too
+            return False
+        if any(_is_within(folder, self._from_root(inner)) for inner in self.apart):
+            return False
+        return any(_is_within(folder, top) and not folder_names.is_aside(folder[len(top) :]) for top in self._tops)
+
+    @property
+    def _tops(self) -> list[str]:
+        return [self.folder, *map(self._from_root, self.beside)]
+
+    def _from_root(self, inner: str) -> str:
+        return posixpath.normpath(posixpath.join(self.folder, inner)) if inner else self.folder
+
+    @property
+    def _git_prefix(self) -> str:
+        return posixpath.join(self.key.removesuffix(self.folder), "")
+
+
+def _is_within(folder: str, top: str) -> bool:
+    return folder == top or folder.startswith(f"{top}/")
+
+
+def _less_assets(others: list[Entry], documents: Mapping[str, Name]) -> dict[str, Name]:
+    """A folder beside a document of its number holds that record's assets. So does whatever cannot be read."""
+    taken = {name.key for name in documents.values()}
+    found = {entry.path: entry.name for entry in others if entry.is_readable and entry.name.key not in taken}
+    numbers = {number for number, _ in taken} | {name.number for name in found.values()}
+    for entry in sorted(others):
+        if not entry.is_readable and entry.name.number not in numbers:
+            found[entry.path] = entry.name
+            numbers.add(entry.name.number)
+    return found

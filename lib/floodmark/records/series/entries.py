@@ -1,0 +1,83 @@
+"""From the paths below a folder to the numbered entries among them, whichever series those may belong to."""
+
+import posixpath
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from floodmark.records import layouts, names
+from floodmark.records.names import Name
+
+_YEARS = range(1990, 2101)
+
+
+class Entry(NamedTuple):
+    folder: str
+    name: Name
+    path: str
+    """Its document. For a folder that has none, any file in it."""
+    is_readable: bool = True
+
+
+def is_weak(name: Name) -> bool:
+    """A chapter's `02`, or a year: a number that much else besides records has."""
+    if name.lead[:2].isupper():
+        return False
+    return len(name.digits) <= 2 or (name.number in _YEARS and name.digits[0] != "0")
+
+
+def is_padded(name: Name) -> bool:
+    return len(name.digits) >= 3 and name.digits[0] == "0"
+
+
+def below(home: str, paths: Iterable[str]) -> list[Entry]:
+    """Nothing inside a numbered folder is an entry of its own, unless that folder only groups records."""
+    by_folder: dict[str, list[str]] = {}
+    for path in paths:
+        by_folder.setdefault(path.rpartition("/")[0], []).append(path)
+    found = []
+    folders: dict[str, list[str]] = {}
+    for folder, inside in by_folder.items():
+        if owner := _numbered_folder_around(home, folder, by_folder):
+            folders.setdefault(owner, []).extend(inside)
+        else:
+            found += _files(folder, inside)
+    for owner, inside in folders.items():
+        found += _folder(owner, by_folder.get(owner, []), inside)
+    return found
+
+
+def _numbered_folder_around(home: str, folder: str, by_folder: dict[str, list[str]]) -> str:
+    current = home
+    for part in filter(None, folder.removeprefix(home).split("/")):
+        current = posixpath.join(current, part)
+        name = names.parse_stem(part)
+        if name and not _is_group(name, by_folder.get(current, [])):
+            return current
+    return ""
+
+
+def _is_group(name: Name, paths: list[str]) -> bool:
+    """`2024/0012-x.md` and `oauth2/0012-x.md` are files in a subfolder. So is `0012-x/0012-x.md`."""
+    inside = filter(None, (names.parse(names.filename_of(path)) for path in paths))
+    return any(inner.stem == name.stem or (is_weak(name) and not is_weak(inner)) for inner in inside)
+
+
+def _files(folder: str, paths: list[str]) -> list[Entry]:
+    found = []
+    skip = len(folder) + 1 if folder else 0
+    for path in paths:
+        filename = path[skip:]
+        if name := names.parse(filename):
+            found.append(Entry(folder, name, path))
+        elif not layouts.is_document(filename) and (name := names.parse_stem(*posixpath.splitext(filename))):
+            found.append(Entry(folder, name, path, is_readable=False))
+    return found
+
+
+def _folder(owner: str, directly_inside: list[str], inside: list[str]) -> list[Entry]:
+    folder, filename = posixpath.split(owner)
+    name = names.parse_stem(filename)
+    if name is None:
+        return []
+    readable = [Entry(folder, name, path) for path in layouts.main_documents(directly_inside)]
+    return readable or [Entry(folder, name, min(directly_inside or inside), is_readable=False)]

@@ -1,0 +1,69 @@
+"""Where a record's text gives its status, and which word of that is the status."""
+
+import re
+
+from floodmark.records.markups import Markup
+
+KEYS = ("status", "state")
+OPENING = ("draft", "proposed", "to do", "todo", "predraft", "prediscussion", "ideation", "provisional", "pending",
+           "planned", "backlog", "open", "new")  # fmt: skip
+"""The statuses that a record can start in, the likeliest first."""
+_OTHERS = (
+    "abandoned|accepted|active|adopted|amended|approved|archived|blocked|cancell?ed|closed|committed|completed?|decided"
+    "|declined|deferred|deprecated|discussion|dismissed|done|drafting|experimental|final|implementable|implemented"
+    "|implementing|in[ -]progress|in[ -]review|obsolete|on[ -]hold|postponed|publish(?:ed)?|ready|rejected|replaced"
+    "|resolved|retired|review|shipped|stable|super[sc]eded|under[ -]review|withdrawn"
+)
+_KNOWN = re.compile(rf"(?<![^\W_])(?:{'|'.join(OPENING)}|{_OTHERS})(?![^\W_])", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]+")
+_DECORATION = re.compile(r"<[^<>\n]{0,200}+>|\]\([^()\n]{0,500}+\)|:[a-z_]{1,40}+:")
+_HEADING = re.compile(r"(?:[0-9.]+ )?\**(?:current |decision |adr )?(?:status|state)\**(?::\**\s*+(.*)|)", re.I)
+_FIRST_LINE = re.compile(r"(?:\s++|<!--.*?-->)*+([^\r\n]*+)", re.S)
+_SEARCHED = 65536
+
+
+def in_fields(fields: dict[str, re.Match[str]]) -> list[tuple[int, int]]:
+    return [_trimmed(fields[key], 2) for key in KEYS if key in fields]
+
+
+def under_heading(text: str, markup: Markup, start: int = 0) -> tuple[int, int] | None:
+    """The span of the first line under a Status heading. It is empty, at the heading's end, if nothing is there."""
+    headings = markup.headings(text[: start + _SEARCHED], start)
+    for heading, following in zip(headings, [*headings[1:], None], strict=False):
+        said = _HEADING.fullmatch(text, *heading.text_span)
+        if said is None or (heading.name == "state" and heading.level > 2):
+            continue
+        if said[1]:
+            return said.span(1)
+        line = _FIRST_LINE.match(text, heading.end, following.start if following else len(text))
+        if line and line[1]:
+            return _trimmed(line, 1)
+        return heading.end, heading.end
+    return None
+
+
+def spans(text: str, markup: Markup, start: int = 0) -> list[tuple[int, int]]:
+    """Every place outside the frontmatter that gives the status. `start` is where the body begins."""
+    found = in_fields(markup.field_lines(text, start))
+    if span := under_heading(text, markup, start):
+        found.append(span)
+    return found
+
+
+def word_of(said: str) -> str:
+    """The status in what was written, in its own case. A sentence that names no status gives none."""
+    whole = said.strip("*_`. ")
+    if whole[:1].isalnum() and not re.search(r"[\s<\]]", whole):  # so that `accepted-ish` stays unknown
+        return whole[:40]
+    plain = _DECORATION.sub(" ", said[:200])
+    words = _WORD.findall(plain)
+    known = _KNOWN.search(plain)
+    if known and len(_WORD.findall(plain[: known.start()])) <= 2 and "not" not in plain[: known.start()].lower():
+        return known[0]
+    if len(words) <= 2 and ":" not in plain:
+        return " ".join(words)[:40]
+    return ""
+
+
+def _trimmed(match: re.Match[str], group: int) -> tuple[int, int]:
+    return match.start(group), match.start(group) + len(match[group].rstrip())

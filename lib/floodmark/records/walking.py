@@ -1,0 +1,61 @@
+"""Listing the files below a folder on disk."""
+
+import os
+
+from floodmark.records import names
+
+ARCHIVES = ("archive", "completed")
+_NEVER_ENTERED = frozenset(("node_modules", "__pycache__", "site-packages", "venv"))
+_TOOLS = frozenset((".git", ".hg", ".svn", ".floodmark", ".nox", ".tox", ".venv", ".cache"))
+_DEEPEST = 12
+
+
+def files_under(place: str | os.PathLike[str], folder: str) -> list[str] | None:
+    """The paths below `folder`, which is at `place` on disk. None if there is no such folder.
+
+    A root holds the whole project, so of its subfolders only the archives and the numbered ones are entered.
+    """
+    try:
+        return _walk(os.fspath(place), folder, _DEEPEST, only_records=not folder)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def every_file(root: str | os.PathLike[str]) -> list[str]:
+    return _walk(os.fspath(root), "", _DEEPEST, strict=False)
+
+
+def belongs_to_root(subfolder: str) -> bool:
+    return subfolder in ARCHIVES or names.parse_stem(subfolder) is not None
+
+
+def _walk(place: str, folder: str, depth: int, *, only_records: bool = False, strict: bool = True) -> list[str]:
+    lead = f"{folder}/" if folder else ""
+    found, subfolders = [], []
+    with os.scandir(place) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=entry.name in ARCHIVES):
+                subfolders.append(entry.name)
+            else:
+                found.append(lead + entry.name)
+    for name in subfolders:
+        if depth and _is_entered(f"{place}/{name}") and (not only_records or belongs_to_root(name)):
+            found += _below(f"{place}/{name}", lead + name, depth - 1, strict)
+    return found
+
+
+def _below(place: str, folder: str, depth: int, strict: bool) -> list[str]:
+    """An empty folder is listed with its slash, since its name may hold a number."""
+    try:
+        return _walk(place, folder, depth, strict=strict) or [f"{folder}/"]
+    except FileNotFoundError:  # someone has just removed it
+        return []
+    except OSError:
+        if strict:
+            raise
+        return []
+
+
+def _is_entered(place: str) -> bool:
+    name = os.path.basename(place)
+    return name not in _NEVER_ENTERED and name not in _TOOLS and not os.path.lexists(f"{place}/.git")
