@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from floodmark.lifecycle.patching import patch as patch
     from floodmark.numbering.allocation import allocate as allocate
     from floodmark.numbering.next_number import next_number as next_number
+    from floodmark.numbering.reservations import release as release
     from floodmark.opening import open_project as open_project
     from floodmark.records.lookup import resolve_id as resolve_id
     from floodmark.repair.migration import migrate as migrate
@@ -33,6 +34,7 @@ _HOMES = {
     "next_number": "numbering.next_number",
     "open_project": "opening",
     "patch": "lifecycle.patching",
+    "release": "numbering.reservations",
     "renumber": "repair.renumbering",
     "report": "reporting",
     "resolve_id": "records.lookup",

@@ -20,6 +20,10 @@ class GitError(UsageError):
     """git is missing, or a call to it failed."""
 
 
+class ReadOnlyError(UsageError, PermissionError):
+    """The lock cannot be taken. Callers of the API catch it as the OSError that it is, too."""
+
+
 class RefusalError(FloodmarkError):
     """The request was understood, and declined."""
 

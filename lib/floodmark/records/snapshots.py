@@ -34,6 +34,9 @@ class Snapshot(Protocol):
     def text(self, path: str) -> str:
         """A file's text; empty if it cannot be read."""
 
+    def texts(self, paths: Collection[str]) -> dict[str, str]:
+        """The same for many files, in a fixed number of git processes."""
+
     def exists(self, path: str) -> bool: ...
 
 
@@ -98,6 +101,11 @@ class OnDisk:
             return plain(files.read(self._project.locate(path)))
         except OSError:
             return ""
+
+    def texts(self, paths: Collection[str]) -> dict[str, str]:
+        left_out = self._left_out
+        found = left_out.texts([path for path in paths if left_out.exists(path)]) if left_out else {}
+        return found | {path: self.text(path) for path in paths if path not in found}
 
     def exists(self, path: str) -> bool:
         return os.path.exists(self._project.locate(path)) or bool(self._left_out and self._left_out.exists(path))
@@ -198,7 +206,14 @@ class InGit:
         return {oid: size for oid, size in filter(None, answers) if size <= files.MAX_BYTES}
 
     def text(self, path: str) -> str:
-        return plain(read_blob(self._repo, self._entries[path].oid)) if path in self._entries else ""
+        return self.texts([path])[path]
+
+    def texts(self, paths: Collection[str]) -> dict[str, str]:
+        oids = {path: self._entries[path].oid for path in paths if path in self._entries}
+        answers = git.inspect(self._repo, list(oids.values())) if oids else []
+        sizes = {oid: size for oid, size in filter(None, answers) if size <= files.MAX_BYTES}
+        contents = dict(git.contents(self._repo, sizes))
+        return {path: plain(contents.get(oids.get(path, ""), b"")) for path in paths}
 
     def exists(self, path: str) -> bool:
         return path in self._entries
@@ -226,6 +241,12 @@ class WithWrite:
 
     def text(self, path: str) -> str:
         return plain(self._data) if path == self._path else self._under.text(path)
+
+    def texts(self, paths: Collection[str]) -> dict[str, str]:
+        found = self._under.texts(paths)
+        if self._path in found:
+            found[self._path] = plain(self._data)
+        return found
 
     def exists(self, path: str) -> bool:
         return path == self._path or self._under.exists(path)

@@ -4,17 +4,20 @@ import errno
 import json
 import os
 import stat
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from floodmark.errors import RefusalError, UsageError
+from floodmark.errors import ReadOnlyError, RefusalError, UsageError
 from floodmark.support import progress
 
 MAX_BYTES = 10 * 1024 * 1024
 TOO_LARGE = "larger than the 10 MiB limit"
 LOCK_SECONDS = 300
+_IN_USE = (5, 32)  # Windows' "access denied" and "sharing violation"
+_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 _TEMPORARY = ".floodmark-tmp-"
 _BINARY = getattr(os, "O_BINARY", 0)
 
@@ -72,7 +75,7 @@ def save_versioned(path: Path, value: dict[str, Any]) -> None:
 def write(path: Path, data: bytes, *, durable: bool = True) -> None:
     """Replace or create a file of our own, whole or not at all."""
     with _staged(path, data, durable) as temporary:
-        os.replace(temporary, path)
+        _patiently(os.replace, temporary, path)
 
 
 def rewrite(path: Path, before: bytes | None, after: bytes) -> None:
@@ -83,7 +86,7 @@ def rewrite(path: Path, before: bytes | None, after: bytes) -> None:
     with _staged(path, after, durable=True) as temporary:
         if read_optional(path) != before:
             raise RefusalError(f"{path} was changed by someone else meanwhile, and was left alone", "run this again")
-        os.replace(temporary, path)
+        _patiently(os.replace, temporary, path)
 
 
 def create(path: Path, data: bytes) -> None:
@@ -100,7 +103,19 @@ def create(path: Path, data: bytes) -> None:
 def move(source: Path, target: Path) -> None:
     if os.path.lexists(target):
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(target))
-    os.rename(source, target)
+    _patiently(os.rename, source, target)
+
+
+def _patiently(rename: Callable[[Path, Path], None], source: Path, target: Path) -> None:
+    """On Windows nothing can be renamed while an editor, an indexer or a virus scanner has it open."""
+    for pause in _PAUSES:
+        try:
+            return rename(source, target)
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+        time.sleep(pause)
+    return rename(source, target)
 
 
 def append_line(path: Path, line: bytes) -> None:
@@ -165,14 +180,22 @@ def lock(path: Path) -> Iterator[None]:
     """Hold an OS lock, which a killed process cannot leave stuck. It is not re-entrant."""
     from filelock import FileLock, Timeout
 
-    path.parent.mkdir(parents=True, exist_ok=True)
     held = FileLock(path)
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         with progress.stage("waiting for another floodmark"):
             held.acquire(timeout=LOCK_SECONDS)
     except Timeout as error:
         message = f"another floodmark has held {path} for {LOCK_SECONDS} s"
         raise UsageError(message, "let it finish, or stop that process") from error
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise
+        raise ReadOnlyError(
+            f"cannot take the lock {path}: {error.strerror}. Nothing is changed without it",
+            f"allow writing to {path.parent} (in Codex's sandbox, add it to writable_roots), "
+            "or use the MCP server, which runs outside the sandbox: floodmark mcp",
+        ) from error
     try:
         yield
     finally:
