@@ -2,6 +2,7 @@
   printf 'Title: Backups skip the uploads folder\\nEvidence: Two restores came back without it.\\n' | floodmark triage
 
 A candidate may also give `Evidence Source:` and `Evidence Origin:`. Blank lines separate candidates.
+Only the same title or a near copy is a DUPLICATE. Read the `similar:` records before you file.
 exit codes: 0 whatever the verdicts, 2 bad input or a judge that failed
 """
 

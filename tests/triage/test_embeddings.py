@@ -1,113 +1,150 @@
-"""The optional extra. Loading the model is slow, so the tests that can share one do."""
+"""The optional extra, with the real model. It is downloaded once, to a cache among the temporary files."""
 
-import json
-import os
 import shutil
+import sys
+import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
-from floodmark.errors import UsageError
+from floodmark.support import cache
 from floodmark.triage.matching import Matcher
 from floodmark.triage.problems import Problem
-from helpers import proposal
+from helpers import Repo
 
-FOLDER = os.environ.get("EMBEDDINGS_MODEL", "")
-needs_model = pytest.mark.skipif(not FOLDER, reason="set EMBEDDINGS_MODEL to a folder that holds the model")
-
+HUB = Path(tempfile.gettempdir(), "floodmark-test-models")
+DOWNLOAD = "from floodmark.triage import embeddings, model; model.Model(embeddings.DEFAULT_MODEL)"
 FILED = [
     Problem("Include uploads in the nightly backup", "The nightly backup skips the uploads folder, so a restore comes back without any customer attachments."),
-    Problem("Prune old backups", "Nightly archives are never deleted, and the backup volume fills up every few months."),
     Problem("Expire login sessions", "A session cookie is valid for ever, even after the password has been changed."),
 ]  # fmt: skip
 REWORDED = Problem(
-    "Backups leave out uploaded files",
-    "We recovered from yesterday's archive, and none of the documents that clients had sent in were there.",
+    "Archives leave out client files",
+    "We recovered from yesterday, and none of the documents that clients had sent in were there.",
 )
-OTHER = Problem("Nightly backup logs its password", "The secret shows in the journal every night.")
 
 
-@pytest.fixture(scope="module")
-def encoder():
-    from floodmark.triage.embeddings import Encoder
+@pytest.fixture
+def downloaded(isolated, monkeypatch):
+    """The default model's folder. From here on, the hub is not asked for anything."""
+    if not find_spec("onnxruntime"):
+        pytest.skip("needs the embeddings extra, which `nox -s tests` installs")
+    monkeypatch.setenv("HF_HOME", str(HUB))
+    monkeypatch.setenv("HF_HUB_CACHE", str(HUB))
+    if not _folders():
+        done = Repo(isolated).spawn("-c", DOWNLOAD, command=[sys.executable])
+        assert done.code == 0, done.err
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    return _folders()[0]
 
-    return Encoder(FOLDER)
+
+def _folders():
+    return [path.parent for path in HUB.glob("models--*/snapshots/*/tokenizer.json")]  # this file comes last
 
 
-def same(matcher, problem, unfiled=()):
-    return sorted(match.position for match in matcher.nearest(problem, unfiled) if match.is_same)
+@pytest.fixture
+def model(downloaded):
+    from floodmark.triage.model import Model
+
+    return Model(downloaded)
 
 
-def test_embeddings_that_cannot_be_had_are_a_clear_error(repo):
-    repo.write({"floodmark.toml": 'embeddings = "model"\n', "model/README": ""})
-    done = repo.run("triage", stdin="Title: Anything")
+@pytest.fixture
+def project(repo):
+    for title, statement in FILED:
+        repo.ok("allocate", "--title", title, "--body-file", "-", stdin=f"## Problem\n{statement}\n")
+    repo.write({"in.txt": f"Title: {REWORDED.title}\nEvidence: {REWORDED.statement}\n\nTitle: Dark mode\n"})
+    return repo
+
+
+def triage(project, *options):
+    """In a new process, since the hub's client reads its settings when it is imported."""
+    return project.spawn("triage", "in.txt", "--format", "json", *options)
+
+
+def similar_titles(done):
+    return [[one["title"] for one in verdict["similar"]] for verdict in done.json["verdicts"]]
+
+
+def test_without_the_extra_the_error_says_how_to_get_it(repo, monkeypatch):
+    monkeypatch.setitem(sys.modules, "numpy", None)
+    monkeypatch.delitem(sys.modules, "floodmark.triage.embeddings", raising=False)
+    done = repo.run("triage", "--embeddings", stdin="Title: Anything")
     assert done.code == 2
-    assert ("cannot load the model" if find_spec("transformers") else "extra") in done.err
+    assert "[embeddings]" in done.err
 
 
-@needs_model
-def test_embeddings_catch_what_terms_miss_quietly_and_their_cache_changes_nothing(hermit):
-    stems = [f"PROP-00{number}-topic-101010" for number in (1, 2, 3)]
-    for stem, (title, statement) in zip(stems, FILED, strict=True):
-        hermit.write({f".hermit/proposals/{stem}.md": proposal(stem, f"## Problem\n{statement}\n", title=title)})
-    hermit.write({"in.txt": "\n".join(f"Title: {title}\nEvidence: {said}\n" for title, said in (REWORDED, OTHER))})
-    assert "DUPLICATE" not in hermit.ok("triage", "in.txt")
-    hermit.write({"floodmark.toml": f"embeddings = {json.dumps(FOLDER)}\n"})
-    fresh, cached = (hermit.spawn("triage", "--format", "json", "in.txt") for _ in range(2))
-    assert fresh.json == cached.json
+def test_meanings_list_what_terms_miss_quietly_and_their_cache_changes_nothing(project, downloaded):
+    assert similar_titles(triage(project)) == [[], []]
+    fresh, cached = triage(project, "--embeddings"), triage(project, "--embeddings")
+    assert similar_titles(fresh) == [[FILED[0].title], []]
+    assert fresh.json["verdicts"][0]["verdict"] == "CREATE"
     assert fresh.err == ""
-    assert [verdict.get("duplicate_of") for verdict in fresh.json["verdicts"]] == [stems[0], None]
+    assert cached == fresh
 
 
-@needs_model
-@pytest.mark.parametrize("count", [0, 1, 3])
-def test_few_records_or_none_and_twins_in_a_batch(encoder, count):
-    for filed, unfiled in ((FILED[:count], []), ([], FILED[:count])):
-        matcher = Matcher(filed, encoder)
-        assert same(matcher, REWORDED, unfiled) == [0][:count]
-        assert same(matcher, OTHER, unfiled) == []
+def test_the_runtime_is_told_to_send_no_telemetry_before_it_loads(downloaded, repo, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    repo.write({"onnxruntime.py": "import os\nprint(os.environ['ORT_DISABLE_TELEMETRY'])\n"})  # found first
+    assert repo.spawn("-c", "import floodmark.triage.model", command=[sys.executable]).out == "1\n"
 
 
-@needs_model
-def test_a_problem_that_was_filed_twice_is_found_both_times(encoder):
-    again = Problem("Back up the uploads folder too", FILED[0].statement)
-    assert same(Matcher([*FILED, again], encoder), REWORDED) == [0, 3]
+def test_a_folder_with_a_model_needs_no_hub(project, downloaded, tmp_path, monkeypatch):
+    shutil.copytree(downloaded, project.path / "model")
+    project.write({"floodmark.toml": 'embeddings = "model"\n'})
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
+    done = triage(project)
+    assert similar_titles(done) == [[FILED[0].title], []]
+    assert done.err == ""
 
 
-@needs_model
-@pytest.mark.parametrize("odd", ["", "\0", "\udcff", "<pad></s>", "请求超时", "word " * 5000], ids=range(6))
-def test_odd_text_matches_nothing_and_hides_nothing(encoder, odd):
-    assert same(Matcher(FILED, encoder), Problem(odd, odd)) == []
-    assert same(Matcher([*FILED, Problem(odd, odd)], encoder), REWORDED) == [0]
+@pytest.mark.parametrize("value", ["sentence-transformers/all-mpnet-base-v2", "pytorch-model", "damaged"])
+def test_a_model_that_cannot_be_loaded_gives_way_to_the_default(project, downloaded, value):
+    project.write({"floodmark.toml": f'embeddings = "{value}"\n', "pytorch-model/model.safetensors": ""})
+    project.write(
+        {"damaged/onnx/model.onnx": "cut short", "damaged/tokenizer.json": (downloaded / "tokenizer.json").read_bytes()}
+    )
+    done = triage(project)
+    assert similar_titles(done) == [[FILED[0].title], []]
+    (note,) = done.err.splitlines()
+    assert "using Xenova/all-MiniLM-L6-v2" in note
+    assert value in note
 
 
-@needs_model
-def test_an_interrupt_keeps_what_was_encoded(tmp_path):
-    from floodmark.support import cache
+def test_with_no_model_at_all_terms_answer_and_it_says_so(project, downloaded, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
+    done = triage(project, "--embeddings")
+    assert done.json == triage(project).json
+    assert "comparing words only" in done.err
+
+
+def test_few_records_odd_text_and_twins_in_a_batch(model):
     from floodmark.triage.embeddings import Encoder
 
-    class Interrupting(Problem):
-        @property
-        def text(self):
+    encoder = Encoder(model)
+    odd = [Problem(text, text) for text in ("", "\0", "\udcff", "[PAD][SEP]", "请求超时", "word " * 5000)]
+    assert Matcher([], encoder).nearest(REWORDED) == []
+    assert Matcher([], encoder).nearest(REWORDED, FILED)[0].position == 0
+    assert Matcher([*FILED, *odd], encoder).nearest(REWORDED)[0].position == 0
+    for problem in odd:
+        assert not any(match.is_same for match in Matcher(FILED, encoder).nearest(problem))
+
+
+def test_an_interrupt_keeps_what_was_encoded_and_the_next_run_does_the_rest(model, tmp_path, monkeypatch):
+    from floodmark.triage.embeddings import Encoder
+
+    encode, asked = model.vector, []
+
+    def interrupted_once(text):
+        asked.append(text)
+        if len(asked) == 3:
             raise KeyboardInterrupt
+        return encode(text)
 
+    monkeypatch.setattr(model, "vector", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
-        Encoder(FOLDER, tmp_path / "vectors").learn([*FILED[:2], Interrupting("a", "b"), FILED[2]])
-    assert len(cache.load(tmp_path / "vectors")) == 2
-
-
-@needs_model
-def test_a_folder_with_no_tokenizer_or_with_other_weights_is_refused(tmp_path):
-    from safetensors.numpy import load_file, save_file
-
-    from floodmark.triage.embeddings import Encoder
-
-    shutil.copy(Path(FOLDER, "config.json"), tmp_path)
-    weights = load_file(Path(FOLDER, "model.safetensors"))
-    save_file({name: -array for name, array in weights.items()}, tmp_path / "model.safetensors")
-    with pytest.raises(UsageError, match="tokenizer"):
-        Encoder(str(tmp_path))
-    shutil.copy(Path(FOLDER, "tokenizer.json"), tmp_path)
-    with pytest.raises(UsageError, match="other weights"):
-        Encoder(str(tmp_path))
+        Encoder(model, tmp_path / "vectors").learn(["one", "two", "three"])
+    Encoder(model, tmp_path / "vectors").learn(["one", "two", "three"])
+    assert asked == ["one", "two", "three", "three"]
+    assert len(cache.load(tmp_path / "vectors")) == 3

@@ -17,6 +17,10 @@ def file(repo, status="proposed"):
     repo.write({f".hermit/proposals/{STEM}.md": text})
 
 
+def similar(status="proposed"):
+    return f"similar: {STEM} — Include uploads in the nightly backup ({status})"
+
+
 def judge(program):
     return shlex.join([sys.executable, "-c", f"import json, sys, time; asked = json.load(sys.stdin); {program}"])
 
@@ -27,7 +31,10 @@ def test_an_open_match_is_a_duplicate_and_a_shared_component_is_not(hermit, stat
     before = hermit.snapshot()
     same, other = hermit.ok("triage", stdin=f"{SAME}\n{OTHER}").split("\n\n")
     if status in ("accepted", "resolved"):
-        assert same == f"CREATE: Uploads folder is missing from the nightly backup\nclosest_prop: {STEM}"
+        assert (
+            same
+            == f"CREATE: Uploads folder is missing from the nightly backup\nclosest_prop: {STEM}\n{similar(status)}"
+        )
     else:
         assert same.startswith(f"DUPLICATE: Uploads folder is missing from the nightly backup — {STEM}: ")
     assert other.startswith("CREATE: Nightly backup logs its password")
@@ -156,20 +163,36 @@ def test_allocate_spends_no_number_unless_triage_says_create(hermit):
     assert hermit.ok("allocate", "rotate-keys", "--triage").startswith("PROP-002-rotate-keys-")
 
 
-@pytest.mark.parametrize(
-    ("remembered", "title", "verdict"),
-    [
-        ("operator does not want Slack notifications", "Add Slack notifications for failed builds", "SUPPRESS"),
-        ("operator does not want Slack notifications", "Slack notifications leak the API token", "CREATE"),
-        ("We don't want more dashboards.", "Build a latency dashboard for the gateway", "SUPPRESS"),
-        ("decided to keep the token costs report monthly", "Token costs doubled", "CREATE"),
-        ("decided to keep the token costs report monthly", "Weekly token costs report", "SUPPRESS"),
-        ("always run the tests before a deploy", "Deploy skips the tests", "CREATE"),
-    ],
-)
-def test_memory_covers_what_was_decided_and_not_a_fault_in_it(repo, remembered, title, verdict):
-    repo.write({"floodmark.toml": 'memory = "notes"\n', "notes/MEMORY.md": f"- [Note](gone.md) — {remembered}\n"})
-    assert repo.ok("triage", stdin=f"Title: {title}").startswith(verdict)
+def test_every_verdict_but_duplicate_lists_what_is_similar(hermit):
+    file(hermit)
+    trivial = "Title: Nightly backup log is untidy\nEvidence: Purely cosmetic.\n"
+    stopped, suppressed, unrelated = hermit.ok("triage", stdin=f"{SAME}\n{trivial}\nTitle: Dark mode").split("\n\n")
+    assert "similar:" not in stopped
+    assert suppressed.startswith("SUPPRESS:")
+    assert suppressed.endswith(similar())
+    assert unrelated == "CREATE: Dark mode"
+
+
+def test_at_most_three_are_similar_and_the_nearest_is_first(repo):
+    for thing in ("logs", "mail", "photos", "signing keys", "videos"):
+        repo.ok("allocate", f"Back up the {thing} nightly")
+    (verdict,) = repo.json("triage", stdin="Title: Nightly job leaks signing keys")["verdicts"]
+    (crowded,) = repo.json("triage", stdin="Title: Back up nightly")["verdicts"]
+    assert verdict["similar"][0] == {
+        "id": verdict["closest_prop"],
+        "title": "Back up the signing keys nightly",
+        "status": "drafting",
+    }
+    assert len(crowded["similar"]) == 3
+    assert len(crowded["scores"]) == 5
+
+
+def test_allocate_shows_what_is_similar_beside_the_id(hermit):
+    file(hermit)
+    done = hermit.run("allocate", "Nightly backup logs its password", "--triage")
+    assert done.out.startswith("PROP-002-")
+    assert len(done.out.splitlines()) == 1
+    assert similar() in done.err.splitlines()
 
 
 @pytest.mark.parametrize(
@@ -178,6 +201,7 @@ def test_memory_covers_what_was_decided_and_not_a_fault_in_it(repo, remembered, 
         ("- Avoid Docker, Kubernetes and Terraform.", "Deploy with Kubernetes", True),
         ("- We decided not to\n  migrate the database to Postgres.", "Migrate the database to Postgres", True),
         ("Redis caching: not needed.", "Use Redis for caching sessions", True),
+        ("- Use Redis for caching, never Memcached.", "Use Redis for caching sessions", False),
         ("- Use Redis for caching; don't commit secrets.", "Use Redis for caching sessions", False),
     ],
 )

@@ -35,7 +35,8 @@ def _as_json(outcome: Outcome) -> dict[str, object]:
         {"id": one.id, "status": one.status, "score": one.match.score, "same": one.match.is_same}
         for one in outcome.neighbours
     ]
-    return {**data, **outcome.details, "scores": scores}
+    similar = [{"id": one.id, "title": one.problem.title, "status": one.status} for one in outcome.similar]
+    return {**data, **outcome.details, "similar": similar, "scores": scores}
 
 
 def _block(outcome: Outcome) -> list[str]:
@@ -48,6 +49,8 @@ def _block(outcome: Outcome) -> list[str]:
     block = [f"{outcome.verdict}: {outcome.candidate.title}{why}"]
     for key, value in outcome.details.items():
         block.append(f"{key}: {'false' if value is False else value}")
+    for one in outcome.similar:
+        block.append(f"similar: {one.id} — {one.problem.title} ({one.status})")
     return block
 
 

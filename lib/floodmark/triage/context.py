@@ -1,24 +1,17 @@
 """What the operator and earlier sessions have already said: memory, work reports, instructions and compiled notes."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from floodmark.hermit import memory, notes
+from floodmark.hermit import notes
 from floodmark.project import Project
-from floodmark.triage import lines
+from floodmark.triage import lines, memory
 from floodmark.triage.candidates import Candidate
-from floodmark.triage.lines import OBJECTION, REFUSAL, Line, Quote
+from floodmark.triage.lines import Quote, Terms
 from floodmark.triage.terms import stems
 
-_PREFERENCE = re.compile(
-    rf"{OBJECTION.pattern}|\b(?:prefer\w*|decid\w+|decision|always|keep|wants?|chose|stays?)\b", re.I
-)
-_PROPOSING = re.compile(
-    r"(?:add|adopt|allow|build|create|enable|introduce|make|move|require|send|set up|switch|use)\b", re.I
-)
-_FAULTS = frozenset(
-    stems("break broken bug corrupt crash drop error fail hang ignore leak lose lost miss skip stall wrong")
-)
+_REFUSAL = re.compile(r"\b(?:don['’]?t|do not|never|avoid\w*|decided (?:not to|against)|not needed|no need)\b", re.I)
 _LATEST_REPORTS = 3
 
 
@@ -29,90 +22,76 @@ class Gathered(NamedTuple):
     compiled: Quote | None
 
 
+class _Line(NamedTuple):
+    quote: Quote
+    terms: Terms
+    refused: tuple[Terms, ...] = ()
+    """The terms of each thing that it says no to."""
+
+
 class Context:
     """Each source is read once, however many candidates there are. Any of them may be absent."""
 
     def __init__(self, project: Project) -> None:
-        self._memory = _memory_lines(project)
+        self._decisions = memory.decisions(project)
         self._reports = _report_lines(project)
         self._refusals = _operator_refusals(project)
         self._compiled = _compiled_lines(project)
 
     def about(self, candidate: Candidate) -> Gathered:
-        topic = _Topic(candidate)
+        title = lines.subject(candidate.title)
+        everything = title | frozenset(stems(candidate.evidence))
+        objections = [line for line in self._refusals if _names(line, title) or _refuses(line, title, everything)]
         return Gathered(
-            memory=lines.best_quote(filter(topic.is_covered_by, self._memory), topic.title),
-            discussion=lines.best_quote(filter(topic.is_named_in, self._reports), topic.title),
-            operator=lines.best_quote(filter(topic.goes_against, self._refusals), topic.title),
-            compiled=lines.best_quote(filter(topic.is_named_in, self._compiled), topic.title),
+            memory=memory.settling(candidate.title, self._decisions),
+            discussion=_best((line for line in self._reports if _names(line, title)), title),
+            operator=_best(objections, title),
+            compiled=_best((line for line in self._compiled if _names(line, title)), title),
         )
 
 
-class _Topic:
-    """What a candidate is about."""
-
-    def __init__(self, candidate: Candidate) -> None:
-        self.title = lines.subject(candidate.title)
-        self._everything = self.title | frozenset(stems(candidate.evidence))
-        self._is_proposing = bool(_PROPOSING.match(candidate.title))
-
-    def is_named_in(self, line: Line) -> bool:
-        return self._shares(line, fewest=2, share=0.5)
-
-    def goes_against(self, line: Line) -> bool:
-        return self.is_named_in(line) or self._is_refused(line, fewest=1, share=0.5)
-
-    def is_covered_by(self, line: Line) -> bool:
-        """Only memory suppresses, so only memory has to name nearly all of the thing."""
-        is_named = self._shares(line, fewest=3, share=0.6)
-        if self._is_proposing:
-            return is_named or self._is_refused(line, fewest=1, share=0.75)
-        # A preference about a thing does not cover a report that the thing is broken.
-        if not self.title & _FAULTS <= line.terms:
-            return False
-        return is_named or self._is_refused(line, fewest=2, share=0.75)
-
-    def _shares(self, line: Line, fewest: int, share: float) -> bool:
-        needed = max(min(fewest, len(self.title)), share * len(self.title))
-        return len(line.terms & self.title) >= needed
-
-    def _is_refused(self, line: Line, fewest: int, share: float) -> bool:
-        for clause in line.refused:
-            is_in_title = len(clause & self.title) >= min(max(fewest, len(clause)), 2)
-            if is_in_title and len(clause & self._everything) >= share * len(clause):
-                return True
-        return False
+def _names(line: _Line, title: Terms) -> bool:
+    """It has half of the title's terms, and at least two if the title has."""
+    shared = len(line.terms & title)
+    return shared > 0 and shared >= max(min(2, len(title)), len(title) / 2)
 
 
-def _memory_lines(project: Project) -> list[Line]:
-    """The lines that record a decision or a preference. A plain fact covers nothing."""
-    found = []
-    for entry in memory.entries(project):
-        said = [lines.read(entry.source, entry.line, OBJECTION, wording=f"{entry.title}: {entry.description}")]
-        said += lines.split(entry.source, entry.topic_text, OBJECTION)
-        found += [line for line in said if entry.is_feedback or _PREFERENCE.search(line.quote.text)]
-    return found
+def _refuses(line: _Line, title: Terms, everything: Terms) -> bool:
+    for thing in line.refused:
+        if len(thing & title) >= min(2, len(thing)) and len(thing & everything) >= len(thing) / 2:
+            return True
+    return False
 
 
-def _report_lines(project: Project) -> list[Line]:
+def _best(found: Iterable[_Line], title: Terms) -> Quote | None:
+    best = max(found, key=lambda line: len(line.terms & title), default=None)
+    return best.quote if best else None
+
+
+def _lines(source: str, text: str) -> list[_Line]:
+    return [_Line(lines.quote(source, line), frozenset(stems(line))) for line in lines.unwrapped(text)]
+
+
+def _report_lines(project: Project) -> list[_Line]:
     found = []
     for report in reversed(notes.work_reports(project, latest=_LATEST_REPORTS)):
-        found += lines.split(notes.report_id(report), report.body)
+        found += _lines(notes.report_id(report), report.body)
     return found
 
 
-def _operator_refusals(project: Project) -> list[Line]:
-    """Only the clauses that say no count, since the rest of a line may well ask for the very thing."""
+def _operator_refusals(project: Project) -> list[_Line]:
+    """Only what a line says no to counts, since the rest of it may well ask for the very thing."""
     found = []
     for note in notes.operator_instructions(project):
-        for line in lines.split(note.path.name, note.body, REFUSAL):
-            if line.refused:
-                found.append(line._replace(terms=frozenset().union(*line.refused)))
+        for line in lines.unwrapped(note.body):
+            refused = tuple(map(lines.subject, lines.refused_things(line, _REFUSAL)))
+            if refused:
+                found.append(_Line(lines.quote(note.path.name, line), frozenset().union(*refused), refused))
     return found
 
 
-def _compiled_lines(project: Project) -> list[Line]:
+def _compiled_lines(project: Project) -> list[_Line]:
     found = []
     for note in notes.compiled(project):
-        found += lines.split(note.path.name, f"{note.text('title')} {note.text('tags')}\n\n{note.body}")
+        found += _lines(note.path.name, f"{note.text('title')} {note.text('tags')}\n\n{note.body}")
     return found

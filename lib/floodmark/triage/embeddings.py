@@ -1,90 +1,84 @@
-"""Sentence embeddings: an optional extra that sees a rewording where few words are shared."""
+"""Sentence embeddings: an optional extra that finds a neighbour with which few words are shared."""
 
 import hashlib
+import os
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy
 
+from floodmark.errors import UsageError
+from floodmark.project import Project
 from floodmark.support import cache, progress
-from floodmark.triage import model
-from floodmark.triage.problems import Problem
+from floodmark.triage.model import Model
 
-Array = Any
-
-
-class Tokens(NamedTuple):
-    """One row a token."""
-
-    ids: Array
-    in_title: Array
-    importance: Array
-    """Sums to 1."""
-    vectors: Array
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"  # sentence-transformers' model of that name, exported to ONNX
+_STORED_AS = "<f2"
 
 
 class Encoder:
-    def __init__(self, source: str, store: Path | None = None) -> None:
-        """`source` is the model's name on Hugging Face, or a folder with its files. `store` keeps records' vectors."""
-        self._model = model.Model(source)
-        makers = (model.WEIGHTS / "encoder.npz", Path(model.__file__), Path(__file__))
-        self._salt = hashlib.sha256(b"".join(path.read_bytes() for path in makers))
+    def __init__(self, model: Model, store: Path | None = None) -> None:
+        """`store` keeps the records' vectors from one run to the next."""
+        self._model = model
         self._store = store
-        self._stored: dict[str, list[str]] = cache.load(store)
-        self._encoded: dict[Problem, list[str]] = {}
-        self._vectors: dict[Problem, Array] = {}
+        self._vectors: dict[str, Any] = {}
 
-    def learn(self, problems: Sequence[Problem]) -> None:
-        """Encode the filed records, and keep the result. The first time takes minutes, so an interrupt keeps it too."""
-        keys = {self._key(problem): problem for problem in problems}
-        missing = [key for key in keys if key not in self._stored]
+    def learn(self, texts: Sequence[str]) -> None:
+        """Encode the filed records, and keep the result. Thousands take minutes, so an interrupt keeps it too."""
+        stored = cache.load(self._store)
+        keys = {text: self._key(text) for text in texts}
+        for text, key in keys.items():
+            if key in stored:
+                self._vectors[text] = numpy.frombuffer(b64decode(stored[key]), _STORED_AS)
+        missing = [text for text in keys if text not in self._vectors]
+        if not missing:
+            return
         try:
-            for key in progress.track(missing, "encoding records"):
-                self._stored[key] = self._packed(keys[key])
+            for text in progress.track(missing, "encoding records"):
+                self._vector(text)
         finally:
-            if missing:
-                cache.save(self._store, {key: self._stored[key] for key in keys if key in self._stored})
+            self._save(keys)
 
-    def vectors(self, problems: Sequence[Problem]) -> Array:
-        """A row of length 1 for each whole text."""
-        for problem in problems:
-            if problem not in self._vectors:
-                self._vectors[problem] = numpy.frombuffer(b64decode(self._packed(problem)[0]), "<f4")
-        return numpy.stack([self._vectors[problem] for problem in problems])
+    def cosines(self, text: str, others: Sequence[str]) -> list[float]:
+        if not others:
+            return []
+        matrix = numpy.array([self._vector(other) for other in others], "f4")
+        return [min(float(cosine), 1) for cosine in matrix @ self._vector(text)]
 
-    def tokens(self, problem: Problem) -> Tokens:
-        _, traits, vectors = map(b64decode, self._packed(problem))
-        ids, in_title, importance = numpy.frombuffer(traits, "<f4").reshape(3, -1)
-        return Tokens(ids, in_title, importance, unit(numpy.frombuffer(vectors, "i1").reshape(len(ids), -1)))
+    def _vector(self, text: str) -> Any:
+        """A fresh one is rounded as a stored one is, so that the cache cannot change an answer."""
+        if text not in self._vectors:
+            self._vectors[text] = self._model.vector(text).astype(_STORED_AS)
+        return self._vectors[text]
 
-    def _key(self, problem: Problem) -> str:
-        digest = self._salt.copy()
-        digest.update(ascii(tuple(problem)).encode())
-        return digest.hexdigest()[:24]
+    def _key(self, text: str) -> str:
+        return hashlib.sha256(self._model.fingerprint + ascii(text).encode()).hexdigest()[:24]
 
-    def _packed(self, problem: Problem) -> list[str]:
-        """Fresh results take the cache's rounded form too, so that the cache cannot change a verdict."""
-        if problem not in self._encoded:
-            self._encoded[problem] = self._stored.get(self._key(problem)) or self._encode(problem)
-        return self._encoded[problem]
-
-    def _encode(self, problem: Problem) -> list[str]:
-        ids = self._model.ids(problem.text)
-        states = self._model.states(ids)
-        words = states[1:-1]  # without the start and end marks
-        in_title = numpy.arange(len(words)) < len(self._model.ids(problem.title)) - 2
-        importance = numpy.exp(words @ self._model.trained["importance"])
-        vectors = words @ self._model.trained["projection"]
-        parts = (
-            unit(states.mean(0)).astype("<f4"),
-            numpy.array([ids[1:-1], in_title, importance / importance.sum()], "<f4"),
-            (127 * vectors / abs(vectors).max(1, keepdims=True)).round().astype("i1"),
-        )
-        return [b64encode(part.tobytes()).decode() for part in parts]
+    def _save(self, keys: dict[str, str]) -> None:
+        encoded = {key: self._vectors[text] for text, key in keys.items() if text in self._vectors}
+        cache.save(self._store, {key: b64encode(vector.tobytes()).decode() for key, vector in encoded.items()})
 
 
-def unit(vectors: Array) -> Array:
-    vectors = vectors.astype("f4")
-    return vectors / numpy.linalg.norm(vectors, axis=-1, keepdims=True)
+def encoder_for(project: Project) -> Encoder | None:
+    """With the configured model, else the default, else none. No model decides a stop, so triage can go on without."""
+    store = project.cache_file("vectors", project.git_prefix)
+    configured = project.config.embeddings
+    if configured and configured != DEFAULT_MODEL:
+        try:
+            return Encoder(Model(_source(project, configured)), store)
+        except UsageError as error:
+            project.note(f"using {DEFAULT_MODEL} in place of the configured `embeddings`: {error.message}")
+    try:
+        return Encoder(Model(DEFAULT_MODEL), store)
+    except UsageError as error:
+        project.note(f"comparing words only, not meanings: {error.message}")
+        return None
+
+
+def _source(project: Project, configured: str) -> str | Path:
+    folder = project.root / os.path.expanduser(configured)
+    if os.path.isdir(folder):
+        return folder
+    return configured

@@ -1,20 +1,16 @@
-"""Notes as lines, each with its word stems and with what it says no to."""
+"""Reading notes: their lines, their clauses, and what those say no to."""
 
 import re
-from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from floodmark.records.markups import markdown
 from floodmark.support.encoding import one_line
 from floodmark.triage.terms import stems
 
-REFUSAL = re.compile(r"\b(?:don['’]?t|do not|never|avoid\w*|decided (?:not to|against)|not needed|no need)\b", re.I)
-OBJECTION = re.compile(
-    rf"{REFUSAL.pattern}"
-    r"|\b(?:no(?: more)?|stop|doesn['’]t want|does not want|declined|rejected|dismissed|not interested)\b",
-    re.I,
+_ABOUT_THE_SAYING = frozenset(
+    stems("operator user propose proposal suggest want need decided prefer thing like more new apply tried")
 )
-_ABOUT_THE_SAYING = frozenset(stems("operator user propose proposal suggest want need decided prefer thing like more"))
 _WRAP = re.compile(r"(?<![.!?:\n])\n(?:[ \t]+(?![-*+\s]|[0-9]+\.)|(?=[a-z]))")
 _CLAUSE_END = re.compile(r"[;:(]|\.\s|\s[-–—]\s|\bbecause\b")
 _ITEM_END = re.compile(r",|\b(?:and|or)\b")
@@ -29,11 +25,11 @@ class Quote(NamedTuple):
     text: str
 
 
-class Line(NamedTuple):
-    quote: Quote
-    terms: Terms
-    refused: tuple[Terms, ...] = ()
-    """The terms of each clause that says no to something."""
+def quote(source: str, line: str) -> Quote:
+    text = one_line(line).lstrip("-*#> ")
+    if len(text) > _LONGEST_QUOTE:
+        text = f"{text[: _LONGEST_QUOTE - 1]}…"
+    return Quote(source, text)
 
 
 def subject(text: str) -> Terms:
@@ -41,52 +37,37 @@ def subject(text: str) -> Terms:
     return frozenset(stems(text)) - _ABOUT_THE_SAYING
 
 
-def split(source: str, text: str, objection: re.Pattern[str] | None = None) -> list[Line]:
-    """A Markdown note's lines, unwrapped and without comments. `objection` finds the words that say no."""
+def unwrapped(text: str) -> list[str]:
+    """A Markdown note's lines, without its comments."""
     visible = "\n".join(line.rstrip() for line in markdown.masked(text, code=False).split("\n"))
-    unwrapped = _WRAP.sub(" ", visible)
-    return [read(source, line, objection) for line in unwrapped.split("\n") if line.strip()]
+    return [line for line in _WRAP.sub(" ", visible).split("\n") if line.strip()]
 
 
-def read(source: str, text: str, objection: re.Pattern[str] | None = None, wording: str = "") -> Line:
-    """`wording` is what to match on, where that is not the text to quote."""
-    said = wording or text
-    line = Line(Quote(source, one_line(text).lstrip("-*#> ")), frozenset(stems(said)))
-    if objection is None:
-        return line
-    return line._replace(refused=_refused(said, objection))
+def clauses(line: str) -> list[str]:
+    return _CLAUSE_END.split(line)
 
 
-def best_quote(lines: Iterable[Line], terms: Terms) -> Quote | None:
-    """From the line that has the most of these terms."""
-    sharing = [line for line in lines if line.terms & terms]
-    if not sharing:
-        return None
-    quote = max(sharing, key=lambda line: len(line.terms & terms)).quote
-    if len(quote.text) <= _LONGEST_QUOTE:
-        return quote
-    return quote._replace(text=f"{quote.text[: _LONGEST_QUOTE - 1]}…")
-
-
-def _refused(said: str, objection: re.Pattern[str]) -> tuple[Terms, ...]:
+def refused_things(line: str, refusal: re.Pattern[str]) -> list[str]:
+    """The words for each thing that a line says no to. `refusal` finds the words that say no."""
     things = []
-    for clause in _refusing_clauses(said, objection):
-        things.append(clause)
-        if "," in clause:  # a list, each item of which is refused
-            things += _ITEM_END.split(clause)
-    return tuple(filter(None, map(_thing_refused, things)))
-
-
-def _refusing_clauses(said: str, objection: re.Pattern[str]) -> list[str]:
-    found = []
-    for clause in filter(objection.search, _CLAUSE_END.split(said)):
+    for previous, clause in pairwise(["", *clauses(line)]):
+        if not refusal.search(clause):
+            continue
+        thing = _object_of(clause, refusal)
         # In "Redis: not needed", or "we tried Redis; don't use it", the thing refused is outside the clause.
-        if not _thing_refused(clause) or _ENDS_IN_A_PRONOUN.search(clause):
-            found.append(said)
-        else:
-            found.append(clause)
-    return found
+        if not subject(thing) or _ENDS_IN_A_PRONOUN.search(thing):
+            things += [f"{previous} {thing}", line.replace(clause, f" {thing} ")]
+            continue
+        things.append(thing)
+        if "," in thing:  # a list, each item of which is refused
+            things += _ITEM_END.split(thing)
+    return list(filter(subject, things))
 
 
-def _thing_refused(clause: str) -> Terms:
-    return subject(OBJECTION.sub(" ", clause))
+def _object_of(clause: str, refusal: re.Pattern[str]) -> str:
+    """What follows the refusal, so that "use SQLite, never Redis" is not against SQLite; else what comes before."""
+    before, *after = refusal.split(clause)
+    following = " ".join(after)
+    if subject(following):
+        return following
+    return f"{before} {following}"

@@ -1,27 +1,26 @@
-"""Whether a problem is one that is already filed."""
+"""Which filed problems are near a candidate, and whether one is so near that it is surely the same."""
 
 import heapq
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from floodmark.triage import copies
 from floodmark.triage.problems import Problem
-from floodmark.triage.terms import Index, stems
+from floodmark.triage.terms import Index
 
 if TYPE_CHECKING:  # the optional extra
-    from floodmark.triage.comparer import Signs
     from floodmark.triage.embeddings import Encoder
 
-MODEL = "sentence-transformers/all-mpnet-base-v2"
-NEAREST = 5
+_NEAREST = 5
+# A near copy has this cosine of terms, and this lead over the runners-up, which share whatever the component or a
+# template contributes. Meanings have no say: a model rates two problems of one component as alike as two wordings.
+_COPY = 0.60
+_LEAD = 0.35
 _RUNNERS_UP = 3
-# Fitted to the tuning cases and phoenix: the cosine of the terms, and its lead over the runners-up, which share
-# whatever the component contributes.
-_SAME, _LEAD, _COPY, _NEAR, _FEWEST_SHARED = 0.37, 0.24, 0.65, 0.15, 3
-# With embeddings, fitted likewise: the comparer's confidence, and the score.
-_SAME_IN_MEANING, _NEAR_IN_MEANING = 1.0, 0.35
-# The model reads about this many characters. A long text often opens by retelling the record that it follows up, so
-# the more of it goes unread, the surer the comparer has to be.
-_READ, _DOUBT_IF_UNREAD = 500, 6.0
+_SHARE_OF_TERMS = 0.3
+# Below these scores, a record is plainly unrelated.
+_NEAR_IN_TERMS = 0.12
+_NEAR_IN_MEANING = 0.28
 
 
 class Match(NamedTuple):
@@ -34,83 +33,55 @@ class Match(NamedTuple):
 
 class Matcher:
     def __init__(self, filed: Sequence[Problem], encoder: "Encoder | None" = None) -> None:
-        self._filed, self._encoder = filed, encoder
-        self._index = Index([problem.text for problem in filed])
-        self._titles: dict[frozenset[str], list[int]] = {}
-        for position, problem in enumerate(filed):
-            self._titles.setdefault(frozenset(stems(problem.title)), []).append(position)
+        self._filed = filed
+        self._encoder = encoder
+        self._index = Index([problem.weighted_text for problem in filed])
+        self._titles = [copies.title_key(problem.title) for problem in filed]
+        self._near = _NEAR_IN_TERMS
         if encoder:
-            encoder.learn(filed)
+            encoder.learn([problem.text for problem in filed])
+            self._near = _NEAR_IN_MEANING
 
     def nearest(self, problem: Problem, unfiled: Sequence[Problem] = ()) -> list[Match]:
-        """The best few, best first. Positions past the filed problems are in `unfiled`."""
-        text, pool = problem.text, [*self._filed, *unfiled]
-        terms = self._terms(text, unfiled)
-        if self._encoder and pool:
-            scores, confidence = _by_meaning(self._encoder, problem, pool, terms)
-            best = sorted(confidence, key=confidence.__getitem__, reverse=True)
-        else:
-            scores, confidence = terms, {}
-            best = heapq.nlargest(NEAREST, range(len(pool)), key=scores.__getitem__)
+        """Those that are the same, then the best few. Positions past the filed problems are in `unfiled`."""
+        pool = [*self._filed, *unfiled]
+        terms = self._index.cosines(problem.weighted_text)
+        terms += [self._index.cosine(problem.weighted_text, other.weighted_text) for other in unfiled]
+        scores = self._blended(problem, pool, terms)
+        same = self._with_the_title(problem, unfiled) + self._near_copies(problem, pool, terms)
+        best = [position for position in _highest(scores, _NEAREST) if scores[position] > 0]
         found = []
-        for position in dict.fromkeys([*best, *self._namesakes(problem, pool)]):
-            if position in confidence:
-                threshold = _SAME_IN_MEANING + _DOUBT_IF_UNREAD * max(0, 1 - _READ / len(text))
-                is_same = confidence[position] >= threshold
-            else:
-                is_same = _stands_out(position, best, terms) and _share_enough(problem, pool[position])
-            is_same = is_same or _is_copy(problem, pool[position], terms[position])
-            found.append(self._match(position, scores[position], is_same))
-        return [match for match in found if scores[match.position] > 0 or match.is_same]
+        for position in dict.fromkeys(same + best):
+            is_same = position in same
+            is_near = is_same or scores[position] >= self._near
+            found.append(Match(position, round(scores[position], 3), is_same, is_near))
+        return found
 
-    def _terms(self, text: str, unfiled: Sequence[Problem]) -> list[float]:
-        return self._index.cosines(text) + [self._index.cosine(text, other.text) for other in unfiled]
+    def _with_the_title(self, problem: Problem, unfiled: Sequence[Problem]) -> list[int]:
+        wanted = copies.title_key(problem.title)
+        titles = self._titles + [copies.title_key(other.title) for other in unfiled]
+        return [position for position, title in enumerate(titles) if title == wanted]
 
-    def _namesakes(self, problem: Problem, pool: Sequence[Problem]) -> list[int]:
-        alike = [*self._titles.get(frozenset(stems(problem.title)), ()), *range(len(self._filed), len(pool))]
-        return [position for position in alike if _same_title(problem, pool[position])]
+    def _near_copies(self, problem: Problem, pool: Sequence[Problem], terms: list[float]) -> list[int]:
+        # Here the title has no extra weight, since a copy is often given a new one.
+        leaders = {at: self._index.cosine(problem.text, pool[at].text) for at in _highest(terms, _RUNNERS_UP + 1)}
+        found = []
+        for position, cosine in leaders.items():
+            # A runner-up that does not exist scores 0, as an unrelated record would.
+            background = (sum(leaders.values()) - cosine) / _RUNNERS_UP
+            if cosine >= max(_COPY, background + _LEAD) and copies.could_be_one(problem, pool[position]):
+                found.append(position)
+        return found
 
-    def _match(self, position: int, score: float, is_same: bool) -> Match:
-        is_near = score >= (_NEAR_IN_MEANING if self._encoder else _NEAR)
-        return Match(position, round(score, 3), is_same, is_same or is_near)
-
-
-def _stands_out(position: int, best: Sequence[int], terms: Sequence[float]) -> bool:
-    runners_up = [terms[other] for other in best if other != position][:_RUNNERS_UP]
-    return terms[position] >= max(_SAME, sum(runners_up) / _RUNNERS_UP + _LEAD)
-
-
-def _share_enough(one: Problem, other: Problem) -> bool:
-    return len(set(stems(one.text)) & set(stems(other.text))) >= _FEWEST_SHARED
-
-
-def _is_copy(one: Problem, other: Problem, cosine: float) -> bool:
-    return _same_title(one, other) or (cosine >= _COPY and _share_enough(one, other))
+    def _blended(self, problem: Problem, pool: Sequence[Problem], terms: list[float]) -> list[float]:
+        if self._encoder is None:
+            return terms
+        meanings = self._encoder.cosines(problem.text, [other.text for other in pool])
+        return [
+            _SHARE_OF_TERMS * by_terms + (1 - _SHARE_OF_TERMS) * max(by_meaning, 0)
+            for by_terms, by_meaning in zip(terms, meanings, strict=True)
+        ]
 
 
-def shortlist(
-    encoder: "Encoder", problem: Problem, pool: Sequence[Problem], terms: Sequence[float]
-) -> tuple[list[float], dict[int, "Signs"]]:
-    """Every record's score, and what the comparer needs to know of the best few, by position."""
-    from floodmark.triage import comparer
-
-    meanings = encoder.vectors(pool) @ encoder.vectors([problem])[0]
-    scores = [0.85 * float(by_meaning) + 0.15 * by_terms for by_meaning, by_terms in zip(meanings, terms, strict=True)]
-    best = heapq.nlargest(comparer.NEIGHBOURS, range(len(pool)), key=scores.__getitem__)
-    signs = comparer.signs_of(encoder, problem, [pool[at] for at in best], [terms[at] for at in best])
-    return scores, dict(zip(best[:NEAREST], signs, strict=False))
-
-
-def _by_meaning(
-    encoder: "Encoder", problem: Problem, pool: Sequence[Problem], terms: Sequence[float]
-) -> tuple[list[float], dict[int, float]]:
-    from floodmark.triage import comparer
-
-    scores, signs = shortlist(encoder, problem, pool, terms)
-    return scores, dict(zip(signs, comparer.confidences(list(signs.values())), strict=True))
-
-
-def _same_title(one: Problem, other: Problem) -> bool:
-    """Word order counts: "A blocks B" is not "B blocks A"."""
-    words = stems(one.title)
-    return words == stems(other.title) and (len(words) >= _FEWEST_SHARED or one.title.lower() == other.title.lower())
+def _highest(scores: list[float], count: int) -> list[int]:
+    return heapq.nlargest(count, range(len(scores)), key=scores.__getitem__)

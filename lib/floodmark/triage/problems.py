@@ -19,6 +19,11 @@ class Problem(NamedTuple):
     def text(self) -> str:
         return f"{self.title}. {self.statement[:_LONGEST_STATEMENT]}"
 
+    @property
+    def weighted_text(self) -> str:
+        """For ranking by terms. The title counts twice, since it is the one part that no template wrote."""
+        return f"{self.title}. {self.text}"
+
 
 def problem_of(title: str, text: str, path: str = "") -> Problem:
     """What a document says of its problem: the section for that, or else its whole body."""

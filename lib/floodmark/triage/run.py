@@ -1,7 +1,6 @@
 """triage: each candidate through the six steps. No record is changed."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from floodmark.errors import UsageError, describe
@@ -9,15 +8,17 @@ from floodmark.hermit import ledger
 from floodmark.project import Project
 from floodmark.support import progress
 from floodmark.triage import conditions, filed, judge
-from floodmark.triage.candidates import Candidate, checked
+from floodmark.triage.candidates import Candidate
 from floodmark.triage.context import Context, Gathered
 from floodmark.triage.filed import Filed
 from floodmark.triage.lines import Quote
-from floodmark.triage.matching import MODEL, Match, Matcher
-from floodmark.triage.problems import Problem, problem_of
+from floodmark.triage.matching import Match, Matcher
+from floodmark.triage.problems import Problem
 
 if TYPE_CHECKING:  # the optional extra
     from floodmark.triage.embeddings import Encoder
+
+_MOST_SIMILAR = 3
 
 
 class Neighbour(NamedTuple):
@@ -41,6 +42,13 @@ class Outcome(NamedTuple):
     code: str = ""
     excerpt: str = ""
     duplicate_of: str = ""
+
+    @property
+    def similar(self) -> list[Neighbour]:
+        """What the caller should read before filing. A duplicate names its twin instead."""
+        if self.verdict == "DUPLICATE":
+            return []
+        return [one for one in self.neighbours if one.match.is_near][:_MOST_SIMILAR]
 
 
 class Options(NamedTuple):
@@ -74,27 +82,15 @@ def triage(project: Project, candidates: Sequence[Candidate], options: Options) 
     return outcomes
 
 
-def candidate_of(title: str, body: str, source: str, evidence_source: str, origin: str) -> Candidate:
-    """What allocate was given, as a candidate. Only what was detected automatically has to have recurred."""
-    if not title.strip():
-        raise UsageError("a record needs a slug or a title", "for example: floodmark allocate token-report")
-    usual = "archived-session" if source == "auto-detected" else "operator-request"
-    return checked(title, problem_of(title, body).statement, evidence_source or usual, origin)
-
-
 def _encoder(project: Project, options: Options) -> "Encoder | None":
     if not (project.config.embeddings or options.embeddings):
         return None
     try:
-        from floodmark.triage.embeddings import Encoder
+        from floodmark.triage.embeddings import encoder_for
     except ImportError as error:
         problem = f"embeddings need floodmark's `embeddings` extra, and {error.name} is missing"
         raise UsageError(problem, 'install it from a checkout: pip install ".[embeddings]"') from error
-    model = project.config.embeddings or MODEL
-    folder = project.root / Path(model).expanduser()
-    if folder.is_dir():
-        model = str(folder)
-    return Encoder(model, project.cache_file("vectors", project.git_prefix + model))
+    return encoder_for(project)
 
 
 def _decide(candidate: Candidate, neighbours: list[Neighbour], said: Gathered, options: Options) -> Outcome:
@@ -116,7 +112,7 @@ def _closest(neighbours: list[Neighbour]) -> dict[str, object]:
     near = [one for one in neighbours if one.match.is_near and one.is_record]
     if not near:
         return {}
-    return {"closest_prop": max(near, key=lambda one: one.match.is_same).id}
+    return {"closest_prop": near[0].id}
 
 
 def _details(candidate: Candidate, said: Gathered) -> dict[str, object]:

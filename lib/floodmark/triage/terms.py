@@ -21,13 +21,13 @@ _stemmer = snowballstemmer.stemmer("english")
 
 
 @cache
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     return str(_stemmer.stemWord(word))
 
 
 def stems(text: str) -> list[str]:
     apart = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)  # sendMessage is two words
-    return [_stem(word) for word in WORD.findall(apart.lower()) if word not in _IGNORED]
+    return [stem(word) for word in WORD.findall(apart.lower()) if word not in _IGNORED]
 
 
 class Index:
@@ -36,28 +36,28 @@ class Index:
     def __init__(self, texts: Sequence[str]) -> None:
         counts = [Counter(stems(text)) for text in texts]
         self._size = len(texts)
-        self._frequency = Counter(stem for count in counts for stem in count)
+        self._frequency = Counter(term for count in counts for term in count)
         self._postings: dict[str, list[tuple[int, float]]] = {}
         for position, count in enumerate(counts):
-            for stem, weight in self._weights(count).items():
-                self._postings.setdefault(stem, []).append((position, weight))
+            for term, weight in self._weights(count).items():
+                self._postings.setdefault(term, []).append((position, weight))
 
     def cosines(self, text: str) -> list[float]:
         scores = [0.0] * self._size
-        for stem, weight in self._weights(Counter(stems(text))).items():
-            for position, theirs in self._postings.get(stem, ()):
+        for term, weight in self._weights(Counter(stems(text))).items():
+            for position, theirs in self._postings.get(term, ()):
                 scores[position] += weight * theirs
         return scores
 
     def cosine(self, one: str, other: str) -> float:
         """Between two texts that need not be in the index."""
         mine, theirs = (self._weights(Counter(stems(text))) for text in (one, other))
-        return sum(weight * theirs.get(stem, 0) for stem, weight in mine.items())
+        return sum(weight * theirs.get(term, 0) for term, weight in mine.items())
 
     def _weights(self, counts: Counter[str]) -> dict[str, float]:
         raw = {
-            stem: (1 + math.log(count)) * (1 + math.log((self._size + 2) / (max(self._frequency[stem], 1) + 1)))
-            for stem, count in counts.items()
+            term: (1 + math.log(count)) * (1 + math.log((self._size + 2) / (max(self._frequency[term], 1) + 1)))
+            for term, count in counts.items()
         }
         length = math.hypot(*raw.values())
-        return {stem: weight / length for stem, weight in raw.items()}
+        return {term: weight / length for term, weight in raw.items()}
