@@ -194,3 +194,39 @@ def test_history_follows_a_folder_that_was_moved(adrs):
     assert [adrs.json("next")["next"] for _ in range(2)] == [4, 4]
     adrs.write({"docs/decisions/0003-ours.md": ""})
     assert adrs.findings("--all-refs") == [("branch-collision", 3)]
+
+
+@pytest.mark.parametrize("kind", ["submodule", "separate"])
+def test_a_linked_worktree_surveys_a_main_checkout_that_is_apart_from_its_git_folder(adrs, tmp_path, kind):
+    if kind == "submodule":
+        outer = Repo.init(tmp_path / "outer")
+        outer.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", adrs.path, "inner")
+        main = Repo(outer.path / "inner")
+    else:
+        main = adrs.clone(tmp_path / "main", f"--separate-git-dir={tmp_path / 'store.git'}")
+    main.git("worktree", "add", "-q", tmp_path / "linked")
+    main.write(main.adr(3, "by-hand"))
+    assert Repo(tmp_path / "linked").ok("allocate", "x") == "0004-x"
+    assert main.json("next")["sources"][1]["reachable"]
+
+
+def test_a_main_checkout_that_cannot_be_found_is_refused_until_git_is_told(adrs, tmp_path):
+    (tmp_path / "far").mkdir()
+    main = adrs.clone(tmp_path / "far/main", f"--separate-git-dir={tmp_path / 'store.git'}")
+    main.git("worktree", "add", "-q", tmp_path / "linked")
+    main.write(main.adr(3, "by-hand"))
+    done = Repo(tmp_path / "linked").run("allocate", "x")
+    assert done.code == 2
+    assert "core.worktree" in done.err
+    main.git("config", "core.worktree", main.path)
+    assert Repo(tmp_path / "linked").ok("allocate", "x") == "0004-x"
+
+
+def test_records_that_git_ignores_are_not_waiting_to_reach_the_base(hermit):
+    hermit.ok("allocate", "x")
+    assert hermit.json("next")["outstanding"] == []
+    assert hermit.worktree("other").json("next")["outstanding"] == []
+
+
+def test_a_new_record_can_be_given_its_status(adrs):
+    assert "Status: Rejected\n" in adrs.read(adrs.json("allocate", "x", "--status", "Rejected")["path"])

@@ -1,17 +1,21 @@
 import json
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from floodmark import open_project
+from floodmark.numbering import claiming
+from floodmark.numbering.remotes.options import RemoteOptions
+from floodmark.numbering.remotes.push_url import place_of
 from floodmark.numbering.sources.board import is_loopback
+from floodmark.records import series
 from helpers import posix_only
 
-
-@pytest.fixture
-def server(adrs, tmp_path):
-    return adrs.clone(tmp_path / "server.git", "--bare")
+CHAIN = "refs/floodmark/claims/docs-adr"
+SHARED = ("--remote", "origin")
 
 
 def hook(repo, path, script):
@@ -70,6 +74,96 @@ def test_a_failing_remote_is_exit_2_with_no_file_unless_offline(server, tmp_path
     done = clone.run("allocate", "x", "--remote", "origin", "--offline")
     assert done.out == "0003-x\n"
     assert "offline" in done.err
+
+
+def test_a_claim_goes_onto_the_chain_that_was_surveyed_whatever_is_fetched_meanwhile(server, tmp_path):
+    one, two = server.clone(tmp_path / "one"), server.clone(tmp_path / "two")
+
+    def make_bid(survey):
+        if survey.next == 3:
+            assert two.ok("allocate", "theirs", *SHARED) == "0003-theirs"
+            one.ok("next", *SHARED)
+        return claiming.Bid(survey.next, f"{survey.next:04}-ours", survey.next)
+
+    project = open_project(one.path)
+    assert claiming.claim(project, series.single(project), RemoteOptions("origin"), make_bid) == 4
+
+
+@posix_only
+def test_a_ref_that_another_fetch_has_locked_is_waited_for(server, tmp_path):
+    one, two = server.clone(tmp_path / "one"), server.clone(tmp_path / "two")
+    two.ok("allocate", "theirs", *SHARED)
+    lock = ".git/refs/floodmark/remotes/origin/floodmark/claims/docs-adr.lock"
+    one.write({lock: ""})
+    script = (
+        f'[ -e "{tmp_path}/asked" ] && rm -f "{one.path / lock}"; touch "{tmp_path}/asked"; exec git upload-pack "$@"'
+    )
+    hook(one, ".git/unlocking", script)
+    one.git("config", "remote.origin.uploadpack", one.path / ".git/unlocking")
+    assert one.ok("allocate", "x", *SHARED) == "0004-x"
+
+
+@pytest.mark.parametrize(("old", "new"), [("fix", "fix/x"), ("fix/x", "fix")])
+def test_a_branch_that_is_in_a_new_ones_way_is_put_aside_with_its_numbers(adrs, server, tmp_path, old, new):
+    adrs.commit(adrs.adr(3, "dropped"))
+    adrs.git("push", "-q", server.path, f"HEAD:refs/heads/{old}")
+    clone = server.clone(tmp_path / "clone")
+    server.git("branch", "-D", old)
+    server.git("branch", new, "main")
+    done = clone.run("allocate", "x", *SHARED)
+    assert done.out == "0004-x\n"
+    assert f"origin/{old} is gone" in done.err
+    assert clone.git("rev-parse", f"origin/{new}") == server.git("rev-parse", "main")
+
+
+def test_a_push_url_that_leads_elsewhere_is_refused_and_one_of_several_is_used(server, tmp_path):
+    clone, fork = server.clone(tmp_path / "clone"), server.clone(tmp_path / "fork.git", "--bare")
+    clone.git("remote", "set-url", "--push", "origin", fork.path)
+    done = clone.run("allocate", "x", *SHARED)
+    assert done.code == 2
+    assert "but pushed to" in done.err
+    clone.git("remote", "set-url", "--push", "--add", "origin", server.path)
+    assert clone.ok("allocate", "x", *SHARED) == "0003-x"
+    assert CHAIN in server.git("for-each-ref")
+    assert CHAIN not in fork.git("for-each-ref")
+
+
+def test_one_repository_is_one_place_by_https_and_by_ssh(repo):
+    git_repo = open_project(repo.path).repo
+    urls = ["https://me:secret@example.invalid/Team/shop", "git@example.invalid:team/shop.git",
+            "ssh://git@EXAMPLE.invalid:2222/team/shop.git/"]  # fmt: skip
+    assert {place_of(git_repo, url) for url in urls} == {("example.invalid", "team/shop")}
+
+
+@pytest.mark.parametrize("ref", ["refs/tags/v9", "refs/notes/commits", "refs/heads/unpushed", "refs/heads/forged", "x"])
+def test_claim_ref_is_never_a_tag_or_a_branch_with_anything_but_claims(server, tmp_path, ref):
+    clone = server.clone(tmp_path / "clone")
+    clone.git("branch", "unpushed")
+    message = 'floodmark claim x\n\n{"version": 1, "number": 1, "id": "0001-x", "by": "", "at": ""}'
+    server.git("branch", "forged", server.git("commit-tree", "-m", message, "main^{tree}"))
+    clone.write({"floodmark.toml": f'[series.adr]\ndir = "docs/adr"\nclaim_ref = "{ref}"\n'})
+    before = server.git("for-each-ref")
+    assert clone.run("allocate", "x", *SHARED).code == 2
+    assert server.git("for-each-ref") == before
+
+
+def test_a_branch_of_its_own_can_hold_the_claims(server, tmp_path):
+    config = {"floodmark.toml": '[series.adr]\ndir = "docs/adr"\nclaim_ref = "refs/heads/floodmark-claims"\n'}
+    for name, expected in (("one", "0003-x"), ("two", "0004-x")):
+        clone = server.clone(tmp_path / name)
+        clone.write(config)
+        assert clone.ok("allocate", "x", *SHARED) == expected
+
+
+def test_a_commit_that_is_no_claim_is_refused_whatever_it_holds(server, tmp_path):
+    clone = server.clone(tmp_path / "clone")
+    empty = server.git("hash-object", "-t", "tree", "-w", os.devnull)
+    claim = '{"version": 1, "id": "x", "by": "", "at": "", "number": %s}'
+    for body in ["", "[1]", "[" * 5000, *(claim % number for number in ("Infinity", "null", '"3"', "-1", "9" * 5000))]:
+        server.git("update-ref", CHAIN, server.git("commit-tree", "-m", f"floodmark claim x\n\n{body}", empty))
+        done = clone.run("allocate", "x", *SHARED)
+        assert done.code == 2
+        assert "not a version 1 claim" in done.err
 
 
 @pytest.fixture
