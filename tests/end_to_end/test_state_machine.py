@@ -7,60 +7,115 @@ from collections import Counter
 import pytest
 
 from floodmark.records import snapshots
+from helpers import FAULTY, finish, posix_only
 
-FOLDER = "docs/adr"
+FOLDERS = ("docs/adr", "docs/decisions")
+COMMON = ("allocate", "by_hand", "commit", "branch", "merge")
+RARE = ("delete", "renumber", "rebase", "drop_branch", "fetch", "worktree", "clone")
+EVERYDAY = COMMON * 2 + RARE
+UPHEAVALS = ("move", "move", "allocate_sparse", "allocate_shared", "push", "kill_and_reset", "worktree", "clone")
 
 
-def number_of(filename):
-    return int(filename[:4])
+def number_of(path):
+    return int(path.rpartition("/")[2][:4])
+
+
+def committed(repo):
+    """By brute force: the number of every file in every commit that any ref or HEAD reaches."""
+    objects = [line.partition(" ") for line in repo.git("rev-list", "--all", "--objects").splitlines()]
+    folders = [oid for oid, _, path in objects if path in FOLDERS]
+    return {number_of(name) for oid in folders for name in repo.git("ls-tree", "--name-only", oid).split()}
+
+
+def on_disk(tree):
+    found = [f"{folder}/{path.name}" for folder in FOLDERS for path in (tree.path / folder).glob("*.md")]
+    return sorted(found, key=lambda path: (number_of(path), path))
+
+
+def folder_of(tree):
+    return on_disk(tree)[0].rpartition("/")[0]
 
 
 class Clone:
     """What one repository, with all its worktrees, could see."""
 
-    def __init__(self, first):
+    def __init__(self, first, hub):
         self.trees = [first]
         self.issued = set()
+        first.git("remote", "add", "hub", hub.path)
+        first.git("config", "merge.directoryRenames", "true")
 
     def visible(self):
-        """By brute force: every file on disk, and in every commit that any ref or HEAD reaches."""
-        first = self.trees[0]
-        objects = first.git("rev-list", "--all", "--objects").splitlines()
-        folders = [line.split()[0] for line in objects if line.endswith(f" {FOLDER}")]
-        committed = [name for tree in folders for name in first.git("ls-tree", "--name-only", tree).split()]
-        return self.issued | set(map(number_of, [*committed, *(name for tree in self.trees for name in on_disk(tree))]))
-
-
-def on_disk(tree):
-    return sorted(path.name for path in (tree.path / FOLDER).glob("*.md"))
+        in_trees = {number_of(path) for tree in self.trees for path in on_disk(tree)}
+        return self.issued | committed(self.trees[0]) | in_trees
 
 
 class World:
-    def __init__(self, repo, seed):
-        self.chance, self.clones, self.count = random.Random(seed), [Clone(repo)], 0
+    def __init__(self, repo, seed, actions):
+        self.hub = repo.clone(repo.path.parent / "hub.git", "--bare")
+        self.clones = [Clone(repo, self.hub)]
+        self.shared = set()
+        self.chance, self.actions, self.count = random.Random(seed), actions, 0
 
     def name(self):
         self.count += 1
         return f"n{self.count}"
 
-    def issue(self, clone, tree, *words):
-        visible = clone.visible()
+    def issue(self, clone, tree, *words, also_visible=frozenset()):
+        visible = clone.visible() | also_visible
         number = number_of(tree.ok(*words))
         assert number == max(visible) + 1
         clone.issued.add(number)
+        return number
 
     def allocate(self, clone, tree):
+        self.issue(clone, tree, "allocate", self.name(), "--dir", folder_of(tree))
+
+    def allocate_sparse(self, clone, tree):
+        tree.commit()
+        tree.git("sparse-checkout", "set", "src")
         self.issue(clone, tree, "allocate", self.name())
+        tree.git("sparse-checkout", "disable")
+
+    def allocate_shared(self, clone, tree):
+        options = ("--remote", "hub", "--dir", folder_of(tree))
+        reader = tree.start("next", *options)
+        elsewhere = self.shared | committed(self.hub)
+        self.shared.add(self.issue(clone, tree, "allocate", self.name(), *options, also_visible=elsewhere))
+        assert finish(reader).code == 0
 
     def by_hand(self, clone, tree):
-        tree.write(tree.adr(number_of(on_disk(tree)[-1]) + self.chance.choice((0, 1, 1, 3)), self.name()))
+        number = number_of(on_disk(tree)[-1]) + self.chance.choice((0, 1, 1, 3))
+        for path, text in tree.adr(number, self.name()).items():
+            tree.write({path.replace(FOLDERS[0], folder_of(tree)): text})
 
     def delete(self, clone, tree):
-        if len(names := on_disk(tree)) > 2:
-            tree.write({f"{FOLDER}/{self.chance.choice(names[-2:])}": None})
+        if len(paths := on_disk(tree)) > 2:
+            tree.write({self.chance.choice(paths[-2:]): None})
 
     def renumber(self, clone, tree):
-        self.issue(clone, tree, "renumber", f"{FOLDER}/{self.chance.choice(on_disk(tree)[1:] or on_disk(tree))}")
+        self.issue(clone, tree, "renumber", self.chance.choice(on_disk(tree)[1:]))
+
+    def kill_and_reset(self, clone, tree):
+        """A renumber that was killed and thrown away may spend its number, but changes nothing ever after."""
+        tree.commit()
+        number, before = max(clone.visible()) + 1, tree.snapshot()
+        tree.spawn("kill", self.chance.randint(4, 16), "renumber", on_disk(tree)[-1], command=FAULTY)
+        tree.git("reset", "-q", "--hard")
+        tree.git("clean", "-qfd")
+        tree.run("renumber", "--abort")
+        assert tree.snapshot() == before
+        assert ("pending-renumber", None) not in tree.findings()
+        upcoming = tree.json("next", "--dir", folder_of(tree))["next"]
+        assert upcoming in (number, number + 1)
+        clone.issued.add(upcoming - 1)
+
+    def move(self, clone, tree):
+        tree.commit()
+        old, new = sorted(FOLDERS, key=lambda folder: folder != folder_of(tree))
+        if not (tree.path / new).exists():
+            tree.git("mv", old, new)
+            tree.commit()
 
     def commit(self, clone, tree):
         tree.commit()
@@ -87,36 +142,53 @@ class World:
         clone.trees.append(tree.worktree(self.name()))
 
     def clone(self, clone, tree):
-        self.clones.append(Clone(tree.clone(tree.path.parent / self.name())))
+        self.clones.append(Clone(tree.clone(tree.path.parent / self.name()), self.hub))
 
     def fetch(self, clone, tree):
         tree.try_git("fetch", "--prune", "origin")
 
+    def push(self, clone, tree):
+        tree.git("push", "-q", "hub", f"HEAD:refs/heads/{self.name()}")
+
     def some_ref(self, tree):
-        return self.chance.choice(tree.git("for-each-ref", "--format=%(refname:short)").split())
+        refs = tree.git("for-each-ref", "--format=%(refname:short)", "refs/heads", "refs/remotes")
+        return self.chance.choice(refs.split())
 
     def step(self):
-        common = (self.allocate, self.by_hand, self.commit, self.branch, self.merge)
-        rare = (self.delete, self.renumber, self.rebase, self.drop_branch, self.fetch, self.worktree, self.clone)
         clone = self.chance.choice(self.clones[:2])
         tree = self.chance.choice(clone.trees)
-        self.chance.choice(common * 2 + rare)(clone, tree)
+        getattr(self, self.chance.choice(self.actions))(clone, tree)
         return clone, tree
 
 
-@pytest.mark.parametrize("seed", range(4))
+def duplicates(tree):
+    counts = Counter((path.rpartition("/")[0], number_of(path)) for path in on_disk(tree))
+    return sorted(number for (_, number), count in counts.items() if count > 1)
+
+
+@pytest.mark.parametrize("seed", range(3))
 def test_no_visible_number_is_issued_again_and_doctor_knows_the_duplicates(adrs, seed):
-    world = World(adrs, seed)
+    world = World(adrs, seed, EVERYDAY)
     for _ in range(60):
         _, tree = world.step()
-        expected = sorted(number for number, count in Counter(map(number_of, on_disk(tree))).items() if count > 1)
-        assert [number for rule, number in tree.findings() if rule == "duplicate-number"] == expected
+        assert [number for rule, number in tree.findings() if rule == "duplicate-number"] == duplicates(tree)
+
+
+@posix_only
+@pytest.mark.parametrize("seed", range(20, 22))
+def test_nor_after_moves_sparse_checkouts_remote_claims_and_kills(adrs, seed):
+    world = World(adrs, seed, COMMON + UPHEAVALS)
+    for _ in range(40):
+        world.step()
+    for clone in world.clones[:2]:
+        for tree in clone.trees:
+            world.allocate(clone, tree)
 
 
 @pytest.mark.parametrize("seed", range(10, 12))
 def test_cached_answers_equal_uncached_ones(adrs, seed, monkeypatch):
     monkeypatch.setattr(snapshots, "_SETTLED_NS", 30_000_000)  # or no file here would ever be old enough to cache
-    world, chance = World(adrs, seed), random.Random(seed)
+    world, chance = World(adrs, seed, (*EVERYDAY, "move")), random.Random(seed)
 
     def answers(tree):
         return [

@@ -64,6 +64,7 @@ def test_a_move_in_two_commits_is_followed_both_ways(adrs):
     adrs.branch("old", adrs.adr(3, "theirs"))
     move(adrs, "docs/adr/0001-first.md", "docs/decisions/0001-first.md")
     move(adrs, "docs/adr/0002-second.md", "docs/decisions/0002-second.md")
+    adrs.git("clean", "-qfd")
     assert adrs.json("next")["next"] == 4
     adrs.commit({"docs/decisions/0004-later.md": ""})
     adrs.git("checkout", "-q", "old")

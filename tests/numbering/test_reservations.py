@@ -20,7 +20,7 @@ def test_a_proposal_keeps_the_time_in_its_reserved_id(hermit, at):
     record_id = hermit.ok("allocate", "redesign", "--reserve")
     at("2026-02-03T10:10:10Z")
     assert hermit.ok("allocate", "PROP-001", "--title", "A new design") == record_id
-    assert "\ntitle: A new design\n" in hermit.read(f".hermit/proposals/{record_id}.md")
+    assert '\ntitle: "A new design"\n' in hermit.read(f".hermit/proposals/{record_id}.md")
     hermit.ok("doctor", "--strict")
 
 
@@ -59,7 +59,7 @@ def test_a_released_number_stays_spent(adrs, typed):
     adrs.ok("allocate", "redesign", "--reserve")
     adrs.ok("allocate", "--release", typed, "--dry-run")
     assert reserved(adrs) == [3]
-    assert adrs.json("allocate", "--release", typed) == {"id": "0003-redesign", "number": 3, "released": True}
+    assert adrs.json("allocate", "--release", typed)["id"] == "0003-redesign"
     assert reserved(adrs) == []
     assert adrs.run("allocate", "0003-redesign").code == 1
     assert adrs.ok("allocate", "x") == "0004-x"

@@ -1,0 +1,70 @@
+"""Clones race for numbers on one remote, while `next` fetches beside each: `python contention.py [TOTAL [CLONES]]`.
+
+It fails if any number is given twice, or any allocate or next fails.
+"""
+
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import rig
+
+
+def run(clone, *words):
+    start = time.perf_counter()
+    command = [*rig.FLOODMARK, *words, "--remote", "origin"]
+    done = subprocess.run(command, cwd=clone, capture_output=True, text=True)
+    return done, time.perf_counter() - start
+
+
+def race(clone, allocations):
+    """The results of this clone's allocations, and of the `next`s that ran meanwhile."""
+    finished = threading.Event()
+
+    def keep_reading():
+        results = []
+        while not finished.is_set():
+            results.append(run(clone, "next"))
+        return results
+
+    with ThreadPoolExecutor(1) as pool:
+        reading = pool.submit(keep_reading)
+        try:
+            allocated = [run(clone, "allocate", clone.name) for _ in range(allocations)]
+        finally:
+            finished.set()
+        return allocated, reading.result()
+
+
+def make_clones(folder, count):
+    rig.git(folder, "clone", "-q", "--bare", rig.series(folder, 2), "server.git")
+    for index in range(count):
+        rig.git(folder, "clone", "-q", "server.git", f"clone{index}")
+    return [folder / f"clone{index}" for index in range(count)]
+
+
+def main(total=1000, clones=8):
+    with rig.scratch() as folder, ThreadPoolExecutor(clones) as pool:
+        start = time.perf_counter()
+        races = list(pool.map(lambda clone: race(clone, total // clones), make_clones(folder, clones)))
+        elapsed = time.perf_counter() - start
+    allocated = [result for results, _ in races for result in results]
+    read = [result for _, results in races for result in results]
+    numbers = Counter(done.stdout.split("-")[1] for done, _ in allocated if done.returncode == 0)
+    duplicates = numbers.total() - len(numbers)
+    failures = Counter(done.stderr.strip() for done, _ in allocated + read if done.returncode)
+    seconds = [seconds for _, seconds in allocated]
+    print(f"{len(allocated)} allocations from {clones} clones, beside {len(read)} runs of next, in {elapsed:.0f} s")
+    print(f"{duplicates} duplicates, {failures.total()} failures")
+    print(f"one allocate: median {statistics.median(seconds):.1f} s, longest {max(seconds):.1f} s")
+    for message, count in failures.items():
+        print(f"{count} times: {message}")
+    return 1 if duplicates or failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))
