@@ -8,7 +8,6 @@ from floodmark.errors import GitError, RefusalError, UsageError
 from floodmark.numbering import claims_file, looking
 from floodmark.numbering.claims_file import Claim
 from floodmark.numbering.looking import add_remote_as_last_fetched as add_remote_as_last_fetched
-from floodmark.numbering.racing import Race
 from floodmark.numbering.remotes.options import RemoteOptions as RemoteOptions
 from floodmark.numbering.sources.source import ClaimSource, OnFailure
 from floodmark.numbering.sources.table import BY_NAME
@@ -87,6 +86,8 @@ def _won_on_the_remote(survey: Survey, bid: Bid[Planned], make_bid: Callable[[Su
     repo, remote = survey.project.repo, survey.options.remote
     if repo is None or not remote or survey.options.offline:
         return bid
+    from floodmark.numbering.racing import Race
+
     race = Race(survey, repo, remote)
     try:
         while not race.wins(bid.number, bid.id):
