@@ -67,7 +67,9 @@ def allocate(
     If `words` is a reserved id, the record fills that reservation.
     """
     one = series.single(project)
-    draft = drafts.checked(one, words, title=title, body=body, source=source, category=category, tags=tags)
+    draft = drafts.checked(
+        one, words, title=title, body=body, source=source, category=category, tags=tags, status=status
+    )
     if reserve and any((body, source, category, draft.tags, status)):
         raise UsageError("--reserve makes no file, so there is nowhere to put a body, source, category, tag or status")
     if below_mark and number is None:
@@ -104,7 +106,7 @@ def _filling(request: _Request, reservation: Claim) -> Draft:
 
 
 def _slug_of(reservation: Claim) -> str:
-    name = names.parse(f"{reservation.id}.md")
+    name = names.parse_stem(reservation.id)
     return name.slug if name else ""
 
 
@@ -126,4 +128,4 @@ def _write(project: Project, one: Series, record: NewRecord, notes: list[str]) -
     for note in notes:
         project.note(note)
     if one.scheme.has_ledger:
-        ledger.log_created(project, record.name.stem, metadata.extract(record.data))
+        ledger.log_created(project, record.name.stem, metadata.extract(record.data, record.path))

@@ -32,7 +32,7 @@ def choose(survey: Survey, number: int | None, *, below_mark: bool = False, movi
 
 def own_branch(survey: Survey) -> tuple[int, str] | None:
     """The number and the id that the checked-out branch's name holds, in a series where names do."""
-    claim = branch_names.claim_of(survey.tips.current) if "branches" in survey.sources else None
+    claim = branch_names.claim_of(survey.tips.current) if survey.series.branches_hold_numbers else None
     return (claim[0], claim[1].id) if claim else None
 
 

@@ -31,7 +31,7 @@ def load(project: Project, series: Series, other_keys: Iterable[str] = ()) -> li
         for claim in _read(project.state_file("claims", key)):
             # Where the files disagree, it is because one knows that a reservation has ended.
             is_news = (claim.number, claim.id) not in found or not claim.reserved_by
-            if is_news:
+            if is_news and series.may_own(claim.id):
                 found[claim.number, claim.id] = claim
     return list(found.values())
 
@@ -43,7 +43,8 @@ def save(project: Project, series: Series, claims: Collection[Claim], other_keys
     """
     for key in (*other_keys, series.key):
         path = project.state_file("claims", key)
-        files.save_versioned(path, {"series": key, "claims": [_row(claim) for claim in claims]})
+        foreign = [claim for claim in _read(path) if not series.may_own(claim.id)]
+        files.save_versioned(path, {"series": key, "claims": [_row(claim) for claim in (*foreign, *claims)]})
 
 
 def of_other_folders(project: Project, series: Series) -> Iterator[tuple[str, list[Claim]]]:

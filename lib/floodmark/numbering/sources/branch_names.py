@@ -11,7 +11,7 @@ _NUMBERED = re.compile(r"(?![0-9]{8}-|[0-9]{4}-[0-9]{2}-[0-9]{2})([0-9]{3,9})-.+
 
 
 def read(evidence: Evidence) -> Reading | None:
-    if not (evidence.project.root / ".specify").is_dir():
+    if not evidence.series.branches_hold_numbers:
         return None
     held = filter(None, map(claim_of, evidence.tips.refs))
     own = claim_of(evidence.tips.current)

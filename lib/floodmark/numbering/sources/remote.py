@@ -52,7 +52,7 @@ def _reading(evidence: Evidence, chains: Mapping[str, list[Chain]]) -> Reading:
     counted_up_to = set()
     for remote, its_chains in chains.items():
         for claim in (claim for one in its_chains for claim in one.claims):
-            if claim.id:
+            if evidence.series.may_own(claim.id):
                 held[claim.number, claim.id] = _holder(remote, claim)
                 if not claim.explicit:
                     counted_up_to.add(claim.number)
