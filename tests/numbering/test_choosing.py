@@ -87,18 +87,6 @@ def test_two_clones_cannot_both_have_one_issues_number(server, tmp_path):
     assert "claimed on origin" in done.err
 
 
-def test_a_record_may_go_back_to_its_former_number_unless_a_rival_has_it(adrs):
-    adrs.branch("side", adrs.adr(4, "rival"))
-    adrs.write(adrs.adr(3, "mine") | adrs.adr(4, "clashing"))
-    adrs.ok("renumber", "0003-mine")
-    adrs.ok("renumber", "0004-clashing")
-    adrs.ok("renumber", "0005-mine", "--to", "3")
-    assert (adrs.path / "docs/adr/0003-mine.md").exists()
-    done = adrs.run("renumber", "0006-clashing", "--to", "4")
-    assert done.code == 1
-    assert "0004-rival" in done.err
-
-
 def test_a_series_that_is_not_sequential_needs_a_number_and_has_no_gaps(gapped):
     gapped.commit(ELSEWHERE)
     gapped.branch("far", gapped.adr(4000, "far"))

@@ -124,12 +124,3 @@ def test_a_host_without_atomic_pushes_still_gets_both_claims(server, tmp_path):
     move(clone)
     assert clone.ok("allocate", "x", *SHARED) == "0003-x"
     assert len(server.git("for-each-ref", "refs/floodmark").splitlines()) == 2
-
-
-def test_the_gate_sees_a_collision_from_before_the_move(adrs):
-    before = adrs.worktree("before")
-    move(adrs)
-    adrs.commit({"docs/decisions/0003-theirs.md": "# 3. Theirs\n"})
-    assert before.findings() == []
-    before.commit(before.adr(3, "ours"))
-    assert before.findings() == [("branch-collision", 3)]

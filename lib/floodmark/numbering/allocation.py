@@ -1,6 +1,6 @@
 """allocate: survey, claim, write."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -29,8 +29,8 @@ class Allocation(NamedTuple):
 
 class _Request(NamedTuple):
     words: str
-    draft: Draft
-    has_title: bool
+    draft_of: Callable[[str], Draft]
+    """What the writer gave, under a slug."""
     number: int | None
     below_mark: bool
     reserve: bool
@@ -67,15 +67,16 @@ def allocate(
     If `words` is a reserved id, the record fills that reservation.
     """
     one = series.single(project)
-    draft = drafts.checked(
-        one, words, title=title, body=body, source=source, category=category, tags=tags, status=status
+    draft_of = partial(
+        drafts.checked, one, title=title, body=body, source=source, category=category, tags=tuple(tags), status=status
     )
+    draft = draft_of(words)  # bad input is refused before anything is locked or fetched
     if reserve and any((body, source, category, draft.tags, status)):
         raise UsageError("--reserve makes no file, so there is nowhere to put a body, source, category, tag or status")
     if below_mark and number is None:
         raise UsageError("--below-mark needs --number", "without one, the number is always above the mark")
     folder = project.writable(project.locate(one.folder))
-    request = _Request(words, draft, bool(title), number, below_mark, reserve)
+    request = _Request(words, draft_of, number, below_mark, reserve)
     options = RemoteOptions(remote, offline, accept_jump or number is not None, fetch, pull_requests)
     with editing(project, dry_run=dry_run):
         record, notes = claiming.claim(project, one, options, partial(_bid, request), dry_run=dry_run)
@@ -92,7 +93,7 @@ def _bid(request: _Request, survey: Survey) -> Bid[_Plan]:
         record = drafts.compose(project, survey.series, draft, reservation.number, known, stem=reservation.id)
     else:
         number = choosing.choose(survey, request.number, below_mark=request.below_mark)
-        record = drafts.compose(project, survey.series, request.draft, number, known)
+        record = drafts.compose(project, survey.series, request.draft_of(request.words), number, known)
     plan = _Plan(record, list(_notes(survey, record)))
     return Bid(record.name.number, record.name.stem, plan, project.user if request.reserve else "")
 
@@ -101,8 +102,7 @@ def _filling(request: _Request, reservation: Claim) -> Draft:
     """What was typed is an id, so the slug, and the title if none was given, are the reservation's."""
     if request.number not in (None, reservation.number):
         raise UsageError(f"{reservation.id} is reserved under {reservation.number}", "leave out --number")
-    slug = _slug_of(reservation) or request.draft.slug
-    return request.draft._replace(slug=slug, title=request.draft.title if request.has_title else slug)
+    return request.draft_of(_slug_of(reservation) or request.words)
 
 
 def _slug_of(reservation: Claim) -> str:

@@ -34,12 +34,12 @@ def _records_in(evidence: Evidence, top: Path) -> dict[str, Name]:
     """Of this very checkout, only what was left behind in the series' other folders."""
     project, series = evidence.project, evidence.series
     root = top / project.git_prefix
-    found = {}
-    if root / series.folder != project.locate(series.folder):
-        found = series.members_under(root)
+    elsewhere: dict[str, Name] = {}
     for other in evidence.other_folders:
-        found |= evidence.from_root(other.members_under(top))
-    return found
+        elsewhere |= evidence.from_root(other.members_under(top))
+    if root / series.folder == project.locate(series.folder):
+        return {path: name for path, name in elsewhere.items() if path not in evidence.tree}
+    return series.members_under(root) | elsewhere
 
 
 def _holders(evidence: Evidence, number: int) -> list[Holder]:

@@ -1,11 +1,13 @@
 """Telling from a commit that a series' folder was moved. Every path here is from git's top level."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from floodmark.records import layouts
 from floodmark.records.series import Series
+from floodmark.records.walking import ARCHIVES
 from floodmark.support import git
 
 
@@ -56,11 +58,21 @@ def counterparts(series: Series, ours: Iterable[str], others: Iterable[str]) -> 
 
 def _left_for(repo: git.Repo, series: Series, change: git.Change) -> list[str]:
     """A series has left if the commit emptied it, and most of what it took went to one folder."""
-    destinations = counterparts(series, series.members(change.removed), change.added)
-    for folder, count in destinations.most_common(1):
-        if 2 * count > destinations.total() and not series.members_at(repo, change.commit):
-            return [folder]
-    return []
+    taken = series.members(change.removed)
+    destinations = counterparts(series, taken, change.added)
+    if not destinations:
+        return []
+    ((folder, count),) = destinations.most_common(1)
+    is_archived = folder in (posixpath.join(series.key, archive) for archive in ARCHIVES)
+    if is_archived or 2 * count <= destinations.total():
+        return []
+    # The destination may lie within the old folder, and so may other series.
+    own_folders = {*series.folders, *_folders_of(taken)} - {folder}
+    return [folder] if own_folders.isdisjoint(_folders_of(series.members_at(repo, change.commit))) else []
+
+
+def _folders_of(paths: Iterable[str]) -> set[str]:
+    return {place.folder for place in filter(None, map(layouts.split, paths))}
 
 
 def _with_slash(folder: str) -> str:
