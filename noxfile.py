@@ -1,6 +1,7 @@
 """floodmark's verbs as nox sessions, and this checkout's own. Only nox has to be installed."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -22,6 +23,8 @@ def tests(session: nox.Session) -> None:
     groups = ["tests"]
     if "EMBEDDINGS_MODEL" in os.environ:
         groups.append("embeddings")
+    if shutil.which("npm") and not (HERE / ".nox/node/node_modules/husky").exists():  # else its test is skipped
+        session.run("npm", "install", "--silent", "--prefix", ".nox/node", "husky@9", external=True)
     run(session, groups, "-m", "pytest", *(session.posargs or ["-q", "-n", "auto"]))
 
 

@@ -1,8 +1,8 @@
 """example:
   floodmark hook pre-write < event.json
 
-pre-write exits 2 to block the write, and 1 if it could not judge it. session-start prints what is pending, and always
-exits 0. `floodmark init --claude` wires up both.
+pre-write exits 2 to block the write. If it cannot judge, it says so and exits 0. session-start prints what is pending,
+and always exits 0. `floodmark init --agent NAME` wires up both.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -10,8 +10,6 @@ from argparse import ArgumentParser, Namespace
 from floodmark.cli.context import Context
 from floodmark.hooks import events
 from floodmark.render.reply import Reply
-
-BLOCK = 2
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -25,21 +23,22 @@ def run(args: Namespace, context: Context) -> Reply:
 
 
 def failure_code(words: list[str]) -> int:
-    """To Claude Code, 2 means "block this write", so no mere failure may exit with it."""
-    return 0 if "session-start" in words else 1
+    """Copilot CLI takes any other code for a refusal, and a broken hook must not stop every edit."""
+    return 0
 
 
 def pre_write(args: Namespace, context: Context) -> Reply:
-    write = events.write_of(events.parse(context.stdin.read()))
-    if write is None or not write.may_be_a_record:
+    event = events.parse(context.stdin.read())
+    writes = [write for write in event.writes() if write.may_be_a_record]
+    if not writes:
         return Reply()
     from floodmark.hooks.pre_write import objections  # most writes never pay for these imports
     from floodmark.render import blocked_write
 
-    found = objections(write, args.root, args.dir)
+    found = objections(writes, args.root, args.dir)
     if not found:
         return Reply()
-    return Reply(code=BLOCK, remarks=blocked_write.as_text(write.path, found))
+    return blocked_write.reply(found, for_copilot=event.is_copilots)
 
 
 def session_start(args: Namespace, context: Context) -> Reply:
@@ -47,9 +46,9 @@ def session_start(args: Namespace, context: Context) -> Reply:
     from floodmark.render import briefing
     from floodmark.status import mail
 
-    start = None if context.stdin.isatty() else events.cwd_of(context.stdin.read())
-    found = gather(start, args.root)
+    event = events.parse_leniently(b"" if context.stdin.isatty() else context.stdin.read())
+    found = gather(event.cwd, args.root)
     if found is None:
         return Reply()
     lines, messages = briefing.as_text(found)
-    return Reply(lines, on_shown=lambda: mail.delivered(found.me, messages))
+    return Reply(briefing.for_agent(lines, event), on_shown=lambda: mail.delivered(found.me, messages))

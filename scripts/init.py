@@ -1,22 +1,37 @@
 """examples:
-  floodmark init                       write floodmark.toml, and noxfile.py if there is none
-  floodmark init --git-hook --claude   install both kinds of hook
+  floodmark init                            write floodmark.toml, and noxfile.py if there is none
+  floodmark init --git-hook --agent codex   install both kinds of hook
+  floodmark init --uninstall                remove every hook and note again
 
-exit codes: 0 done, 1 someone else's hook is in the way
+exit codes: 0 done, 1 something is left for you to do by hand
 """
 
 from argparse import ArgumentParser, Namespace
 
 from floodmark.cli.context import Context
-from floodmark.hooks.install import init
+from floodmark.hooks import install
+from floodmark.hooks.agents import AGENTS
 from floodmark.render import wiring as view
 from floodmark.render.reply import Reply
 
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--git-hook", action="store_true", help="install the pre-commit and pre-merge-commit hooks")
-    parser.add_argument("--claude", action="store_true", help="add the Claude Code hooks, and a note in CLAUDE.md")
+    parser.add_argument(
+        "--agent",
+        dest="agents",
+        action="append",
+        choices=AGENTS,
+        default=[],
+        help="add that agent's hooks, and a note in its instructions; may be repeated",
+    )
+    parser.add_argument("--claude", dest="agents", action="append_const", const="claude", help="--agent claude")
+    parser.add_argument("--no-noxfile", action="store_true", help="write the config alone")
+    parser.add_argument("--uninstall", action="store_true", help="remove the hooks and notes named, or else all")
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    return view.reply(init(context.project, git_hook=args.git_hook, claude=args.claude))
+    if args.uninstall:
+        return view.reply(install.uninstall(context.project, git_hook=args.git_hook, agents=args.agents))
+    steps = install.init(context.project, git_hook=args.git_hook, agents=args.agents, with_noxfile=not args.no_noxfile)
+    return view.reply(steps)

@@ -36,9 +36,8 @@ def test_nox_gives_the_same_stdout_and_exit_code_from_any_folder(adrs, monkeypat
     assert through_nox[:2] == inside.run(*arguments)[:2]
 
 
-def test_two_lines_adopt_the_sessions_and_bare_nox_writes_nothing(adrs):
+def test_the_noxfile_that_init_writes_adopts_the_sessions_and_bare_nox_writes_nothing(adrs):
     adrs.ok("init")
-    assert len(adrs.read("noxfile.py").splitlines()) == 2
     assert adrs.spawn("-s", "allocate", "--", "x", command=NOX)[:2] == (0, "0003-x\n")
     adrs.write(adrs.adr(3, "twin"))
     before = adrs.snapshot()

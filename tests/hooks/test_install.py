@@ -1,9 +1,13 @@
 import json
+import shlex
 import subprocess
+import sys
+import venv
 
 import pytest
 
-from helpers import Repo, posix_only
+from helpers import LIB, Repo, posix_only
+from hooks.search_paths import path_with_floodmark, path_without_floodmark
 
 
 @pytest.fixture
@@ -14,7 +18,7 @@ def hooked(adrs, monkeypatch):
     return adrs
 
 
-@pytest.mark.parametrize("options", [(), ("--git-hook",), ("--claude",)])
+@pytest.mark.parametrize("options", [(), ("--git-hook",), ("--claude",), ("--agent", "copilot")])
 def test_every_form_is_idempotent(adrs, options):
     assert "unchanged" not in adrs.ok("init", *options)
     before = adrs.snapshot()
@@ -80,27 +84,61 @@ def test_a_project_below_the_top_level_is_hooked(repo):
     assert "duplicate-number" in repo.try_git("commit", "-m", "Collide").err
 
 
+def test_no_noxfile(adrs):
+    adrs.ok("init", "--no-noxfile")
+    assert not (adrs.path / "noxfile.py").exists()
+
+
+@pytest.mark.parametrize("scope", ["--global", "--local"])
+def test_a_hooks_folder_that_other_repositories_may_use_is_left(adrs, isolated, scope):
+    adrs.git("config", scope, "core.hooksPath", isolated / "hooks")
+    done = adrs.run("init", "--git-hook")
+    assert done.code == 1
+    assert not (isolated / "hooks").exists()
+    subprocess.run(["sh", "-c", done.out.splitlines()[1]], cwd=adrs.path, check=True)
+    adrs.ok("init", "--git-hook")
+    assert (adrs.path / ".git/hooks/pre-commit").exists()
+
+
 @posix_only
-def test_claude_settings_are_merged_and_the_command_blocks(adrs, monkeypatch):
-    theirs = {"matcher": "Bash", "hooks": [{"type": "command", "command": "lint"}]}
-    start = '{\n\t"allow": ["é",   "b"],\n\t"hooks": '
-    adrs.write({".claude/settings.json": start + json.dumps({"PreToolUse": [theirs]}) + "\n}", "CLAUDE.md": "Mine."})
-    adrs.ok("init", "--claude")
-    assert adrs.read(".claude/settings.json").startswith(start)
-    assert adrs.read("CLAUDE.md").startswith("Mine.\n\n<!-- floodmark -->")
-    kept, ours = json.loads(adrs.read(".claude/settings.json"))["hooks"]["PreToolUse"]
-    assert kept == theirs
-    assert ours["matcher"] == "Write|Edit"
-    monkeypatch.delenv("PYTHONPATH")
-    event = {"tool_name": "Write", "tool_input": {"file_path": f"{adrs.path}/docs/adr/0002-x.md", "content": ""}}
-    done = subprocess.run(
-        ours["hooks"][0]["command"], shell=True, input=json.dumps(event).encode(), capture_output=True
+def test_a_checked_in_link_does_not_lead_a_hook_out_of_the_project(adrs, isolated):
+    (adrs.path / ".husky").symlink_to(isolated)
+    assert adrs.run("init", "--git-hook").code == 1
+    assert not (isolated / "pre-commit").exists()
+
+
+@posix_only
+@pytest.mark.parametrize("python", ["gone", "without floodmark"])
+def test_a_hook_that_lost_its_python_tries_the_path_and_then_lets_the_commit_through(
+    hooked, tmp_path, monkeypatch, python
+):
+    if python != "gone":
+        venv.create(tmp_path / "venv", symlinks=True)
+    named = f"PYTHONPATH={shlex.quote(str(LIB))} {shlex.quote(sys.executable)}"
+    hooked.write(
+        {".git/hooks/pre-commit": hooked.read(".git/hooks/pre-commit").replace(named, f"{tmp_path}/venv/bin/python")}
     )
-    assert done.returncode == 2
+    hooked.write(hooked.adr(2, "twin"))
+    hooked.git("add", ".")
+    monkeypatch.setenv("PATH", path_with_floodmark(tmp_path))
+    assert "duplicate-number" in hooked.try_git("commit", "-m", "Collide").err
+    monkeypatch.setenv("PATH", path_without_floodmark())
+    done = hooked.try_git("commit", "-m", "Collide")
+    assert done.code == 0
+    assert "To mend .git/hooks/pre-commit" in done.err
 
 
-@pytest.mark.parametrize("settings", ["{oops", '{"hooks": []}', '{"hooks": {"PreToolUse": {"a": 1}}}'])
-def test_settings_that_cannot_be_merged_are_left(adrs, settings):
-    adrs.write({".claude/settings.json": settings})
-    assert adrs.run("init", "--claude").code == 2
-    assert adrs.read(".claude/settings.json") == settings
+def test_plain_init_upgrades_the_hooks_of_the_first_release(adrs):
+    mark = "# floodmark: refuse a record whose number is taken. `init --git-hook` keeps the next line up to date."
+    line = "if [ -x /py ]; then /py -P -m floodmark {0}; else floodmark {0}; fi"
+    group = {
+        "matcher": "Write|Edit",
+        "hooks": [{"type": "command", "command": line.format("hook pre-write"), "timeout": 5}],
+    }
+    adrs.write({".git/hooks/pre-commit": f"#!/bin/sh\n{mark}\n{line.format('doctor --staged --new-only')}\n"})
+    adrs.write({".claude/settings.json": json.dumps({"hooks": {"PreToolUse": [group]}})})
+    adrs.ok("init")
+    assert "/py " not in adrs.read(".git/hooks/pre-commit")
+    (upgraded,) = json.loads(adrs.read(".claude/settings.json"))["hooks"]["PreToolUse"]
+    assert "/py " not in upgraded["hooks"][0]["command"]
+    assert upgraded["hooks"][0]["timeout"] == 5

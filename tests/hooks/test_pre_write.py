@@ -40,17 +40,19 @@ def test_an_edit_may_leave_an_old_fault_but_not_add_one(hermit):
     assert hook(hermit, "Edit", file_path=path, old_string="id: PROP-001\n", new_string="id: PROP-007\n").code == 2
 
 
-@pytest.mark.parametrize(
-    "stdin", ["", "[]", '{"tool_input": 3}', '{"tool_name": "Write", "tool_input": {"file_path": 1}}']
-)
-def test_no_other_failure_exits_2(adrs, stdin):
-    assert adrs.run("hook", "pre-write", stdin=stdin).code in (0, 1)
+@pytest.mark.parametrize("stdin", ["", "[]", '{"tool_name": "Write", "tool_input": {"file_path": 1}}'])
+def test_an_event_that_cannot_be_judged_is_said_so_and_passes(adrs, stdin):
+    done = adrs.run("hook", "pre-write", stdin=stdin)
+    assert done.code == 0
+    assert "event" in done.err
 
 
 def test_bad_config_and_bad_usage_do_not_block(adrs):
     adrs.write({"floodmark.toml": "nonsense = 1"})
-    assert write(adrs, "docs/adr/0002-twin.md", "").code == 1
-    assert adrs.run("hook", "pre-write", "--nope").code == 1
+    done = write(adrs, "docs/adr/0002-twin.md", "")
+    assert done.code == 0
+    assert "nonsense" in done.err
+    assert adrs.run("hook", "pre-write", "--nope").code == 0
 
 
 def test_a_record_may_be_restored_but_not_once_it_is_renumbered(adrs):
@@ -58,3 +60,64 @@ def test_a_record_may_be_restored_but_not_once_it_is_renumbered(adrs):
     adrs.ok("renumber", "2")
     assert write(adrs, "docs/adr/0001-first.md", "").code == 0
     assert "renumbered to 0003-second" in write(adrs, "docs/adr/0002-second.md", "").err
+
+
+def patch(*parts):
+    return "\n".join(["*** Begin Patch", *parts, "*** End Patch", ""])
+
+
+def added(path):
+    return f"*** Add File: {path}\n+# Mine"
+
+
+def copilot(tool, arguments):
+    return {"timestamp": 1, "toolName": tool, "toolArgs": arguments}
+
+
+NEW_FILE = {
+    "claude edit": lambda path: {"tool_name": "Edit", "tool_input": {"file_path": path, "old_string": "", "new_string": "x"}},
+    "gemini": lambda path: {"tool_name": "write_file", "tool_input": {"file_path": path, "content": "x"}},
+    "codex": lambda path: {"tool_name": "apply_patch", "tool_input": {"command": patch(added("a.py"), added(path))}},
+    "copilot": lambda path: copilot("create", json.dumps({"path": path, "file_text": "x"})),
+    "copilot patch": lambda path: copilot("apply_patch", patch(added(path))),
+    "copilot as claude": lambda path: {"tool_name": "Write", "tool_input": {"path": path, "file_text": "x"}},
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("event", NEW_FILE.values(), ids=NEW_FILE)
+def test_each_agents_new_file_is_judged(adrs, event):
+    assert adrs.run("hook", "pre-write", stdin=json.dumps(event("docs/adr/0002-mine.md"))).code == 2
+    assert adrs.run("hook", "pre-write", stdin=json.dumps(event("docs/adr/0003-mine.md"))) == (0, "", "")
+
+
+def test_each_agents_edit_is_judged(hermit):
+    path = ".hermit/proposals/PROP-001-a-101010.md"
+    hermit.write({path: proposal("PROP-001-a-101010")})
+    old, new = "id: PROP-001-a-101010", "id: PROP-007"
+    assert hook(hermit, "replace", file_path=path, old_string=old, new_string=new).code == 2
+    assert hook(hermit, "Edit", path=path, old_str=old, new_str=new).code == 2
+    update = f"*** Update File: {path}\n@@\n ---\n-{old}\n+{new}\n title: A title"
+    assert hook(hermit, "apply_patch", command=patch(update)).code == 2
+    assert hook(hermit, "apply_patch", command=patch(f"*** Update File: {path}\n@@\n+More.")) == (0, "", "")
+
+
+@pytest.mark.parametrize(
+    ("parts", "code"),
+    [
+        ([added("docs/adr/0003-a.md"), added("docs/adr/0004-b.md")], 0),
+        ([added("docs/adr/0003-a.md"), added("docs/adr/0003-b.md")], 2),
+        (["*** Update File: docs/adr/0002-second.md\n*** Move to: docs/adr/0002-renamed.md"], 0),
+        (["*** Update File: docs/adr/0002-second.md\n*** Move to: docs/adr/0001-second.md"], 2),
+        (["*** Delete File: docs/adr/0002-second.md", added("docs/adr/0002-renamed.md")], 0),
+    ],
+)
+def test_a_patch_is_judged_as_a_whole(adrs, parts, code):
+    assert hook(adrs, "apply_patch", command=patch(*parts)).code == code
+
+
+def test_copilot_gets_the_reason_as_json_and_the_others_on_stderr_alone(adrs):
+    done = adrs.run("hook", "pre-write", stdin=json.dumps(NEW_FILE["copilot"]("docs/adr/0002-mine.md")))
+    assert done.json["permissionDecision"] == "deny"
+    assert "floodmark allocate" in done.json["permissionDecisionReason"]
+    from_gemini = NEW_FILE["gemini"]("docs/adr/0002-mine.md") | {"timestamp": "now", "transcript_path": ""}
+    assert adrs.run("hook", "pre-write", stdin=json.dumps(from_gemini)).out == ""

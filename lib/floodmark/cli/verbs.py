@@ -40,6 +40,7 @@ TABLE = {
     "next": Verb(RECORDS, "Show the next number and the evidence for it, claiming nothing.", only_reads=True),
     "init": Verb(WIRING, "Write the config, or wire floodmark into git and coding agents."),
     "hook": Verb(WIRING, "Answer a coding agent's hook event on stdin."),
+    "mcp": Verb(WIRING, "Serve the verbs to a coding agent, over stdio."),
     "renumber": Verb(RECORDS, "Move one record to a free number, with its citations.", changes_records=True),
     "list": Verb(RECORDS, "List the records, those that need a decision first.", only_reads=True),
     "resolve-id": Verb(RECORDS, "Turn what someone typed into one record's filename.", only_reads=True),

@@ -1,1 +1,1 @@
-"""init: putting floodmark into a project, its git hooks and its agents' settings."""
+"""Wiring floodmark into a project, its git hooks and its coding agents, and answering the agents' events."""

@@ -1,144 +1,136 @@
-"""The three forms of init. Each is idempotent, and none overwrites what someone else wrote."""
+"""init, and its undoing. Each form is idempotent, and none overwrites what someone else wrote."""
 
 import json
-import re
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
 
 from floodmark import config
-from floodmark.errors import UsageError
-from floodmark.hooks import launcher
+from floodmark.errors import RefusalError
+from floodmark.hooks import agent_notes, git_hooks, launcher, noxfile, wire
+from floodmark.hooks.agents import AGENTS, SHARED_INSTRUCTIONS, Agent
+from floodmark.hooks.wire import Step, Wire
 from floodmark.project import Project
 from floodmark.records import series
-from floodmark.support import files, git, jsonedit
-from floodmark.support.encoding import decode, newline_of
+from floodmark.support import files
+from floodmark.support.encoding import plain
 
-_NOXFILE = "from floodmark.sessions import register\nregister()\n"
-_HOOK_MARK = "# floodmark: refuse a record whose number is taken. `init --git-hook` keeps the next line up to date."
-_CLAUDE_HOOKS = {"PreToolUse": ("Write|Edit", "pre-write"), "SessionStart": ("", "session-start")}
-_NOTE_MARK = "<!-- floodmark -->"
-_NOTE = f"""{_NOTE_MARK}
-## Numbered records
-
-Allocate, never number by hand. To add a proposal or an ADR, run `floodmark allocate SLUG` (or
-`nox -s allocate -- SLUG`): it creates the file and prints its id. Then fill that file in.
-"""
+_COMMAND_OF_0_1 = b"; else floodmark "
 
 
-class Step(NamedTuple):
-    path: str
-    outcome: Literal["written", "unchanged", "refused"]
-    advice: str = ""
-
-
-def init(project: Project, *, git_hook: bool = False, claude: bool = False) -> list[Step]:
-    steps: list[Step] = []
+def init(
+    project: Project, *, git_hook: bool = False, agents: Collection[str] = (), with_noxfile: bool = True
+) -> list[Step]:
+    """Install the hooks asked for. With none, write the config and a noxfile, and upgrade the hooks that are there."""
     with project.lock():
-        if git_hook:
-            steps += _git_hooks(project)
-        if claude:
-            steps += [_claude_settings(project), _agent_note(project)]
-        return steps or [_config(project), _noxfile(project)]
+        if git_hook or agents:
+            return _connect(project, _wanted(project, git_hook, agents))
+        steps = [_config(project)]
+        if with_noxfile:
+            steps.append(noxfile.write(project))
+        return steps + _connect(project, _outdated(project))
 
 
-def _put(project: Project, path: Path, before: bytes | None, after: bytes) -> Step:
-    files.rewrite(path, before, after)
-    return Step(project.display(path), "unchanged" if before == after else "written")
+def uninstall(project: Project, *, git_hook: bool = False, agents: Collection[str] = ()) -> list[Step]:
+    """Remove the hooks and notes asked for; with none asked for, all of them."""
+    if not (git_hook or agents):
+        git_hook, agents = True, AGENTS
+    with project.lock():
+        wires = git_hooks.possible(project) if git_hook else []
+        wires += [_hooks_of(project, AGENTS[name]) for name in agents if _is_wired(project, AGENTS[name])]
+        wires += [agent_notes.wire(project.writable(path)) for path in _notes_to_remove(project, agents)]
+        steps = [wire.disconnect(project, each) for each in wires]
+    return [step for step in steps if step]
 
 
-def _config(project: Project) -> Step:
-    if found := config.find(project.root):
-        return Step(found[0].name, "unchanged")
-    lines = ["version = 1"]
-    for one in series.find(project) or [series.first_series(project)]:
-        project.writable(project.locate(one.folder)).mkdir(parents=True, exist_ok=True)
-        name = one.name if re.fullmatch(r"[A-Za-z0-9_-]+", one.name) else _quoted(one.name)
-        lines += ["", f"[series.{name}]", f"dir = {_quoted(one.folder or '.')}", f'scheme = "{one.scheme.name}"']
-    return _put(project, project.writable(project.root / config.FILENAME), None, "\n".join([*lines, ""]).encode())
+def _wanted(project: Project, git_hook: bool, agents: Collection[str]) -> list[Wire]:
+    wires = git_hooks.wanted(project) if git_hook else []
+    for name in agents:
+        wires += [_hooks_of(project, AGENTS[name]), agent_notes.wire(_place_for_note(project, AGENTS[name]))]
+    return list({each.path: each for each in wires}.values())
 
 
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+def _outdated(project: Project) -> list[Wire]:
+    wires = [each for each in git_hooks.possible(project) if _holds(each.path, _COMMAND_OF_0_1)]
+    wires = [each for each in wires if each.path.name in git_hooks.NAMES]
+    if _holds(project.root / AGENTS["claude"].settings, b"if [ -x ") and _is_wired(project, AGENTS["claude"]):
+        wires.append(_hooks_of(project, AGENTS["claude"]))
+    return wires
 
 
-def _noxfile(project: Project) -> Step:
-    path = project.root / "noxfile.py"
-    before = files.read_optional(path)
-    if before is None:
-        return _put(project, project.writable(path), None, _NOXFILE.encode())
-    advice = "" if b"floodmark" in before else f"for the sessions, add these two lines to it:\n{_NOXFILE.rstrip()}"
-    return Step(path.name, "unchanged", advice)
+def _connect(project: Project, wires: list[Wire]) -> list[Step]:
+    for each in wires:  # settings that cannot be read stop it before anything is written
+        with suppress(RefusalError):
+            each.add(files.read_optional(each.path))
+    _write_launcher(project)
+    return [wire.connect(project, each) for each in wires]
 
 
-def _git_hooks(project: Project) -> list[Step]:
-    if project.repo is None:
-        raise UsageError(f"--git-hook needs a git repository, and {project.root} is not in one")
-    scope = ("--root", project.git_prefix.rstrip("/")) if project.git_prefix else ()
-    if project.only_folder is not None and not project.config.series:
-        raise UsageError("a hook cannot find a series that only --dir names", "first run: floodmark init --dir PATH")
-    line = launcher.shell_line("doctor", "--staged", "--new-only", *scope) + " >/dev/null || exit $?"
-    mark = f"{_HOOK_MARK} ({project.git_prefix})" if scope else _HOOK_MARK
-    folder = git.hooks_folder(project.repo)
-    # A merge with no conflicts runs only the second.
-    return [_git_hook(project, folder / name, mark, line) for name in ("pre-commit", "pre-merge-commit")]
+def _write_launcher(project: Project) -> None:
+    if project.repo:
+        files.write(project.state / launcher.SCRIPT, launcher.script())
 
 
-def _git_hook(project: Project, path: Path, mark: str, line: str) -> Step:
-    before = files.read_optional(path)
-    lines = ["#!/bin/sh", mark, "", ""] if before is None else decode(before).text.split("\n")
-    if mark not in lines and any(theirs.startswith(_HOOK_MARK) for theirs in lines):  # ours, for another root
-        lines[1:1] = [mark, ""]
-    if mark not in lines[:-1] or path.is_symlink():
-        return _advise(project, path, lines, line)
-    lines[lines.index(mark) + 1] = line
-    step = _put(project, path, before, decode(before or b"").encode("\n".join(lines)))
-    path.chmod(path.stat().st_mode | 0o111)
-    return step
+def _hooks_of(project: Project, agent: Agent) -> Wire:
+    return agent.hooks(project.writable(project.root / agent.settings))
 
 
-def _advise(project: Project, path: Path, lines: list[str], line: str) -> Step:
-    by_hand = any(re.match(r"[^#]*\bfloodmark doctor --staged", theirs) for theirs in lines)
-    if line in lines or (by_hand and not project.git_prefix):
-        return Step(project.display(path), "unchanged")
-    return Step(project.display(path), "refused", f"that hook is someone else's; add this line to it:\n{line}")
+def _is_wired(project: Project, agent: Agent) -> bool:
+    return _holds(project.root / agent.settings, b"floodmark hook ")
 
 
-def _claude_settings(project: Project) -> Step:
-    path = project.writable(project.root / ".claude" / "settings.json")
-    before = files.read_optional(path)
-    existing = before if before and before.strip() else None
-    current = files.parse_object(existing, path).get("hooks", {}) if existing else {}
-    hooks = json.loads(json.dumps(current))
-    try:
-        for event, (matcher, name) in _CLAUDE_HOOKS.items():
-            _wire(hooks.setdefault(event, []), matcher, name)
-    except (AttributeError, TypeError) as error:
-        raise UsageError(f"`hooks` in {path} is not shaped as Claude Code expects", "mend it first") from error
-    return _put(
-        project,
-        path,
-        before,
-        existing if existing and hooks == current else jsonedit.with_value(existing, "hooks", hooks),
+def _holds(path: Path, words: bytes) -> bool:
+    return words in (files.read_optional(path) or b"")
+
+
+def _has_note(path: Path) -> bool:
+    return agent_notes.MARK in plain(files.read_optional(path) or b"")
+
+
+def _instructions(project: Project, agent: Agent) -> list[Path]:
+    return [project.root / name for name in agent.instructions(project.root)]
+
+
+def _place_for_note(project: Project, agent: Agent) -> Path:
+    read = _instructions(project, agent)
+    return project.writable(next(filter(_has_note, read), read[0]))
+
+
+def _notes_to_remove(project: Project, leaving: Collection[str]) -> list[Path]:
+    """A note stays while an agent that stays wired reads it."""
+    still_read = set()
+    places = [project.root / SHARED_INSTRUCTIONS]
+    for name, agent in AGENTS.items():
+        if name in leaving:
+            places += _instructions(project, agent)
+        elif _is_wired(project, agent):
+            still_read |= {path.resolve() for path in _instructions(project, agent)}
+    return list(
+        dict.fromkeys(path.resolve() for path in places if _has_note(path) and path.resolve() not in still_read)
     )
 
 
-def _wire(groups: list[Any], matcher: str, name: str) -> None:
-    command = launcher.shell_line("hook", name)
-    for hook in (hook for group in groups for hook in group.get("hooks", [])):
-        theirs = str(hook.get("command"))
-        if "floodmark" in theirs and f"hook {name}" in theirs:
-            if theirs.startswith("if [ -x ") and theirs.endswith("; fi"):  # ours, perhaps from another install
-                hook["command"] = command
-            return
-    groups.append({**({"matcher": matcher} if matcher else {}), "hooks": [{"type": "command", "command": command}]})
+def _config(project: Project) -> Step:
+    if existing := config.find(project.root):
+        return Step(existing[0].name, "unchanged")
+    found = series.find(project)
+    if not found:
+        found = [series.first_series(project)]
+    for one in found:
+        project.writable(project.locate(one.folder)).mkdir(parents=True, exist_ok=True)
+    text = "\n".join(["version = 1", *_as_config(project, found), ""])
+    files.rewrite(project.writable(project.root / config.FILENAME), None, text.encode())
+    return Step(config.FILENAME, "written")
 
 
-def _agent_note(project: Project) -> Step:
-    path = project.writable(project.root / "CLAUDE.md")
-    before = files.read_optional(path)
-    document = decode(before or b"")
-    text = document.text
-    if _NOTE_MARK not in text:
-        gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
-        text += (gap + _NOTE).replace("\n", newline_of(text))
-    return _put(project, path, before, document.encode(text))
+def _as_config(project: Project, found: list[series.Series]) -> list[str]:
+    lines = []
+    for one in found:
+        name = one.name if one.name.replace("-", "_").isidentifier() and one.name.isascii() else json.dumps(one.name)
+        lines += [
+            "",
+            f"[series.{name}]",
+            f"dir = {json.dumps(one.folder or '.', ensure_ascii=False)}",
+            f'scheme = "{one.scheme.name}"',
+        ]
+    return lines

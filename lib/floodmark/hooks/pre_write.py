@@ -2,57 +2,98 @@
 
 from pathlib import Path
 
+from floodmark.checks.catalogue import apply_config
 from floodmark.checks.findings import Finding, without
-from floodmark.checks.run import Examined, apply_config, examine
-from floodmark.hooks.events import Write
+from floodmark.checks.run import Examined, examine
+from floodmark.hooks.writes import Write
 from floodmark.numbering.survey import Survey, some
 from floodmark.opening import NoProjectError, open_project
 from floodmark.project import Project
-from floodmark.records import series
+from floodmark.records import layouts, series
 from floodmark.records.names import Name
 from floodmark.records.series import Series
-from floodmark.records.snapshots import OnDisk, WithWrite
+from floodmark.records.snapshots import OnDisk, Snapshot, WithWrite
 from floodmark.support import files
 from floodmark.support.encoding import plain
 
 
-def objections(write: Write, root: str | None = None, folder: str | None = None) -> list[str]:
-    """Why this write should be blocked. Empty if it may go ahead."""
-    place = Path(write.path).resolve()
-    try:
-        project = open_project(root, folder=folder, start=place.parent)
-    except NoProjectError:
-        return []
-    if not place.is_relative_to(project.root):
-        return []
-    return _judge(project, place.relative_to(project.root).as_posix(), write)
-
-
-def _judge(project: Project, path: str, write: Write) -> list[str]:
-    disk = OnDisk(project)
-    before = ""
-    if write.edits and disk.exists(path):
-        before = plain(files.read(project.locate(path)))
-    text = write.applied_to(before)
-    if text is None:
-        return []
-    snapshot = WithWrite(disk, path, text.encode("utf-8", "replace"))
-    every = series.find(project, snapshot)
-    found = []
-    for one in every:
-        if one.covers(path):
-            found += _judge_in(project, examine(project, one, snapshot, every), every, path)
+def objections(writes: list[Write], root: str | None = None, folder: str | None = None) -> dict[str, list[str]]:
+    """Why these writes, made together, should be blocked: the reasons for each path. Empty if they may go ahead."""
+    projects: dict[Path, tuple[Project, list[Write]]] = {}
+    for write in writes:
+        try:
+            project = open_project(root, folder=folder, start=Path(write.path).resolve().parent)
+        except NoProjectError:
+            continue
+        if _path_in(project, write.path):
+            projects.setdefault(project.root, (project, []))[1].append(write)
+    found: dict[str, list[str]] = {}
+    for project, its_writes in projects.values():
+        found |= _Change(project, its_writes).objections()
     return found
 
 
-def _judge_in(project: Project, after: Examined, every: list[Series], path: str) -> list[str]:
-    disk = OnDisk(project)
-    errors = _errors_about(project, after, path)
-    if not disk.exists(path):
-        return [_worded(error) for error in errors] or _taken(after, path)
-    if errors:  # an edit may leave an old fault
-        errors = without(errors, examine(project, after.inventory.series, disk, every).findings)
-    return [_worded(error) for error in errors]
+class _Change:
+    """One project, as it would be after the writes."""
+
+    def __init__(self, project: Project, writes: list[Write]) -> None:
+        self._project = project
+        self._disk = OnDisk(project)
+        self._after: Snapshot = self._disk
+        self._written: dict[str, Write] = {}
+        self._leaving: set[str] = set()
+        for write in writes:
+            self._apply(write)
+
+    def objections(self) -> dict[str, list[str]]:
+        every = series.find(self._project, self._after)
+        found: dict[str, list[str]] = {}
+        for one in every:
+            covered = [path for path in self._written if one.covers(path)]
+            if not covered:
+                continue
+            after = examine(self._project, one, self._after, every)
+            for path in covered:
+                if reasons := self._reasons(after, every, path):
+                    found[self._written[path].path] = reasons
+        return found
+
+    def _apply(self, write: Write) -> None:
+        path, source = _path_in(self._project, write.path), _path_in(self._project, write.source)
+        if write.is_deletion or source != path:
+            self._leaving.add(source)
+        if write.is_deletion:
+            return
+        before = ""
+        if write.edits is not None and source and self._disk.exists(source):
+            before = plain(files.read(self._project.locate(source)))
+        text = write.applied_to(before)
+        if text is not None:
+            self._after = WithWrite(self._after, path, text.encode("utf-8", "replace"))
+            self._written[path] = write
+            self._leaving.discard(path)
+
+    def _reasons(self, after: Examined, every: list[Series], path: str) -> list[str]:
+        one = after.inventory.series
+        errors = [error for error in _errors_about(self._project, after, path) if self._leaving.isdisjoint(error.paths)]
+        if not (self._disk.exists(path) or self._keeps_its_number(one, path)):
+            return [_worded(error) for error in errors] or _taken(after, path)
+        if errors:  # an edit may leave an old fault
+            errors = without(errors, examine(self._project, one, self._disk, every).findings)
+        return [_worded(error) for error in errors]
+
+    def _keeps_its_number(self, one: Series, path: str) -> bool:
+        """Whether it takes the place of a record that goes, as when only the slug changes."""
+        name = layouts.name_of(path)
+        return name is not None and any(gone.key == name.key for gone in one.members(self._leaving).values())
+
+
+def _path_in(project: Project, path: str) -> str:
+    """Empty for a file outside the project."""
+    place = Path(path).resolve()
+    if not place.is_relative_to(project.root):
+        return ""
+    return place.relative_to(project.root).as_posix()
 
 
 def _errors_about(project: Project, examined: Examined, path: str) -> list[Finding]:

@@ -1,50 +1,72 @@
-"""What a new agent session is told, within what a hook may print."""
+"""What a new agent session is told: a few lines, this project's trouble first."""
 
+from floodmark.hooks.events import Event
 from floodmark.hooks.session_start import Briefing
 from floodmark.render import mail, status
-from floodmark.render.lines import shown
+from floodmark.render.lines import of_json, shown
 from floodmark.render.wording import counted, shortened
 from floodmark.status.mail import Message
+from floodmark.status.pending import Overview
 
 _BUDGET = 8500
+"""Characters. Agents cut a hook's output at about 10,000."""
 _WIDEST = 300
+_MOST_TROUBLES = 5
+_MOST_ITEMS = 3
+_MOST_MESSAGES = 3
 
 
 def as_text(briefing: Briefing) -> tuple[list[str], list[Message]]:
     """The lines, and the messages that they show in full."""
-    errors: list[str] = []
-    items: list[str] = []
-    if here := briefing.here:
-        errors = [status.error_line(finding) for finding in here.errors]
-        items = [status.item_line(item) for item in (*here.waiting, *here.woken)]
-    lines = _fitting(_opening(briefing), 1000, "floodmark mail read")
-    lines += _fitting(errors, 1500, "floodmark doctor")
-    ending = _fitting(_elsewhere(briefing), 800, "floodmark status --all")
-
-    kept_for_items = min(len(items) * _WIDEST, 800)
-    messages = _messages_that_fit(briefing.delivery.messages, _BUDGET - _size(lines + ending) - kept_for_items)
-    for message in messages:
-        lines += mail.message_text(message)
-    if left_out := len(briefing.delivery.messages) - len(messages):
-        lines.append(f"and {counted(left_out, 'more message')}: floodmark mail read")
-
-    lines += _fitting(items, _BUDGET - _size(lines + ending), status.EVERYTHING)
-    return lines + ending, messages
-
-
-def _opening(briefing: Briefing) -> list[str]:
     lines = []
     if briefing.trouble:
         lines.append(f"floodmark cannot read this project: {briefing.trouble}")
     if briefing.here and briefing.here.is_pending:
-        lines.append(f"floodmark: {briefing.here.name}: {status.headline(briefing.here)}")
-    return lines + mail.warnings(briefing.delivery)
+        lines += _this_project(briefing.here)
+    lines += _first(mail.warnings(briefing.delivery), 2, "floodmark mail read")
+    lines = [shortened(line, _WIDEST) for line in lines]
+    messages = _messages_that_fit(briefing.delivery.messages, _BUDGET - _size(lines) - _WIDEST)[:_MOST_MESSAGES]
+    for message in messages:
+        lines += mail.message_text(message)
+    return lines + _the_rest(briefing, len(briefing.delivery.messages) - len(messages)), messages
 
 
-def _elsewhere(briefing: Briefing) -> list[str]:
-    notable = [one for one in briefing.others if one.overview is None or one.overview.is_pending]
-    lines = [*map(status.project_line, notable), *status.mailbox_lines(briefing.others_mail)]
-    return [f"elsewhere: {line}" for line in lines]
+def for_agent(lines: list[str], event: Event) -> list[str]:
+    if not (lines and event.wants_json):
+        return lines
+    context = {"additionalContext": "\n".join(map(shown, lines))}
+    answer: dict[str, object] = {"hookSpecificOutput": {"hookEventName": "SessionStart", **context}}
+    if event.is_copilots:
+        answer |= context
+    return [of_json(answer)]
+
+
+def _this_project(here: Overview) -> list[str]:
+    """Drafts wait for their writers, not for a decision, so the first line only counts them."""
+    troubles = [status.error_line(finding) for finding in here.errors]
+    undecided = [item for item in (*here.waiting, *here.woken) if item.status not in ("draft", "drafting")]
+    return [
+        f"floodmark: {here.name}: {status.headline(here)}",
+        *_first(troubles, _MOST_TROUBLES, "floodmark doctor"),
+        *_first([status.item_line(item) for item in undecided], _MOST_ITEMS, status.EVERYTHING),
+    ]
+
+
+def _the_rest(briefing: Briefing, unshown: int) -> list[str]:
+    """One line of counts, if there is anything to count."""
+    counts = []
+    if unshown:
+        counts.append(f"{counted(unshown, 'more message')} here (floodmark mail read)")
+    elsewhere = []
+    if notable := [one for one in briefing.others if one.overview is None or one.overview.is_pending]:
+        elsewhere.append(f"{counted(len(notable), 'other project')} to look at")
+    if messages := sum(briefing.others_mail.values()):
+        elsewhere.append(f"{counted(messages, 'message')} in other mailboxes")
+    if elsewhere:
+        counts.append(f"{' and '.join(elsewhere)} (floodmark status --all)")
+    if not counts:
+        return []
+    return [f"floodmark: also {'; '.join(counts)}"]
 
 
 def _messages_that_fit(messages: list[Message], room: int) -> list[Message]:
@@ -57,16 +79,11 @@ def _messages_that_fit(messages: list[Message], room: int) -> list[Message]:
     return fitting
 
 
-def _fitting(lines: list[str], room: int, command: str) -> list[str]:
-    """As many of the lines as there is room for, and then the command that shows the rest."""
-    kept: list[str] = []
-    for line in lines:
-        short = shortened(line, _WIDEST)
-        room -= _size([short])
-        if room < 0:
-            return [*kept, f"and {len(lines) - len(kept):,} more: {command}"]
-        kept.append(short)
-    return kept
+def _first(lines: list[str], most: int, command: str) -> list[str]:
+    """The first few, and then the command that shows the rest."""
+    if len(lines) <= most:
+        return lines
+    return [*lines[:most], f"and {len(lines) - most:,} more: {command}"]
 
 
 def _size(lines: list[str]) -> int:

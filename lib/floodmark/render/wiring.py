@@ -1,12 +1,12 @@
 """init's answer."""
 
-from floodmark.hooks.install import Step
+from floodmark.hooks.wire import Step
 from floodmark.render import lines, refusal
 from floodmark.render.reply import Reply
 
 
 def reply(steps: list[Step]) -> Reply:
-    text = [line for step in steps for line in _step(step)]
+    text = [line for step in steps for line in _step(step)] or ["no hook or note of floodmark's is there"]
     data: dict[str, object] = {"steps": [step._asdict() for step in steps]}
     refused = [step for step in steps if step.outcome == "refused"]
     if not refused:

@@ -14,6 +14,11 @@ def setting(repo: Repo, name: str) -> str | None:
     return answer(repo, "config", "--get", name)
 
 
+def setting_scope(repo: Repo, name: str) -> str:
+    """Whose config gives the value: system, global, local, worktree or command. Empty if none does."""
+    return (answer(repo, "config", "--show-scope", "--get", name) or "").partition("\t")[0]
+
+
 def remote_urls(repo: Repo) -> list[str]:
     return [
         line.partition(" ")[2]

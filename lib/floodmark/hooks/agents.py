@@ -1,0 +1,85 @@
+"""The coding agents: where each keeps its hooks, and which instructions it reads. One row an agent."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from floodmark.hooks import launcher
+from floodmark.hooks.agent_settings import Hook, Settings
+from floodmark.hooks.wire import Wire
+from floodmark.support import files
+from floodmark.support.encoding import plain
+
+SHARED_INSTRUCTIONS = "AGENTS.md"
+_GEMINI_SETTINGS = ".gemini/settings.json"
+
+
+def _grouped(name: str) -> dict[str, object]:
+    return {"hooks": [{"type": "command", "command": launcher.agent_command(name)}]}
+
+
+def _for_each_shell(name: str) -> dict[str, object]:
+    return {"type": "command", "bash": launcher.agent_sh(name), "powershell": launcher.agent_powershell(name)}
+
+
+def _shared_only(root: Path) -> list[str]:
+    return [SHARED_INSTRUCTIONS]
+
+
+def _read_by_claude(root: Path) -> list[str]:
+    own = plain(files.read_optional(root / "CLAUDE.md") or b"")
+    if re.search(r"(?<!\S)@(?:\./)?AGENTS\.md\b", own):
+        return [SHARED_INSTRUCTIONS, "CLAUDE.md"]
+    return ["CLAUDE.md"]
+
+
+def _read_by_gemini(root: Path) -> list[str]:
+    data = files.read_optional(root / _GEMINI_SETTINGS) or b""
+    if b"fileName" not in data:
+        return ["GEMINI.md"]
+    context = files.parse_object(data, root / _GEMINI_SETTINGS).get("context")
+    named = context.get("fileName") if isinstance(context, dict) else None
+    if not isinstance(named, list):
+        named = [named]
+    documents = [name for name in named if isinstance(name, str) and re.fullmatch(r"[\w.-]+\.md", name)]
+    return sorted(documents, key=lambda name: name != SHARED_INSTRUCTIONS) or ["GEMINI.md"]
+
+
+class Agent(NamedTuple):
+    settings: str
+    write_event: str
+    write_tools: str
+    instructions: Callable[[Path], list[str]]
+    """The files that it reads in this project, the one for a new note first."""
+    start_event: str = "SessionStart"
+    entry: Callable[[str], dict[str, object]] = _grouped
+    blank: bytes | None = None
+    advice: str = ""
+
+    def hooks(self, place: Path) -> Wire:
+        before_a_write = Hook(self.write_event, "pre-write", {"matcher": self.write_tools, **self.entry("pre-write")})
+        at_the_start = Hook(self.start_event, "session-start", self.entry("session-start"))
+        return Settings(place, [before_a_write, at_the_start], self.blank).wire(self.advice)
+
+
+AGENTS = {
+    "claude": Agent(".claude/settings.json", "PreToolUse", "Write|Edit", _read_by_claude),
+    "codex": Agent(
+        ".codex/hooks.json",
+        "PreToolUse",
+        "apply_patch",
+        _shared_only,
+        advice="Codex skips new hooks until you trust them, with /hooks",
+    ),
+    "gemini": Agent(_GEMINI_SETTINGS, "BeforeTool", "^(write_file|replace)$", _read_by_gemini),
+    "copilot": Agent(
+        ".github/hooks/floodmark.json",
+        "preToolUse",
+        "create|edit|str_replace_editor|apply_patch",
+        _shared_only,
+        start_event="sessionStart",
+        entry=_for_each_shell,
+        blank=b'{\n  "version": 1\n}\n',
+    ),
+}

@@ -1,0 +1,92 @@
+"""The MCP door, through the SDK's own client."""
+
+import asyncio
+import json
+import os
+import sys
+
+import pytest
+
+from floodmark.errors import UsageError
+from floodmark.mcp_server import tools
+
+mcp = pytest.importorskip("mcp")
+
+
+def talk(repo, conversation):
+    async def run():
+        arguments = ["-m", "floodmark", "mcp"]
+        server = mcp.StdioServerParameters(command=sys.executable, args=arguments, cwd=repo.path, env=dict(os.environ))
+        async with mcp.Client(mcp.stdio_client(server, errlog=sys.__stderr__)) as client:
+            await conversation(client)
+
+    asyncio.run(run())
+
+
+def test_the_tools_answer_as_the_command_does(adrs):
+    async def conversation(client):
+        listed = {tool.name: tool for tool in (await client.list_tools()).tools}
+        reading = {name for name, tool in listed.items() if tool.annotations.read_only_hint}
+        assert {"doctor", "next", "list", "resolve-id"} <= reading
+        assert {"allocate", "renumber", "act"} <= listed.keys() - reading
+        assert not {"init", "hook", "mcp"} & listed.keys()
+
+        made = await client.call_tool("allocate", {"slug": "cache", "title": "--Café", "body": "## Context\n\nSlow.\n"})
+        assert made.structured_content["id"] == "0003-cache"
+        assert json.loads(made.content[0].text) == made.structured_content
+        assert "--Café" in adrs.read("docs/adr/0003-cache.md")
+        assert "Slow." in adrs.read("docs/adr/0003-cache.md")
+
+        adrs.write(adrs.adr(3, "twin"))
+        checked = await client.call_tool("doctor", {"strict": True})
+        assert not checked.is_error
+        assert checked.structured_content == adrs.json("doctor", "--strict") | {"exit_code": 1}
+
+        for name, arguments in (("renumber", {"record": "77"}), ("doctor", {"dir": ".."}), ("init", {})):
+            refused = await client.call_tool(name, arguments)
+            assert refused.is_error
+            assert refused.structured_content["ok"] is False
+
+    talk(adrs, conversation)
+
+
+def test_calls_at_once_beside_the_command_get_distinct_numbers(adrs):
+    async def conversation(client):
+        outside = [adrs.start("allocate", f"outside-{n}") for n in range(2)]
+        calls = [client.call_tool("allocate", {"slug": [f"inside-{n}"]}) for n in range(10)]
+        results = await asyncio.gather(*calls, client.call_tool("doctor", {}))
+        numbers = [result.structured_content["number"] for result in results[:-1]]
+        numbers += [int(process.communicate()[0][:4]) for process in outside]
+        assert sorted(numbers) == list(range(3, 15))
+
+    talk(adrs, conversation)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"judge": "touch ran"},
+        {"root": "/"},
+        {"body_file": "notes.txt"},
+        {"slug": ["x", "--triage", "--judge=touch ran"]},
+        {"reserve": "yes"},
+        {"title": ["a", "b"]},
+    ],
+)
+def test_no_argument_runs_a_program_or_reaches_outside_the_project(arguments):
+    with pytest.raises(UsageError):
+        tools.call_of("allocate", arguments, "project")
+
+
+@pytest.mark.parametrize("verb", tools.VERBS)
+def test_every_option_that_names_a_file_or_a_program_is_withheld(verb):
+    for parameter in tools._parameters(verb).values():
+        if parameter.action.metavar in ("FILE", "COMMAND", "DIR", "URL"):
+            assert parameter.name in ("body", "candidates")
+
+
+def test_without_the_extra_it_says_what_to_install(adrs):
+    hidden = "import sys; sys.modules['mcp'] = None; from floodmark.cli import main; sys.exit(main())"
+    done = adrs.spawn("mcp", command=[sys.executable, "-c", hidden])
+    assert done.code == 2
+    assert '".[mcp]"' in done.err
