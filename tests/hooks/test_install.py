@@ -142,3 +142,12 @@ def test_plain_init_upgrades_the_hooks_of_the_first_release(adrs):
     (upgraded,) = json.loads(adrs.read(".claude/settings.json"))["hooks"]["PreToolUse"]
     assert "/py " not in upgraded["hooks"][0]["command"]
     assert upgraded["hooks"][0]["timeout"] == 5
+
+
+def test_init_saves_every_series_that_was_found(adrs):
+    adrs.commit({f"packages/app/specs/00{number}-x/spec.md": "# X\n" for number in (1, 2, 3)})
+    before = adrs.json("doctor")["records"]
+    adrs.ok("init")
+    assert 'dir = "packages/app/specs"' in adrs.read("floodmark.toml")
+    assert adrs.json("doctor")["records"] == before == 5
+    assert adrs.ok("allocate", "x") == "0003-x"

@@ -121,3 +121,27 @@ def test_copilot_gets_the_reason_as_json_and_the_others_on_stderr_alone(adrs):
     assert "floodmark allocate" in done.json["permissionDecisionReason"]
     from_gemini = NEW_FILE["gemini"]("docs/adr/0002-mine.md") | {"timestamp": "now", "transcript_path": ""}
     assert adrs.run("hook", "pre-write", stdin=json.dumps(from_gemini)).out == ""
+
+
+@pytest.mark.parametrize("pattern", ["specs/{:03}-{}/spec.md", "docs/adr/{:04}-{}.adoc", "docs/adr/{:04}-{}.rst"])
+def test_folders_and_other_markups_are_judged(repo, pattern):
+    repo.commit({pattern.format(number, "old"): "Text.\n" for number in (1, 2, 4)})
+    assert "duplicate-number" in write(repo, pattern.format(2, "mine"), "Mine.\n").err
+    assert "is spent" in write(repo, pattern.format(3, "mine"), "Mine.\n").err
+    assert write(repo, pattern.format(5, "mine"), "Mine.\n") == (0, "", "")
+    assert write(repo, pattern.format(2, "old"), "Edited.\n") == (0, "", "")
+
+
+def test_a_spec_may_follow_its_branch_or_its_folder(repo):
+    repo.commit({".specify/memory.md": "", "specs/001-a/spec.md": "# A\n", "specs/002-b/plan.md": "# Plan\n"})
+    assert write(repo, "specs/002-b/spec.md", "# B\n") == (0, "", "")
+    repo.git("branch", "003-wheel")
+    assert write(repo, "specs/003-mine/spec.md", "# Mine\n").code == 2
+    repo.git("checkout", "-q", "003-wheel")
+    assert write(repo, "specs/003-wheel/spec.md", "# Wheel\n") == (0, "", "")
+
+
+def test_where_numbers_come_from_elsewhere_a_gap_is_free(adrs):
+    adrs.commit(adrs.adr(9, "far") | {"floodmark.toml": '[series.adr]\ndir = "docs/adr"\nsequential = false\n'})
+    assert write(adrs, "docs/adr/0005-mine.md", "# 5. Mine\n") == (0, "", "")
+    assert write(adrs, "docs/adr/0009-mine.md", "# 9. Mine\n").code == 2

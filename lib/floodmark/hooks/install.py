@@ -1,6 +1,5 @@
 """init, and its undoing. Each form is idempotent, and none overwrites what someone else wrote."""
 
-import json
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
@@ -113,24 +112,10 @@ def _notes_to_remove(project: Project, leaving: Collection[str]) -> list[Path]:
 def _config(project: Project) -> Step:
     if existing := config.find(project.root):
         return Step(existing[0].name, "unchanged")
-    found = series.find(project)
+    found = series.present(project.widened())
     if not found:
         found = [series.first_series(project)]
-    for one in found:
-        project.writable(project.locate(one.folder)).mkdir(parents=True, exist_ok=True)
-    text = "\n".join(["version = 1", *_as_config(project, found), ""])
+        project.writable(project.locate(found[0].folder)).mkdir(parents=True, exist_ok=True)
+    text = "\n".join(["version = 1", *series.as_config(project, found), ""])
     files.rewrite(project.writable(project.root / config.FILENAME), None, text.encode())
     return Step(config.FILENAME, "written")
-
-
-def _as_config(project: Project, found: list[series.Series]) -> list[str]:
-    lines = []
-    for one in found:
-        name = one.name if one.name.replace("-", "_").isidentifier() and one.name.isascii() else json.dumps(one.name)
-        lines += [
-            "",
-            f"[series.{name}]",
-            f"dir = {json.dumps(one.folder or '.', ensure_ascii=False)}",
-            f'scheme = "{one.scheme.name}"',
-        ]
-    return lines

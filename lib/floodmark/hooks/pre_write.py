@@ -6,7 +6,9 @@ from floodmark.checks.catalogue import apply_config
 from floodmark.checks.findings import Finding, without
 from floodmark.checks.run import Examined, examine
 from floodmark.hooks.writes import Write
-from floodmark.numbering.survey import Survey, some
+from floodmark.numbering import choosing
+from floodmark.numbering.sources.source import some
+from floodmark.numbering.survey import Survey
 from floodmark.opening import NoProjectError, open_project
 from floodmark.project import Project
 from floodmark.records import layouts, series
@@ -131,8 +133,22 @@ def _is_this_records_own(after: Examined, path: str, name: Name) -> bool:
 
 
 def _not_free(survey: Survey, name: Name) -> list[str]:
+    if name in survey.tree.values():  # a record that is a folder, whose other files came first
+        return []
     if name.number > survey.mark and name.number not in survey.ignored:
+        return []
+    if _is_this_branchs(survey, name):
         return []
     if holders := survey.holders(name.number):
         return [f"the number {name.short_id} is held by {some(holders)}"]
+    if not survey.series.options.sequential and name.number not in survey.ignored:
+        return []
     return [f"the number {name.short_id} is spent: the numbers up to {survey.mark} are never reused"]
+
+
+def _is_this_branchs(survey: Survey, name: Name) -> bool:
+    """spec-kit names a branch after a number, and writes the record afterwards."""
+    branch = choosing.own_branch(survey)
+    if branch is None or branch[0] != name.number:
+        return False
+    return not choosing.rivals_of_a_reservation(survey, name.number, [branch[1], name.stem])
