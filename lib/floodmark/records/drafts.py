@@ -68,6 +68,8 @@ def compose(
     stem = stem or _free_stem(project, series, series.naming(known).stem(number, draft.slug), now)
     place = _place(_folder_for(series, latest), stem, document, number)
     project.writable(project.locate(place.path))
+    if series.chosen_folder is None and place.folder == series.folder and _are_all_in_subfolders(series, known):
+        project.note(f"the records in {series.place} are sorted into subfolders; to choose one, pass --series FOLDER")
     data = series.scheme.compose(place.name, draft, now, models).encode("utf-8", "replace")
     read_back = metadata.extract(data, place.path)
     if len(data) > files.MAX_BYTES or read_back.fault not in ("", "absent"):
@@ -114,6 +116,11 @@ def _folder_for(series: Series, latest: list[str]) -> str:
             if stage in series.subfolders:
                 return posixpath.join(series.folder, stage)
     return series.folder
+
+
+def _are_all_in_subfolders(series: Series, known: Mapping[str, Name]) -> bool:
+    places = filter(None, map(layouts.split, known))
+    return bool(series.subfolders) and all(place.folder != series.folder for place in places)
 
 
 def _free_stem(project: Project, series: Series, stem: str, now: datetime) -> str:

@@ -15,7 +15,7 @@ _OTHERS = (
     "|resolved|retired|review|shipped|stable|super[sc]eded|under[ -]review|withdrawn"
 )
 _KNOWN = re.compile(rf"(?<![^\W_])(?:{'|'.join(OPENING)}|{_OTHERS})(?![^\W_])", re.IGNORECASE)
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"[^\W\d_]+(?:['’][a-z]+)?")
 _DECORATION = re.compile(r"<[^<>\n]{0,200}+>|\]\([^()\n]{0,500}+\)|:[a-z_]{1,40}+:")
 _HEADING = re.compile(r"(?:[0-9.]+ )?\**(?:current |decision |adr )?(?:status|state)\**(?::\**\s*+(.*)|)", re.I)
 _FIRST_LINE = re.compile(r"(?:\s++|<!--.*?-->)*+([^\r\n]*+)", re.S)
@@ -60,7 +60,7 @@ def word_of(said: str) -> str:
     known = _KNOWN.search(plain)
     if known and len(_WORD.findall(plain[: known.start()])) <= 2 and "not" not in plain[: known.start()].lower():
         return known[0]
-    if len(words) <= 2 and ":" not in plain:
+    if len(words) <= 3 and ":" not in plain:
         return " ".join(words)[:40]
     return ""
 

@@ -16,7 +16,7 @@ from floodmark.support.encoding import plain
 
 _NAMED_AS_ONE = re.compile(r"template|^prototype\b", re.IGNORECASE)
 _OF_SOMETHING_ELSE = re.compile(r"pull.?request|issue|(?<![a-z])pr(?![a-z])", re.IGNORECASE)
-_FILLER = frozenset(("template", "prototype", "md", "nnnn", "nnn", "xxxx", "xxx", "record", "new"))
+_FILLER = frozenset(("template", "templates", "prototype", "md", "nnnn", "nnn", "xxxx", "xxx", "record", "new"))
 _REAL_DATE = re.compile(r"(?im)^\W*(?:date|created)\W+20[0-9]{2}-[0-9]{2}-[0-9]{2}")
 _PLACEHOLDER = re.compile(
     r"YYYY|NNN|XXX|\{[\w {]|\[[^\]\n]+\](?![(\[:])|<[a-z][^<>\n]* [^<>\n]*>|(?i:^\W*[^\n]{0,12}title\W*$)", re.M
@@ -69,22 +69,28 @@ def _places(project: Project, series: Series) -> Iterator[tuple[Path, bool]]:
     for folder in (home, home / "templates"):
         for place in _templates_in(folder, series):
             yield place, True
-    if series.scheme.prefix:
-        return
-    root = project.root
-    for folder in dict.fromkeys(
-        (home.parent, home.parent / "templates", root, root / "templates", root / "tools", root / "prototypes")
-    ):
-        for place in _templates_in(folder, series):
-            if not _other_words(place, series):
-                yield place, False
+    if not series.scheme.prefix:
+        for place in _further_afield(project.root, home, series):
+            yield place, False
+
+
+def _further_afield(root: Path, home: Path, series: Series) -> Iterator[Path]:
+    """There, only a name that is just "template", or says the series' own kind, can mean this series."""
+    near = (home.parent, home.parent / "templates", root, root / "templates", root / "tools", root / "prototypes")
+    for folder in dict.fromkeys(near):
+        yield from (place for place in _templates_in(folder, series) if not _other_words(place, series))
+    for filename in sorted(_listed(home.parent)):
+        folder = home.parent / filename
+        if filename != "templates" and _NAMED_AS_ONE.search(filename) and not _other_words(folder, series):
+            yield from _templates_in(folder, series)
+            yield from (folder / "0000" / main for main in layouts.main_documents(_listed(folder / "0000")))
 
 
 def _templates_in(folder: Path, series: Series) -> list[Path]:
     """Those with no words of another kind of document in their name come first."""
     found = []
     for filename in _listed(folder):
-        if not _NAMED_AS_ONE.search(filename) or _OF_SOMETHING_ELSE.search(filename) or _is_numbered(filename):
+        if not _NAMED_AS_ONE.search(filename) or _OF_SOMETHING_ELSE.search(filename) or _is_a_record(filename):
             continue
         if layouts.is_document(filename.removesuffix(".template")):
             found.append(folder / filename)
@@ -100,9 +106,10 @@ def _listed(folder: Path) -> list[str]:
         return []
 
 
-def _is_numbered(filename: str) -> bool:
-    """`0016-fork-the-template.md` is a record."""
-    return names.parse_stem(layouts.without_suffix(filename)) is not None
+def _is_a_record(filename: str) -> bool:
+    """As `0016-fork-the-template.md` is."""
+    name = names.parse_stem(layouts.without_suffix(filename))
+    return name is not None and (name.number > 0 or not name.slug.endswith("template"))
 
 
 def _other_words(place: Path, series: Series) -> set[str]:

@@ -12,7 +12,7 @@ _HEADING = re.compile(r"^(={1,6}+|#{1,6}+)[ \t]++([^\r\n]++)", re.M)
 _FIELDS = (
     re.compile(rf"^:({KEY}):[ \t]*+([^\r\n]*+)", re.M),
     re.compile(rf"^(?:[-*] )?\*{{0,2}}({KEY})\*{{0,2}}::?\*{{0,2}}(?!\S)[ \t]*+([^\r\n]*+)", re.M),
-    re.compile(rf"^\|[ \t]*+\*?({KEY})\*?:?[ \t]*+\|[ \t]*+([^|\r\n]*+)", re.M),
+    re.compile(rf"^\|[ \t]*+\*?({KEY})\*?:?[ \t]*+(?:\r?\n)?\|(?!=)[ \t]*+([^|\r\n]*+)", re.M),
 )
 _LINK = re.compile(r"\b(?:link|xref):([^\s\[]{1,999}+)\[|<<([^\s<>,]{1,999}+)")
 

@@ -10,6 +10,7 @@ _HEADING = re.compile(rf"^(?:({_RULE})\r?\n[ \t]*+)?(?!{_RULE}\r?$)(\S[^\r\n]{{0
 _FIELDS = (
     re.compile(rf"^(?:[-*] )?(?::|\*\*)?({KEY})(?:\*\*)?:(?:\*\*)?(?!\S)[ \t]*+([^\r\n]*+)", re.M),
     re.compile(rf"^ *+\* - ({KEY})\r?\n *+-[ \t]*+([^\r\n]*+)", re.M),  # a row of a list-table
+    re.compile(rf"^\| ({KEY})[ \t]*+\|[ \t]*+([^|\r\n]*+)(?=\|[ \t\r]*+$)", re.M),  # a row of a grid table
 )
 _PREAMBLE_TITLE = re.compile(r"(?:[^\r\n]++\r?\n){0,9}?Title:")
 _LINK = re.compile(r"<([^<>\s]{1,999}+)>`_|^\.\. _[^:\n]{1,200}+:[ \t]++(\S{1,999}+)", re.M)

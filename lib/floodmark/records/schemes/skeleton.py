@@ -1,6 +1,7 @@
 """For a series with no template: the keys, headings and boilerplate that most of its latest records have."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from floodmark.records import frontmatter
@@ -10,9 +11,11 @@ from floodmark.support.tally import of_most
 
 # A comment, a line of markup, or a paragraph.
 _BLOCK = re.compile(
-    r"(?s:<!--.*?-->|////.*?\n////)|(?:[<|:`]|\.\. |import |\[[\w -]+\]: )[^\n]*|\S[^\n]*(?:\n[\w>][^\n]*)*"
+    r"(?s:<!--.*?-->|////.*?\n////)|[ \t]*(?:[<|:`+\[]|\.\. |// |import |ifdef::|endif::)[^\n]*|\S[^\n]*(?:\n[\w>][^\n]*)*"
 )
-_TABLE_RULE = re.compile(r"\|[-|: ]+")
+_IS_MARKUP = re.compile(r"[<:/\[.+]|import |ifdef::|endif::")
+_PAIRED = ("```", "|===")
+_TABLE_RULE = re.compile(r"[|+][ :]*-[-=+|: ]*")
 _FEWEST_FOR_MARKUP, _FEWEST_FOR_PROSE = 3, 5
 _SHORTEST_PROSE = 60
 
@@ -55,17 +58,28 @@ def _pieces(example: Example, markup: Markup, count: int) -> list[_Piece]:
     text = example.text
     pieces = [_field(key, line) for key, line in example.lines.items()]
     end_of_fields = max((piece.end for piece in pieces), default=0)
+    first_section = len(text)
     for heading in markup.headings(text, example.head.body):
-        shape = "title" if heading.text == example.heading else f"# {heading.level} {heading.name}"
+        shape = "title"
+        if heading.text != example.heading:
+            shape = f"# {heading.level} {heading.name}"
+            first_section = min(first_section, heading.start)
         if heading.level <= 2 or count >= _FEWEST_FOR_MARKUP:
             pieces.append(_Piece(heading.start, heading.end, shape, text[heading.start : heading.end]))
-    pieces.sort()
-    between = zip([example.head.body, *(p.end for p in pieces)], [*(p.start for p in pieces), len(text)], strict=True)
-    for start, end in between:
-        for block in _BLOCK.finditer(text, start, max(start, end)):
-            if _may_be_boilerplate(block[0], count, among_fields=block.start() < end_of_fields):
-                pieces.append(_Piece(*block.span(), re.sub(r"\s+|(?<=-)-+", "", block[0]), block[0]))
+    for block in _blocks_between(sorted(pieces), text, example.head.body):
+        is_trusted = block.start() < end_of_fields or count >= _FEWEST_FOR_MARKUP
+        if _may_be_boilerplate(
+            block[0].lstrip(), count, is_trusted=is_trusted, is_preamble=block.start() < first_section
+        ):
+            pieces.append(_Piece(*block.span(), re.sub(r"\s+|(?<=-)-+", "", block[0]), block[0]))
     return sorted(pieces)
+
+
+def _blocks_between(pieces: list[_Piece], text: str, start: int) -> Iterator[re.Match[str]]:
+    for piece in pieces:
+        yield from _BLOCK.finditer(text, start, max(start, piece.start))
+        start = piece.end
+    yield from _BLOCK.finditer(text, start)
 
 
 def _field(key: str, line: re.Match[str]) -> _Piece:
@@ -76,26 +90,29 @@ def _field(key: str, line: re.Match[str]) -> _Piece:
     return _Piece(line.start(), end, f"field {key}", label + closing if closing else label.rstrip())
 
 
-def _may_be_boilerplate(block: str, count: int, *, among_fields: bool) -> bool:
+def _may_be_boilerplate(block: str, count: int, *, is_trusted: bool, is_preamble: bool) -> bool:
     """It takes several records to tell what the series says from what one writer did."""
-    if block.startswith(("`", "|=")):  # half of a pair
-        return among_fields
-    if block[0] in "<|:/[" or block.startswith((".. ", "import ")):
-        return among_fields or count >= _FEWEST_FOR_MARKUP
-    return count >= _FEWEST_FOR_PROSE and len(block) >= _SHORTEST_PROSE
+    if block.startswith(_PAIRED):
+        return is_preamble
+    if block.startswith(("<!--", "|")) or (is_preamble and _IS_MARKUP.match(block)):
+        return is_trusted
+    is_prose = block[0].isalpha() or block[0] == ">"
+    return is_prose and count >= _FEWEST_FOR_PROSE and len(block) >= _SHORTEST_PROSE
 
 
 def _joined(text: str, pieces: list[_Piece], usual: set[str]) -> str:
+    """The usual pieces, as far apart as they were. A table's rule goes with its header."""
     parts: list[str] = []
-    seen: set[str] = set()
+    wanted = set(usual)
     last_end = 0
     for piece in pieces:
-        is_next_line = text[last_end : piece.start] == "\n"
-        is_rule = bool(_TABLE_RULE.fullmatch(piece.text)) and "-" in piece.text
-        if (is_rule and is_next_line) or (piece.shape in usual and piece.shape not in seen and not is_rule):
-            if parts:
-                parts.append("\n\n" if re.search(r"\n[ \t]*\n", text[last_end : piece.start]) else "\n")
-            parts.append(piece.text)
-            seen.add(piece.shape)
-            last_end = piece.end
+        between = text[last_end : piece.start]
+        if not (between == "\n" if _TABLE_RULE.fullmatch(piece.text) else piece.shape in wanted):
+            continue
+        if parts:
+            parts.append("\n\n" if re.search(r"\n[ \t]*\n", between) else "\n")
+        parts.append(piece.text)
+        last_end = piece.end
+        if not piece.text.startswith(_PAIRED):
+            wanted.discard(piece.shape)
     return "".join(parts) + "\n"

@@ -45,6 +45,8 @@ class Series(NamedTuple):
     chosen_folder: str | None = None
     """The subfolder that the user named, from the root. A new record goes there."""
     is_dated: bool = False
+    is_flat: bool = False
+    """Only the folders that it knows hold its records: the one that it is in holds other things too."""
 
     @property
     def scheme(self) -> Scheme:
@@ -72,7 +74,8 @@ class Series(NamedTuple):
 
     def moved_to(self, key: str) -> "Series":
         """The same series in another folder, with paths from git's top level."""
-        return self._replace(folder=key, key=key)
+        is_flat = not self.folder or self.key.startswith(f"{key}/")
+        return self._replace(folder=key, key=key, is_flat=is_flat)
 
     def admits(self, name: Name) -> bool:
         """Also a name that drops the series' prefix, or adds the one that it is cited by."""
@@ -150,7 +153,7 @@ class Series(NamedTuple):
     def _reaches(self, folder: str) -> bool:
         if folder in self.folders:
             return True
-        if self.scheme.prefix or not self.folder:  # the scheme fixes its layout, and a root holds everything else too
+        if self.is_flat or self.scheme.prefix or not self.folder:  # a scheme fixes its layout, and a root holds all
             return False
         if any(_is_within(folder, self._from_root(inner)) for inner in self.apart):
             return False

@@ -64,12 +64,14 @@ def _is_named(home: str) -> bool:
     return folder_names.suggests_records(names.filename_of(home)) or folder_names.is_backlog(home)
 
 
-def in_the_root(project: Project, snapshot: Snapshot) -> list[Sequence]:
+def in_the_root(project: Project, snapshot: Snapshot) -> list[list[Sequence]]:
     """The root holds all sorts of files, so only unmistakable names make it a series."""
-    main = sequences.below(project, SeriesConfig(""), snapshot)[0]
+    main, *others = sequences.below(project, SeriesConfig(""), snapshot)
     documents = [entry.name for entry in main.entries if entry.name.suffix]
     is_known = documents and main.series.prefix in KNOWN_PREFIXES
-    return [main] if is_known or any(map(entries.is_padded, documents)) else []
+    if is_known or any(map(entries.is_padded, documents)):
+        return [[main, *further(project, "", others, snapshot)]]
+    return []
 
 
 def _candidates(project: Project, documents: list[str], known: list[Sequence]) -> list[str]:

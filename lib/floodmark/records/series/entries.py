@@ -58,8 +58,10 @@ def _numbered_folder_around(home: str, folder: str, by_folder: dict[str, list[st
 
 def _is_group(name: Name, paths: list[str]) -> bool:
     """`2024/0012-x.md` and `oauth2/0012-x.md` are files in a subfolder. So is `0012-x/0012-x.md`."""
-    inside = filter(None, (names.parse(names.filename_of(path)) for path in paths))
-    return any(inner.stem == name.stem or (is_weak(name) and not is_weak(inner)) for inner in inside)
+    inside = list(filter(None, (names.parse(names.filename_of(path)) for path in paths)))
+    if is_weak(name) and not all(map(is_weak, inside)):
+        return True
+    return any(inner.stem == name.stem for inner in inside) and not layouts.main_documents(paths)
 
 
 def _files(folder: str, paths: list[str]) -> list[Entry]:

@@ -40,8 +40,8 @@ def look(project: Project, snapshot: Snapshot, *, thorough: bool = False) -> Fou
     if project.config.series:
         found = _configured(project, snapshot)
         return _settled(found, found)
-    usual = discovery.in_usual_folders(project, snapshot)
-    defaults = [group[0] for group in usual] or discovery.in_the_root(project, snapshot)
+    usual = discovery.in_usual_folders(project, snapshot) or discovery.in_the_root(project, snapshot)
+    defaults = [group[0] for group in usual]
     found = [*defaults, *(one for group in usual for one in group[1:])]
     found += discovery.elsewhere(project, snapshot, found)
     if thorough and not found:
