@@ -17,6 +17,7 @@ def test_a_rival_on_another_ref_is_an_error_committed_or_not(feature):
     feature.write(feature.adr(3, "ours", prose(2)))
     assert feature.findings() == COLLISION
     feature.commit()
+    feature.git("commit", "-q", "--amend", "--no-edit", "--date", "2099-01-01T00:00:00Z")
     done = feature.run("doctor")
     assert done.code == 1
     assert "0003-ours.md on feature has the same number as 0003-theirs.md on rival" in done.err
@@ -116,7 +117,8 @@ def test_new_only_fails_only_on_what_the_base_lacks(adrs):
     adrs.commit(adrs.adr(2, "old-twin"))
     adrs.git("checkout", "-q", "-b", "feature")
     assert adrs.findings("--all-refs") == [("duplicate-number", 2)]
-    assert adrs.ok("doctor", "--new-only") == "3 records in docs/adr: no findings, 1 already on the base"
+    summary = "3 records in docs/adr: nothing new, 1 error already on the base (duplicate-number 0002)"
+    assert adrs.ok("doctor", "--new-only") == summary
     adrs.write(adrs.adr(2, "third"))
     assert ("duplicate-number", 2) in adrs.findings("--new-only")
 
@@ -139,10 +141,164 @@ def test_a_shallow_clone_is_incomplete_until_the_named_fetch_is_run(feature, tmp
     assert clone.findings() == COLLISION
 
 
-def test_a_missing_base_is_named(adrs):
-    (finding,) = adrs.json("doctor", "--base", "origin/nope")["findings"]
-    assert finding["rule"] == "survey-incomplete"
-    assert "origin/nope" in finding["message"]
+@pytest.mark.parametrize(("config", "flags"), [("", ("--base", "origin/nope")), ('base = "origin/nope"', ())])
+def test_a_named_base_that_is_missing_is_refused(adrs, config, flags):
+    adrs.write({"floodmark.toml": config})
+    done = adrs.run("doctor", "--new-only", *flags)
+    assert done.code == 2
+    assert "the base 'origin/nope' does not exist" in done.err
+
+
+def test_a_named_base_is_refused_when_git_fails(adrs):
+    adrs.write({".git/refs/heads/broken": "nonsense\n"})
+    done = adrs.run("doctor", "--base", "main")
+    assert done.code == 2
+    assert "the base 'main' was not read" in done.err
+
+
+def test_a_named_base_may_be_origins_branch_of_that_name(feature, tmp_path):
+    clone = feature.clone(tmp_path / "clone", "-b", "feature")
+    assert clone.findings("--base", "main") == []
+
+
+def test_nothing_is_credited_to_a_base_that_was_not_found(adrs):
+    adrs.commit(adrs.adr(2, "twin"))
+    adrs.git("branch", "-m", "trunk")
+    answer = adrs.json("doctor", "--new-only")
+    assert not answer["ok"]
+    assert answer["preexisting"] == 0
+
+
+def test_a_rival_whose_text_cannot_be_fetched_is_still_a_rival(feature, tmp_path):
+    feature.git("config", "uploadpack.allowFilter", "true")
+    clone = feature.clone(tmp_path / "blobless", "--filter=blob:none", "-b", "feature")
+    clone.git("remote", "set-url", "origin", tmp_path / "gone")
+    clone.write(clone.adr(3, "ours", prose(1)))
+    done = clone.run("doctor")
+    assert done.code == 1
+    assert "compared by name alone" in done.err
+
+
+def test_a_tag_raises_the_mark_but_is_no_rival(feature):
+    feature.git("tag", "v1", "rival")
+    feature.git("branch", "-D", "rival")
+    assert feature.json("next")["next"] == 4
+    feature.commit(feature.adr(3, "ours"))
+    assert feature.findings("--all-refs") == []
+
+
+@pytest.mark.parametrize("request_ref", ["pull/7", "pull/upstream/7", "merge-requests/7", "remotes/origin/pull/7"])
+def test_a_pull_request_with_no_merge_ref_only_warns(feature, request_ref):
+    feature.git("update-ref", f"refs/{request_ref}/head", "rival")
+    feature.git("branch", "-D", "rival")
+    feature.write(feature.adr(3, "ours"))
+    done = feature.run("doctor")
+    assert done.code == 0
+    assert "warning [branch-collision]" in done.err
+    assert "probably closed" in done.err
+    feature.git("update-ref", f"refs/{request_ref}/merge", f"refs/{request_ref}/head")
+    assert feature.run("doctor").code == 1
+
+
+@pytest.mark.parametrize(
+    ("config", "severity"), [("", "warning"), ("dormant_days = 101", "error"), ("dormant_days = 0", "error")]
+)
+def test_a_branch_long_behind_the_base_only_warns(adrs, monkeypatch, config, severity):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2030-01-01T00:00:00Z")
+    adrs.branch("old", adrs.adr(3, "theirs"))
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2030-04-11T00:00:00Z")  # 100 days on
+    adrs.commit({"floodmark.toml": config})
+    adrs.write(adrs.adr(3, "ours"))
+    (finding,) = adrs.json("doctor")["findings"]
+    assert finding["severity"] == severity
+
+
+@pytest.mark.parametrize(("moved", "stayed"), [("feature", "rival"), ("rival", "feature")])
+def test_a_rival_is_seen_across_a_move_of_the_folder(feature, moved, stayed):
+    feature.commit(feature.adr(3, "ours", prose(2)))
+    feature.git("checkout", "-q", moved)
+    feature.git("mv", "docs/adr", "docs/decisions")
+    feature.commit()
+    assert feature.findings() == COLLISION
+    feature.git("checkout", "-q", stayed)
+    assert feature.findings() == COLLISION
+
+
+def test_a_rival_is_seen_across_a_move_of_the_package(repo):
+    def record(package, *adr):
+        return {f"{package}/{path}": text for path, text in repo.adr(*adr).items()}
+
+    repo.commit(record("old", 1, "first") | record("old", 2, "second") | {"old/floodmark.toml": ""})
+    repo.branch("rival", record("old", 3, "theirs"))
+    repo.git("mv", "old", "new")
+    repo.commit()
+    repo.git("checkout", "-q", "-b", "feature")
+    repo.commit(record("new", 3, "ours"))
+    assert repo.findings("--root", "new") == COLLISION
+    repo.git("checkout", "-q", "rival")
+    assert repo.findings("--root", "old") == COLLISION
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("0003-ours/spec.md", "0003-theirs/spec.md"),
+        ("0003-ours/spec.md", "0003-theirs/plan.md"),
+        ("0003-ours.md", "0003-theirs.adoc"),
+        ("0003-ours.md", "security/0003-theirs.md"),
+    ],
+)
+def test_a_rival_may_be_in_any_layout(adrs, ours, theirs):
+    adrs.branch("rival", {f"docs/adr/{theirs}": prose(1)})
+    adrs.write({f"docs/adr/{ours}": prose(2)})
+    assert adrs.findings() == COLLISION
+    adrs.write({f"docs/adr/{ours}": prose(1)})
+    assert adrs.findings() == []
+
+
+def test_fetch_brings_in_upstreams_branches_and_is_suggested_until_it_is_asked_for(feature, tmp_path):
+    fork = feature.clone(tmp_path / "fork", "--single-branch", "-b", "main")
+    fork.git("remote", "add", "upstream", feature.path)
+    fork.write(fork.adr(3, "ours"))
+    blind = fork.run("doctor")
+    assert blind.code == 0
+    assert "--fetch upstream" in blind.err
+    fork.write({"floodmark.toml": 'fetch = ["upstream"]\n'})
+    assert fork.findings("--offline") == []
+    assert fork.findings() == COLLISION
+
+
+def test_pull_requests_are_fetched_when_asked_for(feature, tmp_path):
+    for end in ("head", "merge"):
+        feature.git("update-ref", f"refs/pull/7/{end}", "rival")
+    feature.git("branch", "-D", "rival")
+    clone = feature.clone(tmp_path / "clone")
+    clone.write(clone.adr(3, "ours"))
+    assert clone.run("doctor").code == 0
+    assert clone.run("doctor", "--pull-requests").code == 1
+
+
+def test_a_remote_that_cannot_be_fetched_is_a_finding(adrs, tmp_path):
+    adrs.git("remote", "add", "upstream", tmp_path / "gone")
+    assert adrs.findings("--fetch", "upstream") == [("survey-incomplete", None)]
+
+
+def test_the_git_processes_do_not_grow_with_the_collisions(adrs, tmp_path, monkeypatch):
+    def processes(collisions, *flags):
+        numbers = range(3, 3 + collisions)
+        for side in ("ours", "theirs"):
+            records = {path: text for n in numbers for path, text in adrs.adr(n, f"{side}-{n}", prose(side)).items()}
+            adrs.git("checkout", "-q", "-B", side, "main")
+            adrs.commit(records)
+        assert len(adrs.findings(*flags)) == collisions
+        trace = tmp_path / f"trace-{collisions}-{flags}"
+        with monkeypatch.context() as traced:
+            traced.setenv("GIT_TRACE", str(trace))
+            adrs.run("doctor", *flags)
+        return trace.read_text().count("built-in: git")
+
+    for flags in (["--all-refs"], ["--staged"]):
+        assert processes(30, *flags) == processes(2, *flags) > 0
 
 
 def test_an_empty_repository_works(tmp_path):
@@ -170,4 +326,4 @@ def test_staged_passes_an_ignored_or_absent_series(hermit):
 def test_github_annotations_are_escaped(adrs):
     adrs.write({"docs/adr/0003-a,b.md": "---\nid: 100%\n---\n"})
     first = adrs.run("doctor", "--format", "github").out.splitlines()[0]
-    assert first.startswith("::error file=docs/adr/0003-a%2Cb.md,title=id-mismatch::its id '100%25' names")
+    assert first.startswith("::error file=docs/adr/0003-a%2Cb.md,line=2,title=id-mismatch::its id '100%25' names")

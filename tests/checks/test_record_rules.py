@@ -9,14 +9,18 @@ A, B = "PROP-022-a-101010", "PROP-022-b-111111"
 
 def test_the_incident_names_each_file_the_reason_and_the_fix(repo):
     repo.write({f"proposals/{A}.md": proposal(A), f"proposals/{B}.md": proposal(B, id="PROP-022")})
-    assert repo.run("doctor") == (
-        1,
-        "2 records in proposals: 2 errors\n",
-        f"error [duplicate-number] 2 records share the number PROP-022\n  proposals/{A}.md\n  proposals/{B}.md\n"
-        f"  fix: floodmark renumber proposals/{B}.md\n"
-        f"error [id-mismatch] its id is 'PROP-022', but must be the filename's {B}\n  proposals/{B}.md\n"
-        "  fix: floodmark migrate\n",
-    )
+    done = repo.run("doctor")
+    assert done.code == 1
+    assert done.out == "2 records in proposals: 2 errors\n"
+    assert done.err.splitlines() == [
+        "error [duplicate-number] 2 records share the number PROP-022",
+        f"  proposals/{A}.md:1: keeps the number, on main",
+        f"  proposals/{B}.md:1: moves, on main",
+        f"  fix: floodmark renumber proposals/{B}.md",
+        "error [id-mismatch] a record's id does not agree with its name",
+        f"  proposals/{B}.md:2: its id is 'PROP-022', but must be the filename's {B}",
+        "  fix: floodmark migrate",
+    ]
 
 
 @pytest.mark.parametrize(

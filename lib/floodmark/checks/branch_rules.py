@@ -1,19 +1,22 @@
 """The rules that compare this tree with other refs, worktrees and reservations: one function and one row each."""
 
-import shlex
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from floodmark.checks.findings import Finding, Holder, command
+from floodmark.checks import precedence, remedies
+from floodmark.checks.findings import Finding, advice, command, shell
 from floodmark.checks.rule import Rule
+from floodmark.numbering import worktree_rivals
+from floodmark.numbering.branches import FETCH_BRANCHES, Branches
+from floodmark.numbering.claims_file import describe_claim
 from floodmark.numbering.collisions import Holding, Rivalry
-from floodmark.numbering.survey import SHALLOW, UNSHALLOW, Survey, describe_claim, some
-from floodmark.records import names
-from floodmark.records.names import Key, Name
+from floodmark.numbering.sources.history import SHALLOW, UNSHALLOW
+from floodmark.numbering.survey import Survey, some
+from floodmark.numbering.worktree_rivals import InWorktree
 from floodmark.records.store import Inventory, Record
 
 _TRY_AGAIN = "mend that, then run this again"
+_MOST_IN_A_MESSAGE = 4
 
 
 class Comparison(NamedTuple):
@@ -26,6 +29,8 @@ class Comparison(NamedTuple):
     all_refs: bool = False
     failure: str = ""
     """Why the other refs could not be compared."""
+    unfetched: Mapping[str, str] = {}
+    """Each remote that was to be fetched and could not be, with the reason."""
 
     @property
     def added(self) -> list[Record]:
@@ -37,106 +42,78 @@ def branch_collision(rule: Rule, comparison: Comparison) -> Iterator[Finding]:
     if rivalry is None:
         return
     reported = set()
-    for record, rivals in rivalry.of(rivalry.added):
-        reported.add(record.name.key)
-        yield _collision_here(rule, rivalry, record, rivals)
+    for _, own, rivals in rivalry.contests:
+        reported.add(own.name.key)
+        yield _collision_here(rule, rivalry.branches, own, rivals)
     if comparison.all_refs:
         for group in rivalry.anywhere(reported):
-            yield _collision_anywhere(rule._replace(severity="warning"), rivalry, group)
+            yield _collision_anywhere(rule, rivalry.branches, group)
 
 
-def _collision_here(rule: Rule, rivalry: Rivalry, record: Record, rivals: list[Holding]) -> Finding:
-    here = rivalry.branches.here
-    own = Holder(record.path, (here,), is_here=True, moves=True)
-    others = [Holder(rival.path, rival.refs, rival.is_here, moves=False) for rival in rivals]
-    theirs = "; ".join(f"{rival.name.filename} on {some(list(rival.refs), 2)}" for rival in rivals)
-    message = f"{record.name.filename} on {here} has the same number as {theirs}"
-    fix = command(rivalry.branches.survey.project, "renumber", record.path)
-    finding = rule.finding(record.name.number, [holder.path for holder in (own, *others)], message, fix)
-    return finding._replace(refs=_all_refs([own, *others]), holders=(*others, own))
+def _collision_here(rule: Rule, branches: Branches, own: Holding, rivals: list[Holding]) -> Finding:
+    holders = precedence.across_refs(branches, [own, *rivals])
+    theirs = _listed([f"{rival.name.filename} on {some(list(rival.refs), 2)}" for rival in rivals])
+    message = f"{own.name.filename} on {branches.here} has the same number as {theirs}"
+    if sum(not holder.idle for holder in holders) < 2:
+        rule = rule._replace(severity="warning")
+        message += f" ({', '.join(sorted({holder.idle for holder in holders if holder.idle}))})"
+    paths = [held.path for held in (own, *rivals)]
+    refs = [branches.here, *(ref for rival in rivals for ref in rival.refs)]
+    finding = rule.finding(own.name.number, paths, message, remedies.renumbering(branches, holders))
+    return finding._replace(refs=tuple(dict.fromkeys(refs)), holders=holders)
 
 
-def _collision_anywhere(rule: Rule, rivalry: Rivalry, group: list[Holding]) -> Finding:
-    branches = rivalry.branches
-    later = min(group, key=lambda held: (held.path in branches.on_base, held.is_here, len(held.refs)))
-    holders, whereabouts = [], []
+def _collision_anywhere(rule: Rule, branches: Branches, group: list[Holding]) -> Finding:
+    holders = precedence.across_refs(branches, group)
+    whereabouts, refs = [], []
     for held in group:
-        refs = (branches.here, *held.refs) if held.is_here else held.refs
-        holders.append(Holder(held.path, refs, held.is_here, moves=held is later))
-        whereabouts.append(f"{held.name.filename} on {some(list(refs), 2)}")
-    fix = command(branches.survey.project, "renumber", later.path)
-    if not later.is_here:
-        fix = f"on {later.refs[0]}, run: {fix}"
-    message = f"one number is held by {'; '.join(whereabouts)}"
-    finding = rule.finding(later.name.number, [held.path for held in group], message, fix)
-    return finding._replace(refs=_all_refs(holders), holders=tuple(sorted(holders, key=lambda holder: holder.moves)))
+        its_refs = [branches.here, *held.refs] if held.is_here else list(held.refs)
+        whereabouts.append(f"{held.name.filename} on {some(its_refs, 2)}")
+        refs += its_refs
+    message = f"one number is held by {_listed(whereabouts)}"
+    paths = [held.path for held in group]
+    finding = rule.finding(group[0].name.number, paths, message, remedies.renumbering(branches, holders))
+    return finding._replace(severity="warning", refs=tuple(dict.fromkeys(refs)), holders=holders)
 
 
-def _all_refs(holders: list[Holder]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(ref for holder in holders for ref in holder.refs))
+def _listed(whereabouts: list[str]) -> str:
+    shown = whereabouts[:_MOST_IN_A_MESSAGE]
+    if len(shown) < len(whereabouts):
+        shown.append(f"and {len(whereabouts) - len(shown)} more")
+    return "; ".join(shown)
 
 
 def stale_copy(rule: Rule, comparison: Comparison) -> Iterator[Finding]:
-    rivalry = comparison.rivalry
-    if rivalry is None:
+    if comparison.rivalry is None:
         return
-    base = rivalry.branches.base.name if rivalry.branches.base else "HEAD"
-    for record, path in rivalry.stale_copies():
-        message = f"{base} already has {record.name.filename}, renumbered, as {path}"
-        fix = f"move any new text into {path}, then remove the copy: git rm -f {shlex.quote(record.path)}"
-        yield rule.finding(record.name.number, (record.path, path), message, fix)._replace(refs=(base,))
-
-
-class _InWorktree(NamedTuple):
-    root: Path
-    path: str
-    name: Name
+    branches, copies = comparison.rivalry.branches, comparison.rivalry.stale_copies()
+    base = branches.base.name if branches.base else "HEAD"
+    for (record, original, _), fix in zip(copies, remedies.removals(branches, copies), strict=True):
+        message = f"{base} already has {record.name.filename}, renumbered, as {original}"
+        yield rule.finding(record.name.number, (record.path, original), message, fix)._replace(refs=(base,))
 
 
 def claim_conflict(rule: Rule, comparison: Comparison) -> Iterator[Finding]:
     if comparison.failure:  # there is no telling which records are added
         return
     survey = comparison.survey
-    reserved = {claim.number: claim for claim in survey.reservations()}
-    elsewhere = _only_in_other_worktrees(survey, comparison.rivalry, comparison.added)
+    reserved = {(claim.number, ""): claim for claim in survey.reservations()}
+    in_worktrees = worktree_rivals.find(survey, comparison.rivalry, comparison.added)
     for record in comparison.added:
-        name = record.name
-        holders = []
-        if name.number in reserved and not name.sub:
-            holders.append(describe_claim(reserved[name.number]))
-        if name.key in elsewhere:
-            holders += _describe_rivals(name, elsewhere[name.key])
+        rivals = in_worktrees.get(record.path, [])
+        holders = [f"{rival.path} in the worktree {rival.root}" for rival in rivals]
+        if claim := reserved.get(record.name.key):
+            holders.insert(0, describe_claim(claim))
         if holders:
-            fix = command(survey.project, "renumber", record.path)
+            fix = _one_side_moves(comparison, record, [] if claim else rivals)
             yield rule.about(record, f"its number is also held by {some(holders)}", fix)
 
 
-def _only_in_other_worktrees(
-    survey: Survey, rivalry: Rivalry | None, added: list[Record]
-) -> dict[Key, list[_InWorktree]]:
-    """The files at the added records' numbers that this tree neither has nor has done away with."""
-    wanted = {record.name.key for record in added if record.name.number}
-    here = {name.filename for name in survey.tree.values()}
-    files = []
-    for root, held in survey.siblings.items():
-        files += [_InWorktree(root, path, name) for path, name in held.items() if name.filename not in here]
-    return _by_key([file for file in files if file.name.key in wanted], rivalry)
-
-
-def _by_key(files: list[_InWorktree], rivalry: Rivalry | None) -> dict[Key, list[_InWorktree]]:
-    retired = rivalry.retired([file.path for file in files]) if rivalry else set()
-    found: dict[Key, list[_InWorktree]] = {}
-    for file in files:
-        if file.name.filename not in retired:
-            found.setdefault(file.name.key, []).append(file)
-    return found
-
-
-def _describe_rivals(name: Name, files: list[_InWorktree]) -> list[str]:
-    beside = names.companions([name, *(file.name for file in files)])
-    if name in beside:
-        return []
-    return [f"{file.path} in the worktree {file.root}" for file in files if file.name not in beside]
+def _one_side_moves(comparison: Comparison, record: Record, rivals: list[InWorktree]) -> str:
+    project, rivalry = comparison.survey.project, comparison.rivalry
+    if rivals and rivalry and precedence.comes_first(rivalry.branches, record.name, [one.name for one in rivals]):
+        return remedies.renumbering_in(project, rivals[-1].root, rivals[-1].path)
+    return command(project, "renumber", record.path)
 
 
 def survey_incomplete(rule: Rule, comparison: Comparison) -> Iterator[Finding]:
@@ -151,16 +128,17 @@ def _blind_spots(comparison: Comparison) -> Iterator[tuple[str, str]]:
         yield f"other refs were not compared: {comparison.failure}", _TRY_AGAIN
     for source in survey.failures:
         yield f"could not survey the {source.name}: {source.reason}", _TRY_AGAIN
+    for remote, reason in comparison.unfetched.items():
+        yield f"could not fetch {remote}, so it may have records that were not compared: {reason}", _TRY_AGAIN
     if comparison.rivalry is None:
         return
-    if survey.tips.shallow:
-        yield SHALLOW, UNSHALLOW
     branches = comparison.rivalry.branches
+    if branches.is_cut_short:
+        yield SHALLOW, shell(UNSHALLOW)
     # In a repository with no commit there is nothing that a base would have shown.
-    if branches.base is None and (branches.wanted_base or survey.tips.head):
+    if branches.base is None and survey.tips.commits:
         missing = f"the base '{branches.wanted_base}' does not exist" if branches.wanted_base else "no base was found"
-        fetch = "git fetch origin '+refs/heads/*:refs/remotes/origin/*'"
-        fix = f"{fetch}, or name the base with --base REF or `base` in the config"
+        fix = advice("name the base with --base REF or `base` in the config, or fetch it", shell(FETCH_BRANCHES))
         yield f"{missing}, so only uncommitted records were compared with other refs", fix
 
 

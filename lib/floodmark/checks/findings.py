@@ -1,5 +1,7 @@
 """What a rule yields, and how findings are matched with older ones and with the config."""
 
+import os
+import re
 import shlex
 from typing import Literal, NamedTuple
 
@@ -15,7 +17,7 @@ class Holder(NamedTuple):
 
     path: str
     refs: tuple[str, ...]
-    """The branches that have it, by short name. The current one is first if this tree has it."""
+    """The branches that have it, by short name, the current one first. For a record on the base, only the base."""
     is_here: bool
     moves: bool
     """It is to be renumbered."""
@@ -47,11 +49,61 @@ class Finding(NamedTuple):
         return len(self.paths) <= len(old.paths) and mine <= theirs
 
 
-def command(project: Project, *words: str) -> str:
+class Blank(NamedTuple):
+    """A word of a command that the reader must replace. It is shown as `<NAME>`, with which no shell runs it."""
+
+    name: str
+    before: str = ""
+
+
+class _Fix(str):
+    """A fix that is a command, or ends in one. It carries the command, since a filename could pass for one."""
+
+    command = ""
+
+
+def shell(line: str) -> str:
+    """A command whose words are quoted already."""
+    fix = _Fix(line)
+    fix.command = line
+    return fix
+
+
+def command(project: Project, *words: str | Blank) -> str:
     """A command to copy, aimed at the same folder as the one that printed it."""
     if project.only_folder is not None:
         words += ("--dir", project.only_folder or ".")
-    return shlex.join(("floodmark", *words))
+    return shell(" ".join(map(quoted, ("floodmark", *words))))
+
+
+def advice(prose: str, then: str) -> str:
+    fix = _Fix(f"{prose}: {then}")
+    fix.command = command_in(then)
+    return fix
+
+
+def command_in(fix: str) -> str:
+    """The part of a fix that can be pasted. Empty if there is none."""
+    return fix.command if isinstance(fix, _Fix) else ""
+
+
+def blanks(fix: str) -> list[str]:
+    return re.findall(r"(?<=[ =])<[A-Z_]+>(?= |$)", fix)
+
+
+def quoted(word: str | Blank) -> str:
+    """A word for the shell, in characters that are printed as they are and that command no CI runner."""
+    if isinstance(word, Blank):
+        return f"{shlex.quote(word.before) if word.before else ''}<{word.name}>"
+    if word.isprintable() and "##" not in word:
+        return shlex.quote(word)
+    return f"$'{''.join(map(_escaped, word))}'"
+
+
+def _escaped(character: str) -> str:
+    if character.isprintable() and character not in "'\\#":
+        return character
+    return "".join(f"\\{byte:03o}" for byte in os.fsencode(character))
 
 
 def accepts(acceptance: Acceptance, finding: Finding) -> bool:

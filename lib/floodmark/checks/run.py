@@ -1,31 +1,21 @@
-"""The one examination behind doctor, the hooks, the report and status."""
+"""The one verdict behind doctor, the hooks, the report and status."""
 
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from floodmark.checks import branch_rules, catalogue, precedence, project_rules, record_rules
-from floodmark.checks.branch_rules import Comparison
+from floodmark.checks import catalogue, entries, project_rules
+from floodmark.checks.baseline import Baseline
 from floodmark.checks.catalogue import apply_config as apply_config
+from floodmark.checks.examination import Examined as Examined
+from floodmark.checks.examination import examine as examine
 from floodmark.checks.findings import Finding, without
-from floodmark.checks.record_rules import Tree
-from floodmark.checks.rule import Rule
-from floodmark.errors import GitError, UsageError
-from floodmark.numbering.branches import Branches
-from floodmark.numbering.collisions import Rivalry
-from floodmark.numbering.survey import Survey
+from floodmark.errors import UsageError
+from floodmark.numbering.remotes.options import RemoteOptions
 from floodmark.project import Project
-from floodmark.records import series, store
+from floodmark.records import series
 from floodmark.records.series import Series
 from floodmark.records.snapshots import InGit, OnDisk, Snapshot
-from floodmark.records.store import Inventory
-
-
-class Examined(NamedTuple):
-    inventory: Inventory
-    survey: Survey
-    branches: Branches | None
-    findings: list[Finding]
+from floodmark.records.store import Record
 
 
 class Verdict(NamedTuple):
@@ -37,9 +27,22 @@ class Verdict(NamedTuple):
     preexisting: int
     """With `new_only`, how many faults the base has too. They are not in `findings`."""
     examined: list[Examined]
+    on_base: Sequence[Finding] = ()
+    """Those faults."""
+    committed: Sequence[Finding] = ()
+    """With `new_only` and `staged`, what earlier commits of this branch brought. They are not in `findings`."""
 
     def count(self, severity: str) -> int:
         return sum(finding.severity == severity for finding in self.findings)
+
+    @property
+    def distinct(self) -> list[Finding]:
+        """The findings with each collision once, as people count them."""
+        return entries.distinct(self.findings)
+
+    def paths_here(self) -> set[str]:
+        """The files of the series that this tree has, as opposed to those on other refs."""
+        return {path for part in self.examined for path in (*part.inventory.held, *part.inventory.others)}
 
 
 def doctor(
@@ -50,51 +53,40 @@ def doctor(
     all_refs: bool = False,
     new_only: bool = False,
     staged: bool = False,
+    require_base: bool = True,
+    remotes: RemoteOptions | None = None,
 ) -> Verdict:
-    """Apply every rule to every series. Nothing of the user's changes."""
+    """Apply every rule to every series. Nothing of the user's changes, and only `remotes` makes it fetch."""
     catalogue.check_names(project)
     snapshot, chosen = _what_to_examine(project, staged)
-    examined = [examine(project, one, snapshot, chosen, base=base, all_refs=all_refs) for one in chosen]
-    found = [finding for part in examined for finding in part.findings]
-    for rule in project_rules.RULES:
-        found += rule.check(rule, project)
-    standing, accepted = apply_config(project, list(dict.fromkeys(found)))
-    new = standing
-    if new_only and standing:
-        new = without(standing, _faults_of_the_base(project, examined))
-    return Verdict(
-        ok=not any(_fails(finding, strict) for finding in new),
+    unfetched = _fetch(project, remotes, staged) if remotes else {}
+    examined = [
+        examine(project, one, snapshot, chosen, base=base, all_refs=all_refs, unfetched=unfetched) for one in chosen
+    ]
+    if remotes and not staged:
+        _mention_upstream(project, remotes, examined)
+    if require_base:
+        _require_base(project, examined, base, is_commit_hook=staged and new_only)
+    standing, accepted = apply_config(project, _all_findings(project, examined))
+    verdict = Verdict(
+        ok=True,
         records=sum(len(part.inventory.records) for part in examined),
-        findings=sorted(new, key=_order),
+        findings=sorted(entries.with_stale_copies_first(standing), key=_order),
         accepted=accepted,
-        preexisting=len(standing) - len(new),
+        preexisting=0,
         examined=examined,
     )
+    if new_only:
+        verdict = _only_the_new(verdict, staged)
+    return verdict._replace(ok=not any(_fails(finding, strict) for finding in verdict.findings))
 
 
-def examine(
-    project: Project,
-    one: Series,
-    snapshot: Snapshot,
-    every: list[Series],
-    *,
-    base: str | None = None,
-    all_refs: bool = False,
-) -> Examined:
-    inventory = store.load(project, one, snapshot)
-    survey = Survey(project, one, inventory.held)
-    branches, rivalry = None, None
-    try:
-        if project.repo and not survey.sources["refs"].failed:
-            branches = Branches(survey, project.repo, base)
-            rivalry = Rivalry(branches, inventory)
-        compared = _apply(branch_rules.RULES, Comparison(inventory, survey, rivalry, all_refs))
-    except GitError as error:
-        branches = None
-        compared = _apply(branch_rules.RULES, Comparison(inventory, survey, None, failure=error.message))
-    # Lines are for an editor to jump to, so they are the disk's even when the index is judged.
-    tree = Tree(project, inventory, every, partial(precedence.holders, survey, branches), OnDisk(project).text)
-    return Examined(inventory, survey, branches, _apply(record_rules.RULES, tree) + compared)
+def later_claimants(verdict: Verdict) -> list[Record]:
+    """The records of this tree that an error tells to move, by number and then in the order in which they came."""
+    here = {record.path: record for part in verdict.examined for record in part.inventory.records}
+    errors = entries.distinct(finding for finding in verdict.findings if finding.severity == "error")
+    holders = [holder for finding in errors for holder in finding.holders]
+    return [here[holder.path] for holder in holders if holder.moves and holder.path in here]
 
 
 def _what_to_examine(project: Project, staged: bool) -> tuple[Snapshot, list[Series]]:
@@ -107,12 +99,69 @@ def _what_to_examine(project: Project, staged: bool) -> tuple[Snapshot, list[Ser
     return index, series.present(project, index)
 
 
-def _apply(rules: Iterable[Rule], subject: Tree | Comparison) -> list[Finding]:
-    found: list[Finding] = []
-    for rule in rules:
-        if rule.applies_to(subject.inventory.series.scheme):
-            found += rule.check(rule, subject)
-    return found
+def _fetch(project: Project, remotes: RemoteOptions, staged: bool) -> Mapping[str, str]:
+    """Each remote that could not be fetched, and why. A commit does not wait for the remotes that the config names."""
+    is_asked_for = remotes.fetch or remotes.pull_requests
+    is_configured = project.config.fetch or project.config.pull_requests
+    if not is_asked_for and (staged or not is_configured):
+        return {}
+    from floodmark.numbering.remotes import fetching
+
+    return {remote: trouble for remote, trouble in fetching.fetch_others(project, remotes).items() if trouble}
+
+
+def _mention_upstream(project: Project, remotes: RemoteOptions, examined: list[Examined]) -> None:
+    """It matters only to a tree that adds a record."""
+    if any(map(_adds_a_record, examined)):
+        from floodmark.numbering.remotes import fetching
+
+        fetching.note_unasked_upstream(project, remotes)
+
+
+def _adds_a_record(part: Examined) -> bool:
+    return part.branches is not None and any(map(part.branches.is_added, part.inventory.held.values()))
+
+
+def _require_base(project: Project, examined: list[Examined], base: str | None, *, is_commit_hook: bool) -> None:
+    """Refuse to go on without a base that was named. A commit that adds no record can do without it."""
+    if project.repo is None:
+        if base:
+            raise UsageError(f"--base needs a git repository, and {project.root} is not in one")
+        return
+    for part in examined:
+        if not is_commit_hook or _adds_a_record(part):
+            _refuse_if_unread(part, base or project.config.base)
+
+
+def _refuse_if_unread(part: Examined, wanted: str) -> None:
+    if part.branches:
+        part.branches.require_base()
+    elif wanted:
+        reason = next(finding.message for finding in part.findings if finding.rule == "survey-incomplete")
+        raise UsageError(f"the base '{wanted}' was not read: {reason}", "mend that, then run this again")
+
+
+def _all_findings(project: Project, examined: list[Examined]) -> list[Finding]:
+    found = [finding for part in examined for finding in part.findings]
+    for rule in project_rules.RULES:
+        found += rule.check(rule, project)
+    return list(dict.fromkeys(found))  # each series reports a shallow clone
+
+
+def _only_the_new(verdict: Verdict, staged: bool) -> Verdict:
+    baseline = Baseline(verdict.examined)
+    on_branch = new = verdict.findings
+    if new:
+        on_branch = new = without(new, baseline.of_the_base())
+    if new and staged:
+        new = without(new, baseline.of_the_last_commit())
+    on_base = _less(verdict.findings, on_branch)
+    return verdict._replace(findings=new, preexisting=len(on_base), on_base=on_base, committed=_less(on_branch, new))
+
+
+def _less(findings: list[Finding], others: list[Finding]) -> list[Finding]:
+    unwanted = set(others)
+    return [finding for finding in findings if finding not in unwanted]
 
 
 def _fails(finding: Finding, strict: bool) -> bool:
@@ -121,20 +170,3 @@ def _fails(finding: Finding, strict: bool) -> bool:
 
 def _order(finding: Finding) -> tuple[str, int, str, tuple[str, ...], str]:
     return finding.severity, finding.number or 0, finding.rule, finding.paths, finding.message
-
-
-def _faults_of_the_base(project: Project, examined: list[Examined]) -> list[Finding]:
-    """The merge base's count too: a fault that the base has mended since is still not this branch's doing."""
-    every = [part.inventory.series for part in examined]
-    snapshots: dict[str, InGit] = {}
-    old: list[Finding] = []
-    for part in examined:
-        if part.branches is None or not any(finding.paths for finding in part.findings):
-            continue
-        for commit in part.branches.settled:
-            if commit not in snapshots:
-                snapshots[commit] = InGit(project, part.branches.repo, commit)
-            inventory = store.load(project, part.inventory.series, snapshots[commit])
-            tree = Tree(project, inventory, every, partial(precedence.holders, part.survey, None), lambda path: "")
-            old += _apply(record_rules.RULES, tree)
-    return old

@@ -1,4 +1,4 @@
-"""The base, and which of a series' files the tip of each other ref holds."""
+"""The base, the other lines of work, and which of a series' records the tip of each holds."""
 
 import os
 import re
@@ -7,18 +7,38 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
-from floodmark.numbering.sources.history import short_ref
+from floodmark.errors import UsageError
+from floodmark.numbering.lineage import Lineage
 from floodmark.numbering.survey import Survey
+from floodmark.numbering.tips import short_ref
 from floodmark.records import layouts
 from floodmark.records.names import Name
 from floodmark.support import git, progress
 
-_USUAL_BASES = ("refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master",
-                "refs/heads/main", "refs/heads/master")  # fmt: skip
-# Nobody will merge these.
-_NOT_LINES_OF_WORK = ("refs/stash", "refs/notes/", "refs/replace/", "refs/original/", "refs/bisect/", "refs/prefetch/")
-_SEARCHED_ONE_BY_ONE = 20
-_RECORD_MODES = (b"100644", b"100755", b"40000")  # a symlink only points at a record
+FETCH_BRANCHES = "git fetch origin '+refs/heads/*:refs/remotes/origin/*'"
+_USUAL_BASES = (
+    "refs/remotes/origin/HEAD",
+    "refs/remotes/origin/main",
+    "refs/remotes/origin/master",
+    "refs/heads/main",
+    "refs/heads/master",
+)
+# Nobody will merge these. They are git's own bookkeeping, and the refs that GitLab leaves on a runner.
+_NOT_LINES_OF_WORK = (
+    "refs/tags/",
+    "refs/stash",
+    "refs/notes/",
+    "refs/replace/",
+    "refs/original/",
+    "refs/bisect/",
+    "refs/prefetch/",
+    "refs/pipelines/",
+    "refs/keep-around/",
+)
+# An entry of GitHub's merge queue also holds those ahead of it, which must not fail for its sake.
+_MERGE_QUEUE = "/gh-readonly-queue/"
+_PULL_REQUEST = r"refs/(?:remotes/(?:[^/]+/)?)?(?:pull|merge-requests)/(?:.+/)?([0-9]+)/(?:head|merge)"
+_SECONDS_A_DAY = 24 * 60 * 60
 
 
 class Base(NamedTuple):
@@ -27,32 +47,37 @@ class Base(NamedTuple):
 
 
 class Branches:
-    """What git says about one series. Paths are from the root."""
+    """What git says about one series. Paths are from the root, and refs have their short names."""
 
     def __init__(self, survey: Survey, repo: git.Repo, base: str | None = None) -> None:
         self.survey, self.repo = survey, repo
         self.wanted_base = base or survey.project.config.base
-        self.base = self._find_base()
-        self._prefix = survey.project.git_prefix
+        self.base = self._named_base(self.wanted_base) if self.wanted_base else self._usual_base()
 
-    def _find_base(self) -> Base | None:
+    def _named_base(self, wanted: str) -> Base | None:
+        """A clone that never checked `main` out has only `origin/main`."""
+        for revision in (wanted, f"refs/remotes/origin/{wanted}"):
+            if commit := git.commit_of(self.repo, revision):
+                return Base(short_ref(revision), commit)
+        return None
+
+    def _usual_base(self) -> Base | None:
         tips = self.survey.tips
-        if self.wanted_base:
-            commit = git.commit_of(self.repo, self.wanted_base)
-            return Base(short_ref(self.wanted_base), commit) if commit else None
         for usual in _USUAL_BASES:
             ref = tips.symbolic.get(usual, usual)
             if ref in tips.refs:
                 return Base(short_ref(ref), tips.refs[ref])
         return None
 
-    @cached_property
-    def current_ref(self) -> str | None:
-        return git.current_branch(self.repo)
+    def require_base(self) -> None:
+        """Refuse a base that was named and is missing. Before the first commit, there is none to miss."""
+        if self.wanted_base and self.base is None and self.survey.tips.commits:
+            hint = f"correct its name, or fetch it: {FETCH_BRANCHES}. In CI, use: floodmark doctor --ci"
+            raise UsageError(f"the base '{self.wanted_base}' does not exist, so nothing was compared with it", hint)
 
     @property
     def here(self) -> str:
-        return short_ref(self.current_ref or "HEAD")
+        return short_ref(self.survey.tips.current or "HEAD")
 
     @cached_property
     def heads(self) -> list[str]:
@@ -60,104 +85,144 @@ class Branches:
         merging = git.commit_of(self.repo, "MERGE_HEAD") if (self.repo.git_dir / "MERGE_HEAD").exists() else None
         return [commit for commit in (self.survey.tips.head, merging) if commit]
 
+    @property
+    def settled_tip(self) -> str | None:
+        """The base's tip. With no base, HEAD."""
+        return self.base.commit if self.base else self.survey.tips.head
+
     @cached_property
     def settled(self) -> list[str]:
-        """The commits whose records are not "added": the base's tip and the merge base. With no base, HEAD."""
-        head = self.survey.tips.head
-        if self.base is None:
-            return [head] if head else []
-        if head is None or head == self.base.commit:
-            return [self.base.commit]
-        return list(dict.fromkeys([self.base.commit, *git.merge_bases(self.repo, self.base.commit, head)]))
+        """The commits whose records are not "added": `settled_tip` and the merge base."""
+        tip, head = self.settled_tip, self.survey.tips.head
+        if tip is None:
+            return []
+        if head is None or head == tip:
+            return [tip]
+        return list(dict.fromkeys([tip, *git.merge_bases(self.repo, tip, head)]))
 
     @cached_property
     def on_base(self) -> dict[str, Name]:
-        return self.files_at(self.settled[0]) if self.settled else {}
+        return self.files_at(self.settled_tip) if self.settled_tip else {}
 
     @cached_property
-    def settled_filenames(self) -> set[str]:
-        """By filename, so that moving a record to archive/ does not add it."""
-        trees = (self.on_base, *map(self.files_at, self.settled[1:]))
-        return {name.filename for held in trees for name in held.values()}
+    def base_identities(self) -> set[str]:
+        return {name.filename for name in self.on_base.values()}
+
+    def is_added(self, name: Name) -> bool:
+        """By identity, so that moving a record to archive/ does not add it."""
+        return name.filename not in self.base_identities and name.filename not in self._at_merge_bases
+
+    @cached_property
+    def _at_merge_bases(self) -> set[str]:
+        return {name.filename for commit in self.settled[1:] for name in self.files_at(commit).values()}
 
     @cached_property
     def arrivals(self) -> dict[str, int]:
-        """For each committed filename, its place in the order in which files reached this branch."""
-        log = git.additions(self.repo, self.heads[:1], self.survey.series.pathspecs, first_parent=True)
-        oldest_first = list(log)[::-1]
+        """For each identity that the base has had, its place in the order in which they reached it."""
+        log = git.additions(self.repo, self.settled[:1], self.survey.pathspecs, first_parent=True)
         order: dict[str, int] = {}
-        for _, _, paths in oldest_first:
-            place = len(order)
+        for place, (_, _, paths) in enumerate(reversed(list(log))):
             for path in paths:
                 order.setdefault(layouts.identity(path), place)
         return order
 
     def files_at(self, commit: str) -> dict[str, Name]:
-        return self.survey.series.members_at(self.repo, commit, self.survey.tree)
+        return self.survey.members_at(commit)
+
+    @cached_property
+    def full_names(self) -> dict[str, str]:
+        """The full name of every other ref that may yet be merged."""
+        tips, project = self.survey.tips, self.survey.project
+        refs = [ref for ref in tips.refs if ref != tips.current and _is_line_of_work(ref)]
+        kept = [ref for ref in refs if not _matches(ref, project.config.ignore_refs)]
+        if len(kept) < len(refs):
+            project.note(f"{len(refs) - len(kept)} ref(s) were not compared, as ignore_refs asks")
+        return {short_ref(ref): ref for ref in kept}
 
     @cached_property
     def others(self) -> dict[str, str]:
-        """Every other ref, by short name, with the base first."""
-        patterns = self.survey.project.config.ignore_refs
-        refs = {
-            name: oid
-            for name, oid in self.survey.tips.refs.items()
-            if name != self.current_ref and not name.startswith(_NOT_LINES_OF_WORK)
-        }
-        kept = {short_ref(name): oid for name, oid in refs.items() if not _matches(name, patterns)}
-        if len(kept) < len(refs):
-            self.survey.project.note(f"{len(refs) - len(kept)} ref(s) were not compared, as ignore_refs asks")
+        """The tip of each of those, with the base first."""
+        tips = {name: self.survey.tips.refs[ref] for name, ref in self.full_names.items()}
         if self.base and self.base.name != self.here:
-            return {self.base.name: self.base.commit, **kept}
-        return kept
+            return {self.base.name: self.base.commit, **tips}
+        return tips
+
+    @cached_property
+    def lineage(self) -> Lineage:
+        return Lineage(self.survey, self.repo, {*self.others.values(), *self.heads})
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether a shallow clone lacks some of the history of this branch or the others."""
+        return any(commit in self.lineage.graph for commit in self.survey.tips.shallow)
+
+    def pull_request(self, ref: str) -> str:
+        """The number of the pull or merge request that a ref stands for. Empty for any other ref."""
+        match = re.fullmatch(_PULL_REQUEST, self.full_names.get(ref, ""))
+        return match[1] if match else ""
+
+    def committed(self, tip: str) -> int:
+        commit = self.lineage.graph.get(tip)  # a ref may point at an annotated tag
+        return commit.committed if commit else 0
+
+    def idleness(self, ref: str) -> str:
+        """Why a ref will probably never be merged. Empty if it may be."""
+        if self.pull_request(ref):
+            merge_ref = f"{self.full_names[ref].rpartition('/')[0]}/merge"
+            if merge_ref not in self.survey.tips.refs:
+                return "probably closed"
+        days = self.survey.project.config.dormant_days
+        if self.base and days:
+            behind = self.committed(self.base.commit) - self.committed(self.others[ref])
+            if behind >= days * _SECONDS_A_DAY:
+                return "dormant"
+        return ""
 
     def holders(self, paths: Collection[str]) -> dict[str, list[str]]:
-        """For each record's path, the other refs whose tip has it. Two git processes a folder, however many refs."""
-        found: dict[str, list[str]] = {path: [] for path in paths}
-        for folder, wanted in _by_folder(paths).items():
-            at_tip = self._entries_at_tips(folder, wanted)
-            for ref, tip in self.others.items():
-                for entry in at_tip.get(tip, ()):
-                    found[wanted[entry]].append(ref)
+        """For each record's path, the other refs whose tip has it."""
+        return {path: list(copies) for path, copies in self.copies(paths).items()}
+
+    def copies(self, paths: Collection[str]) -> dict[str, dict[str, str]]:
+        """For each record's path, the other refs whose tip has it, each with git's name for its document there."""
+        found: dict[str, dict[str, str]] = {path: {} for path in paths}
+        if not paths:
+            return found
+        at_tip = self.documents_at(set(self.others.values()), paths)
+        for ref, tip in self.others.items():
+            for path, document in at_tip[tip].items():
+                found[path][ref] = document
         return found
 
-    def _entries_at_tips(self, folder: str, wanted: Collection[bytes]) -> dict[str, list[bytes]]:
-        """Which of the wanted entries each tip has in a folder. Most tips share a tree, which is read once."""
-        tips = list(dict.fromkeys(self.others.values()))
-        place = (self._prefix + folder).rstrip("/")
-        trees = git.inspect(self.repo, [f"{tip}:{place}" for tip in tips])
+    def documents_at(self, commits: Collection[str], paths: Iterable[str]) -> dict[str, dict[str, str]]:
+        """For each commit, those of these records that it has, each with git's name for its document."""
+        wanted: dict[str, dict[bytes, list[str]]] = {}
+        for path in paths:
+            folder, _, entry = self.survey.git_path(self._entry_of(path)).rpartition("/")
+            wanted.setdefault(folder, {}).setdefault(os.fsencode(entry), []).append(path)
+        found: dict[str, dict[str, str]] = {commit: {} for commit in commits}
         with progress.stage("comparing refs"):
-            contents = git.contents(self.repo, dict(filter(None, trees)))
-            in_tree = {oid: _present(wanted, data, len(oid) // 2) for oid, data in contents}
-        return {tip: in_tree[tree[0]] for tip, tree in zip(tips, trees, strict=True) if tree}
+            for commit, folder, entries in git.find_entries(self.repo, commits, wanted):
+                for name, oid in entries.items():
+                    found[commit] |= {path: self._document(path, oid) for path in wanted[folder][name]}
+        return found
 
-    def ever_had(self, commits: Iterable[str], paths: Collection[str]) -> set[str]:
-        """The identities, of these records' paths, that the history of these commits ever held."""
-        if not paths:
-            return set()
-        wanted = paths if len(paths) <= _SEARCHED_ONE_BY_ONE else _by_folder(paths)
-        specs = [git.literal((self._prefix + path).rstrip("/")) for path in wanted]
-        added = {path for _, _, found in git.additions(self.repo, commits, specs) for path in found}
-        return {layouts.identity(path) for path in paths if self._prefix + path in added}
+    def name_of(self, path: str) -> Name | None:
+        """Also for what holds a number in no layout that can be read."""
+        return self.survey.history.get(path) or self.survey.tree.get(path) or layouts.name_of(path)
+
+    def _entry_of(self, path: str) -> str:
+        name = self.name_of(path)
+        return layouts.entry_of(path, name) if name else path
+
+    def _document(self, path: str, entry_oid: str) -> str:
+        inner = path.removeprefix(self._entry_of(path)).lstrip("/")
+        return f"{entry_oid}:{inner}" if inner else entry_oid
 
 
-def _by_folder(paths: Iterable[str]) -> dict[str, dict[bytes, str]]:
-    """Records' paths, by their folder and then by their entry's name as a tree object spells it."""
-    found: dict[str, dict[bytes, str]] = {}
-    for path in paths:
-        if place := layouts.split(path):
-            found.setdefault(place.folder, {})[os.fsencode(place.name.filename)] = path
-    return found
+def _is_line_of_work(ref: str) -> bool:
+    return not ref.startswith(_NOT_LINES_OF_WORK) and _MERGE_QUEUE not in ref
 
 
 def _matches(ref: str, patterns: Iterable[str]) -> bool:
-    spellings = (ref, ref.removeprefix("refs/"), short_ref(ref), ref.removeprefix("refs/tags/"))
+    spellings = (ref, ref.removeprefix("refs/"), short_ref(ref))
     return any(fnmatchcase(spelling, pattern) for pattern in patterns for spelling in spellings)
-
-
-def _present(wanted: Collection[bytes], tree: bytes, id_bytes: int) -> list[bytes]:
-    """Which of these files and folders a raw tree object lists. Each entry is `mode name NUL id`."""
-    if len(wanted) <= _SEARCHED_ONE_BY_ONE:
-        return [name for name in wanted if any(b"%s %s\0" % (mode, name) in tree for mode in _RECORD_MODES)]
-    entries = re.findall(rb"([0-7]+) ([^\0]+)\0.{%d}" % id_bytes, tree, re.DOTALL)
-    return [name for mode, name in entries if name in wanted and mode in _RECORD_MODES]

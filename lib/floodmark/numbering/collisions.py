@@ -1,203 +1,260 @@
 """Different records that hold one number on different refs, less the look-alikes that are no collision."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cached_property
-from itertools import chain, combinations
 from typing import NamedTuple
 
 from floodmark.numbering.branches import Branches
-from floodmark.numbering.likeness import share_most_text
-from floodmark.records import layouts, metadata, names, templates
+from floodmark.numbering.likeness import Text
+from floodmark.numbering.texts import Reader
+from floodmark.records import layouts, names
 from floodmark.records.names import Key, Name
-from floodmark.records.snapshots import read_blob
 from floodmark.records.store import Inventory, Record
-from floodmark.support.encoding import plain
 
 
 class Holding(NamedTuple):
-    """A file, and the other refs whose tip has it."""
+    """A record, and the other refs whose tip has it, each with git's name for its document there."""
 
     path: str
     name: Name
-    refs: tuple[str, ...]
+    refs: dict[str, str]
     is_here: bool
 
 
+class Contest(NamedTuple):
+    record: Record
+    own: Holding
+    rivals: list[Holding]
+
+
+class StaleCopy(NamedTuple):
+    record: Record
+    original: str
+    """The path that the base has it at."""
+    is_identical: bool
+
+
 class Rivalry:
+    """This tree against the other refs. Each question takes a fixed number of git processes."""
+
     def __init__(self, branches: Branches, inventory: Inventory) -> None:
         self.branches, self._inventory = branches, inventory
-        self._project = branches.survey.project
-        self._here = {name.filename: path for path, name in inventory.held.items()}
-        self._texts: dict[str, str] = {}
+        self._reader = Reader(branches, inventory)
 
     @cached_property
     def added(self) -> list[Record]:
-        settled = self.branches.settled_filenames
-        return [record for record in self._inventory.records if record.name.filename not in settled]
+        return [record for record in self._inventory.records if self.branches.is_added(record.name)]
+
+    @cached_property
+    def contests(self) -> list[Contest]:
+        """Each added record that has rivals."""
+        return self._contests(self.added)
 
     def of(self, records: Collection[Record]) -> list[tuple[Record, list[Holding]]]:
         """Each of these records that has rivals on other refs, with them."""
-        groups = self._contenders({record.name.key for record in records})
+        return [(contest.record, contest.rivals) for contest in self._contests(records)]
+
+    def _contests(self, records: Collection[Record]) -> list[Contest]:
+        field = self._field({record.name.key for record in records})
         found = []
         for record in records:
-            rivals = self._rivals(record.name, groups.get(record.name.key, []))
-            if rivals:
-                found.append((record, rivals))
+            group = field.groups.get(record.name.key, [])
+            own = next((held for held in group if held.name == record.name), None)
+            if own and (rivals := field.rivals(own, group)):
+                found.append(Contest(record, own, rivals))
         return found
 
     def anywhere(self, skip: Collection[Key]) -> list[list[Holding]]:
         """For each number that any two refs contest, the records that do."""
-        found = []
-        for key, group in sorted(self._contenders(None).items()):
-            if key not in skip and (contesting := self._contesting(group)):
-                found.append(contesting)
-        return found
+        field = self._field({name.key for name in self._known.values()}.difference(skip))
+        contesting = (field.contesting(group) for _, group in sorted(field.groups.items()))
+        return [group for group in contesting if group]
 
-    def stale_copies(self) -> list[tuple[Record, str]]:
-        """Added records that the base has under another number, with the base's path."""
-        found = []
-        for record in self.added:
-            for path, name in self._base_by_slug.get(record.name.slug, ()):
-                if name.key != record.name.key and name.number and self._is_copy(record, path, name):
-                    found.append((record, path))
-        return found
-
-    def _is_copy(self, record: Record, path: str, name: Name) -> bool:
-        branches = self.branches
-        if name.filename not in self._here and branches.ever_had(branches.heads, [path]):
-            return False  # it is this branch that renumbered it
-        theirs = self._read(branches.settled[0], path)
-        return bool(theirs) and share_most_text(self._inventory.snapshot.text(record.path), theirs, self._template)
-
-    def _rivals(self, name: Name, group: list[Holding]) -> list[Holding]:
-        own = next((held for held in group if held.name == name), None)
-        if own is None:
+    def stale_copies(self) -> list[StaleCopy]:
+        """Added records that the base has under another number."""
+        suspects = self._namesakes_on_base()
+        tip = self.branches.settled_tip
+        if not suspects or tip is None:
             return []
-        return list(filter(None, (self._rival(own, other) for other in group)))
-
-    def _contesting(self, group: list[Holding]) -> list[Holding]:
-        live = [held for held in group if not self._moved_on_base(held.name)]
-        contesting = set()
-        for one, other in combinations(live, 2):
-            if not (one.is_here and other.is_here) and self._contest(one, other):
-                contesting |= {one, other}
-        return [held for held in live if held in contesting]
+        ours = self._reader.here({record.path for record, _ in suspects})
+        theirs = self._originals(tip, {path for _, path in suspects})
+        found = []
+        for record, path in suspects:
+            if original := theirs.get(path):
+                copy, numbers = ours[record.path], (record.name.number, self.branches.on_base[path].number)
+                is_identical = copy.is_renumbered_as(original, *numbers)
+                if is_identical or copy.shares_most_with(original):
+                    found.append(StaleCopy(record, path, is_identical))
+        return found
 
     def retired(self, paths: Collection[str]) -> set[str]:
-        """The filenames that the base, or this branch, once had and has since renamed or removed."""
+        """The identities, of these paths, that the base or this branch once had and has since renamed or removed."""
+        identities = {name.filename for name in map(self.branches.name_of, paths) if name}
+        if not identities:
+            return set()
         branches = self.branches
-        off_base = [path for path in paths if layouts.identity(path) not in self._on_base]
-        not_here = [path for path in paths if layouts.identity(path) not in self._here]
-        return branches.ever_had(branches.settled[:1], off_base) | branches.ever_had(branches.heads, not_here)
+        had = branches.lineage.ever_had(identities)
+        off_base = identities - branches.base_identities
+        by_base = {identity for identity in off_base if had(branches.settled_tip or "", identity)}
+        return by_base | self._removed_here(identities, had)
 
-    def _contenders(self, keys: Collection[Key] | None) -> dict[Key, list[Holding]]:
-        """The files that some tip, or this tree, holds at each key that history gives more than one filename."""
-        if keys is not None and not keys:
-            return {}
-        groups = self._shared_keys(keys)
-        candidates = [path for group in groups.values() for places in group.values() for path in places]
-        retired = self.retired(candidates)
-        holders = self.branches.holders(candidates)
-        return {key: self._holdings(group, holders, retired) for key, group in groups.items()}
+    def is_old_name(self, name: Name) -> bool:
+        """The base has this slug under another number."""
+        if name.filename in self.branches.base_identities:
+            return False
+        return any(other.key != name.key for other in self._base_by_slug.get(name.slug, {}).values())
 
-    def _shared_keys(self, keys: Collection[Key] | None) -> dict[Key, dict[Name, list[str]]]:
+    def _removed_here(self, identities: set[str], had: Callable[[str, str], bool]) -> set[str]:
+        absent = identities - self._here.keys()
+        return {identity for identity in absent if any(had(head, identity) for head in self.branches.heads)}
+
+    def _originals(self, tip: str, paths: set[str]) -> dict[str, Text]:
+        """The texts of the base's records: as this tree has them, if it does."""
+        here = paths & self._inventory.held.keys()
+        return self._reader.here(here) | self._reader.in_git(self.branches.documents_at([tip], paths - here)[tip])
+
+    def _namesakes_on_base(self) -> list[tuple[Record, str]]:
+        """Each added record with the base's path for its slug, unless it is this branch that renumbered it."""
+        pairs = []
+        for record in self.added:
+            for path, name in self._base_by_slug.get(record.name.slug, {}).items():
+                if name.key != record.name.key and name.number:
+                    pairs.append((record, path))
+        absent = {layouts.identity(path) for _, path in pairs} - self._here.keys()
+        if not absent:
+            return pairs
+        renumbered = self._removed_here(absent, self.branches.lineage.ever_had(absent))
+        return [(record, path) for record, path in pairs if layouts.identity(path) not in renumbered]
+
+    def _field(self, keys: Collection[Key]) -> "_Field":
+        """The records that are in the running for these numbers."""
+        held = self._holdings(keys)
+        retired = self.retired([one.path for group in held.values() for one in group])
+        groups = {}
+        for key, group in held.items():
+            standing = _without_companions([one for one in group if one.is_here or one.name.filename not in retired])
+            if len(standing) > 1:
+                groups[key] = standing
+        return _Field(self, groups, retired, self._reader)
+
+    def _holdings(self, keys: Collection[Key]) -> dict[Key, list[Holding]]:
+        """What this tree and the tips hold at each of these keys, where that is more than one record."""
+        shared = self._shared_keys(keys)
+        copies = self.branches.copies([path for group in shared.values() for paths in group.values() for path in paths])
+        found = {}
+        for key, group in shared.items():
+            holdings = [self._holding(name, paths, copies) for name, paths in sorted(group.items())]
+            held = [one for one in holdings if one.is_here or one.refs]
+            if len(held) > 1:
+                found[key] = held
+        return found
+
+    def _holding(self, name: Name, paths: list[str], copies: dict[str, dict[str, str]]) -> Holding:
+        """One record, whichever of its paths each ref has it at."""
+        paths = sorted(paths, key=lambda path: (path not in self.branches.on_base, not copies[path], path))
+        refs: dict[str, str] = {}
+        for path in paths:
+            refs |= copies[path]
+        return Holding(self._here.get(name.filename, paths[0]), name, refs, name.filename in self._here)
+
+    def _shared_keys(self, keys: Collection[Key]) -> dict[Key, dict[Name, list[str]]]:
         """Every path that each name has had, for those of the keys that have had more than one name."""
-        known = {**self.branches.survey.history, **self.branches.on_base, **self._inventory.held}
+        if not keys:
+            return {}
         groups: dict[Key, dict[Name, list[str]]] = {}
-        for path, name in known.items():
-            if name.number and (keys is None or name.key in keys):
+        for path, name in self._known.items():
+            if name.number and name.key in keys:
                 groups.setdefault(name.key, {}).setdefault(name, []).append(path)
         return {key: group for key, group in groups.items() if len(group) > 1}
 
-    def _holdings(
-        self, group: dict[Name, list[str]], holders: dict[str, list[str]], retired: set[str]
-    ) -> list[Holding]:
-        found = []
-        for name, places in sorted(group.items()):
-            refs = tuple(dict.fromkeys(chain.from_iterable(holders[path] for path in places)))
-            if name.filename in self._here:
-                found.append(Holding(self._here[name.filename], name, refs, is_here=True))
-            elif refs and name.filename not in retired:
-                path = next(path for path in places if refs[0] in holders[path])
-                found.append(Holding(path, name, refs, is_here=False))
-        return _without_companions(found)
-
-    def _rival(self, own: Holding, other: Holding) -> Holding | None:
-        """`other`, on the refs where it really is a rival of a record in this tree."""
-        if other is own or self._moved_on_base(other.name):
-            return None
-        if other.is_here and self.retired([other.path]):
-            return None
-        # Where both are here, a ref that has both too tells nothing that duplicate-number does not.
-        refs = [ref for ref in other.refs if not (other.is_here and ref in own.refs)]
-        other = other._replace(refs=self._not_replacing(own, other._replace(refs=tuple(refs))))
-        return other if other.refs and self._differ(own, other) else None
-
-    def _contest(self, one: Holding, other: Holding) -> bool:
-        if one.name.filename in self._on_base and other.name.filename in self._on_base:
-            return False
-        stands = [held.is_here or self._not_replacing(was, held) for was, held in ((one, other), (other, one))]
-        return all(stands) and self._differ(one, other)
-
-    def _not_replacing(self, earlier: Holding, held: Holding) -> tuple[str, ...]:
-        """The refs that hold `held`, less those that once had `earlier` and replaced it with that."""
-        branches = self.branches
-        paths = [path for path, name in branches.survey.history.items() if name == earlier.name]
-        suspects = {branches.others[ref] for ref in held.refs if ref not in earlier.refs}
-        replaced = self._that_had(sorted(suspects), paths)
-        return tuple(ref for ref in held.refs if branches.others[ref] not in replaced)
-
-    def _that_had(self, tips: list[str], paths: list[str]) -> set[str]:
-        """The tips whose history had one of the paths. Usually none has, which one question settles."""
-        if not tips or not self.branches.ever_had(tips, paths):
-            return set()
-        half = len(tips) // 2
-        return self._that_had(tips[:half], paths) | self._that_had(tips[half:], paths) if half else set(tips)
-
-    def _moved_on_base(self, name: Name) -> bool:
-        """The base has this slug under another number, so this is that record's old name."""
-        same_slug = self._base_by_slug.get(name.slug, ())
-        return name.filename not in self._on_base and any(other.key != name.key for _, other in same_slug)
-
-    def _differ(self, one: Holding, other: Holding) -> bool:
-        texts = [self._text(held) for held in (one, other)]
-        if any(metadata.extract(text.encode()).is_pointer for text in texts):
-            return False
-        if share_most_text(texts[0], texts[1], self._template):
-            where = f" on {other.refs[0]}" if other.refs else ""
-            self._project.note(
-                f"{one.path} and {other.path}{where} share most of their text, so they count as one record"
-            )
-            return False
-        return True
-
-    def _text(self, held: Holding) -> str:
-        if held.is_here:
-            return self._inventory.snapshot.text(held.path)
-        if held.path not in self._texts:
-            self._texts[held.path] = self._read(self.branches.others[held.refs[0]], held.path)
-        return self._texts[held.path]
-
-    def _read(self, commit: str, path: str) -> str:
-        return plain(read_blob(self.branches.repo, f"{commit}:{self._project.git_prefix}{path}"))
+    @cached_property
+    def _known(self) -> dict[str, Name]:
+        return {**self.branches.survey.history, **self.branches.on_base, **self._inventory.held}
 
     @cached_property
-    def _template(self) -> str:
-        return templates.find(self._project, self._inventory.series)
+    def _here(self) -> dict[str, str]:
+        return {name.filename: path for path, name in self._inventory.held.items()}
 
     @cached_property
-    def _on_base(self) -> set[str]:
-        return {name.filename for name in self.branches.on_base.values()}
-
-    @cached_property
-    def _base_by_slug(self) -> dict[str, list[tuple[str, Name]]]:
-        found: dict[str, list[tuple[str, Name]]] = {}
+    def _base_by_slug(self) -> dict[str, dict[str, Name]]:
+        found: dict[str, dict[str, Name]] = {}
         for path, name in self.branches.on_base.items():
             if slug := name.slug:
-                found.setdefault(slug, []).append((path, name))
+                found.setdefault(slug, {})[path] = name
         return found
+
+
+class _Field:
+    """Groups of records that share a number, and the tests of whether two of them really collide."""
+
+    def __init__(self, rivalry: Rivalry, groups: dict[Key, list[Holding]], retired: set[str], reader: Reader) -> None:
+        self.groups = groups
+        self._rivalry, self._branches, self._retired, self._reader = rivalry, rivalry.branches, retired, reader
+        self._everyone = [held for group in groups.values() for held in group]
+        self._mentioned: set[str] = set()
+
+    def rivals(self, own: Holding, group: list[Holding]) -> list[Holding]:
+        """The rivals of a record in this tree, each on the refs where it really is one."""
+        found = []
+        for other in group:
+            if other is own or other.name.filename in self._retired or self._rivalry.is_old_name(other.name):
+                continue
+            refs = {ref: document for ref, document in other.refs.items() if self._is_rival_on(ref, own, other)}
+            if refs and self._differ(own, other):
+                found.append(other._replace(refs=refs))
+        return found
+
+    def contesting(self, group: list[Holding]) -> list[Holding]:
+        """Those that collide with any other. Nearly always the first one tried does, so this stays linear."""
+        live = [held for held in group if not self._rivalry.is_old_name(held.name)]
+        return [one for one in live if any(self._collide(one, other) for other in live if other is not one)]
+
+    def _is_rival_on(self, ref: str, own: Holding, other: Holding) -> bool:
+        if ref in own.refs:  # where both are here, a ref with both tells nothing that duplicate-number does not
+            return not other.is_here
+        return not self._has_replaced(ref, own)
+
+    def _collide(self, one: Holding, other: Holding) -> bool:
+        if one.is_here and other.is_here:
+            return False
+        if {one.name.filename, other.name.filename} <= self._branches.base_identities:
+            return False
+        return self._stands_beside(one, other) and self._stands_beside(other, one) and self._differ(one, other)
+
+    def _stands_beside(self, held: Holding, earlier: Holding) -> bool:
+        """Somewhere, `held` is more than what `earlier` was replaced with."""
+        return held.is_here or not all(self._has_replaced(ref, earlier) for ref in held.refs)
+
+    def _has_replaced(self, ref: str, earlier: Holding) -> bool:
+        return ref not in earlier.refs and self._had(self._branches.others[ref], earlier.name.filename)
+
+    def _differ(self, one: Holding, other: Holding) -> bool:
+        first, second = self._texts[one.path], self._texts[other.path]
+        if first.is_pointer or second.is_pointer:
+            return False
+        if not first.shares_most_with(second):
+            return True
+        if not self._mentioned.issuperset((one.path, other.path)):
+            self._mentioned.update((one.path, other.path))
+            both = f"{_whereabouts(one)} and {_whereabouts(other)}"
+            self._branches.survey.project.note(f"{both} share most of their text, so they count as one record")
+        return False
+
+    @cached_property
+    def _had(self) -> Callable[[str, str], bool]:
+        return self._branches.lineage.ever_had({held.name.filename for held in self._everyone})
+
+    @cached_property
+    def _texts(self) -> dict[str, Text]:
+        here = [held.path for held in self._everyone if held.is_here]
+        elsewhere = {held.path: next(iter(held.refs.values())) for held in self._everyone if not held.is_here}
+        return self._reader.here(here) | self._reader.in_git(elsewhere)
 
 
 def _without_companions(group: list[Holding]) -> list[Holding]:
     beside = names.companions(held.name for held in group)
     return [held for held in group if held.name not in beside]
+
+
+def _whereabouts(held: Holding) -> str:
+    return held.path if held.is_here else f"{held.path} on {next(iter(held.refs))}"

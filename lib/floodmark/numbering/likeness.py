@@ -1,24 +1,40 @@
 """Whether two files are one record under two names."""
 
 import re
+from functools import cached_property
 
-from floodmark.records import frontmatter
+from floodmark.records import frontmatter, metadata
 from floodmark.records.markups import markdown
 
 _FEWEST_WORDS = 50
 
 
-def share_most_text(one: str, other: str, template: str) -> bool:
-    """Half their word trigrams, in at least 50 words of their own: two fresh stubs are not the same record."""
-    boilerplate = {line.strip() for line in template.split("\n")}
-    words = [_own_words(text, boilerplate) for text in (one, other)]
-    if min(map(len, words)) < _FEWEST_WORDS:
-        return False
-    first, second = ({*zip(said, said[1:], said[2:], strict=False)} for said in words)
-    return 4 * len(first & second) >= len(first) + len(second)
+class Text:
+    """A record's text, taken apart once however many others it is compared with. Empty if it could not be read."""
 
+    def __init__(self, path: str, text: str, boilerplate: frozenset[str]) -> None:
+        self._path, self._text, self._boilerplate = path, text, boilerplate
 
-def _own_words(text: str, boilerplate: set[str]) -> list[str]:
-    body = markdown.masked(text[frontmatter.read(text).body :], code=False)
-    own = (line for line in body.split("\n") if line.strip() not in boilerplate and not line.startswith("#"))
-    return re.findall(r"\w+", " ".join(own).lower())
+    @cached_property
+    def is_pointer(self) -> bool:
+        return metadata.extract(self._text.encode("utf-8", "replace"), self._path).is_pointer
+
+    def shares_most_with(self, other: "Text") -> bool:
+        """Half their word trigrams, in at least 50 words of their own: two fresh stubs are not the same record."""
+        mine, theirs = self._trigrams, other._trigrams
+        return bool(mine and theirs) and 4 * len(mine & theirs) >= len(mine) + len(theirs)
+
+    def is_renumbered_as(self, other: "Text", old: int, new: int) -> bool:
+        """The two are the same, however short, but for spacing and those two numbers."""
+        number = re.compile(rf"(?<![0-9])0*(?:{old}|{new})(?![0-9])")
+        mine, theirs = (number.sub("N", side._text).split() for side in (self, other))
+        return bool(mine) and mine == theirs
+
+    @cached_property
+    def _trigrams(self) -> set[tuple[str, str, str]]:
+        body = markdown.masked(self._text[frontmatter.read(self._text).body :], code=False)
+        own = (line for line in body.split("\n") if line.strip() not in self._boilerplate and not line.startswith("#"))
+        words = re.findall(r"\w+", " ".join(own).lower())
+        if len(words) < _FEWEST_WORDS:
+            return set()
+        return set(zip(words, words[1:], words[2:], strict=False))

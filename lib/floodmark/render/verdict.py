@@ -1,60 +1,121 @@
-"""doctor's answer as text, JSON and workflow annotations."""
+"""doctor's answer, for a terminal and as JSON."""
 
-from floodmark.checks.findings import Finding
+from collections.abc import Collection, Sequence
+
+from floodmark.checks import catalogue, entries
+from floodmark.checks.entries import Entry
+from floodmark.checks.findings import Finding, Holder, blanks
 from floodmark.checks.run import Verdict
-from floodmark.numbering.survey import Source
-from floodmark.render.lines import WorkflowCommand
+from floodmark.numbering.survey import Source, some
+from floodmark.render import lines
+from floodmark.render.lines import coloured, joined
 from floodmark.render.reply import Reply
 from floodmark.render.wording import counted
+
+_COLOURS = {"error": lines.RED, "warning": lines.YELLOW}
 
 
 def reply(verdict: Verdict, form: str, git_prefix: str) -> Reply:
     answer = Reply([summary(verdict)], as_json(verdict), code=0 if verdict.ok else 1)
-    if form == "github":
-        answer.lines = _annotations(verdict, git_prefix) + answer.lines
     if form != "json":
-        answer.details = _details(verdict.findings)
+        answer.details = details(verdict)
+    if form in ("github", "gitlab"):
+        from floodmark.render import annotations
+
+        if form == "github":
+            answer.lines = [*annotations.for_github(verdict, git_prefix), *answer.lines]
+        else:
+            answer.remarks, answer.lines = answer.lines, [annotations.for_gitlab(verdict, git_prefix)]
     return answer
 
 
 def summary(verdict: Verdict) -> str:
-    counts = []
-    for severity in ("error", "warning"):
-        if count := verdict.count(severity):
-            counts.append(counted(count, severity))
+    counts = _counts(verdict.distinct)
     if not counts:
-        counts.append("no findings")
+        counts.append("nothing new" if verdict.on_base or verdict.committed else "no findings")
     if verdict.accepted:
         counts.append(f"{verdict.accepted} accepted in the config")
-    if verdict.preexisting:
-        counts.append(f"{verdict.preexisting} already on the base")
-    folders = ", ".join(part.inventory.series.folder or "the root" for part in verdict.examined) or "the index"
+    counts += _older(verdict.on_base, "already on the base")
+    counts += _older(verdict.committed, "from earlier commits")
+    folders = ", ".join(part.inventory.series.place for part in verdict.examined) or "the index"
     return f"{counted(verdict.records, 'record')} in {folders}: {', '.join(counts)}"
 
 
-def _details(findings: list[Finding]) -> list[str]:
-    lines = []
-    for finding in findings:
-        lines.append(f"{finding.severity} [{finding.rule}] {finding.message}")
-        lines += [f"  {path}" for path in finding.paths]
-        lines.append(f"  fix: {finding.fix}")
-    return lines
+def _counts(findings: Sequence[Finding]) -> list[str]:
+    severities = [finding.severity for finding in findings]
+    return [counted(severities.count(severity), severity) for severity in sorted(set(severities))]
 
 
-def _annotations(verdict: Verdict, git_prefix: str) -> list[str]:
-    """GitHub workflow commands, one for each file that this tree has. They name files from the top level."""
-    here = {path for part in verdict.examined for path in part.inventory.held}
-    lines: list[str] = []
-    for finding in verdict.findings:
-        paths = [path for path in finding.paths if path in here] or finding.paths[:1]
-        places = [f"file={_property(git_prefix + path)}," for path in paths] or [""]
-        lines += [_annotation(finding, place) for place in places]
-    return lines
+def _older(findings: Sequence[Finding], since: str) -> list[str]:
+    """What does not fail this run is still counted, and an error is named."""
+    old = entries.grouped(findings)
+    errors = [finding for entry in old if entry.severity == "error" for finding in entry.findings]
+    warnings = sum(len(entry.findings) for entry in old) - len(errors)
+    counts = []
+    if errors:
+        named = some([f"{finding.rule} {entries.label(finding)}".rstrip() for finding in errors])
+        counts.append(f"{counted(len(errors), 'error')} {since} ({named})")
+    if warnings:
+        counts.append(f"{counted(warnings, 'warning')} {since}")
+    return counts
 
 
-def _annotation(finding: Finding, place: str) -> WorkflowCommand:
-    said = _data(f"{finding.message}\nfix: {finding.fix}")
-    return WorkflowCommand(f"::{finding.severity} {place}title={finding.rule}::{said}")
+def details(verdict: Verdict) -> list[str]:
+    here = verdict.paths_here() if verdict.findings else set()
+    return [line for entry in entries.grouped(verdict.findings) for line in _entry(entry, here)]
+
+
+def role(holder: Holder) -> str:
+    """What becomes of a record in a collision, and where it is."""
+    if holder.moves:
+        said = "moves"
+    elif holder.idle:
+        said = holder.idle
+    else:
+        said = "keeps the number"
+    if holder.idle and holder.moves:
+        said += f" ({holder.idle})"
+    return f"{said}, on {', '.join(holder.refs)}" if holder.refs else said
+
+
+def _entry(entry: Entry, here: Collection[str]) -> list[str]:
+    first = entry.findings[0]
+    if entry.is_collision:
+        heading, body = first.message, _records(first, here)
+        if entry.rule != "duplicate-number":  # whose message gives the number
+            heading = f"number {entries.label(first)}: {heading}"
+    elif len(entry.findings) == 1 and not first.paths:
+        heading, body = first.message, []
+    else:
+        heading, body = catalogue.RULES[entry.rule].summary, [_finding(finding) for finding in entry.findings]
+    text: list[str] = [joined(coloured(entry.severity, _COLOURS[entry.severity]), f" [{entry.rule}] {heading}")]
+    text += [*body, joined("  fix: ", coloured(entry.fix, lines.CYAN))]
+    if words := blanks(entry.fix):
+        text.append(f"       first replace {' and '.join(words)}")
+    return text
+
+
+def _records(collision: Finding, here: Collection[str]) -> list[str]:
+    roles = {holder.path: role(holder) for holder in collision.holders}
+    if collision.rule == "stale-copy":
+        copy, original = collision.paths[:2]
+        roles = {copy: "the stale copy", original: "the record"}
+    text = []
+    for path in dict.fromkeys((*roles, *collision.paths)):
+        text.append(_located(path, 1 if path in here else None, roles.get(path, "")))
+    return text
+
+
+def _finding(finding: Finding) -> str:
+    if not finding.paths:
+        return f"  {finding.message}"
+    return _located(finding.paths[0], finding.line or 1, finding.message)
+
+
+def _located(path: str, line: int | None, said: str) -> str:
+    """`path:line:` is what editors jump to, so a file that is only on another ref has no line."""
+    place = f"{path}:{line}:" if line else f"{path}:"
+    return joined("  ", coloured(place, lines.BOLD), f" {said}".rstrip())
 
 
 def as_json(verdict: Verdict) -> dict[str, object]:
@@ -71,22 +132,17 @@ def as_json(verdict: Verdict) -> dict[str, object]:
             for source in part.survey.sources.values()
         ],
         "findings": [finding_json(finding) for finding in verdict.findings],
+        "on_base": [finding_json(finding) for finding in verdict.on_base],
+        "committed": [finding_json(finding) for finding in verdict.committed],
     }
 
 
 def finding_json(finding: Finding) -> dict[str, object]:
-    keys = ("rule", "severity", "number", "paths", "refs", "message", "fix")
-    return {key: getattr(finding, key) for key in keys}
+    keys = ("rule", "severity", "number", "paths", "refs", "message", "fix", "line")
+    holders = [holder._asdict() for holder in finding.holders]
+    return {**{key: getattr(finding, key) for key in keys}, "holders": holders}
 
 
 def source_json(source: Source) -> dict[str, object]:
     counts = {"count": len(source.numbers), "highest": source.highest}
     return {"name": source.name, "reachable": source.reachable, **counts, "reason": source.reason}
-
-
-def _data(text: str) -> str:
-    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
-
-
-def _property(text: str) -> str:
-    return _data(text).replace(":", "%3A").replace(",", "%2C")

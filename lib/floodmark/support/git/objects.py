@@ -1,5 +1,6 @@
 """Trees and blobs, many to a process."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -7,6 +8,8 @@ from floodmark.support.git.runner import Repo, as_lines, literal, run, split_fie
 
 SYMLINK_MODE = "120000"
 _BATCH_BYTES = 32 * 1024 * 1024
+_FILE_AND_FOLDER_MODES = (b"100644", b"100755", b"40000")
+_SEARCHED_ONE_BY_ONE = 20
 
 
 class Entry(NamedTuple):
@@ -30,9 +33,10 @@ def tree_files(repo: Repo, commit: str, folder: str) -> dict[str, Entry]:
     return found
 
 
-def inspect(repo: Repo, names: Collection[str]) -> list[tuple[str, int] | None]:
+def inspect(repo: Repo, names: Collection[str], timeout: float | None = None) -> list[tuple[str, int] | None]:
     """The id and size of each named object, in one process; None for a missing one."""
-    output = run(repo, "cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer", stdin=as_lines(names))
+    form = "--batch-check=%(objectname) %(objectsize)"
+    output = run(repo, "cat-file", form, "--buffer", stdin=as_lines(names), timeout=timeout)
     rows = [line.rpartition(b" ") for line in output.split(b"\n")[:-1]]
     return [(oid.decode(), int(size)) if size.isdigit() else None for oid, _, size in rows]
 
@@ -54,3 +58,48 @@ def contents(repo: Repo, sizes: Mapping[str, int]) -> Iterator[tuple[str, bytes]
             start = output.index(b"\n", end + 1) + 1
             end = start + sizes[oid]
             yield oid, output[start:end]
+
+
+def read_objects(repo: Repo, names: Collection[str], most_bytes: int, timeout: float) -> dict[str, bytes]:
+    """The bytes of each named object that is there and not too large. A partial clone has `timeout` to fetch them."""
+    names = [name for name in names if "\n" not in name]  # they are asked for one to a line
+    answers = zip(names, inspect(repo, names, timeout), strict=True)
+    wanted = {name: answer for name, answer in answers if answer and answer[1] <= most_bytes}
+    data = dict(contents(repo, dict(wanted.values())))
+    return {name: data[oid] for name, (oid, _) in wanted.items()}
+
+
+def find_entries(
+    repo: Repo, commits: Collection[str], wanted: Mapping[str, Collection[bytes]]
+) -> Iterator[tuple[str, str, dict[bytes, str]]]:
+    """Each commit and folder, with the ids of the wanted files and folders that it has there. No symlinks.
+
+    Most commits share a folder's tree, which is read once, so two processes do for thousands of them.
+    """
+    places = [(commit, folder) for folder in wanted for commit in commits]
+    if not places:
+        return
+    trees = inspect(repo, [f"{commit}:{folder}" for commit, folder in places])
+    sharing: dict[str, dict[str, list[str]]] = {}
+    for (commit, folder), tree in zip(places, trees, strict=True):
+        if tree:
+            sharing.setdefault(tree[0], {}).setdefault(folder, []).append(commit)
+    for oid, data in contents(repo, dict(filter(None, trees))):
+        for folder, having in sharing[oid].items():
+            found = _entries(data, wanted[folder], len(oid) // 2)
+            for commit in having:
+                yield commit, folder, found
+
+
+def _entries(tree: bytes, wanted: Collection[bytes], id_bytes: int) -> dict[bytes, str]:
+    """A raw tree object is a run of `mode name NUL id`."""
+    if len(wanted) > _SEARCHED_ONE_BY_ONE:
+        rows = re.findall(rb"([0-7]+) ([^\0]+)\0(.{%d})" % id_bytes, tree, re.DOTALL)
+        return {name: oid.hex() for mode, name, oid in rows if name in wanted and mode in _FILE_AND_FOLDER_MODES}
+    found = {}
+    for name in wanted:
+        for mode in _FILE_AND_FOLDER_MODES:
+            _, entry, rest = tree.partition(b"%s %s\0" % (mode, name))
+            if entry:
+                found[name] = rest[:id_bytes].hex()
+    return found

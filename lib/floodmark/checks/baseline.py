@@ -1,0 +1,47 @@
+"""Which findings are not new: the base's for a branch, and also the last commit's for the commit being made."""
+
+from floodmark.checks import branch_rules
+from floodmark.checks.examination import Examined, faults_in
+from floodmark.checks.findings import Finding
+from floodmark.numbering.branches import Branches
+from floodmark.records import layouts
+from floodmark.records.snapshots import InGit
+
+
+class Baseline:
+    def __init__(self, examined: list[Examined]) -> None:
+        self._every = [part.inventory.series for part in examined]
+        self._faulty = [part for part in examined if any(finding.paths for finding in part.findings)]
+        self._snapshots: dict[str, InGit] = {}
+
+    def of_the_base(self) -> list[Finding]:
+        """The merge base's count too: a fault that the base has mended since is still not this branch's doing."""
+        old: list[Finding] = []
+        for part in self._faulty:
+            if part.branches and part.branches.base:
+                for commit in part.branches.settled:
+                    old += self._faults_at(part, part.branches, commit)
+        return old
+
+    def of_the_last_commit(self) -> list[Finding]:
+        """Its own faults, and whatever other branches have against the records that it has already."""
+        old: list[Finding] = []
+        for part in self._faulty:
+            if part.branches and (head := part.survey.tips.head):
+                old += self._faults_at(part, part.branches, head)
+                old += _against_committed_records(part, part.branches, head)
+        return old
+
+    def _faults_at(self, part: Examined, branches: Branches, commit: str) -> list[Finding]:
+        if commit not in self._snapshots:
+            self._snapshots[commit] = InGit(part.survey.project, branches.repo, commit)
+        return faults_in(part, self._snapshots[commit], self._every)
+
+
+def _against_committed_records(part: Examined, branches: Branches, head: str) -> list[Finding]:
+    rules = {rule.name for rule in branch_rules.RULES}
+    compared = [finding for finding in part.findings if finding.rule in rules and finding.paths]
+    if not compared:
+        return []
+    committed = {name.filename for name in branches.files_at(head).values()}
+    return [finding for finding in compared if layouts.identity(finding.paths[0]) in committed]

@@ -1,0 +1,118 @@
+"""doctor in a CI job: find the base, fetch what the checkout lacks, and fail on anything that was not compared."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from floodmark.checks import catalogue, ci_jobs, run
+from floodmark.checks.ci_jobs import Job
+from floodmark.checks.findings import Finding
+from floodmark.checks.run import Verdict
+from floodmark.errors import GitError, UsageError, describe
+from floodmark.numbering.remotes.options import RemoteOptions
+from floodmark.project import Project
+from floodmark.support import git
+
+# A whole history takes far longer than the few refs that `remote_timeout` is meant for.
+_FETCH_SECONDS = 1800
+_INCOMPLETE = catalogue.RULES["survey-incomplete"]
+
+
+class Outcome(NamedTuple):
+    job: Job
+    verdict: Verdict
+    base: str
+    blind: list[Finding]
+    """What could not be compared. These are errors among the verdict's findings, whatever the config disables."""
+
+
+def doctor(
+    project: Project, *, base: str | None, strict: bool, all_refs: bool, new_only: bool, remotes: RemoteOptions
+) -> Outcome:
+    """Only what is new fails a branch. Every fault fails the default branch, unless `new_only` is asked for."""
+    repo = _repository(project)
+    job = _job(project, base)
+    blind: list[Finding] = []
+    if not remotes.offline:
+        job, blind = _fetch(repo, job)
+    base = _base(project, repo, job, base)
+    new_only = new_only or not _is_on_the_mainline(repo, job, base)
+    verdict = run.doctor(
+        project, base=base, strict=strict, all_refs=all_refs, new_only=new_only, require_base=False, remotes=remotes
+    )
+    blind = _as_errors([*blind, *_blind_spots(repo, job, base, verdict)])
+    seen = [finding for finding in verdict.findings if finding.rule != _INCOMPLETE.name]
+    return Outcome(job, verdict._replace(ok=verdict.ok and not blind, findings=blind + seen), base, blind)
+
+
+def publish(project: Project, job: Job, summary: str) -> None:
+    """Add to the job's summary page. The verdict is in the log too, so it stands if this fails."""
+    if not job.summary_file:
+        return
+    try:
+        with open(job.summary_file, "a", encoding="utf-8", errors="backslashreplace") as page:
+            page.write(summary)
+    except OSError as error:
+        project.note(f"the job summary was not written: {describe(error)}")
+
+
+def _repository(project: Project) -> git.Repo:
+    if project.repo is None:
+        hint = "check the repository out with git; GitHub's checkout downloads an archive if the image has no git"
+        raise UsageError(f"--ci needs a git repository, and {project.root} is not in one", hint)
+    return project.repo
+
+
+def _job(project: Project, base: str | None) -> Job:
+    job = ci_jobs.current(os.environ)
+    if not (job.host or base or project.config.base):
+        raise UsageError("--ci found neither GitHub's variables nor GitLab's", "name the base with --base REF")
+    return job
+
+
+def _fetch(repo: git.Repo, job: Job) -> tuple[Job, list[Finding]]:
+    """Every branch with its history, and the default branch's name if it is needed and the host did not give it."""
+    try:
+        git.fetch_history(repo, "origin", "origin", _FETCH_SECONDS)
+        if job.upstream_url:
+            git.fetch_history(repo, job.upstream_url, "upstream", _FETCH_SECONDS)
+        if not (job.target or job.default_branch):
+            job = job._replace(default_branch=git.default_branch(repo, "origin", _FETCH_SECONDS))
+    except GitError as error:
+        fix = "let the job read the repository; or check out all branches with their history, and pass --offline"
+        return job, [_INCOMPLETE.finding(None, (), f"could not fetch the other branches: {error.message}", fix)]
+    return job, []
+
+
+def _base(project: Project, repo: git.Repo, job: Job, flag: str | None) -> str:
+    """The host's branch of that name, since a local one in a checkout may be old, or be HEAD itself."""
+    name = flag or job.target or project.config.base or job.default_branch
+    if not name:
+        return ""
+    remote = "upstream" if job.upstream_url else "origin"
+    is_a_branch = name in (job.target, job.default_branch)
+    if is_a_branch or git.commit_of(repo, f"refs/remotes/{remote}/{name}"):
+        return f"refs/remotes/{remote}/{name}"
+    return name
+
+
+def _is_on_the_mainline(repo: git.Repo, job: Job, base: str) -> bool:
+    """There nothing is credited to the base, since the base is what is being checked."""
+    if job.target:
+        return False
+    if not job.host:
+        return git.commit_of(repo, base) == git.commit_of(repo, "HEAD")
+    base_branch = base.removeprefix("refs/remotes/").removeprefix("origin/")
+    return not base or (bool(job.branch) and job.branch in (job.default_branch, base_branch))
+
+
+def _blind_spots(repo: git.Repo, job: Job, base: str, verdict: Verdict) -> Iterator[Finding]:
+    for part in verdict.examined:
+        yield from (finding for finding in part.findings if finding.rule == _INCOMPLETE.name)
+    if job.checks_out_the_target and git.commit_of(repo, base) and not git.commits(repo, ["HEAD", f"^{base}"], most=1):
+        message = f"the checkout is {job.target} itself, so the pull request was not examined"
+        yield _INCOMPLETE.finding(None, (), message, "run this on pull_request, not on pull_request_target")
+
+
+def _as_errors(findings: list[Finding]) -> list[Finding]:
+    return [finding._replace(severity="error") for finding in dict.fromkeys(findings)]

@@ -1,0 +1,127 @@
+"""Findings as people read them: collisions first and each once, and many findings with one fix as one entry."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from floodmark.checks import catalogue
+from floodmark.checks.findings import Finding, Holder, Severity, command_in
+from floodmark.records import layouts
+
+# In the order in which they speak for a collision that several of them found.
+_COLLISION_RULES = ("stale-copy", "branch-collision", "duplicate-number")
+
+
+class Entry(NamedTuple):
+    """One collision, or all the findings of one rule that have the same fix."""
+
+    findings: tuple[Finding, ...]
+
+    @property
+    def rule(self) -> str:
+        return self.findings[0].rule
+
+    @property
+    def severity(self) -> Severity:
+        return self.findings[0].severity
+
+    @property
+    def fix(self) -> str:
+        return self.findings[0].fix
+
+    @property
+    def command(self) -> str:
+        return command_in(self.fix)
+
+    @property
+    def is_collision(self) -> bool:
+        return self.rule in _COLLISION_RULES
+
+    @property
+    def holders(self) -> tuple[Holder, ...]:
+        return self.findings[0].holders
+
+    @property
+    def number(self) -> int | None:
+        return self.findings[0].number if len(self.findings) == 1 else None
+
+    @property
+    def message(self) -> str:
+        return self.findings[0].message if len(self.findings) == 1 else catalogue.RULES[self.rule].summary
+
+
+def grouped(findings: Iterable[Finding]) -> list[Entry]:
+    """The most important first: collisions, then other errors, then warnings."""
+    collisions = []
+    by_fix: dict[tuple[str, str, str], list[Finding]] = {}
+    for finding in distinct(findings):
+        if finding.rule in _COLLISION_RULES:
+            collisions.append(Entry((finding,)))
+        else:
+            by_fix.setdefault((finding.severity, finding.rule, finding.fix), []).append(finding)
+    rest = [Entry(tuple(alike)) for alike in by_fix.values()]
+    return sorted(collisions + rest, key=lambda entry: (not entry.is_collision, entry.severity))
+
+
+def distinct(findings: Iterable[Finding]) -> list[Finding]:
+    """The findings, with those that are about one collision made one."""
+    groups: list[list[Finding]] = []
+    by_record: dict[tuple[int | None, str], list[Finding]] = {}
+    for finding in findings:
+        if finding.rule not in _COLLISION_RULES:
+            groups.append([finding])
+            continue
+        records = [(finding.number, path) for path in finding.paths]
+        group = next((by_record[record] for record in records if record in by_record), [])
+        if not group:
+            groups.append(group)
+        group.append(finding)
+        by_record |= dict.fromkeys(records, group)
+    return [_as_one(group) for group in groups]
+
+
+def label(finding: Finding) -> str:
+    """A finding's number, as its series writes it."""
+    for path in finding.paths:
+        name = layouts.name_of(path)
+        if name and name.number == finding.number:
+            return name.short_id
+    return "" if finding.number is None else str(finding.number)
+
+
+def _as_one(group: list[Finding]) -> Finding:
+    if len(group) == 1:
+        return group[0]
+    group = sorted(group, key=_right_to_speak)
+    paths = dict.fromkeys(path for finding in group for path in finding.paths)
+    refs = dict.fromkeys(ref for finding in group for ref in finding.refs)
+    return group[0]._replace(paths=tuple(paths), refs=tuple(refs), holders=_all_holders(group))
+
+
+def _all_holders(group: list[Finding]) -> tuple[Holder, ...]:
+    """A record moves if any of the gravest findings, which come first, says so."""
+    holders: dict[str, Holder] = {}
+    for finding in group:
+        for holder in finding.holders:
+            known = holders.setdefault(holder.path, holder)
+            if holder.moves and finding.severity == group[0].severity:
+                holders[holder.path] = known._replace(moves=True)
+    return tuple(sorted(holders.values(), key=lambda holder: holder.moves or bool(holder.idle)))
+
+
+def _right_to_speak(finding: Finding) -> tuple[str, bool, int]:
+    """Least for an error whose fix can be made in this tree."""
+    is_for_another_branch = bool(finding.holders) and not any(one.moves and one.is_here for one in finding.holders)
+    return finding.severity, is_for_another_branch, _COLLISION_RULES.index(finding.rule)
+
+
+def with_stale_copies_first(findings: list[Finding]) -> list[Finding]:
+    """A stale copy is to be removed, so nothing may also tell it to renumber."""
+    removals = {finding.paths[0]: finding.fix for finding in findings if finding.rule == "stale-copy"}
+    kept = []
+    for finding in findings:
+        copy = min(removals.keys() & set(finding.paths), default=None)
+        if copy and finding.rule == "duplicate-number":
+            kept.append(finding._replace(fix=removals[copy], holders=()))
+        elif finding.rule not in ("branch-collision", "claim-conflict") or finding.paths[0] not in removals:
+            kept.append(finding)
+    return kept

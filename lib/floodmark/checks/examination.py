@@ -1,0 +1,75 @@
+"""Applying the rules to one series, in one snapshot."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from floodmark.checks import branch_rules, record_rules
+from floodmark.checks.branch_rules import Comparison
+from floodmark.checks.findings import Finding
+from floodmark.checks.precedence import InOneTree
+from floodmark.checks.record_rules import Tree
+from floodmark.checks.rule import Rule
+from floodmark.errors import GitError
+from floodmark.numbering.branches import Branches
+from floodmark.numbering.collisions import Rivalry
+from floodmark.numbering.survey import Survey
+from floodmark.project import Project
+from floodmark.records import store
+from floodmark.records.series import Series
+from floodmark.records.snapshots import OnDisk, Snapshot
+from floodmark.records.store import Inventory
+
+
+class Examined(NamedTuple):
+    inventory: Inventory
+    survey: Survey
+    branches: Branches | None
+    findings: list[Finding]
+
+
+def examine(
+    project: Project,
+    one: Series,
+    snapshot: Snapshot,
+    every: list[Series],
+    *,
+    base: str | None = None,
+    all_refs: bool = False,
+    unfetched: Mapping[str, str] | None = None,
+) -> Examined:
+    inventory = store.load(project, one, snapshot)
+    survey = Survey(project, one, inventory.held)
+    comparison = Comparison(inventory, survey, None, all_refs, unfetched=unfetched or {})
+    if project.repo is None or survey.sources["refs"].failed:
+        return _examined(comparison, every)
+    try:
+        rivalry = Rivalry(Branches(survey, project.repo, base), inventory)
+        return _examined(comparison._replace(rivalry=rivalry), every)
+    except GitError as error:
+        return _examined(comparison._replace(failure=error.message), every)
+
+
+def faults_in(part: Examined, snapshot: Snapshot, every: list[Series]) -> list[Finding]:
+    """What the record rules find in another snapshot of a series. It is for matching, so it has no lines."""
+    project = part.survey.project
+    inventory = store.load(project, part.inventory.series, snapshot)
+    order = InOneTree(part.survey, None, inventory)
+    return _apply(record_rules.RULES, Tree(project, inventory, every, order.holders, lambda path: ""))
+
+
+def _examined(comparison: Comparison, every: list[Series]) -> Examined:
+    inventory, survey = comparison.inventory, comparison.survey
+    branches = comparison.rivalry.branches if comparison.rivalry else None
+    order = InOneTree(survey, branches, inventory)
+    # Lines are for an editor to jump to, so they are the disk's even when the index is judged.
+    tree = Tree(survey.project, inventory, every, order.holders, OnDisk(survey.project).text)
+    findings = _apply(record_rules.RULES, tree) + _apply(branch_rules.RULES, comparison)
+    return Examined(inventory, survey, branches, findings)
+
+
+def _apply(rules: Iterable[Rule], subject: Tree | Comparison) -> list[Finding]:
+    found: list[Finding] = []
+    for rule in rules:
+        if rule.applies_to(subject.inventory.series.scheme):
+            found += rule.check(rule, subject)
+    return found
