@@ -1,6 +1,5 @@
 """floodmark's verbs as nox sessions, and this checkout's own. Only nox has to be installed."""
 
-import os
 import shutil
 import sys
 from pathlib import Path
@@ -20,12 +19,9 @@ register(lambda: python_with(HERE))
 @nox.session(venv_backend="none", default=False)
 def tests(session: nox.Session) -> None:
     """Run the tests. Arguments go to pytest."""
-    groups = ["tests"]
-    if "EMBEDDINGS_MODEL" in os.environ:
-        groups.append("embeddings")
     if shutil.which("npm") and not (HERE / ".nox/node/node_modules/husky").exists():  # else its test is skipped
         session.run("npm", "install", "--silent", "--prefix", ".nox/node", "husky@9", external=True)
-    run(session, groups, "-m", "pytest", *(session.posargs or ["-q", "-n", "auto"]))
+    run(session, ["tests", "embeddings"], "-m", "pytest", *(session.posargs or ["-q", "-n", "auto"]))
 
 
 @nox.session(venv_backend="none", default=False)
@@ -33,7 +29,7 @@ def lint(session: nox.Session) -> None:
     """Run ruff on source and tests, strict mypy on the source, and check the direction of imports."""
     run(session, ["lint"], "-m", "ruff", "check", ".")
     run(session, ["lint"], "-m", "ruff", "format", "--check", ".")
-    run(session, ["lint"], "-m", "mypy", "lib", "scripts", "training", "noxfile.py", "examples/demo.py")
+    run(session, ["lint"], "-m", "mypy", "lib", "scripts", "noxfile.py", "examples/demo.py")
     session.run(python_with(HERE, "lint").with_name("lint-imports"), env={"PYTHONPATH": str(HERE / "lib")})
 
 
@@ -45,13 +41,6 @@ def bench(session: nox.Session) -> None:
         name, *arguments = arguments
     groups = ["embeddings"] if "--embeddings" in arguments else []
     run(session, groups, f"tests/benchmarks/{name}.py", *arguments)
-
-
-@nox.session(venv_backend="none", default=False)
-def train(session: nox.Session) -> None:
-    """Rebuild the weights that triage's embeddings use: `-- encoder`, `-- comparer`, or both by default."""
-    for part in session.posargs or ["encoder", "comparer"]:
-        run(session, ["embeddings"], f"training/{part}.py")
 
 
 @nox.session(venv_backend="none", default=False)

@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 
 import floodmark
-from floodmark.cli.verbs import VERBS
+from floodmark.cli.verbs import TABLE
 from helpers import CHECKOUT, Repo
 
 NOX = [sys.executable, "-m", "nox"]
 
 
-@pytest.mark.parametrize("verb", VERBS)
+@pytest.mark.parametrize("verb", TABLE)
 def test_each_verb_has_an_example_in_its_help_and_a_place_in_the_manual(repo, verb):
     assert f"floodmark {verb}" in repo.ok(verb, "--help").partition("example")[2]
     assert f"## {verb}\n" in (CHECKOUT / "docs/commands.md").read_text(encoding="utf-8")

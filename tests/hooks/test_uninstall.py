@@ -65,6 +65,12 @@ def test_a_shared_note_stays_until_its_last_reader_goes(adrs):
     assert (adrs.path / ".git/hooks/pre-commit").exists()
 
 
+def test_settings_that_were_never_wired_need_not_be_readable(adrs):
+    adrs.write({".gemini/settings.json": '// A comment\n{"context": {"fileName": "AGENTS.md"}}'})
+    adrs.ok("init", "--claude")
+    assert "removed: CLAUDE.md" in adrs.ok("init", "--uninstall")
+
+
 def test_a_reworded_note_is_named_and_left(adrs):
     adrs.ok("init", "--claude")
     adrs.write({"CLAUDE.md": adrs.read("CLAUDE.md").replace("never", "do not")})

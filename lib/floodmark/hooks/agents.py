@@ -5,13 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from floodmark.errors import UsageError
 from floodmark.hooks import launcher
 from floodmark.hooks.agent_settings import Hook, Settings
 from floodmark.hooks.wire import Wire
 from floodmark.support import files
 from floodmark.support.encoding import plain
 
-SHARED_INSTRUCTIONS = "AGENTS.md"
+_SHARED = "AGENTS.md"
 _GEMINI_SETTINGS = ".gemini/settings.json"
 
 
@@ -24,26 +25,27 @@ def _for_each_shell(name: str) -> dict[str, object]:
 
 
 def _shared_only(root: Path) -> list[str]:
-    return [SHARED_INSTRUCTIONS]
+    return [_SHARED]
 
 
 def _read_by_claude(root: Path) -> list[str]:
     own = plain(files.read_optional(root / "CLAUDE.md") or b"")
     if re.search(r"(?<!\S)@(?:\./)?AGENTS\.md\b", own):
-        return [SHARED_INSTRUCTIONS, "CLAUDE.md"]
+        return [_SHARED, "CLAUDE.md"]
     return ["CLAUDE.md"]
 
 
 def _read_by_gemini(root: Path) -> list[str]:
-    data = files.read_optional(root / _GEMINI_SETTINGS) or b""
-    if b"fileName" not in data:
-        return ["GEMINI.md"]
-    context = files.parse_object(data, root / _GEMINI_SETTINGS).get("context")
+    settings = root / _GEMINI_SETTINGS
+    try:
+        context = files.parse_object(files.read_optional(settings) or b"{}", settings).get("context")
+    except UsageError:  # wiring it is refused anyway, and unwiring the others need not be
+        context = None
     named = context.get("fileName") if isinstance(context, dict) else None
     if not isinstance(named, list):
         named = [named]
     documents = [name for name in named if isinstance(name, str) and re.fullmatch(r"[\w.-]+\.md", name)]
-    return sorted(documents, key=lambda name: name != SHARED_INSTRUCTIONS) or ["GEMINI.md"]
+    return sorted(documents, key=lambda name: name != _SHARED) or ["GEMINI.md"]
 
 
 class Agent(NamedTuple):

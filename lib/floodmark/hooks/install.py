@@ -7,7 +7,7 @@ from pathlib import Path
 from floodmark import config
 from floodmark.errors import RefusalError
 from floodmark.hooks import agent_notes, git_hooks, launcher, noxfile, wire
-from floodmark.hooks.agents import AGENTS, SHARED_INSTRUCTIONS, Agent
+from floodmark.hooks.agents import AGENTS, Agent
 from floodmark.hooks.wire import Step, Wire
 from floodmark.project import Project
 from floodmark.records import series
@@ -98,7 +98,7 @@ def _place_for_note(project: Project, agent: Agent) -> Path:
 def _notes_to_remove(project: Project, leaving: Collection[str]) -> list[Path]:
     """A note stays while an agent that stays wired reads it."""
     still_read = set()
-    places = [project.root / SHARED_INSTRUCTIONS]
+    places = []
     for name, agent in AGENTS.items():
         if name in leaving:
             places += _instructions(project, agent)
