@@ -1,0 +1,170 @@
+"""Where a link's target went. Only its slug or git's rename says so: its number may be another record's by now."""
+
+import posixpath
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from floodmark.errors import GitError
+from floodmark.project import Project
+from floodmark.records import layouts, names, store
+from floodmark.records.layouts import Place
+from floodmark.records.names import Key, Name
+from floodmark.records.series import Series
+from floodmark.records.store import Inventory
+from floodmark.support import cache, git
+from floodmark.support.git import renames
+
+
+class Trail(NamedTuple):
+    """What there is in place of a path that does not exist. All are paths from the root."""
+
+    destination: str
+    """Empty unless there is one right answer."""
+    alike: list[str]
+    """What has its slug, and what git says that it became."""
+    at_number: list[str]
+
+
+class _Register:
+    """A series' files by slug, and its records by number."""
+
+    def __init__(self, inventory: Inventory) -> None:
+        self.at_number: dict[Key, list[str]] = {}
+        self.with_slug: dict[str, list[Place]] = {}
+        for record in inventory.records:
+            self.at_number.setdefault(record.name.key, []).append(record.path)
+            self._enter(record.path)
+        of_records = set(self.with_slug)
+        for path, name in inventory.held.items():  # a translation has a slug of its own, but a pointer has not
+            if name.slug not in of_records:
+                self._enter(path)
+
+    def _enter(self, path: str) -> None:
+        place = layouts.split(path)
+        if place and place.name.slug:
+            self.with_slug.setdefault(place.name.slug, []).append(place)
+
+
+class Whereabouts:
+    """Make one for many links. It reads nothing until it is asked, and then asks git only once."""
+
+    def __init__(self, project: Project, inventory: Inventory, every_series: Iterable[Series] = ()) -> None:
+        """Links into the other series are followed too, in the inventory's snapshot."""
+        self._project, self._inventory = project, inventory
+        self._every_series = list(dict.fromkeys((inventory.series, *every_series)))
+        self._registers: dict[Series, _Register] = {}
+
+    def destination(self, path: str) -> str:
+        """Where a record's document, its folder or a file in that folder is now. Empty if that cannot be told."""
+        return self.trail(path).destination
+
+    def trail(self, path: str) -> Trail:
+        for series in self._every_series:
+            place = place_in(series, path)
+            if place and series.admits(place.name):
+                return self._trail(self._register(series), place)
+        return Trail("", [], [])
+
+    def _trail(self, register: _Register, lost: Place) -> Trail:
+        namesakes = register.with_slug.get(lost.name.slug, [])
+        renamed = self._existing(self._renamed.get(lost.path, ()))
+        by_slug = self._existing(_counterpart(lost, place) for place in _same_among(namesakes, lost.name))
+        agreed = renamed
+        if by_slug:
+            agreed = [path for path in by_slug if path in renamed or not renamed]
+        alike = self._existing([*renamed, *(_counterpart(lost, place) for place in namesakes)])
+        destination = agreed[0] if len(agreed) == 1 and len(renamed) <= 1 else ""
+        return Trail(destination, alike, register.at_number.get(lost.name.key, []))
+
+    def _existing(self, paths: Iterable[str]) -> list[str]:
+        return sorted(path for path in set(paths) if exists(self._inventory, path))
+
+    def _register(self, series: Series) -> _Register:
+        if series not in self._registers:
+            inventory = self._inventory
+            if series != inventory.series:
+                inventory = store.load(self._project, series, inventory.snapshot)
+            self._registers[series] = _Register(inventory)
+        return self._registers[series]
+
+    @cached_property
+    def _renamed(self) -> dict[str, set[str]]:
+        """Each former path, and the last one of each file that has had it. A folder goes where its document does."""
+        latest: dict[str, str] = {}
+        found: dict[str, set[str]] = {}
+        for old, new in self._departures():
+            latest[old] = latest.get(new, new)
+            if not latest[old]:
+                continue
+            found.setdefault(old, set()).add(latest[old])
+            before, after = layouts.split(old), layouts.split(latest[old])
+            if before and after and before.inner:
+                found.setdefault(before.entry, set()).add(after.entry)
+        return found
+
+    def _departures(self) -> list[tuple[str, str]]:
+        project = self._project
+        pathspecs = [pathspec for series in self._every_series for pathspec in series.pathspecs]
+        try:
+            head = project.repo and git.commit_of(project.repo, "HEAD")
+            if not (project.repo and head):
+                return []
+            pairs = renames.uncommitted_departures(project.repo, pathspecs)
+            pairs += _committed(project, project.repo, head, sorted(pathspecs))
+        except GitError as error:
+            project.note(f"links are followed by slug alone, since {error.message}")
+            return []
+        return [(old.removeprefix(project.git_prefix), new.removeprefix(project.git_prefix)) for old, new in pairs]
+
+
+def place_in(series: Series, path: str) -> Place | None:
+    """The record that a path would be, or be part of, if it were one of this series'."""
+    if series.has_folders:
+        parts = path.split("/")
+        for depth, part in enumerate(parts):
+            folder, name = "/".join(parts[:depth]), names.parse_stem(part)
+            if name and folder in series.folders and not _is_a_file(parts[depth:]):
+                return Place(folder, name, "/".join(parts[depth + 1 :]))
+    return layouts.split(path) if series.covers(path) else None
+
+
+def exists(inventory: Inventory, path: str) -> bool:
+    """Also a folder, which git knows only by its files."""
+    snapshot = inventory.snapshot
+    if path in inventory.held or snapshot.exists(path):
+        return True
+    return not layouts.is_document(path) and bool(snapshot.files_under(path))
+
+
+def _is_a_file(parts: list[str]) -> bool:
+    return len(parts) == 1 and posixpath.splitext(parts[0])[1][1:].isalpha()
+
+
+def _same_among(namesakes: list[Place], lost: Name) -> list[Place]:
+    """Under another number, a name that ends in another time is another proposal's."""
+    at_its_number = [place for place in namesakes if place.name.key == lost.key]
+    return at_its_number or [place for place in namesakes if _words(place.name) == _words(lost)]
+
+
+def _words(name: Name) -> str:
+    return name.tail.lstrip("-_. ").lower()
+
+
+def _counterpart(lost: Place, found: Place) -> str:
+    """A link to a record's folder, or to another file in it, still means that one."""
+    if lost.name.suffix or layouts.is_main_document(lost.inner):
+        return found.path
+    return found._replace(inner=lost.inner).path
+
+
+def _committed(project: Project, repo: git.Repo, head: str, pathspecs: list[str]) -> list[tuple[str, str]]:
+    """Remembered, since a link that stays broken would have all of the history read at every commit."""
+    file = project.cache_file("renames", " ".join((project.checkout_key, *pathspecs)))
+    known, shallow = cache.load(file), git.shallow_commits(repo)
+    revisions, older = [head], []
+    if known.get("shallow") == shallow and renames.is_in_history(repo, known["head"], head):
+        revisions, older = [head, f"^{known['head']}"], [(old, new) for old, new in known["departures"]]
+    found = renames.departures(repo, revisions, pathspecs) + older
+    cache.save(file, {"head": head, "shallow": shallow, "departures": found})
+    return found

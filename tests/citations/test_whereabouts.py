@@ -1,0 +1,75 @@
+import pytest
+
+import floodmark
+from floodmark.citations.whereabouts import Whereabouts
+from floodmark.records import store
+from helpers import proposal, prose
+
+OLD = "docs/adr/0003-cache.md"
+
+
+def whereabouts(repo):
+    project = floodmark.open_project(repo.path)
+    (inventory,) = store.load_all(project)
+    return Whereabouts(project, inventory)
+
+
+@pytest.fixture
+def cached(adrs):
+    adrs.commit({OLD: prose("cache")})
+    return adrs
+
+
+@pytest.mark.parametrize("new", ["0007-cache.md", "archive/0003-cache.md", "0003-cache.rst"])
+def test_a_slug_is_followed_and_the_rival_at_the_number_is_not(adrs, new):
+    adrs.write({f"docs/adr/{new}": "Text.\n"} | adrs.adr(3, "rival"))
+    assert whereabouts(adrs).destination(OLD) == f"docs/adr/{new}"
+
+
+def test_a_number_alone_is_only_a_suggestion(cached):
+    cached.commit({OLD: None} | cached.adr(3, "rival"))
+    assert whereabouts(cached).trail(OLD) == ("", [], ["docs/adr/0003-rival.md"])
+
+
+def test_renames_are_followed_through_commits_into_the_index_and_back(cached):
+    for old, new in ((OLD, "docs/adr/0003-caching.md"), ("docs/adr/0003-caching.md", "docs/adr/0008-store.md")):
+        cached.git("mv", old, new)
+        assert whereabouts(cached).destination(OLD) == new
+        cached.commit()
+        assert whereabouts(cached).destination(OLD) == new
+    cached.git("reset", "-q", "--hard", "HEAD~2")
+    cached.commit({OLD: None, "docs/adr/0008-store.md": prose("another")})
+    assert whereabouts(cached).destination(OLD) == ""
+
+
+def test_there_is_no_answer_when_git_and_the_slug_disagree(cached):
+    cached.git("mv", OLD, "docs/adr/0003-store.md")
+    cached.commit()
+    cached.commit(cached.adr(4, "cache"))
+    trail = whereabouts(cached).trail(OLD)
+    assert trail.destination == ""
+    assert trail.alike == ["docs/adr/0003-store.md", "docs/adr/0004-cache.md"]
+
+
+def test_of_two_records_with_the_slug_only_git_can_choose(cached):
+    cached.commit(cached.adr(4, "cache"))
+    (cached.path / OLD).rename(cached.path / "docs/adr/0005-cache.md")
+    assert whereabouts(cached).destination(OLD) == ""
+    cached.commit()
+    assert whereabouts(cached).destination(OLD) == "docs/adr/0005-cache.md"
+
+
+def test_a_proposal_made_at_another_time_is_another_proposal(repo):
+    repo.write({"proposals/PROP-009-cache-121212.md": proposal("PROP-009-cache-121212")})
+    found = whereabouts(repo)
+    assert found.destination("proposals/PROP-003-cache-121212.md") == "proposals/PROP-009-cache-121212.md"
+    assert found.destination("proposals/PROP-003-cache-101010.md") == ""
+
+
+@pytest.mark.parametrize("inner", ["", "/spec.md", "/plan.md"])
+@pytest.mark.parametrize("new", ["specs/004-login", "specs/002-sign-in"])
+def test_a_link_into_a_folder_keeps_its_place_in_it(repo, new, inner):
+    repo.commit({f"specs/{name}/spec.md": prose(name) for name in ("001-a", "002-login", "003-b")})
+    repo.commit({"specs/002-login/plan.md": prose("plan")})
+    repo.git("mv", "specs/002-login", new)
+    assert whereabouts(repo).destination(f"specs/002-login{inner}") == new + inner
