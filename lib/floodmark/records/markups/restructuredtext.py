@@ -5,7 +5,7 @@ import re
 from floodmark.records.markups import outline
 from floodmark.records.markups.outline import KEY, TOP, Heading
 
-_RULE = r"[=\-#*~^+\"'`_]{3,}+[ \t]*+"
+_RULE = "(?:" + "|".join(f"{re.escape(mark)}{{3,}}+" for mark in "=-#*~^+\"'`_") + r")[ \t]*+"
 _HEADING = re.compile(rf"^(?:({_RULE})\r?\n[ \t]*+)?(?!{_RULE}\r?$)(\S[^\r\n]{{0,400}}+)\r?\n({_RULE})(?=\r?$)", re.M)
 _FIELDS = (
     re.compile(rf"^(?:[-*] )?(?::|\*\*)?({KEY})(?:\*\*)?:(?:\*\*)?(?!\S)[ \t]*+([^\r\n]*+)", re.M),

@@ -71,9 +71,13 @@ def _title_pattern(name: Name | None, title: str) -> str:
     numbered = name and re.match(rf"(\D{{0,40}})(0*{name.number}){re.escape(name.sub)}(?![0-9A-Za-z])(.*)", title)
     if not (name and numbered):
         return TITLE
-    punctuation = re.match(r"[\]\s:.)|–—-]*", numbered[3].removeprefix(name.tail))
-    after = punctuation[0] if punctuation else ""
-    return numbered[1] + _number_token(numbered[2], name) + (after or ": ") + TITLE
+    return numbered[1] + _number_token(numbered[2], name) + separator(numbered[3].removeprefix(name.tail)) + TITLE
+
+
+def separator(after_number: str) -> str:
+    """What a title has between its number and its words."""
+    punctuation = re.match(r"\]?\s*[:.)|–—-]*\s*", after_number)
+    return (punctuation and punctuation[0]) or ": "
 
 
 def value_pattern(key: str, examples: list[Example]) -> str:
@@ -84,7 +88,7 @@ def value_pattern(key: str, examples: list[Example]) -> str:
     if "\0" in pattern:
         is_numberish = key in NUMBER_KEYS or any(one.name and key == one.name.prefix for one in examples)
         return pattern if (is_numberish or agreeing >= 2) and 2 * agreeing >= len(patterns) else ""
-    is_a_setting = not _PEOPLE.search(key) and pattern != "true" and not re.search("[0-9]{4}", pattern)
+    is_a_setting = not _PEOPLE.search(key) and pattern != "true" and len(pattern) <= 40 and not re.search("[0-9]{4}", pattern)
     return pattern if is_a_setting and agreeing >= 3 and 5 * agreeing >= 4 * len(examples) else ""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from floodmark.records import layouts
 from floodmark.records.metadata import record_links
-from floodmark.records.schemes.conventions import DIGITS, NUMBER, TITLE
+from floodmark.records.schemes.conventions import DIGITS, NUMBER, TITLE, separator
 
 _NUMBER = re.compile(
     r"(?i:[{<\[]{1,2} ?(?:number|num|id|n+|x+|#+) ?[}>\]]{1,2})|\b(?:NUMBER|N+|[Xx]{3,}|0{3,})\b|#{3,}"
@@ -41,9 +41,7 @@ def title_pattern(heading: str, learned: str) -> str:
         return lead[0] + TITLE if lead and learned in ("", TITLE) else learned or TITLE
     # NNNN shows a width. A word such as NUMBER shows none, so the neighbours decide.
     is_padded = NUMBER not in learned or re.search("(?i)nnn|xxx|000|###", number[0])
-    punctuation = re.match(r"[\]\s:.)|–—-]*", heading[number.end() :])
-    after = punctuation[0] if punctuation else ""
-    return heading[: number.start()] + (DIGITS if is_padded else NUMBER) + (after or ": ") + TITLE
+    return heading[: number.start()] + (DIGITS if is_padded else NUMBER) + separator(heading[number.end() :]) + TITLE
 
 
 def unlinked(template: str) -> str:

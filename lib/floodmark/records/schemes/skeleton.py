@@ -11,7 +11,8 @@ from floodmark.support.tally import of_most
 
 # A comment, a line of markup, or a paragraph.
 _BLOCK = re.compile(
-    r"(?s:<!--.*?-->|////.*?\n////)|[ \t]*(?:[<|:`+\[]|\.\. |// |import |ifdef::|endif::)[^\n]*|\S[^\n]*(?:\n[\w>][^\n]*)*"
+    r"(?s:<!--.*?-->|////.*?\n////)"
+    r"|[ \t]*(?:[<|:`+\[]|\.\. |// |import |ifdef::|endif::)[^\n]*|\S[^\n]*(?:\n[\w>][^\n]*)*"
 )
 _IS_MARKUP = re.compile(r"[<:/\[.+]|import |ifdef::|endif::")
 _PAIRED = ("```", "|===")

@@ -173,7 +173,7 @@ def _distinct_names(every: list[Series], defaults: list[Series]) -> list[str]:
     seen = set()
     for series in every:
         is_unique = (among_defaults if series in defaults else among_all)[series.name] == 1
-        if is_unique or series.folder not in seen:
+        if is_unique or (series.folder and series.folder not in seen):
             found.append(series.name if is_unique else series.folder)
         else:
             found.append(

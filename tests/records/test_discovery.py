@@ -1,0 +1,233 @@
+"""Finding a project's series with no config, and never being confidently wrong about one."""
+
+import pytest
+
+from helpers import Repo
+
+
+def records(folder, numbers, name="{:04}-topic{}.md", text="# A title\n\nStatus: Accepted\n"):
+    return {f"{folder}/{name.format(number, number)}".lstrip("/"): text for number in numbers}
+
+
+def listed(repo):
+    return sorted({record["series"] for record in repo.json("list")["records"]})
+
+
+@pytest.mark.parametrize(
+    ("files", "made"),
+    [
+        (records("pkg/docs/adr", [1]), "pkg/docs/adr/0002-new.md"),
+        (records("ADR", [3, 7]), "ADR/0008-new.md"),
+        (records("teps", [1, 2, 3], text="# T\n"), "teps/0004-new.md"),
+        (records(".agents/architecture", [1, 2], "ADR-{:03}-t{}.md"), ".agents/architecture/ADR-003-new.md"),
+        (records("docs/log", [1, 2, 3, 4]), "docs/log/0005-new.md"),
+        (records("text", [1, 40, 900], text="# T\n") | {"0000-template.md": "# Title\n"}, "text/0901-new.md"),
+        (records("", [1, 2, 9], "bip-{:04}.mediawiki", "<pre>\n  Status: Final\n</pre>\n"), "bip-0010.mediawiki"),
+        (records("adr", [1, 2], "odh-adr-model-serving-{:04}-t{}.md"), "adr/odh-adr-model-serving-0003-new.md"),
+        (records("specs", [1, 2], "{:03}-t{}/spec.md"), "specs/003-new/spec.md"),
+        (records("keps/sig-a", [77, 169, 420], "{}-t{}/README.md"), "keps/421-new/README.md"),
+        (records("rfd", [1, 2], "{:04}/README.adoc", "= T\n"), "rfd/0003/README.adoc"),
+        (records("rfcs/accepted", [1, 3]) | records("rfcs/proposed", [2]), "rfcs/proposed/0004-new.md"),
+        (records("docs/adr/2024", [1]) | records("docs/adr/oauth2", [2]) | records("docs/adr", [3]), "docs/adr/0004-new.md"),
+        (
+            records("backlog/tasks", [2], "task-{} - t{}.md")
+            | records("backlog/completed", [1], "task-{} - t{}.md")
+            | records("backlog/archive/tasks", [7], "task-{} - t{}.md"),
+            "backlog/tasks/task-8 - new.md",
+        ),
+    ],
+)
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_series_is_found_counted_and_continued(repo, files, made, is_committed):
+    (repo.commit if is_committed else repo.write)(files)
+    assert repo.json("doctor")["records"] == len(files) - ("0000-template.md" in files)
+    assert repo.json("allocate", "new")["path"] == made
+    assert repo.findings() == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        records("book/src", range(1, 9), "{:02}-chapter{}.md", "# T\n"),
+        records("docs/guide", range(1, 9), "{:03}-part{}.md", "# T\n"),
+        records("docs/steps", range(1, 9), "{:03}-part{}.md", "# T\n"),
+        records("db/migrations", range(1, 9)),
+        records("tests/fixtures/docs/adr", range(1, 9)),
+        records("src/__fixtures__/adr", range(1, 9)),
+        records("vendor/lib/docs/adr", range(1, 9)),
+        records("notes", range(1, 9), "2026-01-{:02}-n{}.md"),
+        records("pkg/docs/adr", range(1, 9)) | {"pkg/floodmark.toml": ""},
+        records("pkg/docs/adr", range(1, 9)) | {"floodmark.toml": 'exclude = ["pkg/*"]\n'},
+    ],
+)
+def test_look_alikes_are_no_series(repo, files):
+    repo.commit(files)
+    done = repo.run("doctor")
+    assert done.code == 2
+    assert "no numbered records" in done.err
+
+
+def test_an_ignored_series_is_continued_rather_than_a_new_one_started(repo):
+    repo.commit({".gitignore": "private/\n"})
+    repo.write(records("private/decisions", [1, 2]))
+    assert repo.json("allocate", "new")["path"] == "private/decisions/0003-new.md"
+
+
+def test_a_branch_from_before_the_first_record_continues_the_series_of_main(repo):
+    repo.git("branch", "early")
+    repo.commit(records("handbook/adr", [1, 2], "DEC-{:03}-t{}.md"))
+    repo.git("checkout", "-q", "early")
+    assert repo.json("allocate", "new")["path"] == "handbook/adr/DEC-003-new.md"
+
+
+def test_the_prefix_comes_from_history(repo):
+    old = records("docs/decisions", [1, 2], "DEC-{:03}-t{}.md")
+    repo.commit(old | {"docs/decisions/README.md": ""})
+    repo.commit(dict.fromkeys(old))
+    assert repo.ok("allocate", "new") == "DEC-003-new"
+
+
+def test_records_outside_a_sparse_checkout_are_read_from_git(adrs):
+    adrs.commit(adrs.adr(2, "twin") | {"src/a.py": ""})
+    adrs.git("sparse-checkout", "set", "src")
+    assert adrs.findings() == [("duplicate-number", 2)]
+    assert adrs.ok("allocate", "new") == "0003-new"
+    assert "Status: Proposed" in adrs.read("docs/adr/0003-new.md")
+
+
+def test_the_usual_folder_stays_the_default_and_keeps_its_name_also_after_init(adrs):
+    adrs.commit(records("pkg/adr", [1, 2, 3, 4]) | records("specs", [1], "{:03}-t{}/spec.md"))
+    for following in ("0003-new", "0004-new"):
+        assert listed(adrs) == ["adr", "pkg/adr", "specs"]
+        assert adrs.ok("allocate", "new") == following
+        adrs.ok("init")
+    assert "[series.specs]" in adrs.read("floodmark.toml")
+    assert adrs.ok("allocate", "new", "--series", "pkg/adr/") == "0005-new"
+
+
+def test_with_no_likely_default_allocate_asks_which(repo):
+    repo.commit(records("a/adr", [1]) | records("b/adr", [1]))
+    done = repo.run("allocate", "new")
+    assert done.code == 2
+    assert "a/adr, b/adr" in done.err
+
+
+def test_an_empty_usual_folder_is_no_default_beside_real_records(repo):
+    repo.commit(records("handbook/adr", [1, 2]) | {"proposals/README.md": ""})
+    assert repo.json("allocate", "new")["path"] == "handbook/adr/0003-new.md"
+
+
+def test_a_subfolder_that_restarts_the_count_is_its_own_series_and_any_other_overlap_a_duplicate(adrs):
+    adrs.commit(records("docs/adr/mobile", [1, 2, 9]) | records("docs/adr/web", [3]))
+    assert adrs.findings() == []
+    assert adrs.json("next")["next"] == 4
+    assert adrs.json("next", "--series", "mobile")["next"] == 10
+    adrs.write(records("docs/adr/web", [2]))
+    assert ("duplicate-number", 2) in adrs.findings()
+
+
+@pytest.mark.parametrize("option", ["--dir", "--series"])
+def test_naming_a_subfolder_puts_the_record_there_under_the_shared_count(adrs, option):
+    adrs.commit(records("docs/adr/web", [3]) | adrs.adr(4, "later"))
+    assert adrs.json("allocate", "new", option, "docs/adr/web")["path"] == "docs/adr/web/0005-new.md"
+
+
+def test_a_subfolder_on_another_branch_counts(adrs):
+    adrs.branch("side", records("docs/adr/security", [3]))
+    assert adrs.json("next")["next"] == 4
+    adrs.write(adrs.adr(3, "ours"))
+    assert adrs.findings() == [("branch-collision", 3)]
+
+
+def test_notes_and_images_below_a_series_hold_no_number(adrs):
+    adrs.commit(dict.fromkeys(["docs/adr/notes/2024-plan.md", "docs/adr/images/0040-a.png", "docs/adr/404.html"], ""))
+    assert adrs.findings() == []
+    assert adrs.json("next")["next"] == 3
+
+
+def test_sibling_folders_share_a_count_when_the_config_says_so(repo):
+    config = '[series.ideas]\ndir = "ideas/a"\nalso = ["old/ideas"]\n'
+    repo.commit(records("ideas/a", [1]) | records("old/ideas", [5]) | {"floodmark.toml": config})
+    assert repo.json("allocate", "new")["path"] == "ideas/a/0006-new.md"
+
+
+def test_each_prefix_in_a_folder_counts_for_itself_also_after_init(repo):
+    repo.commit(records("specs", [1, 2, 3], "REQ-{:03}-t{}.md") | records("specs", [1], "TASK-{:03}-t{}.md"))
+    assert repo.ok("allocate", "a", "--series", "specs") == "REQ-004-a"
+    assert repo.ok("allocate", "b", "--series", "task") == "TASK-002-b"
+    repo.ok("init")
+    assert repo.ok("allocate", "c", "--series", "task") == "TASK-003-c"
+    assert repo.findings() == []
+
+
+def test_folder_records_collide_in_the_tree_and_across_branches(repo):
+    repo.commit(records("specs", [1, 2], "{:03}-t{}/spec.md") | {"specs/002-t2/01-research.md": ""})
+    repo.branch("side", {"specs/003-theirs/spec.md": "# Theirs\n"})
+    repo.write({"specs/003-ours/spec.md": "# Ours\n", "specs/002-twin/README.md": "# Twin\n"})
+    assert ("duplicate-number", 2) in repo.findings()
+    assert ("branch-collision", 3) in repo.findings()
+    assert repo.ok("resolve-id", "specs/003-ours/") == "MATCH|003-ours"
+
+
+def test_what_stands_beside_a_record_is_no_duplicate(adrs):
+    beside = ["0002-second/README.md", "0002-second.rst", "0002-2-second-try.md", "reviews/0002-second-REVIEW.md"]
+    adrs.commit({f"docs/adr/{path}": "Words.\n" for path in beside})
+    assert adrs.ok("doctor", "--strict") == "2 records in docs/adr: no findings"
+
+
+@pytest.mark.parametrize("path", ["0005-kiln.org", "0005-kiln.png", "5-kiln.txt", "0005-kiln/notes.txt"])
+def test_an_entry_that_cannot_be_read_raises_the_mark_and_is_named(adrs, path):
+    adrs.commit({f"docs/adr/{path}": "x"})
+    entry = f"docs/adr/{path.partition('/')[0]}"
+    assert [(found["rule"], found["paths"]) for found in adrs.json("doctor")["findings"]] == [("unread-entry", [entry])]
+    done = adrs.run("allocate", "new", "--dry-run")
+    assert done.out == "0006-new\n"
+    assert entry in done.err
+    adrs.commit({f"docs/adr/{path}": None})
+    assert adrs.json("next")["next"] == 6
+
+
+@pytest.mark.parametrize("folder", ["docs/adr", "handbook/decisions"])
+def test_no_readable_record_beside_numbered_entries_is_exit_2(repo, folder):
+    repo.commit(records(folder, [1, 2], "{:04}-t{}.org") | {f"{folder}/README.md": ""})
+    done = repo.run("doctor")
+    assert done.code == 2
+    assert f"{folder}/0001-t1.org" in done.err
+    assert repo.json("allocate", "new")["path"] == f"{folder}/0003-new.md"
+
+
+@pytest.mark.parametrize("words", [("doctor",), ("allocate", "new"), ("allocate", "new", "--dir", "pkg/adr")])
+def test_a_series_named_by_date_is_explained_and_not_numbered(repo, words):
+    repo.commit(records("pkg/adr", [1, 2], "202009{:02}-t{}.md"))
+    done = repo.run(*words)
+    assert done.code == 2
+    assert "named by date" in done.err
+    assert repo.git("status", "--short") == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "is_pointer"),
+    [
+        ("Moved to [ADR 1](0001-first.md).\n", True),
+        ("# Old name\n\nThis ADR was renamed after review. Please see 0001-first.md.\n", True),
+        ("See [the first](0001-first.md).\n", True),
+        ("# Redis\n\nWe moved the cache to Redis, for the reasons in 0001-first.md.\n", False),
+        ("# Redis\n\nUse Redis.\n\nSee 0001-first.md.\n", False),
+    ],
+)
+def test_only_what_says_where_it_went_is_a_pointer(adrs, text, is_pointer):
+    adrs.commit({"docs/adr/0002-other.md": text})
+    assert adrs.findings() == ([] if is_pointer else [("duplicate-number", 2)])
+
+
+def test_the_commit_hook_finds_the_same_series_in_the_index(repo):
+    repo.commit(records("pkg/rfd", [1, 2], "{:04}-t{}/README.adoc", "= T\n"))
+    repo.write({"pkg/rfd/0002-twin/README.adoc": "= Twin\n"})
+    repo.git("add", ".")
+    assert ("duplicate-number", 2) in repo.findings("--staged", "--new-only")
+
+
+def test_without_git_the_disk_is_searched(tmp_path):
+    folder = Repo(tmp_path)
+    folder.write(records("a/b/decisions", [1]) | records("node_modules/x/adr", [1]) | {"floodmark.toml": ""})
+    assert folder.ok("doctor") == "1 record in a/b/decisions: no findings"
