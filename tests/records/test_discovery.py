@@ -28,7 +28,10 @@ def listed(repo):
         (records("keps/sig-a", [77, 169, 420], "{}-t{}/README.md"), "keps/421-new/README.md"),
         (records("rfd", [1, 2], "{:04}/README.adoc", "= T\n"), "rfd/0003/README.adoc"),
         (records("rfcs/accepted", [1, 3]) | records("rfcs/proposed", [2]), "rfcs/proposed/0004-new.md"),
-        (records("docs/adr/2024", [1]) | records("docs/adr/oauth2", [2]) | records("docs/adr", [3]), "docs/adr/0004-new.md"),
+        (
+            records("docs/adr/2024", [1]) | records("docs/adr/oauth2", [2]) | records("docs/adr", [3]),
+            "docs/adr/0004-new.md",
+        ),
         (
             records("backlog/tasks", [2], "task-{} - t{}.md")
             | records("backlog/completed", [1], "task-{} - t{}.md")

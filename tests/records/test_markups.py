@@ -38,7 +38,9 @@ def test_the_title_and_status_are_read(suffix, text, newline):
     assert found.status == "accepted"
 
 
-@pytest.mark.parametrize("said", ["- **Priority**: P2", "The engine work is not finished yet", "Not yet accepted by anyone"])
+@pytest.mark.parametrize(
+    "said", ["- **Priority**: P2", "The engine work is not finished yet", "Not yet accepted by anyone"]
+)
 def test_words_that_name_no_status_give_none(said):
     assert metadata.extract(f"# T\n\n## Status\n\n{said}\n".encode()).status == ""
 
@@ -59,7 +61,9 @@ def test_links_are_read(repo, name, text):
 def series_of(name, text):
     """Three records, in which {n} is the number and {w} words of each one's own."""
     words = {1: "Wedge", 2: "Glaze", 3: "Fire"}
-    return {name.format(n=n, w=word.lower()): text.replace("{n}", str(n)).replace("{w}", word) for n, word in words.items()}
+    return {
+        name.format(n=n, w=word.lower()): text.replace("{n}", str(n)).replace("{w}", word) for n, word in words.items()
+    }
 
 
 @pytest.mark.parametrize(
@@ -112,7 +116,8 @@ NEIGHBOURS = series_of("docs/adr/000{n}-{w}.md", "# {n}. {w}\n\n## Context\n\n{w
 
 
 @pytest.mark.parametrize(
-    "place", ["docs/adr-template.md", "0000-template.md", "tools/adr_template.md", "docs/adr-templates/0000-template.md"]
+    "place",
+    ["docs/adr-template.md", "0000-template.md", "tools/adr_template.md", "docs/adr-templates/0000-template.md"],
 )
 def test_the_template_is_found_wherever_it_is_kept(repo, at, place):
     at(NOW)
@@ -127,7 +132,10 @@ def test_the_template_is_found_wherever_it_is_kept(repo, at, place):
     [
         {"docs/release-template.md": TEMPLATE},
         {"template.md": "# Title\n\n## Steps to reproduce\n"},
-        {"docs/adr/ADR-TEMPLATE.md": "# How to write one\n\n" + "".join(f"## Tip {n}\n{'words ' * 200}\n" for n in range(9))},
+        {
+            "docs/adr/ADR-TEMPLATE.md": "# How to write one\n\n"
+            + "".join(f"## Tip {n}\n{'words ' * 200}\n" for n in range(9))
+        },
         {"docs/adr/0000-adr-template.md": "# 0. Keep records\n\nDate: 2022-06-17\n\n## Context\n\nWe must.\n"},
     ],
 )

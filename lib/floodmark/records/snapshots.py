@@ -26,7 +26,7 @@ class Snapshot(Protocol):
         """The paths below a folder, at any depth; None if there is no such folder."""
 
     def documents(self, *, thorough: bool = False) -> list[str]:
-        """The project's documents, to look for series among. `thorough` also looks where that is slow."""
+        """The project's documents, to look for series among. `thorough` gives every file on disk, which is slow."""
 
     def metadata(self, folder: str, paths: Collection[str], *, remember: bool = True) -> list[Metadata]:
         """The metadata of a series' files, in order. Each series has one cache, so a sample is not remembered."""
@@ -73,7 +73,7 @@ class OnDisk:
                 )
             except GitError:
                 pass  # the survey says so; the disk still tells where the records are
-        return [path for path in walking.every_file(project.root) if layouts.is_document(path)]
+        return walking.every_file(project.root)
 
     def metadata(self, folder: str, paths: Collection[str], *, remember: bool = True) -> list[Metadata]:
         left_out = self._left_out

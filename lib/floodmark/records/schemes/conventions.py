@@ -88,7 +88,9 @@ def value_pattern(key: str, examples: list[Example]) -> str:
     if "\0" in pattern:
         is_numberish = key in NUMBER_KEYS or any(one.name and key == one.name.prefix for one in examples)
         return pattern if (is_numberish or agreeing >= 2) and 2 * agreeing >= len(patterns) else ""
-    is_a_setting = not _PEOPLE.search(key) and pattern != "true" and len(pattern) <= 40 and not re.search("[0-9]{4}", pattern)
+    is_a_setting = (
+        not _PEOPLE.search(key) and pattern != "true" and len(pattern) <= 40 and not re.search("[0-9]{4}", pattern)
+    )
     return pattern if is_a_setting and agreeing >= 3 and 5 * agreeing >= 4 * len(examples) else ""
 
 

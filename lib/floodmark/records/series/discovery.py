@@ -79,12 +79,12 @@ def _candidates(project: Project, documents: list[str], known: list[Sequence]) -
     settled = {folder for one in known for folder in one.series.folders}
     counts: dict[str, int] = {}
     for path in documents:
-        folder, _, filename = path.rpartition("/")
+        folder = path.rpartition("/")[0]
         if folder in settled:
             continue
         if place := layouts.split(path):
             counts[place.folder] = counts.get(place.folder, 0) + _weight(place.name)
-        elif names.is_dated(filename):
+        elif folder not in counts and folder_names.is_for_records(names.filename_of(folder)):  # dated, or unreadable
             counts.setdefault(folder, 0)
     homes: dict[str, int] = {"specs": 0} if (project.root / ".specify").is_dir() else {}
     for folder, count in counts.items():
@@ -129,23 +129,26 @@ def _is_series(project: Project, home: str, sequence: Sequence, snapshot: Snapsh
     if folder_names.is_not_the_projects(series.folder[len(home) :]) or sequences.is_excluded(project, series.folder):
         return False
     firm = [entry.name.number for entry in sequence.entries if not entries.is_weak(entry.name)]
-    if is_main and _is_vouched_for(sequence, firm):
+    if is_main and _is_vouched_for(sequence, firm, snapshot):
         return True
     # Notes *about* records are numbered too, but often twice.
     if not firm or (len(firm) > 5 and 10 * len(set(firm)) < 7 * len(firm)):
         return False
     if _is_named(home):
-        return len(firm) >= 3 or min(firm) <= 1
+        return min(firm) <= 1 or (len(firm) >= 2 and len(sequence.entries) >= 3)
     return _is_unmistakable(project, sequence, firm, snapshot)
 
 
-def _is_vouched_for(main: Sequence, firm: list[int]) -> bool:
+def _is_vouched_for(main: Sequence, firm: list[int], snapshot: Snapshot) -> bool:
     """By the tool that keeps it, or by a folder that could hardly hold anything else."""
     series = main.series
     if series.branches_hold_numbers or folder_names.is_backlog(series.folder):
         return True
-    has_records = series.is_dated or bool(firm) or len(main.entries) >= 3
-    return has_records and folder_names.is_for_records(names.filename_of(series.folder))
+    if not folder_names.is_for_records(names.filename_of(series.folder)):
+        return False
+    if main.entries:
+        return bool(firm) or len(main.entries) >= 3
+    return series.is_dated or bool(series.members(series.listing(snapshot)))
 
 
 def _is_unmistakable(project: Project, sequence: Sequence, firm: list[int], snapshot: Snapshot) -> bool:
