@@ -1,3 +1,5 @@
+"""The dashboard as Markdown, and as a page that a real browser opens from a file."""
+
 import os
 import re
 import shutil
@@ -8,35 +10,42 @@ from playwright.sync_api import sync_playwright
 from helpers import proposal
 
 HOSTILE = "<script>document.title = 'ran'</script> | <img src=x>"
+WAITING = "PROP-001-n1-101010"
 
 
 @pytest.fixture
 def busy(repo):
     for number in range(1, 121):
         stem = f"PROP-{number:03}-n{number}-101010"
-        fields = {"title": f'"{HOSTILE}"'} if number == 1 else {"title": f"Topic{number}x", "status": "accepted"}
+        status = "accepted" if number == 5 else "resolved"
+        fields = {"title": f'"{HOSTILE}"'} if number == 1 else {"title": f"Topic{number}x", "status": status}
         wrong_id = {"id": stem[:8]} if number > 60 else {}
-        repo.write({f"proposals/{stem}.md": proposal(stem, **fields, **wrong_id)})
-    sleeper = "PROP-121-z-101010"
+        repo.write({f"proposals/{stem}.md": proposal(stem, created="2020-01-01", **fields, **wrong_id)})
+    moved, sleeper = "PROP-121-z-101010", "PROP-122-z-101010"
+    repo.commit({f"proposals/{moved}.md": proposal(moved), "notes.md": "See PROP-121."})
+    repo.write({f"proposals/{moved}.md": None})
     repo.commit({f"proposals/{sleeper}.md": proposal(sleeper, status="deferred", deferred_until="2020-01-01")})
     repo.branch("side", {"proposals/PROP-123-theirs-101010.md": ""})
     repo.branch("rival", {"proposals/PROP-002-rival-101010.md": ""})
     repo.ok("allocate", "later", "--reserve")
+    repo.ok("ask", "add", "Rotate the key?")
     repo.ok("report")
     return repo
 
 
-def test_markdown_is_most_urgent_first_and_caps_everything_but_errors(busy):
+def test_markdown_is_most_urgent_first_and_gives_one_fix_once(busy):
     text = busy.read("reports/dashboard.md")
     assert re.findall("^## (.*)", text, re.MULTILINE) == [
-        "Integrity errors", "Waiting for a decision", "Woken deferrals", "Held elsewhere", "Warnings", "The sequence", "The rest",
+        "Collisions", "Errors", "Waiting for a decision", "Woken deferrals", "Accepted, and not done yet",
+        "Held elsewhere", "The sequence of proposals", "The rest", "Words",
     ]  # fmt: skip
-    assert text.count("floodmark migrate") == 60
-    assert "69 more are left out" in text
+    assert text.count("floodmark migrate") == 1
+    assert len(set(re.findall(r"\]\(\.\./proposals/(.*?)\)", text))) == 121
     assert "<script>" not in text
 
 
 def test_the_page_in_a_real_browser(busy):
+    """One test, since the fixture and the browser take far longer than all of the steps."""
     chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if chromium is None and not os.environ.get("CI"):
         pytest.skip("there is no chromium on the PATH")
@@ -47,32 +56,102 @@ def test_the_page_in_a_real_browser(busy):
         page.on("pageerror", lambda error: problems.append(error.message))
         page.on("request", lambda request: requests.append(request.url))
         page.goto(address)
+        for step in (first_screen, tiles, commands, long_lists, picture, search, status_filter):
+            step(page)
+        assert problems == []
+        assert requests == [address]
+        going_back(page, (busy.path / "README.md").as_uri())
 
-        def visible(section):
-            return page.locator(f"#{section} li:visible").count()
 
-        assert page.title() == "project · floodmark"
-        assert page.inner_text("#waiting li b") == HOSTILE
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
-        assert visible("errors") == 60
-        assert visible("rest") == 50
-        assert page.inner_text("#rest .more span") == "69 more left out."
-        cells = {
-            state: page.locator(f".cells .{state}").all_inner_texts()
-            for state in ("colliding", "spent", "elsewhere", "reserved")
-        }
-        assert cells == {"colliding": ["2"], "spent": ["122"], "elsewhere": ["123"], "reserved": ["124"]}
-        page.fill("#search", "topic3X")
-        assert visible("errors") == 60
-        assert visible("waiting") == 0
-        assert page.locator("#rest li:visible b").all_inner_texts() == ["Topic3x"]
-        page.select_option("#status", "proposed")
-        assert page.is_visible("#nothing")
-        page.fill("#search", "")
-        assert visible("waiting") == 1
-        assert visible("rest") == 0
-        page.select_option("#status", "")
-        page.click("#rest button")
-        assert visible("rest") == 119
-    assert problems == []
-    assert requests == [address]
+def first_screen(page):
+    assert page.title() == "project · floodmark"
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert page.locator("#collisions h3").bounding_box()["y"] < 700
+    assert page.inner_text("#collisions h3") == "PROP-002"
+    assert page.locator("#collisions .holder > .tag").all_inner_texts() == ["keeps it", "moves"]
+    assert page.inner_text("#waiting a.title") == HOSTILE
+    assert page.get_attribute("#waiting a.title", "href") == f"../proposals/{WAITING}.md"
+    assert {"spent", "woken", "unseen"} <= set(page.locator("#words dt").all_inner_texts())
+
+
+def tiles(page):
+    counts = {tile.get_attribute("href"): tile.locator("b").inner_text() for tile in page.locator("nav a").all()}
+    assert counts.pop("#sequence") == "121"
+    assert counts == {"#collisions": "1", "#errors": "60", "#waiting": "2", "#woken": "1", "#accepted": "1", "#elsewhere": "2"}  # fmt: skip
+    assert {section: page.inner_text(f"{section} h2 small") for section in counts} == counts
+    page.click("nav a[href='#woken']")
+    assert 0 <= page.locator("#woken h2").bounding_box()["y"] < 100
+
+
+def commands(page):
+    item = page.locator("#waiting li[data-key='1']")
+    assert item.locator(".command span").all_inner_texts() == ["Accept", "Defer", "Dismiss"]
+    assert page.locator(".command").count() == page.locator(".command button.copy").count()
+    assert page.inner_text("#waiting em") == "Replace <ANSWER> before you run it."
+    item.locator("a.title").focus()
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    item.get_by_text("Copied").wait_for()
+    page.focus("#search")
+    page.keyboard.press("ControlOrMeta+v")
+    assert page.input_value("#search") == f"floodmark act defer {WAITING}"
+    page.fill("#search", "")
+
+
+def long_lists(page):
+    assert page.locator("#errors li").count() == 1
+    assert page.locator("#errors a").count() == 60
+    assert page.locator("#rest li:visible").count() == 20
+    page.click("#rest .more button")
+    assert page.inner_text("#rest .more span") == "38 more"
+    page.click("#rest .more button")
+    assert page.locator("#rest li:visible").count() == 118
+
+
+def picture(page):
+    states = ("colliding", "spent", "elsewhere", "reserved")
+    cells = {state: page.locator(f".cells .{state}").all_inner_texts() for state in states}
+    assert cells == {"colliding": ["2"], "spent": ["121"], "elsewhere": ["123"], "reserved": ["124"]}
+    assert page.eval_on_selector(".cells", "cells => cells.scrollHeight <= cells.clientHeight")
+    page.click(".cells .spent")
+    story = page.locator(".story p").all_inner_texts()
+    assert story == ["121 spent", "It was PROP-121-z-101010", "Now PROP-122-z-101010", "Cited by notes.md"]
+    for key in ("ArrowRight", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    assert "Held by side" in page.inner_text(".story")
+
+
+def found(page, typed):
+    page.fill("#search", typed)
+    return page.locator("#results li:visible .id").all_inner_texts()
+
+
+def search(page):
+    stem = "PROP-019-n19-101010"
+    for typed in ("19", "019", "#19", "prop-19", "PROP 19", "prop19", "19 1010", f"{stem}.md", f"proposals\\{stem}.md"):
+        assert found(page, typed)[0] == stem, typed
+    assert found(page, "prop-19") == [stem]
+    assert found(page, "prop-123") == ["PROP-123"]
+    assert found(page, "topic3X") == ["PROP-003-n3-101010"]
+    assert page.locator("#results li").bounding_box()["y"] - page.locator("#search").bounding_box()["y"] < 150
+    for elsewhere_in_a_row in ("old", "floodmark", "decided", "adr-19"):
+        assert found(page, elsewhere_in_a_row) == []
+    assert page.inner_text("#results h2") == "Nothing matches"
+    page.fill("#search", "")
+
+
+def status_filter(page):
+    page.select_option("#status", "accepted")
+    assert page.locator("#results .id").all_inner_texts() == ["PROP-005-n5-101010"]
+    assert page.is_visible("#collisions li")
+    assert page.is_visible("#errors li")
+
+
+def going_back(page, somewhere_else):
+    page.fill("#search", "topic5")
+    page.goto(somewhere_else)
+    page.go_back()
+    assert page.input_value("#search") == "topic5"
+    assert page.locator("#results .id").all_inner_texts() == ["PROP-005-n5-101010"]
+    page.click("nav a[href='#waiting']")
+    assert page.is_visible("#waiting")

@@ -35,3 +35,17 @@ def test_a_slow_report_holds_up_no_one_and_never_overwrites_a_newer_one(repo, tm
     assert finish(slow).code == 0
     assert "Newer" in repo.read("reports/dashboard.md")
     assert (repo.path / "reports/integrity.md").exists()
+
+
+@posix_only
+def test_a_refresh_that_overtakes_a_report_does_not_undo_its_options(repo, tmp_path):
+    repo.commit({f"proposals/{STEM}.md": proposal(STEM, title="Older")})
+    repo.ok("report")
+    slow = stalled_report(repo, tmp_path / "bin", "--base", "main")
+    try:
+        repo.ok("patch", "1", "--set", "title=Newer")
+    finally:
+        (tmp_path / "bin/go").touch()
+    assert finish(slow).code == 0
+    assert "Newer" in repo.read("reports/dashboard.md")
+    assert '{"base": "main"}' in repo.read("reports/dashboard.md")

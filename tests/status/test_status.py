@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import shutil
 from datetime import datetime
 
@@ -34,10 +35,41 @@ def test_status_says_what_waits_and_why(waiting):
     waiting.ok("ask", "add", "Rotate the key?")
     assert waiting.ok("status").splitlines() == [
         "project: 3 waiting, 3 unseen",
-        f"  {B}: A title (proposed, and not decided, 9d, pinned, unseen)",
+        f"  {B}: A title (proposed, and not decided, pinned, unseen)",
         f"  {A}: A title (proposed, and not decided, 9d, unseen)",
         "  MP-20260310-0: Rotate the key? (a question with no answer yet, 0d, unseen)",
     ]
+
+
+def test_an_archived_proposal_does_not_wait(waiting):
+    waiting.write({f"proposals/{A}.md": None, f"proposals/archive/{A}.md": proposal(A)})
+    assert flagged(waiting, "id") == [B]
+
+
+def test_accepted_work_is_its_own_group_until_it_is_resolved(waiting):
+    waiting.commit(waiting.adr(1, "final"))
+    waiting.ok("act", "accept", A)
+    assert flagged(waiting, "id", "accepted") == [A]
+    assert f"accepted, and not done yet: {A}" in waiting.ok("status")
+    waiting.ok("act", "resolve", A)
+    assert flagged(waiting, "id", "accepted") == []
+
+
+def test_each_action_on_offer_runs_as_it_stands(waiting):
+    waiting.ok("ask", "add", "When?", "--option", "this week", "--option", "later")
+    waiting.commit()
+    actions = [action for item in waiting.json("status")["waiting"] if item["id"] != B for action in item["actions"]]
+    assert [action["label"] for action in actions] == ["accept", "defer", "dismiss", "answer", "answer"]
+    for action in actions[:4]:
+        waiting.ok(*shlex.split(action["command"])[1:])
+
+
+def test_many_findings_with_one_fix_are_one_line(waiting):
+    for stem in (A, B):
+        waiting.write({f"proposals/{stem}.md": proposal(stem, id=stem[:8])})
+    said = waiting.ok("status")
+    assert said.startswith("project: 2 errors")
+    assert said.count("floodmark migrate") == 1
 
 
 def test_seen_is_not_done_and_counting_marks_nothing(waiting):
@@ -130,5 +162,5 @@ def test_session_start_keeps_to_its_budget_and_loses_no_mail(waiting, tmp_path, 
     assert max(map(len, briefings)) < 9000
     assert [sum(letter * 3000 in text for text in briefings) for letter in "xyz"] == [1, 1, 1]
     assert all(
-        part in briefings[0] for part in (B, "more: floodmark doctor", "more: floodmark list", "other: 1 waiting")
+        part in briefings[0] for part in (B, "more: floodmark doctor", "more: floodmark list", "1 other project")
     )

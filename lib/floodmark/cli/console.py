@@ -8,7 +8,6 @@ import os
 import re
 import sys
 
-from floodmark.cli.verbs import TABLE
 from floodmark.render import lines
 
 TYPE_CHECKING = False  # importing typing would slow the write hook
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
     from floodmark.cli.progress_bar import ProgressBar
     from floodmark.render.reply import Reply
 
-DOOR = "FLOODMARK_DOOR"
 SESSIONS = "FLOODMARK_SESSIONS"
 """The nox door sets this to a JSON object: for each verb that has a session, the session's name."""
 _bars: list[ProgressBar] = []
@@ -81,8 +79,6 @@ def _say(text: list[str]) -> None:
 
 
 def _nox_sessions() -> dict[str, str]:
-    if SESSIONS not in os.environ and os.environ.get(DOOR) == "nox":
-        return {verb: verb for verb in TABLE}
     try:
         return dict(json.loads(os.environ.get(SESSIONS, "{}")))
     except (ValueError, TypeError):  # someone else set it

@@ -44,7 +44,11 @@ def parse(words: list[str]) -> argparse.Namespace:
         from floodmark.config import suggestion
 
         raise UsageError(f"unknown verb '{verb}'", suggestion(verb, TABLE))
-    return parser_of(verb).parse_intermixed_args(words[1:])
+    parser = parser_of(verb)
+    args, left_over = parser.parse_known_args(words[1:])
+    if left_over:  # perhaps words on both sides of an option. Only then is the slower way needed
+        return parser.parse_intermixed_args(words[1:])
+    return args
 
 
 def module_name(verb: str) -> str:

@@ -43,7 +43,7 @@ def for_agent(lines: list[str], event: Event) -> list[str]:
 
 def _this_project(here: Overview) -> list[str]:
     """Drafts wait for their writers, not for a decision, so the first line only counts them."""
-    troubles = [status.error_line(finding) for finding in here.errors]
+    troubles = status.trouble_lines(here)
     undecided = [item for item in (*here.waiting, *here.woken) if item.status not in ("draft", "drafting")]
     return [
         f"floodmark: {here.name}: {status.headline(here)}",

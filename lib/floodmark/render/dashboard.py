@@ -1,91 +1,75 @@
-"""The dashboard, as Markdown and as one offline page. Both show the most urgent first."""
+"""The dashboard as one page, which works from a file and asks nothing of the network."""
 
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.checks.run import Examined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from floodmark.checks.entries import label
+from floodmark.checks.findings import blanks
 from floodmark.numbering.survey import some
-from floodmark.render import status, tables
-from floodmark.render.wording import counted, days
-from floodmark.status import number_map
-from floodmark.status.number_map import STATES, Run
-from floodmark.status.pending import Item, Overview
+from floodmark.records import layouts, markups
+from floodmark.render import problems, status, stories
+from floodmark.render.page import Page
+from floodmark.render.wording import counted
+from floodmark.status.items import NO_STATUS
+from floodmark.status.pending import Overview
 
-_CAP = 50
-_MOST_CELLS, _LONGEST_RUN = 600, 8
-_MEANINGS = dict(zip(STATES, ("here", "held elsewhere", "reserved", "spent", "colliding"), strict=True))
-
-
-class _Picture(NamedTuple):
-    folder: str
-    next_id: str
-    counts: dict[str, int]
-    cells: list[Run]
+_SHOWN_AT_FIRST = 20
 
 
-def as_markdown(overview: Overview) -> str:
-    escape = tables.escape
-    findings = ("files", "reason", "fix")
-    items = ("id", "title", "why", "age", "command")
-    pictures = [_picture(overview, part) for part in overview.verdict.examined]
-    parts = [
-        f"# {escape(overview.name)}",
-        f"{status.headline(overview).capitalize()}. A snapshot of {overview.today}; `floodmark status` refreshes it.",
-        _section("Integrity errors", findings, [(", ".join(f.paths), f.message, f.fix) for f in overview.errors], None),
-        _section("Waiting for a decision", items, [_row(item) for item in overview.waiting]),
-        _section("Woken deferrals", items, [_row(item) for item in overview.woken]),
-        _section("Held elsewhere", ("number", "held by"), [(h.id, some(h.claim.held_by)) for h in overview.elsewhere]),
-        _section("Warnings", findings, [(", ".join(f.paths), f.message, f.fix) for f in overview.warnings]),
-        _section(
-            "The sequence",
-            ("series", "next", *_MEANINGS.values()),
-            [(one.folder, one.next_id, *one.counts.values()) for one in pictures],
-        ),
-        _section(
-            "The rest", ("id", "title", "status", "note"), [(i.id, i.title, i.status, i.why) for i in overview.rest]
-        ),
-    ]
-    return "\n\n".join(filter(None, parts)) + "\n"
+class Tile(NamedTuple):
+    section: str
+    size: int
+    label: str
+    tone: str = ""
 
 
-def as_html(overview: Overview) -> str:
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
+def as_html(page: Page) -> str:
+    overview = page.overview
     loader = FileSystemLoader(Path(__file__).with_name("templates"))
     jinja = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    jinja.filters.update(counted=counted, some=some, marks=status.marks)
-    statuses = Counter(item.status for item in (*overview.waiting, *overview.woken, *overview.rest))
+    jinja.filters.update(
+        blanks=blanks,
+        counted=counted,
+        identity=layouts.identity,
+        label=label,
+        link=page.link,
+        marks=status.marks,
+        next_words=status.next_words,
+        some=some,
+    )
+    jinja.globals.update(problems=problems, stories=stories, cap=_SHOWN_AT_FIRST, NO_STATUS=NO_STATUS)
+    items = (*overview.waiting, *overview.woken, *overview.accepted, *overview.rest)
     return jinja.get_template("dashboard.html").render(
+        page=page,
         overview=overview,
-        pictures=[_picture(overview, part) for part in overview.verdict.examined],
-        statuses=sorted(statuses.items()),
-        meanings=_MEANINGS,
-        cap=_CAP,
+        tiles=_tiles(overview),
+        statuses=sorted(Counter(item.status for item in items).items()),
+        suffixes=markups.SUFFIXES,
+        labels={part.inventory.series.name: part.inventory.labels() for part in overview.verdict.examined},
     )
 
 
-def _row(item: Item) -> Sequence[object]:
-    return item.id, item.title, ", ".join((item.why, *status.marks(item))), days(item.age_days), item.command
+def _tiles(overview: Overview) -> list[Tile]:
+    """The rarer kinds have a tile only when there are any."""
+    errors, warnings = problems.noun(overview, "error"), problems.noun(overview, "warning")
+    every = [
+        _plural(Tile("collisions", len(overview.collisions), "collision", "bad")),
+        _plural(Tile("outliers", len(overview.outliers), "outlier", "bad")),
+        _plural(Tile("errors", problems.count(overview.other_errors), errors, "bad")),
+        Tile("waiting", len(overview.waiting), "waiting", "due"),
+        Tile("woken", len(overview.woken), "woken", "due"),
+        Tile("accepted", len(overview.accepted), "accepted, to do"),
+        Tile("elsewhere", len(overview.elsewhere), "held elsewhere"),
+        _plural(Tile("warnings", problems.count(overview.other_warnings), warnings)),
+        _plural(Tile("sequence", overview.verdict.records, "record")),
+    ]
+    return [tile for tile in every if tile.size or tile.section not in ("outliers", "woken", "accepted")]
 
 
-def _section(title: str, headers: Sequence[str], rows: Sequence[Sequence[object]], cap: int | None = _CAP) -> str:
-    if not rows:
-        return ""
-    left_out = len(rows) - len(rows[:cap])
-    more = f"\n\n{left_out:,} more are left out here; dashboard.html has them all." if left_out else ""
-    return f"## {title}\n\n{tables.markdown(headers, rows[:cap])}{more}"
-
-
-def _picture(overview: Overview, part: Examined) -> _Picture:
-    """One cell a number, except that a long series folds its long runs."""
-    runs, survey = number_map.runs(overview, part), part.survey
-    counts = {state: sum(run.size for run in runs if run.state == state) for state in STATES}
-    is_long = sum(counts.values()) > _MOST_CELLS
-    cells = []
-    for run in runs:
-        folded = is_long and run.size > _LONGEST_RUN
-        cells += [run] if folded else [Run(number, number, run.state) for number in range(run.first, run.last + 1)]
-    next_id = survey.series.naming(survey.tree or survey.history).short_id(survey.next)
-    return _Picture(survey.series.folder or "the root", next_id, counts, cells)
+def _plural(tile: Tile) -> Tile:
+    if tile.size == 1:
+        return tile
+    return tile._replace(label=f"{tile.label}s")

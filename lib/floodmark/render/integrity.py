@@ -1,30 +1,32 @@
 """The integrity report, as Markdown and as JSON."""
 
-import json
-
-from floodmark.checks.run import Verdict
-from floodmark.numbering.next_number import NextNumber
+from floodmark.render import markdown, refusal, tables
 from floodmark.render import next_number as next_view
-from floodmark.render import tables
 from floodmark.render import verdict as verdict_view
+from floodmark.render.page import Page
+
+_NO_SERIES = "no numbered records were found, so nothing was checked"
 
 
-def as_json(verdict: Verdict, outlooks: list[NextNumber], generator: str) -> str:
-    each = [next_view.as_json(one) for one in outlooks]
-    whole = {"schema": 1, "generator": generator, **verdict_view.as_json(verdict)}
+def as_json(page: Page) -> dict[str, object]:
+    verdict = page.overview.verdict
+    each = [next_view.as_json(one) for one in page.numbers]
+    whole = verdict_view.as_json(verdict)
+    if not verdict.examined:
+        whole |= refusal.as_json(_NO_SERIES, "; or ".join(command for _, command in page.start))
     if len(each) == 1:  # a reader of the usual one series need not look inside `series`
         whole |= {key: value for key, value in each[0].items() if key not in ("name", "dir")}
-    whole["series"] = each
-    return json.dumps(whole, indent=2) + "\n"
+    return whole | {"series": each}
 
 
-def as_markdown(verdict: Verdict, outlooks: list[NextNumber]) -> str:
-    rows = [(f.severity, f.rule, ", ".join(f.paths), f.message, f.fix) for f in verdict.findings]
-    parts = [
+def as_markdown(page: Page) -> str:
+    overview = page.overview
+    summary = verdict_view.summary(overview.verdict) if overview.verdict.examined else _NO_SERIES.capitalize()
+    return markdown.document(
         "# Integrity report",
-        tables.escape(verdict_view.summary(verdict)) + ".",
-        "## Findings",
-        tables.markdown(("severity", "rule", "files", "reason", "fix"), rows),
-        *(next_view.as_markdown(one) for one in outlooks),
-    ]
-    return "\n\n".join(parts) + "\n"
+        tables.escape(summary) + ".",
+        *markdown.urgent(page),
+        markdown.findings(page, "warning", overview.other_warnings),
+        markdown.how_to_start(page),
+        *(next_view.as_markdown(one) for one in page.numbers),
+    )

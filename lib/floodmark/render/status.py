@@ -2,12 +2,18 @@
 
 from pathlib import Path
 
-from floodmark.checks.findings import Finding
+from floodmark.checks.entries import Entry, label
+from floodmark.numbering.survey import some
+from floodmark.records import layouts
+from floodmark.render import problems
+from floodmark.render.lines import BOLD, RED, coloured, joined
 from floodmark.render.reply import Reply
 from floodmark.render.verdict import finding_json
 from floodmark.render.wording import counted, days, shortened
 from floodmark.status.all_projects import Known
-from floodmark.status.pending import Item, Overview
+from floodmark.status.items import Item
+from floodmark.status.number_map import NumberMap
+from floodmark.status.pending import Jump, Overview
 
 EVERYTHING = "floodmark list, and floodmark ask list"
 _SHOWN = 5
@@ -19,7 +25,7 @@ def here(overview: Overview, mail: int, seen: list[str]) -> Reply:
 
 
 def everywhere(known: list[Known], mail: dict[str, int], seen: list[str]) -> Reply:
-    lines = [project_line(project) for project in known] + mailbox_lines(mail)
+    lines = [_project_line(project) for project in known] + _mailbox_lines(mail)
     if any(project.trouble for project in known):
         lines.append("drop a project from this list with: floodmark status --forget PATH")
     if not lines:
@@ -37,13 +43,17 @@ def headline(overview: Overview, mail: int = 0) -> str:
     unseen = sum(item.unseen for item in items)
     stale = sum(item.stale for item in items)
     phrases = {
-        counted(len(overview.errors), "error"): overview.errors,
+        counted(len(overview.collisions), "collision"): overview.collisions,
+        counted(len(overview.outliers), "outlier"): overview.outliers,
+        counted(problems.count(overview.other_errors), problems.noun(overview, "error")): overview.other_errors,
         f"{len(overview.waiting):,} waiting": overview.waiting,
         f"{len(overview.woken):,} woken": overview.woken,
         f"{unseen:,} unseen": unseen,
         f"{stale:,} stale": stale,
+        f"{len(overview.accepted):,} accepted and not done": overview.accepted,
         f"{counted(len(overview.elsewhere), 'number')} held elsewhere": overview.elsewhere,
         counted(mail, "message"): mail,
+        "not everything could be checked": overview.is_incomplete,
     }
     said = [phrase for phrase, applies in phrases.items() if applies]
     if not (overview.is_pending or mail):
@@ -51,12 +61,25 @@ def headline(overview: Overview, mail: int = 0) -> str:
     return ", ".join(said)
 
 
+def next_words(numbers: NumberMap) -> str:
+    if not numbers.series.options.sequential:
+        return "its numbers come from elsewhere"
+    if not numbers.next_id:
+        return "allocate stops at an outlier"
+    return f"next is {numbers.next_id}"
+
+
+def trouble_lines(overview: Overview) -> list[str]:
+    """A line for each collision, outlier and error, in that order."""
+    return [
+        *map(_collision_line, overview.collisions),
+        *map(_outlier_line, overview.outliers),
+        *map(_error_line, overview.other_errors),
+    ]
+
+
 def marks(item: Item) -> list[str]:
     return [word for word in ("pinned", "unseen", "stale") if getattr(item, word)]
-
-
-def error_line(finding: Finding) -> str:
-    return f"error: {', '.join(finding.paths) or finding.rule}: {finding.message}; fix: {finding.fix}"
 
 
 def item_line(item: Item) -> str:
@@ -64,34 +87,79 @@ def item_line(item: Item) -> str:
     return f"{item.id}: {shortened(item.title, _LONGEST_TITLE)} ({facts})"
 
 
-def project_line(known: Known) -> str:
+def _project_line(known: Known) -> str:
     if known.overview is None:
         return f"{known.root}: cannot be read: {known.trouble}"
     return f"{known.root}: {headline(known.overview)}"
 
 
-def mailbox_lines(mail: dict[str, int]) -> list[str]:
+def _mailbox_lines(mail: dict[str, int]) -> list[str]:
     return [f"mail for {name}: {counted(count, 'message')}" for name, count in mail.items()]
+
+
+def _collision_line(entry: Entry) -> str:
+    holders = []
+    for holder in entry.holders:
+        where = f" on {some(list(holder.refs), 2)}" if holder.refs else ""
+        holders.append(f"{layouts.identity(holder.path)}{where} ({problems.fate(holder)})")
+    said = "; ".join(holders) or entry.message
+    return joined(coloured(f"collision at {label(entry.findings[0])}", RED), f": {said}; fix: {entry.fix}")
+
+
+def _outlier_line(jump: Jump) -> str:
+    fix = f"add {jump.number} to ignore_numbers in the config, or go on from it: {jump.accept}"
+    return joined(coloured(f"outlier {jump.id}", RED), f": {jump.where}; fix: {fix}")
+
+
+def _error_line(entry: Entry) -> str:
+    where = some([place.label for place in problems.places(entry) if place.label], 2) or entry.rule
+    return joined(coloured("error", RED), f": {where}: {entry.message}; fix: {entry.fix}")
 
 
 def _as_text(overview: Overview, mail: int) -> list[str]:
     items = [*overview.waiting[:_SHOWN], *overview.woken[:_SHOWN]]
-    lines = [*map(error_line, overview.errors), *map(item_line, items)]
+    lines = [*trouble_lines(overview), *map(item_line, items)]
     if left_out := len(overview.waiting) + len(overview.woken) - len(items):
         lines.append(f"and {left_out:,} more: {EVERYTHING}")
+    if overview.accepted:
+        lines.append(f"accepted, and not done yet: {some([item.id for item in overview.accepted])}")
     if mail:
         lines.append("read the mail with: floodmark mail read")
-    return [f"{overview.name}: {headline(overview, mail)}", *(f"  {line}" for line in lines)]
+    opening = joined(coloured(overview.name, BOLD), f": {headline(overview, mail)}")
+    return [opening, *(joined("  ", line) for line in lines)]
 
 
 def _as_json(overview: Overview) -> dict[str, object]:
     return {
         "name": overview.name,
         "records": overview.verdict.records,
+        "collisions": [finding_json(entry.findings[0]) for entry in overview.collisions],
+        "outliers": [_outlier_json(jump) for jump in overview.outliers],
         "errors": [finding_json(finding) for finding in overview.errors],
-        "waiting": [item._asdict() for item in overview.waiting],
-        "woken": [item._asdict() for item in overview.woken],
-        "elsewhere": [{"series": held.series, **held.claim._asdict()} for held in overview.elsewhere],
+        "waiting": list(map(_item_json, overview.waiting)),
+        "woken": list(map(_item_json, overview.woken)),
+        "accepted": list(map(_item_json, overview.accepted)),
+        "elsewhere": [{"series": held.series.name, **held.claim._asdict()} for held in overview.elsewhere],
+    }
+
+
+def _outlier_json(jump: Jump) -> dict[str, object]:
+    return {"series": jump.series.name, "number": jump.number, "where": jump.where}
+
+
+def _item_json(item: Item) -> dict[str, object]:
+    return {
+        "id": item.id,
+        "title": item.title,
+        "status": item.status,
+        "age_days": item.age_days,
+        "why": item.why,
+        "command": item.command,
+        "actions": [action._asdict() for action in item.actions],
+        "path": item.path,
+        "unseen": item.unseen,
+        "stale": item.stale,
+        "pinned": item.pinned,
     }
 
 

@@ -1,7 +1,6 @@
 """Tables for terminals and for Markdown, in which a user's text stays text."""
 
 import re
-import shutil
 from collections.abc import Iterable, Sequence
 
 from floodmark.render import lines
@@ -12,6 +11,10 @@ _WIDTH_OF_A_PIPE = 160
 _BETWEEN_COLUMNS = 2
 _NARROWEST = 8
 _READABLE = 24
+
+
+class Markdown(str):
+    """A cell that is Markdown already."""
 
 
 def terminal(headers: Sequence[str], rows: Iterable[Sequence[object]], *, cut: bool = False) -> list[str]:
@@ -34,13 +37,15 @@ def terminal(headers: Sequence[str], rows: Iterable[Sequence[object]], *, cut: b
 
 def terminal_width() -> int:
     """COLUMNS, else the terminal's own."""
+    import shutil
+
     return shutil.get_terminal_size((_WIDTH_OF_A_PIPE, 24)).columns or _WIDTH_OF_A_PIPE
 
 
 def markdown(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     from tabulate import tabulate
 
-    cells = [[escape(_cell(value)) for value in row] for row in rows]
+    cells = [[_markdown_cell(value) for value in row] for row in rows]
     if not cells:
         return "None."
     table = tabulate(cells, headers, "github", disable_numparse=True)
@@ -50,7 +55,7 @@ def markdown(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def escape(text: str) -> str:
     """The text as Markdown, on one line."""
-    plain = one_line(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    plain = lines.shown(one_line(text)).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return _MARKUP.sub(r"\\\g<0>", plain)
 
 
@@ -85,6 +90,12 @@ def _width(text: str) -> int:
     from wcwidth import wcswidth
 
     return int(wcswidth(text))
+
+
+def _markdown_cell(value: object) -> str:
+    if isinstance(value, Markdown):
+        return value
+    return escape(_cell(value))
 
 
 def _cell(value: object) -> str:

@@ -9,21 +9,27 @@ from floodmark.project import REPORTS, Project
 from floodmark.records.store import Inventory
 from floodmark.support import files, git
 
-_ASKED_AT_ONCE = 200
+_SAMPLE = 200
 
 
-def exposed_reports(project: Project, verdict: Verdict) -> list[str]:
-    """If any record is ignored, the reports that are not, from the top level."""
+def ignored_records(project: Project, verdict: Verdict) -> set[str]:
+    """An empty series counts by the record that it would get."""
+    found: set[str] = set()
+    if project.repo:
+        try:
+            for part in verdict.examined:
+                found.update(_ignored_in(project.repo, project.git_prefix, part.inventory))
+        except GitError as error:
+            project.note(f"could not tell whether the records are ignored: {error.message}")
+    return found
+
+
+def exposed_reports(project: Project) -> list[str]:
+    """The reports that git does not ignore, from the top level."""
     if project.repo is None:
         return []
     own = [project.git_prefix + path for path in REPORTS]
-    try:
-        if not any(_has_ignored(project.repo, project.git_prefix, part.inventory) for part in verdict.examined):
-            return []
-        ignored = git.ignored(project.repo, own)
-    except GitError as error:
-        project.note(f"could not tell whether the records are ignored: {error.message}")
-        return []
+    ignored = git.ignored(project.repo, own)
     return [path for path in own if path not in ignored]
 
 
@@ -38,11 +44,13 @@ def exclude(project: Project, paths: list[str]) -> None:
             files.append_line(listing, pattern)
 
 
-def _has_ignored(repo: git.Repo, prefix: str, inventory: Inventory) -> bool:
-    """check-ignore walks the whole index for each path, so it is asked only about those that ls-files leaves out."""
-    folder = prefix + inventory.series.folder
-    visible = set(git.listed_files(repo, folder, "--cached", "--others", "--exclude-standard"))
-    records = [prefix + path for path in inventory.held] or [posixpath.join(folder, "a-record")]
-    unlisted = [path for path in records if path not in visible]
-    starts = range(0, len(unlisted), _ASKED_AT_ONCE)
-    return any(git.ignored(repo, unlisted[start : start + _ASKED_AT_ONCE]) for start in starts)
+def _ignored_in(repo: git.Repo, prefix: str, inventory: Inventory) -> list[str]:
+    """check-ignore walks the whole index for each path, so it only confirms a sample of what ls-files leaves out."""
+    visible: set[str] = set()
+    for folder in (inventory.series.folder, *inventory.series.options.also):
+        visible.update(git.listed_files(repo, prefix + folder, "--cached", "--others", "--exclude-standard"))
+    records = list(inventory.held) or [posixpath.join(inventory.series.folder, "a-record")]
+    unlisted = [path for path in records if prefix + path not in visible]
+    if unlisted and git.ignored(repo, [prefix + path for path in unlisted[:_SAMPLE]]):
+        return unlisted
+    return []

@@ -1,43 +1,55 @@
-"""Examining a project, and putting the answer into its report files."""
+"""Examining a project without the lock, and putting the answer into its report files under it."""
 
+import json
 from collections.abc import Callable
-from functools import cache
+from typing import NamedTuple
 
-from floodmark.checks.run import Verdict, doctor
-from floodmark.numbering import claiming, next_number
+from floodmark.errors import RefusalError
 from floodmark.project import Project
-from floodmark.render import dashboard, integrity
-from floodmark.reporting import privacy, stamp, turns
+from floodmark.render import dashboard_markdown, integrity
+from floodmark.render.page import Page
+from floodmark.reporting import pages, privacy, stamp, turns
+from floodmark.reporting.stamp import Recipe
 from floodmark.status import pending
 from floodmark.support import files, progress
 
 
-def publish(project: Project, paths: list[str], base: str | None) -> None:
-    """The lock is held only while the files are replaced, so no other verb waits for the examination."""
+class Prepared(NamedTuple):
+    turn: int
+    contents: dict[str, bytes]
+    exposed: list[str]
+    """The reports that git would offer to commit, although it ignores the records that they quote."""
+
+
+def prepare(project: Project, recipe: Recipe, paths: list[str], *, require_base: bool) -> Prepared:
+    for path in paths:
+        _check_destination(project, path)
     turn = turns.take(project)
-    verdict = doctor(project, base=base, all_refs=True)
-    contents = _contents(project, verdict, paths)
-    exposed = privacy.exposed_reports(project, verdict)
-    with project.lock():
-        privacy.exclude(project, exposed)
-        files.sweep(project.writable(project.root / "reports"))
-        for path in turns.claim(project, turn, paths):
-            _put(project, path, contents[path])
+    verdict = pending.examine(project, recipe.base, require_base=require_base)
+    ignored = privacy.ignored_records(project, verdict)
+    page = pages.of(project, verdict, ignored)
+    contents = {}
+    for path in progress.track(paths, "writing reports"):
+        contents[path] = _MAKERS[path](page, recipe).encode("utf-8", "backslashreplace")
+    return Prepared(turn, contents, privacy.exposed_reports(project) if ignored else [])
 
 
-def _contents(project: Project, verdict: Verdict, paths: list[str]) -> dict[str, bytes]:
-    for part in verdict.examined:
-        claiming.add_remote_as_last_fetched(part.survey)
-    numbers = [next_number.of(part.survey, part.branches) for part in verdict.examined]
-    overview = cache(lambda: pending.gather(project, verdict))
-    makers: dict[str, Callable[[], str]] = {
-        "reports/integrity.md": lambda: stamp.COMMENT + integrity.as_markdown(verdict, numbers),
-        "reports/integrity.json": lambda: integrity.as_json(verdict, numbers, stamp.GENERATOR),
-        "reports/dashboard.md": lambda: stamp.COMMENT + dashboard.as_markdown(overview()),
-        "reports/dashboard.html": lambda: dashboard.as_html(overview()).replace("\n", f"\n{stamp.COMMENT}", 1) + "\n",
-    }
-    tracked = progress.track(paths, "writing reports")
-    return {path: makers[path]().encode("utf-8", "backslashreplace") for path in tracked}
+def write(project: Project, prepared: Prepared) -> bool:
+    """False if a later run had written some of the files already. Call it under the lock."""
+    privacy.exclude(project, prepared.exposed)
+    files.sweep(project.writable(project.root / "reports"))
+    paths = turns.claim(project, prepared.turn, list(prepared.contents))
+    for path in paths:
+        _put(project, path, prepared.contents[path])
+    return len(paths) == len(prepared.contents)
+
+
+def _check_destination(project: Project, path: str) -> None:
+    place = project.writable(project.root / path)
+    if place.is_symlink() and place.exists() and stamp.recipe_in(place) is None:
+        raise RefusalError(
+            f"{path} is a symlink to something that is not a report", "remove the link, then run this again"
+        )
 
 
 def _put(project: Project, path: str, data: bytes) -> None:
@@ -48,3 +60,30 @@ def _put(project: Project, path: str, data: bytes) -> None:
         files.write(kept, before)
         project.note(f"{path} was not written by floodmark; its old content is kept in {kept}")
     files.rewrite(place, before, data)
+
+
+def _integrity_markdown(page: Page, recipe: Recipe) -> str:
+    return stamp.as_comment(recipe) + integrity.as_markdown(page)
+
+
+def _integrity_json(page: Page, recipe: Recipe) -> str:
+    return json.dumps({"schema": 1, **stamp.as_json(recipe), **integrity.as_json(page)}, indent=2) + "\n"
+
+
+def _dashboard_markdown(page: Page, recipe: Recipe) -> str:
+    return stamp.as_comment(recipe) + dashboard_markdown.as_markdown(page)
+
+
+def _dashboard_html(page: Page, recipe: Recipe) -> str:
+    from floodmark.render import dashboard  # it imports Jinja
+
+    doctype, _, rest = dashboard.as_html(page).partition("\n")
+    return f"{doctype}\n{stamp.as_comment(recipe)}{rest}\n"
+
+
+_MAKERS: dict[str, Callable[[Page, Recipe], str]] = {
+    "reports/integrity.md": _integrity_markdown,
+    "reports/integrity.json": _integrity_json,
+    "reports/dashboard.md": _dashboard_markdown,
+    "reports/dashboard.html": _dashboard_html,
+}
