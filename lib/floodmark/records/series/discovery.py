@@ -15,6 +15,7 @@ from floodmark.support import files
 from floodmark.support.encoding import plain
 
 _FURNITURE = re.compile(r"readme|index|template|agents|claude|contributing", re.IGNORECASE)
+_DIGIT = re.compile("[0-9]")
 _SAMPLE = 10
 _NUMBERED_TEMPLATES = ("0000-template.md", "000-template.md")
 
@@ -76,21 +77,30 @@ def in_the_root(project: Project, snapshot: Snapshot) -> list[list[Sequence]]:
 
 def _candidates(project: Project, documents: list[str], known: list[Sequence]) -> list[str]:
     """Outer folders first, since those decide whether their subfolders count for themselves."""
-    settled = {folder for one in known for folder in one.series.folders}
-    counts: dict[str, int] = {}
-    for path in documents:
-        folder = path.rpartition("/")[0]
-        if folder in settled:
-            continue
-        if place := layouts.split(path):
-            counts[place.folder] = counts.get(place.folder, 0) + _weight(place.name)
-        elif folder not in counts and folder_names.is_for_records(names.filename_of(folder)):  # dated, or unreadable
-            counts.setdefault(folder, 0)
-    homes: dict[str, int] = {"specs": 0} if (project.root / ".specify").is_dir() else {}
-    for folder, count in counts.items():
+    homes: dict[str, int] = {}
+    if (project.root / ".specify").is_dir():
+        homes["specs"] = 0
+    for folder, weight in _weights(documents, {folder for one in known for folder in one.series.folders}).items():
         home = folder_names.home_of(folder)
-        homes[home] = homes.get(home, 0) + count
-    return sorted(home for home, count in homes.items() if _is_worth_a_look(project, home, count))
+        homes[home] = homes.get(home, 0) + weight
+    return sorted(home for home, weight in homes.items() if _is_worth_a_look(project, home, weight))
+
+
+def _weights(documents: list[str], settled: set[str]) -> dict[str, int]:
+    """How much each folder looks like a series. One that is named for records may hold dated or unreadable ones."""
+    by_folder: dict[str, list[str]] = {}
+    for path in documents:
+        folder, _, filename = path.rpartition("/")
+        by_folder.setdefault(folder, []).append(filename)
+    weights: dict[str, int] = {}
+    for folder in by_folder.keys() - settled:
+        own_name = names.filename_of(folder)
+        if folder_names.is_for_records(own_name):
+            weights.setdefault(folder, 0)
+        if _DIGIT.search(own_name) or _DIGIT.search("".join(by_folder[folder])):  # few folders, so the rest cost little
+            for place in filter(None, (layouts.split(posixpath.join(folder, name)) for name in by_folder[folder])):
+                weights[place.folder] = weights.get(place.folder, 0) + _weight(place.name)
+    return weights
 
 
 def _weight(name: names.Name) -> int:
