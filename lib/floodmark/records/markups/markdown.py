@@ -1,16 +1,15 @@
 """The few parts of Markdown that records use. Every pattern here is linear, whatever the input."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from floodmark.records.markups import outline
+from floodmark.records.markups import commonmark, outline
+from floodmark.records.markups.commonmark import link_spans as link_spans
 from floodmark.records.markups.outline import KEY, TOP, Heading
 from floodmark.records.markups.outline import retitled as retitled
 from floodmark.records.numerals import heading_number as heading_number
 
-_MARKERS = ("`", "~~~", "<!--")
-_CODE = re.compile(r"(`{3,}+(?=[^`\n]*+(?:\n|\Z))|~{3,}+)|(`++)([^`\n]{1,999}+\2(?!`))?")
+_OF_CODE_OR_COMMENTS = ("`", "~~~", "<", "    ", "\t")
 _VISIBLE = re.compile(r"[^\r\n]")
 _TITLE = re.compile(r"^ {0,3}#[ \t]++([^\r\n]++)|^([^\s#][^\r\n]*+)\r?\n={3,}+[ \t\r]*+$", re.MULTILINE)
 _SECTION = re.compile(r"^#{1,2}[ \t]++([^\r\n]*+)", re.MULTILINE)
@@ -18,7 +17,6 @@ _HEADING = re.compile(
     r"^ {0,3}(#{1,6}+)[ \t]++([^\r\n]++)|^([^\s#|>-][^\r\n]*+)\r?\n(={3,}+|-{3,}+)[ \t]*+(?=\r?$)", re.MULTILINE
 )
 TARGET = r"<[^<>\n]{1,999}+>|(?:[^\s()\[\]]|\([^\s()\[\]]{0,99}+\)){1,999}+"
-_INLINE_LINK = re.compile(rf"\]\([ \t]*+({TARGET})")
 DEFINITION = re.compile(rf"^ {{0,3}}\[([^\]\n]{{1,500}}+)\]:[ \t]*+({TARGET})", re.MULTILINE)
 _BOLD = r"(?:\*\*|__)?"
 FIELD_LINE = re.compile(rf"^(?:> ?)?(?:[-*+] )?{_BOLD}({KEY}){_BOLD}:{_BOLD}[ \t]*+([^\r\n]*+)", re.MULTILINE)
@@ -37,54 +35,15 @@ class Section(NamedTuple):
 
 def masked(text: str, *, code: bool = True) -> str:
     """The text with comments and, unless `code` is false, code blanked out. Offsets and lines are unchanged."""
+    if not any(marker in text for marker in (_OF_CODE_OR_COMMENTS if code else ("<!--",))):
+        return text
     parts, position = [], 0
-    for start, end, is_comment in _hidden(text):
-        if is_comment or code:
+    for kind, start, end in commonmark.hidden(text):
+        if code or kind == "comment":
             hidden = text[start:end]
             parts += [text[position:start], _VISIBLE.sub(" ", hidden) if "\n" in hidden else " " * len(hidden)]
             position = end
     return "".join(parts) + text[position:]
-
-
-def _hidden(text: str) -> Iterator[tuple[int, int, bool]]:
-    """The span of each comment and piece of code. str.find is many times faster here than one regex for all three."""
-    ahead = _next_markers(text, dict.fromkeys(_MARKERS, -1), 0)
-    while ahead:
-        start = min(ahead.values())
-        end = start + 1
-        if code := _CODE.match(text, start):
-            end = code.end()
-            if code[1] and _opens_a_line(text, start):
-                end = _end_of_fence(text, code[1], end)
-                yield start, end, False
-            elif code[3]:
-                yield start, end, False
-        elif (closing := text.find("-->", start + 4)) >= 0:
-            end = closing + 3
-            yield start, end, True
-        else:
-            del ahead["<!--"]
-        ahead = _next_markers(text, ahead, end)
-
-
-def _next_markers(text: str, last_seen: dict[str, int], start: int) -> dict[str, int]:
-    """Where each marker next stands. One that is still ahead is not searched for again."""
-    found = {}
-    for marker, seen in last_seen.items():
-        position = seen if seen >= start else text.find(marker, start)
-        if position >= 0:
-            found[marker] = position
-    return found
-
-
-def _opens_a_line(text: str, position: int) -> bool:
-    before = text[max(position - 9, 0) : position].rstrip(" \t")
-    return before.endswith("\n") or (position < 9 and not before)
-
-
-def _end_of_fence(text: str, fence: str, start: int) -> int:
-    closing = re.compile(rf"\n[ \t]*+{fence[0]}{{{len(fence)},}}+[ \t\r]*+(?=\n|\Z)").search(text, start)
-    return closing.end() if closing else len(text)
 
 
 def title_span(text: str, start: int = 0) -> tuple[int, int] | None:
@@ -123,7 +82,7 @@ def section(text: str, *names: str) -> str:
 def field_lines(text: str, start: int = 0) -> dict[str, re.Match[str]]:
     """`Status: x`, `**Status:** x` and `| Status | x |` above the first section, or a BIP's fenced preamble."""
     top = text[start : start + TOP].partition("\n## ")[0]
-    if top.startswith("```\n  "):
+    if top.startswith(("```\n  ", "```\r\n  ")):
         return outline.field_lines(text, start, top.partition("\n```")[0], [_PREAMBLE_LINE])
     return outline.field_lines(text, start, masked(top), [FIELD_LINE, _FIELD_ROW])
 
@@ -149,9 +108,4 @@ def link(label: str, target: str) -> str:
 
 def link_targets(text: str) -> list[str]:
     """Where the links outside code and comments lead, as written."""
-    last = text.rfind("]")
-    if last < 0:
-        return []
-    visible = masked(text) if any(text.find(marker, 0, last) >= 0 for marker in _MARKERS) else text
-    defined = [target for _, target in DEFINITION.findall(visible, 0, last + 1100)] if "]:" in text[: last + 2] else []
-    return [target.strip("<>") for target in _INLINE_LINK.findall(visible, 0, last + 1100) + defined]
+    return [text[start:end] for start, end in link_spans(text)]
