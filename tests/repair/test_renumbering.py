@@ -39,11 +39,12 @@ def test_with_no_rival_every_citation_follows_and_nothing_else_changes(single):
     untouched = {"a.bin": b"\0ADR-0044", "proposal-metrics.jsonl": b"ADR-0044", "reports/integrity.md": b"ADR-0044"}
     single.commit({path: shape.format(p="0044", n="44") for path, shape in shapes.items()} | untouched)
     single.write({"wide.txt": "ADR-0044".encode("utf-16")})
-    assert single.run("renumber", "ADR-44") == (
-        0,
-        "0100-cache-layer\n",
-        "0044-cache-layer is now 0100-cache-layer, changing 5 files\n",
-    )
+    done = single.run("renumber", "ADR-44")
+    assert done.code == 0
+    assert done.out == "0100-cache-layer\n"
+    assert "0044-cache-layer is now 0100-cache-layer, changing 5 files\n" in done.err
+    assert "  moved docs/adr/0044-cache-layer.md to docs/adr/0100-cache-layer.md\n" in done.err
+    assert all(f"  edited {path}\n" in done.err for path in (*shapes, "wide.txt"))
     for path, shape in shapes.items():
         assert single.read(path) == shape.format(p="0100", n="100")
     after = single.snapshot()
@@ -212,7 +213,6 @@ def test_what_may_be_another_projects_is_left_and_listed(single):
     doubtful = ours.format("0044").replace("us/", "them/") + "[ADR-0044](https://example.invalid/44)\nADR-0044/cache\n"
     untouched = {
         "pkg/docs/adr/0044-other.md": "# ADR-0044: Other\n", "pkg/README.md": "ADR-0044\n", "doubtful.md": doubtful,
-        "docs/adr/0044-cache-layer/a.txt": "", "assets.md": "[files](docs/adr/0044-cache-layer/)\n",
     }  # fmt: skip
     single.commit(untouched | {"README.md": "ADR-0044 " + ours.format("0044")})
     listed = [(doubt["path"], doubt["line"]) for doubt in single.json("renumber", OURS)["ambiguous"]]

@@ -1,5 +1,6 @@
 """Carrying out a change set, and taking one back. Every step can be repeated. Call these under the lock."""
 
+import errno
 import os
 from collections import Counter
 from contextlib import suppress
@@ -35,7 +36,10 @@ def check_writable(project: Project, changes: ChangeSet) -> None:
 
 def carry_out(project: Project, changes: ChangeSet) -> None:
     """If a step fails, what was done is undone. After a kill, `floodmark renumber` does the rest."""
-    prepared = prepare(project, changes)
+    begin(project, prepare(project, changes))
+
+
+def begin(project: Project, prepared: Journal) -> None:
     journal.save(project, prepared)
     apply(project, prepared, resuming=False)
 
@@ -103,10 +107,11 @@ def roll_back(project: Project, saved: Journal) -> None:
     for path, data in changes.created.items():
         if files.read_optional(project.locate(path)) == data:
             project.locate(path).unlink()
+            _remove_if_emptied(project.locate(path).parent)
     for old, new in changes.moves.items():
         if not os.path.lexists(project.locate(old)):
             with suppress(FileNotFoundError):
-                files.move(project.locate(new), project.locate(old))
+                _move(project.locate(new), project.locate(old))
     for edit in changes.edits:
         _bring(project, changes, edit.place, edit.after, edit.before)
     staging.revert(project, saved.staging)
@@ -122,8 +127,17 @@ def place_now(project: Project, changes: ChangeSet, edit: Edit) -> Path:
 
 
 def _move(source: Path, target: Path) -> None:
+    if not os.path.lexists(source):
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(source))
     target.parent.mkdir(parents=True, exist_ok=True)
     files.move(source, target)
+    _remove_if_emptied(source.parent)
+
+
+def _remove_if_emptied(folder: Path) -> None:
+    """As git does. Its name may hold a number."""
+    with suppress(OSError):
+        os.removedirs(folder)
 
 
 def _bring(project: Project, changes: ChangeSet, place: Path, start: bytes, goal: bytes) -> bool:

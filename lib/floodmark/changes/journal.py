@@ -84,8 +84,8 @@ def _from_version_2(project: Project, stored: dict[str, Any]) -> Journal:
         checked(stored["verb"], str),
         [loaded_edit(project, row) for row in stored["edits"]],
         loaded_moves(stored["moves"]),
-        {_path(path): b64decode(text) for path, text in stored["created"].items()},
-        state={_path(name): None if text is None else b64decode(text) for name, text in stored["state"].items()},
+        {loaded_path(path): b64decode(text) for path, text in stored["created"].items()},
+        state={loaded_path(name): None if text is None else b64decode(text) for name, text in stored["state"].items()},
         result=checked(stored["result"], dict),
     )
     index = stored["staging"]
@@ -118,11 +118,11 @@ def loaded_edit(project: Project, row: list[str]) -> Edit:
 
 
 def loaded_moves(stored: dict[str, str]) -> dict[str, str]:
-    return {_path(old): _path(new) for old, new in stored.items()}
+    return {loaded_path(old): loaded_path(new) for old, new in stored.items()}
 
 
 def loaded_entries(stored: dict[str, list[str]]) -> dict[str, git.Entry]:
-    return {_path(path): git.Entry(*map(_nameable, entry)) for path, entry in stored.items()}
+    return {loaded_path(path): git.Entry(*map(_nameable, entry)) for path, entry in stored.items()}
 
 
 def checked(value: object, kind: type) -> Any:
@@ -132,10 +132,10 @@ def checked(value: object, kind: type) -> Any:
 
 
 def _paths(stored: object) -> list[str]:
-    return [_path(path) for path in checked(stored, list)]
+    return [loaded_path(path) for path in checked(stored, list)]
 
 
-def _path(stored: object) -> str:
+def loaded_path(stored: object) -> str:
     path = _nameable(stored)
     if not {"", ".", ".."}.isdisjoint(path.split("/")):
         raise ValueError(f"{path!r} is not a path in the project")

@@ -91,7 +91,7 @@ def _safe_to_stage(
     safe, mixed = [], []
     for path in sorted(edited):
         if mark := index[path].mark:
-            project.note(f"{path} was rewritten but not staged, since {mark.value}")
+            project.note(f"{path} is rewritten but not staged, since {mark.value}")
         elif path in modified:
             mixed.append(path)
         else:

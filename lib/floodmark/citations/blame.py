@@ -1,12 +1,15 @@
-"""Which record a short citation meant: the one that its author could see when the line was written."""
+"""Which commit wrote each citing line."""
 
-from enum import Enum
-from pathlib import Path
+import posixpath
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from floodmark.citations.subject import Subject
-from floodmark.records import layouts, names
-from floodmark.support import git
+from floodmark.citations.subject import Cited
+from floodmark.citations.texts import Text
+from floodmark.support import git, progress
+
+UNCOMMITTED = ""
+_COMMITS_READ_FOR_EACH_FILE = 20
 
 
 class History(NamedTuple):
@@ -15,65 +18,61 @@ class History(NamedTuple):
     """The root, from git's top level."""
     heads: list[str]
     """HEAD, and during a merge the other parent."""
+    base: str | None
     shallow: list[str]
 
-
-class Seen(Enum):
-    OURS = "only this record existed"
-    RIVAL = "only the other record existed"
-    BOTH = "both records existed when it was written"
-    NEITHER = "neither record existed when it was written"
-    UNKNOWN = "there is no history to tell by"
+    def git_path(self, path: str) -> str:
+        return posixpath.normpath(self.prefix + path)
 
 
-class Authorship:
-    def __init__(self, history: History | None, subject: Subject, rival_is_here: bool) -> None:
-        self._history, self._subject = history, subject
-        self._uncommitted = Seen.OURS
-        if rival_is_here:
-            self._uncommitted = Seen.BOTH if history else Seen.UNKNOWN
-        self._blames: dict[Path, list[str | None] | None] = {}
-        self._seen: dict[str, Seen] = {}
-        self._ours = _every_name(history, subject)
-
-    def of(self, place: Path, line: int, lines: int) -> Seen:
-        """For one line, counted from 1, of a file that has `lines` of them."""
-        history = self._history
-        if history is None or not history.heads or not place.is_relative_to(history.repo.top):
-            return self._uncommitted
-        if place not in self._blames:
-            self._blames[place] = git.blame(history.repo, place.relative_to(history.repo.top).as_posix())
-        blame = self._blames[place]
-        if blame is None:
-            return self._uncommitted
-        if len(blame) - lines in (0, 1):
-            return self._at(history, blame[line - 1])
-        # git splits UTF-16 and bare CRs into other lines than we do.
-        return self._at(history, blame[0]) if len(set(blame)) == 1 else Seen.UNKNOWN
-
-    def _at(self, history: History, commit: str | None) -> Seen:
-        if commit is None:
-            return self._uncommitted
-        if commit in history.shallow:  # where a shallow clone's history stops, everything looks new
-            return Seen.UNKNOWN
-        if commit not in self._seen:
-            self._seen[commit] = self._read(history, commit)
-        return self._seen[commit]
-
-    def _read(self, history: History, commit: str) -> Seen:
-        members = self._subject.series.members_at(history.repo, commit).values()
-        held = {name for name in members if name.key == self._subject.name.key}
-        present = {name.filename for name in held - names.companions(held).keys()}
-        if present & self._ours:
-            return Seen.BOTH if present - self._ours else Seen.OURS
-        return Seen.RIVAL if present else Seen.NEITHER
+def commits_of(history: History, cited: Iterable[Cited]) -> dict[tuple[str, int], str]:
+    """By each line's key, a commit or UNCOMMITTED. A line is left out if git cannot tell."""
+    by_file: dict[str, list[Cited]] = {}
+    for line in cited:
+        by_file.setdefault(line.file.path, []).append(line)
+    starts = _starting_points(history, [lines[0].file for lines in by_file.values()])
+    found: dict[tuple[str, int], str] = {}
+    for path, lines in progress.track(by_file.items(), "reading who wrote each citation"):
+        file = lines[0].file
+        wrote = _blame(history, file, [line.number for line in lines], starts.get(path, file.data))
+        # Where a shallow clone's history stops, everything looks new.
+        found |= {(path, number): commit for number, commit in wrote.items() if commit not in history.shallow}
+    return found
 
 
-def _every_name(history: History | None, subject: Subject) -> set[str]:
-    """What the record is called now, and was called before."""
-    paths = set(subject.own)
-    if history:
-        for head in history.heads:
-            for path in subject.own:
-                paths |= git.former_paths(history.repo, head, history.prefix + path)
-    return set(map(layouts.identity, paths))
+def _blame(history: History, file: Text, numbers: list[int], since: str | bytes) -> dict[int, str]:
+    if not history.heads or not file.place.is_relative_to(history.repo.top):
+        return dict.fromkeys(numbers, UNCOMMITTED)
+    path = file.place.relative_to(history.repo.top).as_posix()
+    if not file.document.bare_cr and file.document.encoding in ("utf-8", "cp1252"):
+        wrote = git.blame(history.repo, path, numbers, since)
+        return {number: wrote.get(number, UNCOMMITTED) for number in numbers}
+    # git splits UTF-16 and bare CRs into other lines than we do, so the file can only be judged whole.
+    wrote = git.blame(history.repo, path, (), since)
+    commits = {wrote.get(number, UNCOMMITTED) for number in range(1, max(file.data.count(b"\n"), 1) + 1)}
+    return dict.fromkeys(numbers, commits.pop()) if len(commits) == 1 else {}
+
+
+def _starting_points(history: History, files: list[Text]) -> dict[str, str]:
+    """For each file that is as HEAD has it, a commit since which it has not changed.
+
+    Blame gives the same answer from there. From HEAD, each file would walk all the commits that changed the others.
+    """
+    if not (history.heads and files):
+        return {}
+    log = git.latest_changes(history.repo, history.heads[0], _COMMITS_READ_FOR_EACH_FILE * len(files))
+    latest = {path: commit for commit, paths in reversed(log) for path in paths}
+    oldest_read = log[-1][0]
+    return {file.path: latest.get(history.prefix + file.path, oldest_read) for file in _as_in_head(history, files)}
+
+
+def _as_in_head(history: History, files: list[Text]) -> list[Text]:
+    entries = git.tree_files(history.repo, history.heads[0], history.prefix)
+    by_oid: dict[str, list[Text]] = {}
+    for file in files:
+        if entry := entries.get(history.prefix + file.path):
+            by_oid.setdefault(entry.oid, []).append(file)
+    same = []
+    for oid, data in git.contents(history.repo, dict(filter(None, git.inspect(history.repo, by_oid)))):
+        same += [file for file in by_oid[oid] if data in (file.data, file.data.replace(b"\r\n", b"\n"))]
+    return same

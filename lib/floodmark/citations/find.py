@@ -2,18 +2,22 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Container
 from enum import Enum
 from functools import cached_property
+from itertools import accumulate
 from urllib.parse import unquote
 
-from floodmark.citations import identity
+from floodmark.citations import identity, keys, placeholders
 from floodmark.citations.grammar import WORDLIKE, Form, Grammar, is_padded
 from floodmark.citations.links import Link, Links
 from floodmark.citations.spelling import REACH, Speller, label_pattern
-from floodmark.citations.subject import Certainty, Mention, Subject
-from floodmark.records import layouts
+from floodmark.citations.subject import Certainty, Cited, Mention, Subject
+from floodmark.citations.texts import Text
 
 _GOES_ON = re.compile(rf"{WORDLIKE}|\.[0-9]")
+_RUNS_INTO_A_NUMBER = re.compile(r"[\w\\/%+]$|[0-9][-.:,]$|\W\.$")
+_RUNS_ON = re.compile(r"[-_/:.,]\w")
 _ENDS_A_LABELS_NUMBER = re.compile(r"[*_`]*(?:$|[.:)] | [-–—] )")
 _SLASHED_LIST = re.compile(r"(?:[A-Za-z]*-?[0-9]+/)+[A-Za-z]*-?")
 _REST_OF_A_FILENAME = re.compile(r"[\w/-]*\.[A-Za-z]{2,4}\b", re.ASCII)
@@ -31,14 +35,37 @@ class Finder:
     def __init__(self, subject: Subject) -> None:
         name = subject.name
         self._subject = subject
+        self._is_placeholder = name.number == 0 and not name.filename.startswith(name.short_id)
         self._grammar = Grammar(subject.series, subject.labels)
         self._number = re.compile(rf"(?<![0-9])0{{0,30}}{name.number}{re.escape(name.sub)}(?![0-9])", re.IGNORECASE)
 
-    def mentions(self, text: str, path: str) -> list[Mention]:
-        if str(self._subject.name.number) not in text:
+    def lines(self, file: Text) -> list[Cited]:
+        mentions = self.mentions(file.document.text, file.path)
+        if not mentions:
             return []
-        spans = [match.span() for match in self._number.finditer(text)]
-        return _Reading(text, path, self._subject, self._grammar, spans).mentions() if spans else []
+        rows = file.document.text.split("\n")
+        starts = list(accumulate((len(row) + 1 for row in rows), initial=0))
+        by_row: dict[int, list[Mention]] = {}
+        for mention in mentions:
+            row = bisect_right(starts, mention.start) - 1
+            within = mention._replace(start=mention.start - starts[row], end=mention.end - starts[row])
+            by_row.setdefault(row, []).append(within)
+        return [Cited(file, row + 1, rows[row], found, _around(rows, row, by_row)) for row, found in by_row.items()]
+
+    def mentions(self, text: str, path: str) -> list[Mention]:
+        read = placeholders.as_zeros(text) if self._is_placeholder else text
+        if str(self._subject.name.number) not in read:
+            return []
+        spans = [match.span() for match in self._number.finditer(read)]
+        if self._is_placeholder:
+            spans = [(start, end) for start, end in spans if text[start] != "0"]
+        return _Reading(read, path, self._subject, self._grammar, spans).mentions() if spans else []
+
+
+def _around(rows: list[str], row: int, citing: Container[int]) -> str:
+    before = rows[row - 1][-REACH:] if row > 0 and row - 1 not in citing else ""
+    after = rows[row + 1][:REACH] if row + 1 < len(rows) and row + 1 not in citing else ""
+    return f"{before} {after}"
 
 
 class _Reading:
@@ -47,7 +74,9 @@ class _Reading:
         self._forms = {citation.start: citation.form for citation in grammar.citations(text, path)}
         speller = Speller(text, path, subject)
         self._names = {start: name for start, end in spans if (name := speller.name_at(start, end))}
-        self._our_names = [start for start, name in self._names.items() if name.certainty is Certainty.CERTAIN]
+        of_records = [name for name in self._names.values() if name.name]
+        self._our_names = [name.start for name in of_records if name.certainty is Certainty.CERTAIN]
+        self._rival_names = [name.start for name in of_records if name.certainty is Certainty.RIVAL]
 
     def mentions(self) -> list[Mention]:
         found = []
@@ -63,20 +92,27 @@ class _Reading:
         if _GOES_ON.match(self._text, end):  # a sub-number, or a longer word
             return None
         if start in self._identity:
-            return Certainty.CERTAIN if self._path in self._subject.own else Certainty.ANOTHER
+            return Certainty.CERTAIN if self._subject.owns(self._path) else Certainty.RIVAL
         if link := self._links.at(start):
             if link.target[0] <= start < link.target[1]:
-                return None
+                return self._in_a_target(link, start, end)
             if certainty := self._by_its_link(link, start, end):
                 return certainty
-        return self._by_its_row(start, end) or self._by_its_form(start, end)
+        return self._by_its_row(start, end) or self._by_its_form(start, end) or self._as_a_bare_number(start, end)
+
+    def _in_a_target(self, link: Link, start: int, end: int) -> Certainty | None:
+        """An anchor within a record is its own affair. A target that is only the number is a role: :pep:`a <12>`."""
+        if link.target == (start, end) and self._before(link.start).lower().endswith(self._roles):
+            return Certainty.SHORT
+        is_unplaced = start in self._forms and self._leads(link) is _Leads.ELSEWHERE
+        return Certainty.DOUBTFUL if is_unplaced else None
 
     def _by_its_link(self, link: Link, start: int, end: int) -> Certainty | None:
         leads, is_cited = self._leads(link), start in self._forms
         if leads is _Leads.HERE and (is_cited or self._opens_label(link, start, end)):
             return Certainty.CERTAIN
         if leads is not _Leads.ELSEWHERE:
-            return Certainty.ANOTHER
+            return Certainty.ANOTHER if leads is _Leads.HERE else Certainty.RIVAL
         if is_cited and "://" in self._text[slice(*link.target)]:
             return Certainty.DOUBTFUL  # [RFC 793](https://...) is whatever is at that address
         return None
@@ -94,7 +130,7 @@ class _Reading:
         if row == {_Leads.HERE}:
             return Certainty.CERTAIN
         if row == {_Leads.TO_A_RIVAL}:
-            return Certainty.ANOTHER
+            return Certainty.RIVAL
         return Certainty.SHORT if _Leads.HERE in row else None  # among other links, it is at least a citation
 
     def _row_links(self, start: int, end: int) -> list[Link]:
@@ -114,11 +150,19 @@ class _Reading:
         form = self._forms.get(start)
         if form is Form.SHORT:
             return self._by_what_follows(start, end)
-        if form is Form.DOUBTFUL:
-            return Certainty.DOUBTFUL
         if form is Form.PATH and self._is_short_path(start, end):
             return Certainty.SHORT
-        return None
+        if form is None:
+            return None
+        return keys.judge(self._text, start, end, self._our_names, self._rival_names) or Certainty.DOUBTFUL
+
+    def _as_a_bare_number(self, start: int, end: int) -> Certainty | None:
+        if certainty := keys.judge(self._text, start, end, self._our_names, self._rival_names):
+            return certainty
+        name, text = self._subject.name, self._text
+        looks_like_an_id = text[start:end] == name.digits + name.sub and is_padded(name.digits) and len(name.digits) > 2
+        stands_alone = not _RUNS_INTO_A_NUMBER.search(text[max(start - 2, 0) : start]) and not _RUNS_ON.match(text, end)
+        return Certainty.DOUBTFUL if looks_like_an_id and stands_alone else None
 
     def _is_short_path(self, start: int, end: int) -> bool:
         """`docs/adr/0044` and `docs/adr/0044-*.md`."""
@@ -126,14 +170,12 @@ class _Reading:
         stops = re.match(r"-?\*|(?![-_/]|\.\w)", self._text[end : end + 2])
         return in_folder and is_padded(self._text[start:end]) and bool(stops)
 
-    def _by_what_follows(self, start: int, end: int) -> Certainty | None:
-        """Part of a slug or a time may settle whose a short id is. In a path it is no citation."""
+    def _by_what_follows(self, start: int, end: int) -> Certainty:
+        """Part of a slug or a time may settle whose a short id is. In a path it is the name of something else."""
         after = self._text[end : end + REACH]
         word = re.split(r"[^\w./%~:@+#-]", self._before(start))[-1]
         in_path = re.search(r"\w/|^[./]+/", word) and not _SLASHED_LIST.fullmatch(word)
-        if in_path or _REST_OF_A_FILENAME.match(after):
-            return None
-        if re.match("/[a-z]", after):
+        if in_path or _REST_OF_A_FILENAME.match(after) or re.match("/[a-z]", after):
             return Certainty.DOUBTFUL
         words = re.match(r"-[a-z0-9-]*[a-z0-9]", after)
         return self._by_slug(words[0]) if words else Certainty.SHORT
@@ -142,15 +184,20 @@ class _Reading:
         ours = f"{words}-" in f"{self._subject.name.tail}-"
         theirs = any(f"{words}-" in f"{other.tail}-" for other in self._subject.others.values())
         if ours != theirs:
-            return Certainty.CERTAIN if ours else Certainty.ANOTHER
+            return Certainty.CERTAIN if ours else Certainty.RIVAL
         return Certainty.DOUBTFUL if words.count("-") > 1 and not ours else Certainty.SHORT
 
     def _leads(self, link: Link) -> _Leads:
         start, end = link.target
         if bisect_right(self._our_names, end) > bisect_left(self._our_names, start):
             return _Leads.HERE
-        name = layouts.name_of(unquote(self._text[start:end].strip("<>").partition("#")[0]))
-        return _Leads.TO_A_RIVAL if name and name.key == self._subject.name.key else _Leads.ELSEWHERE
+        if bisect_right(self._rival_names, end) > bisect_left(self._rival_names, start):
+            return _Leads.TO_A_RIVAL
+        target = unquote(self._text[start:end].strip("<>").partition("#")[0])
+        place = placeholders.split(target)
+        is_named_after_it = any(start <= at < end and name.named for at, name in self._names.items())
+        is_rival = place and place.name.key == self._subject.name.key and not is_named_after_it
+        return _Leads.TO_A_RIVAL if is_rival else _Leads.ELSEWHERE
 
     def _before(self, start: int) -> str:
         return self._text[max(start - REACH, 0) : start]
@@ -158,10 +205,16 @@ class _Reading:
     @cached_property
     def _identity(self) -> set[int]:
         """In a record that has this number, where it gives its own."""
-        name = layouts.name_of(self._path)
-        if name is None or name.key != self._subject.name.key:
-            return set()
-        return identity.own_numbers(self._text, self._path, self._subject.labels)
+        subject, place = self._subject, placeholders.split(self._path)
+        if place and place.name.key == subject.name.key:
+            return identity.own_numbers(self._text, self._path, subject.labels)
+        if subject.owns(self._path) or subject.rival_owns(self._path):
+            return identity.in_a_side_file(self._text, subject.labels)
+        return set()
+
+    @property
+    def _roles(self) -> tuple[str, ...]:
+        return tuple(f":{label}:" for label in self._subject.labels)
 
     @cached_property
     def _links(self) -> Links:

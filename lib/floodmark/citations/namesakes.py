@@ -23,14 +23,22 @@ def namesake_folders(project: Project, ours: Series, name: Name, paths: Iterable
         if place and place.name.key == name.key and ours.admits(place.name) and not ours.covers(path):
             alike.append(place)
     known = series.find(project) if alike else []
-    return sorted({place.folder for place in alike if _is_cited_alike(place, ours, known)})
+    return sorted({place.folder for place in alike if _is_cited_alike(project, place, ours, known)})
 
 
-def _is_cited_alike(place: Place, ours: Series, known: list[Series]) -> bool:
+def _is_cited_alike(project: Project, place: Place, ours: Series, known: list[Series]) -> bool:
     for other in known:
         if other.folder == place.folder:
             return not set(other.labels).isdisjoint(ours.labels)
-    return bool(place.name.prefix or _HOLDS_RECORDS.search(names.filename_of(place.folder)))
+    if _HOLDS_RECORDS.search(names.filename_of(place.folder)):
+        return True
+    # Alone, or as a folder, `adr-0012-spike` is only named after our record.
+    return bool(place.name.prefix and not place.inner) and _has_other_numbers(project, place)
+
+
+def _has_other_numbers(project: Project, place: Place) -> bool:
+    beside = filter(None, (names.parse(file.name) for file in project.locate(place.folder).glob("*")))
+    return any(name.prefix == place.name.prefix and name.number != place.name.number for name in beside)
 
 
 def as_near_as_ours(path: str, ours: str, namesakes: Iterable[str]) -> str | None:

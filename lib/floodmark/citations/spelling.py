@@ -5,9 +5,10 @@ import re
 from functools import cache
 from urllib.parse import unquote
 
+from floodmark.citations import named, placeholders
 from floodmark.citations.grammar import WORD_START, WORDLIKE
 from floodmark.citations.subject import Certainty, Mention, Subject
-from floodmark.records import markups, names
+from floodmark.records import layouts, markups, names
 from floodmark.records.names import Name
 
 REACH = 400
@@ -15,6 +16,7 @@ REACH = 400
 
 _PUBLISHED_AS = (*markups.SUFFIXES, ".html")
 _AFTER_A_NAME = re.compile(r"(?:\.[A-Za-z0-9]+)+|/[\w-]+\.\w+")
+_JOINS_A_NAME = re.compile(r"(?<!\\)[A-Za-z0-9_-]$")
 _PERMALINK = re.compile(r"/(?:[0-9a-f]{7,64}|v[0-9][\w.-]*)/")
 _IN_A_REPOSITORY = re.compile(r"://.*/(?:blob|tree|raw|src)/|://raw\.")
 
@@ -30,16 +32,57 @@ class Speller:
         self._longest_first = sorted(known, key=lambda item: -len(item[1].tail))
 
     def name_at(self, start: int, end: int) -> Mention | None:
-        """None unless the number is part of the name of a record that has, or had, it."""
+        """None unless the number is part of the name of a record that has or had it, or of something named after it."""
+        for entry in self._subject.named_after:
+            if self._spells(entry, start):
+                return Mention(start, end, Certainty.CERTAIN, named=entry)
         for path, name in self._longest_first:
-            tail = _tail_pattern(name.tail).match(self._text, end)
+            tail = _tail_pattern(name.tail, bool(name.suffix)).match(self._text, end)
             if tail is None or self._text[start:end].lower() != (name.digits + name.sub).lower():
                 continue
             before = self._before_name(start, name)
             if before is not None:
                 certainty = self._whose(path, name, before, tail.end())
-                return Mention(start, end, certainty, name, tail.end())
+                return Mention(start, end, certainty, name, len(tail[0])) if certainty else None
         return None
+
+    def _spells(self, entry: str, start: int) -> bool:
+        filename = names.filename_of(entry)
+        span = self._whole_filename(placeholders.as_zeros(filename), start)
+        if span is None:
+            return False
+        folder = _folder_at_the_end(unquote(self._text[max(span[0] - REACH, 0) : span[0]]))
+        if _is_permalink(folder):
+            return False
+        if self._could_be_the_record(filename) and not self._text.startswith("/", span[1]):
+            return bool(folder) and self._resolve(folder, filename, entry) == entry
+        return self._leads_to(entry, folder, filename)
+
+    def _whole_filename(self, filename: str, start: int) -> tuple[int, int] | None:
+        """Its span, if it is written round the number at `start`, and is no part of a longer name."""
+        number = named.number_in(filename, self._subject.name)
+        if number is None or number.start() > start:
+            return None
+        first = start - number.start()
+        written = _tail_pattern(filename, True).match(self._text, first)
+        if written is None or _JOINS_A_NAME.search(self._text[max(first - 2, 0) : first]):
+            return None
+        return None if re.match(r"\.\w", self._text[written.end() : written.end() + 2]) else written.span()
+
+    def _could_be_the_record(self, filename: str) -> bool:
+        name = self._subject.name
+        spellings = (
+            name.filename,
+            name.stem,
+            name.digits,
+            *(f"{label}-{name.digits}" for label in self._subject.labels),
+        )
+        return filename.lower() in map(str.lower, spellings)
+
+    def _leads_to(self, entry: str, folder: str, filename: str) -> bool:
+        if found := self._resolve(folder, filename, entry):
+            return found == entry
+        return _ends_alike(folder, entry) or not (folder or filename.isdigit())
 
     def _before_name(self, start: int, name: Name) -> str | None:
         """What precedes the name. None if its prefix is missing, or a longer word runs into it."""
@@ -52,23 +95,31 @@ class Speller:
             before = re.sub(rf"(?i){label_pattern(self._subject)}[-_]?$", "", before)
         return None if re.search(rf"(?<!\\){WORDLIKE}[-_]?$", before) else before
 
-    def _whose(self, path: str, name: Name, before: str, end: int) -> Certainty:
+    def _whose(self, path: str, name: Name, before: str, end: int) -> Certainty | None:
         """Our name, unless it is really an image's, a folder's, or that of a namesake in another folder."""
         after = self._text[end : end + REACH]
-        if path not in self._subject.own or self._is_another_kind_of_file(path, name, after):
+        if path not in self._subject.own:
+            return Certainty.RIVAL if name.tail or name.suffix else None
+        if self._is_another_kind_of_file(path, name, after):
             return Certainty.ANOTHER
-        written = re.split(r"[^\w./%~:@+\\-]", before)[-1].replace("\\", "/")
-        folder = written[: written.rfind("/") + 1]
-        if "://" in folder and _PERMALINK.search(folder):
-            return Certainty.ANOTHER  # at that commit or tag the old name is the right one
+        folder = _folder_at_the_end(before)
+        if _is_permalink(folder):
+            return Certainty.ANOTHER
         if self._is_in_another_repository(folder):
             return Certainty.DOUBTFUL  # many repositories have a 0001-record-architecture-decisions.md
-        if (folder or _AFTER_A_NAME.match(after)) and (found := self._resolve(folder, name, path)):
-            return Certainty.CERTAIN if found == path else Certainty.ANOTHER
-        return self._by_name_alone(path, name, folder)
+        return self._by_its_path(layouts.entry_of(path, name), name, folder, after)
+
+    def _by_its_path(self, entry: str, name: Name, folder: str, after: str) -> Certainty | None:
+        if (folder or _AFTER_A_NAME.match(after)) and (found := self._resolve(folder, name.filename, entry)):
+            return Certainty.CERTAIN if found == entry else Certainty.ANOTHER
+        if any(other.filename == name.filename for other in self._subject.others.values()):
+            return Certainty.DOUBTFUL  # the same filename, in the archive
+        return Certainty.CERTAIN if name.tail or name.lead or _ends_alike(folder, entry) else None
 
     def _is_another_kind_of_file(self, path: str, name: Name, after: str) -> bool:
         suffix = _AFTER_A_NAME.match(after)
+        if not name.suffix and after.startswith("/"):  # a file in a record that is a folder
+            return False
         if suffix and suffix[0].lower() not in _PUBLISHED_AS:
             return True
         return after.startswith("/") and self._subject.exists(path.removesuffix(name.suffix))
@@ -78,28 +129,39 @@ class Speller:
         is_ours = not hosted_as or any(f"/{hosted}/" in folder.lower() for hosted in hosted_as)
         return not is_ours and bool(_IN_A_REPOSITORY.search(folder))
 
-    def _resolve(self, folder: str, name: Name, ours: str) -> str | None:
+    def _resolve(self, folder: str, filename: str, ours: str) -> str | None:
         """The file that a path leads to, from the citing file's folder or else from the root."""
         for base in (posixpath.dirname(self._path), ""):
-            place = posixpath.normpath(posixpath.join(base, folder, name.filename)).lstrip("/")
+            place = posixpath.normpath(posixpath.join(base, folder, filename)).lstrip("/")
             if place == ours or self._subject.exists(place):
                 return place
         return None
 
-    def _by_name_alone(self, path: str, name: Name, folder: str) -> Certainty:
-        if any(other.filename == name.filename for other in self._subject.others.values()):
-            return Certainty.DOUBTFUL  # the same filename, in the archive
-        in_our_folder = names.filename_of(folder.rstrip("/")) == names.filename_of(posixpath.dirname(path))
-        return Certainty.CERTAIN if name.tail or name.lead or in_our_folder else Certainty.ANOTHER
+
+def _folder_at_the_end(before: str) -> str:
+    """The path that leads up to a name, with its last slash."""
+    written = re.split(r"[^\w./%~:@+\\-]", before)[-1].replace("\\", "/")
+    written = re.sub(r"^(?:xref|link|include|image):+", "", written)  # AsciiDoc
+    return written[: written.rfind("/") + 1]
+
+
+def _is_permalink(folder: str) -> bool:
+    """At that commit or tag, the old name is the right one."""
+    return "://" in folder and bool(_PERMALINK.search(folder))
+
+
+def _ends_alike(folder: str, entry: str) -> bool:
+    """Whether a path that leads nowhere here, as in a URL, ends in the folder that holds the entry."""
+    return names.filename_of(folder.rstrip("/")) == names.filename_of(posixpath.dirname(entry))
 
 
 @cache
-def _tail_pattern(tail: str) -> re.Pattern[str]:
+def _tail_pattern(tail: str, is_file: bool) -> re.Pattern[str]:
     """A name's tail as written or URL-encoded, and nothing that would make it a longer name."""
-    if not tail:
+    if not tail and is_file:
         return re.compile(rf"(?=(?:{'|'.join(map(re.escape, _PUBLISHED_AS))})\b)", re.IGNORECASE)
     letters = "".join(f"(?:{re.escape(letter)}|{_url_encoded(letter)})" for letter in tail)
-    return re.compile(rf"{letters}(?![-_][^\W_]|{WORDLIKE})", re.IGNORECASE)
+    return re.compile(rf"{letters}(?![-_][^\W_]|{WORDLIKE}|\.[0-9])", re.IGNORECASE)
 
 
 def _url_encoded(letter: str) -> str:

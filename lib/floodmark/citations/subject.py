@@ -4,6 +4,8 @@ from collections.abc import Callable
 from enum import Enum
 from typing import NamedTuple
 
+from floodmark.citations.texts import Text
+from floodmark.records import layouts
 from floodmark.records.names import Name
 from floodmark.records.series import Series
 
@@ -17,18 +19,31 @@ class Subject(NamedTuple):
     """Every other file that has, or had, its number."""
     labels: tuple[str, ...]
     exists: Callable[[str], bool]
-    hosted_as: tuple[str, ...]
+    titles: dict[str, str]
+    """Of the records at its number that are in this tree, by path."""
+    hosted_as: tuple[str, ...] = ()
     """The repository's `owner/name` on its hosts, if it has any."""
+    named_after: tuple[str, ...] = ()
+    """The files and folders that are no records, but have its number in their names."""
 
     @property
     def name(self) -> Name:
         return self.own[self.path]
 
+    def owns(self, path: str) -> bool:
+        """Whether a file is the record, or part of it."""
+        return any(is_within(path, layouts.entry_of(*own)) for own in self.own.items())
+
+    def rival_owns(self, path: str) -> bool:
+        return any(is_within(path, layouts.entry_of(*other)) for other in self.others.items())
+
 
 class Certainty(Enum):
     CERTAIN = "it is this record"
+    KEY = "it is the key beside this record's path"
     SHORT = "it is whichever record had the number when the line was written"
     DOUBTFUL = "it may not be a citation at all"
+    RIVAL = "it is another record with this number"
     ANOTHER = "it is something else"
 
 
@@ -39,6 +54,30 @@ class Mention(NamedTuple):
     end: int
     certainty: Certainty
     name: Name | None = None
-    """The whole name that the number is part of, if one is spelled out."""
-    name_end: int = 0
-    """Where that name ends, less its suffix."""
+    """The record's name that the number is part of, if one is spelled out."""
+    tail_length: int = 0
+    """How much of that name follows the number as written, less its suffix."""
+    named: str = ""
+    """The file or folder of `named_after` that it is part of the name of, if any."""
+
+
+class Cited(NamedTuple):
+    """A line, counted from 1, and its mentions. Their spans are within the line."""
+
+    file: Text
+    number: int
+    text: str
+    mentions: list[Mention]
+    around: str
+    """The lines before and after it, unless they have mentions of their own."""
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.file.path, self.number
+
+    def has(self, *certainties: Certainty) -> bool:
+        return any(mention.certainty in certainties for mention in self.mentions)
+
+
+def is_within(path: str, entry: str) -> bool:
+    return path == entry or path.startswith(f"{entry}/")

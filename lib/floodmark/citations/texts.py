@@ -57,7 +57,44 @@ def places(project: Project) -> dict[str, Path]:
     found |= {path: project.root / path for path in _not_ignored(project)}
     for one in series.find(project):
         found |= {path: project.locate(path) for path in one.listing(OnDisk(project)) if layouts.is_document(path)}
+    return without_generated(found)
+
+
+def place_of(project: Project, path: str) -> Path:
+    """Where one of `places` is. From a linked worktree, hermit's untracked files are the main checkout's."""
+    place, hermit = project.locate(path), hermit_paths.searched_folder(project)
+    if hermit and path.startswith(f"{hermit.name}/") and not place.exists():
+        return hermit.parent / path
+    return place
+
+
+def without_generated(found: dict[str, Path]) -> dict[str, Path]:
     return {path: place for path, place in found.items() if not _is_generated(path, place)}
+
+
+def not_checked_out(project: Project) -> Iterator[Text]:
+    """The text files outside a sparse checkout, as the index has them. What a partial clone lacks is noted."""
+    if project.repo is None:
+        return
+    by_oid: dict[str, list[str]] = {}
+    for git_path, file in git.tracked_files(project.repo, project.git_prefix).items():
+        path = git_path.removeprefix(project.git_prefix)
+        if file.mark is git.Mark.SKIPPED and not os.path.lexists(project.root / path) and path not in REPORTS:
+            by_oid.setdefault(file.entry.oid, []).append(path)
+    for oid, data in _blobs(project, project.repo, by_oid):
+        if not (document := decode(data)).binary:
+            yield from (Text(path, project.root / path, data, document) for path in by_oid[oid])
+
+
+def _blobs(project: Project, repo: git.Repo, paths: dict[str, list[str]]) -> Iterator[tuple[str, bytes]]:
+    if not paths:
+        return
+    absent = git.not_fetched(repo) & paths.keys()
+    if absent:
+        first = min(path for oid in absent for path in paths[oid])
+        project.note(f"not searched for citations, being outside this sparse, partial clone: {first} and others")
+    sizes = filter(None, git.inspect(repo, paths.keys() - absent))
+    yield from git.contents(repo, {oid: size for oid, size in sizes if size <= files.MAX_BYTES})
 
 
 def _not_ignored(project: Project) -> list[str]:

@@ -1,84 +1,161 @@
-"""One moving record: what moves with it, who else has its number, and so which citations are its own."""
+"""One moving record: what moves with it, and which citations are its own."""
 
-from collections.abc import Mapping
+import os
+import posixpath
+from functools import cached_property
+from pathlib import Path
 
-from floodmark.citations import namesakes
-from floodmark.citations.blame import Authorship, History, Seen
-from floodmark.citations.subject import Certainty, Mention, Subject
+from floodmark.citations import named, namesakes, placeholders
+from floodmark.citations.find import Finder
+from floodmark.citations.inference import Fate, Inference, Ruling
+from floodmark.citations.lineage import Seen
+from floodmark.citations.subject import Certainty, Cited, Mention, is_within
 from floodmark.citations.texts import Text
-from floodmark.hermit import paths as hermit_paths
-from floodmark.numbering.branches import Branches
-from floodmark.numbering.collisions import Rivalry
-from floodmark.numbering.survey import Survey
-from floodmark.records import layouts, names
+from floodmark.errors import RefusalError
+from floodmark.records import layouts, names, store
 from floodmark.records.names import Name
-from floodmark.records.store import Inventory, Record
-from floodmark.repair.lines import Fate, Ruling
+from floodmark.records.store import Record
+from floodmark.repair import decisions
+from floodmark.repair.corpus import Corpus
+from floodmark.repair.decisions import Entry, Line
+from floodmark.repair.setting import Setting
+from floodmark.support.encoding import decode
+
+_OF_SOMETHING_ELSE = (Certainty.RIVAL, Certainty.ANOTHER)
 
 
 class Case:
-    def __init__(
-        self, survey: Survey, inventory: Inventory, record: Record, base: str | None, paths: list[str]
-    ) -> None:
-        self._project = project = survey.project
-        self.record = record
-        self.subject = _subject(survey, inventory, record)
-        branches = Branches(survey, project.repo, base) if project.repo else None
-        rival_is_here = any(other.name.key == record.name.key and other != record for other in inventory.records)
-        self.is_contested = rival_is_here or self._has_rival_elsewhere(survey, inventory, branches)
-        self._authorship = None
-        if self.is_contested:
-            self._authorship = Authorship(history_of(branches), self.subject, rival_is_here)
-        self._namesakes = namesakes.namesake_folders(project, record.series, record.name, paths)
+    """All that does not depend on the new name is worked out once, since a lost race changes only that."""
 
-    def _has_rival_elsewhere(self, survey: Survey, inventory: Inventory, branches: Branches | None) -> bool:
-        if branches is None:
-            return False
-        rivalry = Rivalry(branches, inventory)
-        in_worktrees = {path for held in survey.siblings.values() for path in held if path in self.subject.others}
-        live = set(map(layouts.identity, in_worktrees)) - rivalry.retired(in_worktrees)
-        return bool(live or rivalry.of([self.record]))
+    def __init__(self, setting: Setting, corpus: Corpus, record: Record) -> None:
+        self._setting, self._project, self.record = setting, setting.project, record
+        subject, paths = setting.subject(record), corpus.paths[record.name.number]
+        self._namesakes = namesakes.namesake_folders(self._project, record.series, record.name, paths)
+        self.subject = subject._replace(named_after=named.after(subject, paths, self._namesakes))
+        finder = Finder(self.subject)
+        self._cited = [line for file in corpus.texts[record.name.number] for line in finder.lines(file)]
 
-    def rule(self, file: Text, mention: Mention, line: int, lines: int) -> Ruling:
-        if mention.certainty is Certainty.ANOTHER:
+    @cached_property
+    def is_contested(self) -> bool:
+        return self.record.name.number != 0 and self._setting.has_rival(self.record, self.subject)
+
+    def entries(self, new: Name) -> list[Entry]:
+        """The record's own first."""
+        moves = {}
+        for path, name in self.subject.own.items():
+            entry = layouts.entry_of(path, name)
+            moves[entry] = posixpath.join(posixpath.dirname(entry), self._renamed(name, new).filename)
+        around = [folder for folder in self.subject.named_after if is_within(self.record.path, folder)]
+        if around:
+            moves = self._with_its_folder(moves, around[0], new)
+        own = [Entry(old, "record", {old: target}, Fate.FOLLOWS) for old, target in moves.items()]
+        others = [self._named_entry(path, new) for path in self.subject.named_after if path not in around]
+        return [*own, *(entry for entry in others if entry.moves != {entry.path: entry.path})]
+
+    def lines(self, new: Name) -> list[Line]:
+        old, found = self.record.name, []
+        for line in self._cited:
+            spots = []
+            for mention in line.mentions:
+                if ruling := self._rule(line, mention, keeps_its_number=new.key == old.key):
+                    spots.append(decisions.spot_for(line, mention, old, new, ruling))
+            if spots:
+                found.append(Line(line.file.path, line.number, line.text, spots))
+        return found
+
+    def rule_on_a_subtask(self, subtask: Record) -> Ruling:
+        """It is whoever's its first line would be, if that cited the number."""
+        if not subtask.name.sub.startswith("."):
+            return Ruling(Fate.LISTED, "it is a record of its own, numbered after this one")
+        if not self.is_contested:
+            return Ruling(Fate.FOLLOWS)
+        line = self._first_lines[subtask.path]
+        return self._inference.rule(line, line.mentions[0])
+
+    def _rule(self, line: Cited, mention: Mention, *, keeps_its_number: bool) -> Ruling | None:
+        """None if it cannot be this record's."""
+        certainty = mention.certainty
+        if certainty in _OF_SOMETHING_ELSE or (keeps_its_number and mention.name is None):
+            return None
+        if certainty is Certainty.CERTAIN:
+            return Ruling(Fate.FOLLOWS)
+        if certainty is Certainty.KEY:
+            return Ruling(Fate.INFERRED, certainty.value)
+        if certainty is Certainty.DOUBTFUL:
+            return self._rule_on_a_doubtful_one(line, mention)
+        return self._rule_on_a_short_one(line, mention)
+
+    def _rule_on_a_doubtful_one(self, line: Cited, mention: Mention) -> Ruling:
+        is_a_draft = self.record.name.number == 0
+        if is_a_draft and not (mention.name or self.subject.owns(line.file.path)):
             return Ruling(Fate.STAYS)
-        if reason := hermit_paths.why_off_limits(self._project, file.place):
-            return Ruling(Fate.LISTED, reason)
-        if mention.certainty is Certainty.CERTAIN:
-            return Ruling(Fate.FOLLOWS)
-        if mention.certainty is Certainty.DOUBTFUL:
-            return Ruling(Fate.LISTED, mention.certainty.value)
-        return self._rule_on_a_short_one(file, line, lines)
+        origin = self._inference.origins.get(line.key) if self.is_contested else None
+        if origin and origin.seen is Seen.RIVAL and self._inference.rule(line, mention).fate is Fate.STAYS:
+            return Ruling(Fate.STAYS)
+        return Ruling(Fate.LISTED, Certainty.DOUBTFUL.value)
 
-    def _rule_on_a_short_one(self, file: Text, line: int, lines: int) -> Ruling:
-        if self.record.name.number == 0:  # every draft's placeholder
-            return Ruling(Fate.FOLLOWS if file.path in self.subject.own else Fate.STAYS)
-        if namesake := namesakes.as_near_as_ours(file.path, self.record.series.folder, self._namesakes):
+    def _rule_on_a_short_one(self, line: Cited, mention: Mention) -> Ruling:
+        if self.record.name.number == 0:
+            return self._inference.rule_for_a_draft(line, mention)
+        path = line.file.path
+        namesake = namesakes.as_near_as_ours(path, self.record.series.folder, self._namesakes)
+        if namesake and not self.subject.owns(path):
             return Ruling(Fate.LISTED, f"{namesake} has that number too")
-        seen = self._authorship.of(file.place, line, lines) if self._authorship else Seen.OURS
-        if seen is Seen.OURS:
-            return Ruling(Fate.FOLLOWS)
-        return Ruling(Fate.STAYS if seen is Seen.RIVAL else Fate.LISTED, seen.value)
+        return self._inference.rule(line, mention) if self.is_contested else Ruling(Fate.FOLLOWS)
+
+    @cached_property
+    def _inference(self) -> Inference:
+        return Inference(self._setting.history, self.subject, [*self._cited, *self._first_lines.values()])
+
+    @cached_property
+    def _first_lines(self) -> dict[str, Cited]:
+        """Of the records that are numbered after this one."""
+        found = {}
+        for subtask in self._setting.numbered_after(self.record):
+            read = store.plan_edit(self._project, subtask.path, str)
+            file = Text(read.path, read.place, read.before, decode(read.before))
+            found[subtask.path] = Cited(file, 1, subtask.title, [Mention(0, 0, Certainty.SHORT)], "")
+        return found
+
+    def _renamed(self, name: Name, new: Name) -> Name:
+        """A translation or an addendum keeps what its name has beyond the record's."""
+        old = self.record.name
+        if name == old:
+            return new
+        tail = new.tail + name.tail.removeprefix(old.tail) if name.tail.startswith(old.tail) else name.tail
+        return with_parts(name, new.lead if name.lead == old.lead else name.lead, new.digits, new.sub, tail)
+
+    def _named_entry(self, path: str, new: Name) -> Entry:
+        moves = {path: self._named_anew(path, new)}
+        is_folder = self._project.locate(path).is_dir()
+        if is_folder and named.holds_assets(self.subject, path, is_contested=self.is_contested):
+            return Entry(path, "named", moves, Fate.FOLLOWS)
+        if self.is_contested and self._inference.was_there_before(path):
+            return Entry(path, "named", moves, Fate.STAYS)
+        return Entry(path, "named", moves, Fate.LISTED, "it is named after the record")
+
+    def _named_anew(self, path: str, new: Name) -> str:
+        folder, filename = posixpath.split(path)
+        number = named.number_in(placeholders.as_zeros(filename), self.record.name)
+        if number is None:
+            return path
+        start, end = number.span()
+        written = decisions.respelled(filename[start:end], self.record.name, new)
+        return posixpath.join(folder, filename[:start] + written + filename[end:])
+
+    def _with_its_folder(self, moves: dict[str, str], folder: str, new: Name) -> dict[str, str]:
+        """For `0012-x/0012-x.md`. The files go one by one, so that no move lies within another."""
+        home, target = self._project.locate(folder), self._named_anew(folder, new)
+        inside = [Path(parent, name) for parent, _, filenames in os.walk(home) for name in sorted(filenames)]
+        paths = [f"{folder}/{place.relative_to(home).as_posix()}" for place in inside]
+        return {old: moves.get(old, old).replace(folder, target, 1) for old in (*moves, *paths)}
 
 
-def history_of(branches: Branches | None) -> History | None:
-    if branches is None:
-        return None
-    survey = branches.survey
-    return History(branches.repo, survey.project.git_prefix, branches.heads, survey.tips.shallow)
-
-
-def _subject(survey: Survey, inventory: Inventory, record: Record) -> Subject:
-    here = _at_its_number(inventory.held, record)
-    beside = names.companions(here.values())
-    own = {record.path: record.name}
-    own |= {path: name for path, name in here.items() if beside.get(name) == record.name}
-    others = {path: name for path, name in here.items() if path not in own}
-    for held in (survey.history, *survey.siblings.values()):
-        others |= {path: name for path, name in _at_its_number(held, record).items() if name not in own.values()}
-    hosted_as = namesakes.repository_names(survey.project)
-    return Subject(record.series, record.path, own, others, inventory.labels(), inventory.snapshot.exists, hosted_as)
-
-
-def _at_its_number(held: Mapping[str, Name], record: Record) -> dict[str, Name]:
-    return {path: name for path, name in held.items() if name.key == record.name.key}
+def with_parts(name: Name, lead: str, digits: str, sub: str, tail: str) -> Name:
+    """A name of the same kind, which must be read as having that number."""
+    stem = lead + digits + sub + tail
+    new = names.parse_stem(stem, name.suffix)
+    if new is None or new.key != (int(digits), sub.lower()):
+        message = f"{stem}{name.suffix} would not be read as record {int(digits)}{sub}"
+        raise RefusalError(message, "choose another number with --to")
+    return new

@@ -1,143 +1,193 @@
-"""Planning a renumber: which files move, and what each text becomes."""
+"""Planning the moves of records: which files move, and what each text becomes. It serves a plain rename too."""
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.changes import ChangeSet
-from floodmark.changes.changeset import destination
-from floodmark.citations import texts
-from floodmark.citations.find import Finder
-from floodmark.citations.subject import Mention
+from floodmark.citations.inference import Fate
 from floodmark.citations.texts import Text
 from floodmark.errors import RefusalError
 from floodmark.hermit import asks
 from floodmark.hermit import paths as hermit_paths
 from floodmark.numbering.survey import Survey
-from floodmark.records import frontmatter, layouts, names, store
+from floodmark.project import Project
+from floodmark.records import frontmatter, names, store
 from floodmark.records.names import Name
 from floodmark.records.numerals import SUB
+from floodmark.records.series import Series
 from floodmark.records.store import Edit, Inventory, Record
-from floodmark.repair import lines
+from floodmark.repair import cases, choices, decisions
 from floodmark.repair.cases import Case
-from floodmark.repair.lines import Ambiguity, Fate, Line, Spot
+from floodmark.repair.choices import Choices
+from floodmark.repair.corpus import Corpus
+from floodmark.repair.decisions import Decisions, Entry, Line, Renumbered
+from floodmark.repair.setting import Setting
 from floodmark.support import git
+from floodmark.support.encoding import decode
 
 
-class Plan(NamedTuple):
-    old_id: str
-    new_id: str
-    number: int
-    moves: dict[str, str]
-    """Old path to new. The record is first, then what stands beside it."""
-    edits: list[Edit]
-    ambiguous: list[Ambiguity]
-
-    def as_changes(self) -> ChangeSet:
-        result = {"old_id": self.old_id, "new_id": self.new_id, "number": self.number, "ambiguous": self.ambiguous}
-        return ChangeSet("renumber", self.edits, self.moves, stage=True, result=result)
+class Move(NamedTuple):
+    record: Record
+    new: Name
+    """Its new name. With the same number, only links and whole ids change."""
 
 
 class Planner:
-    def __init__(self, survey: Survey, inventory: Inventory, record: Record, base: str | None) -> None:
-        self._project = survey.project
-        self._record = record
-        self._places = texts.places(self._project)
-        self._case = Case(survey, inventory, record, base, list(self._places))
-        self._finder = Finder(self._case.subject)
-        self._note_what_is_out_of_reach()
+    """For these records. The project's files are read once, so `plan` may be asked again with other numbers."""
 
-    def plan(self, number: int, digits: str) -> Plan:
-        project, record = self._project, self._record
-        new = _renumbered(record.name, number, digits)
-        moves = self._moves(digits)
-        edits = {path: store.plan_edit(project, path, str) for path in self._case.subject.own}
-        cited: list[Line] = []
-        for file in texts.documents(project, self._places):
-            if not hermit_paths.is_ask_queue(project, file.place):
-                found = self._lines(file, digits)
-                cited += found
-                edits |= self._edit(file, found, new)
-        moved = [(record, new, self._case.is_contested)]
-        if record.series.scheme.has_ledger and (edit := asks.after_renumbering(project, moved)):
+    def __init__(
+        self, project: Project, inventories: list[Inventory], records: Sequence[Record], base: str | None = None
+    ) -> None:
+        self._project, self._base = project, base
+        self._inventories = {inventory.series: inventory for inventory in inventories}
+        self._corpus = Corpus(project, {record.name.number for record in records})
+        self._settings: dict[Series, Setting] = {}
+        self._cases: dict[str, Case] = {}
+
+    def setting(self, series: Series, survey: Survey | None = None) -> Setting:
+        """A series is seen as the first survey that is given has it, or else as it is in this clone."""
+        if series not in self._settings:
+            survey = survey or Survey(self._project, series)
+            self._settings[series] = Setting(survey, self._inventories[series], self._base)
+        return self._settings[series]
+
+    def case(self, record: Record) -> Case:
+        if record.path not in self._cases:
+            self._cases[record.path] = Case(self.setting(record.series), self._corpus, record)
+        return self._cases[record.path]
+
+    def plan(self, moves: Sequence[Move], chosen: Choices) -> tuple[Decisions, list[Edit]]:
+        """The edits, with the decisions' `moves()`, make a change set."""
+        project = self._project
+        decided = self._decide(moves)
+        decided = choices.protect(project, decided, chosen.exclude, self._base_has)
+        decided = choices.apply(project, decided, chosen)
+        self._note_symlinks(decided)
+        self._note_citations_outside_the_root(moves)
+        return decided, self._edits(moves, decided)
+
+    def _decide(self, moves: Sequence[Move]) -> Decisions:
+        entries: list[Entry] = []
+        lines: list[Line] = []
+        for record, new in moves:
+            case = self.case(record)
+            entries += case.entries(new)
+            lines += case.lines(new)
+            if new.key != record.name.key:
+                for subtask in self.setting(record.series).numbered_after(record):
+                    entry, citing = self._subtask(case, subtask, new)
+                    entries.append(entry)
+                    lines += citing
+        renumbered = [Renumbered(record.id, new.stem, new.number) for record, new in moves]
+        return Decisions(renumbered, _one_for_each_path(entries), decisions.merged(lines))
+
+    def _subtask(self, parent: Case, subtask: Record, parents_name: Name) -> tuple[Entry, list[Line]]:
+        name, case = subtask.name, self.case(subtask)
+        sub = parents_name.sub + name.sub.removeprefix(parent.record.name.sub)
+        new = cases.with_parts(name, name.lead, parents_name.digits, sub, name.tail)
+        own = [entry for entry in case.entries(new) if entry.kind == "record"]
+        moves = {old: target for entry in own for old, target in entry.moves.items()}
+        entry = Entry(own[0].path, "subtask", moves, *parent.rule_on_a_subtask(subtask))
+        citing = []
+        for line in case.lines(new):
+            citing.append(line._replace(spots=[s._replace(entry=entry.path) for s in line.spots if not s.entry]))
+        return entry, citing
+
+    def _base_has(self, path: str) -> bool:
+        """Without git there is no telling, so it may."""
+        branches = next(iter(self._settings.values())).branches
+        return branches is None or base_has(self._project, branches.settled, path)
+
+    def _edits(self, moves: Sequence[Move], decided: Decisions) -> list[Edit]:
+        project = self._project
+        own = [path for move in moves for path in self.case(move.record).subject.own]
+        edits = {path: store.plan_edit(project, path, str) for path in own}
+        files = {file.path: file for texts in self._corpus.texts.values() for file in texts}
+        edits |= {edit.path: edit for edit in edits_for(project, files, decided)}
+        for record, new in moves:
+            edits[record.path] = _with_id(edits[record.path], record, new)
+        if edit := self._edit_of_the_asks(moves):
             edits[edit.path] = edit
-        listed = filter(None, (line.described(Fate.LISTED) for line in cited))
-        ambiguous = [doubt._replace(path=destination(doubt.path, moves)) for doubt in listed]
-        return Plan(record.id, new.stem, number, moves, list(edits.values()), ambiguous)
+        return list(edits.values())
 
-    def _moves(self, digits: str) -> dict[str, str]:
-        moves = {}
-        for place in filter(None, map(layouts.split, self._case.subject.own)):
-            moves[place.entry] = place._replace(name=_renumbered(place.name, int(digits), digits)).entry
-        return moves
+    def _edit_of_the_asks(self, moves: Sequence[Move]) -> Edit | None:
+        asked_about = [move for move in moves if move.record.series.scheme.has_ledger]
+        if not asked_about:
+            return None
+        return asks.after_renumbering(self._project, [(*m, self.case(m.record).is_contested) for m in asked_about])
 
-    def _lines(self, file: Text, digits: str) -> list[Line]:
-        text = file.document.text
-        mentions = self._finder.mentions(text, file.path)
-        count = text.count("\n") + (not text.endswith("\n"))
-        found: list[Line] = []
-        number, start, end = 1, 0, -1
-        for mention in mentions:
-            if mention.start > end:
-                number += text.count("\n", start, mention.start)
-                start = text.rfind("\n", 0, mention.start) + 1
-                end = start + len(text[start:].partition("\n")[0])
-                found.append(Line(file.path, number, text[start:end], []))
-            becomes = self._spelled(text[mention.start : mention.end], mention, digits)
-            ruling = self._case.rule(file, mention, number, count)
-            found[-1].spots.append(Spot(mention.start - start, mention.end - start, becomes, *ruling))
-        return found
+    def _note_symlinks(self, decided: Decisions) -> None:
+        moving = [self._project.locate(path).resolve() for path in decided.moves()]
+        for path, place in self._corpus.places.items():
+            if not place.is_symlink():
+                continue
+            target = Path(os.path.realpath(place))
+            if any(target.is_relative_to(old) and not place.is_relative_to(old) for old in moving):
+                self._project.note(f"{path} is a symlink to the record's old name; point it at the new one")
 
-    def _spelled(self, old: str, mention: Mention, digits: str) -> str:
-        """The new number, padded if the old one was."""
-        if mention.name:
-            return digits
-        width = len(old) - len(self._record.name.sub)
-        return digits.lstrip("0").zfill(width if old[0] == "0" else 0)
-
-    def _edit(self, file: Text, cited: list[Line], new: Name) -> dict[str, Edit]:
-        text = lines.rewritten(file.document.text, cited) if cited else file.document.text
-        if file.path == self._record.path:
-            text = _with_id(text, self._record, new)
-        if text == file.document.text:
-            return {}
-        try:
-            return {
-                file.path: Edit(file.path, self._project.writable(file.place), file.data, file.document.encode(text))
-            }
-        except RefusalError as error:
-            raise RefusalError(f"{file.path} cites the record, but {error.message}", error.hint) from error
-
-    def _note_what_is_out_of_reach(self) -> None:
-        project, filename = self._project, self._record.name.filename
-        target = project.locate(self._record.path).resolve()
-        for path, place in self._places.items():
-            if place.is_symlink() and Path(os.path.realpath(place)) == target:
-                project.note(f"{path} is a symlink to the record's old name; point it at the new one")
-        if project.repo and project.git_prefix:
+    def _note_citations_outside_the_root(self, moves: Sequence[Move]) -> None:
+        project = self._project
+        if project.repo is None or not project.git_prefix:
+            return
+        for filename in (move.record.name.filename for move in moves):
             citing = git.files_containing(project.repo, filename)
             if outside := [path for path in citing if not path.startswith(project.git_prefix)]:
                 project.note(f"outside the root, and so left alone: {filename} is named in {', '.join(outside)}")
 
 
-def _renumbered(name: Name, number: int, digits: str) -> Name:
-    new = name.renumbered(digits)
-    if new is None or new.key != (number, ""):
-        filename = name.lead + digits + name.tail + name.suffix
-        raise RefusalError(f"{filename} would not be read as record {number}", "choose another number with --to")
-    return new
+def base_has(project: Project, commits: list[str], path: str) -> bool:
+    objects = [f"{commit}:{project.git_prefix}{path}" for commit in commits]
+    return project.repo is None or "\n" in path or any(git.inspect(project.repo, objects))
 
 
-def _with_id(text: str, record: Record, new: Name) -> str:
+def edits_for(project: Project, files: dict[str, Text], decided: Decisions) -> list[Edit]:
+    edits = []
+    for path, lines in decisions.by_file(decided.effective_lines()).items():
+        file = files[path]
+        text = decisions.rewritten(file.document.text, lines)
+        if text != file.document.text:
+            edits.append(edit_of(project, file, text))
+    return edits
+
+
+def edit_of(project: Project, file: Text, text: str) -> Edit:
+    try:
+        if reason := hermit_paths.why_off_limits(project, file.place):
+            raise RefusalError(reason)
+        if not file.place.exists():
+            raise RefusalError("it is outside the sparse checkout", "check it out with git sparse-checkout add")
+        return Edit(file.path, project.writable(file.place), file.data, file.document.encode(text))
+    except RefusalError as error:
+        raise RefusalError(f"{file.path} cites the record, but {error.message}", error.hint) from error
+
+
+def _one_for_each_path(entries: list[Entry]) -> list[Entry]:
+    """Two moving records that had one number may both claim a subtask or a folder. The better claim wins."""
+    found: dict[str, Entry] = {}
+    for entry in entries:
+        earlier = found.setdefault(entry.path, entry)
+        if list(Fate).index(entry.fate) < list(Fate).index(earlier.fate):
+            found[entry.path] = entry
+    return list(found.values())
+
+
+def _with_id(edit: Edit, record: Record, new: Name) -> Edit:
     """Following its mentions mends a right id. A short, missing or wrong one is set outright."""
-    head = frontmatter.read(text)
+    document = decode(edit.after)
+    head = frontmatter.read(document.text)
     written = head.text("id")
-    if head.fault:
-        return text
+    wanted = _id_for(written, record, new)
+    if head.fault or wanted == written:
+        return edit
+    value = frontmatter.Digits(wanted) if wanted.isdigit() else wanted
+    return edit._replace(after=document.encode(frontmatter.set_fields(document.text, {"id": value})))
+
+
+def _id_for(written: str, record: Record, new: Name) -> str:
     if record.series.scheme.id_is_stem:
-        return text if written == new.stem else frontmatter.set_fields(text, {"id": new.stem})
+        return new.stem
     if names.id_key(written) in (None, new.key):
-        return text
-    mended = re.sub(rf"[0-9]+{SUB}?", new.digits + new.sub, written, count=1)
-    return frontmatter.set_fields(text, {"id": frontmatter.Digits(mended) if mended.isdigit() else mended})
+        return written
+    return re.sub(rf"[0-9]+{SUB}?", new.digits + new.sub, written, count=1)

@@ -1,15 +1,16 @@
-"""renumber: choose the number, plan every change, then make them all or none."""
+"""renumber: which of its actions is asked for, and what to do first about one that was interrupted."""
 
-from floodmark.changes import applying, journal, recovery
+from collections.abc import Sequence
+
+from floodmark.changes import journal, recovery
 from floodmark.errors import RefusalError, UsageError
-from floodmark.numbering import claiming
-from floodmark.numbering.claiming import Bid
 from floodmark.numbering.remotes.options import RemoteOptions
-from floodmark.numbering.survey import Survey
 from floodmark.project import Project
-from floodmark.records import layouts, lookup, names, store
-from floodmark.repair.lines import Ambiguity
-from floodmark.repair.plan import Plan, Planner
+from floodmark.records import layouts, names, store
+from floodmark.repair import catching_up, moving, outcome, settling, undoing
+from floodmark.repair.choices import Choices
+from floodmark.repair.moving import Request
+from floodmark.repair.outcome import Plan
 
 
 def renumber(
@@ -17,69 +18,104 @@ def renumber(
     target: str | None = None,
     *,
     to: int | None = None,
+    below_mark: bool = False,
+    all_records: bool = False,
+    catch_up: bool = False,
+    undo: bool = False,
+    abort: bool = False,
+    follow: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    exclude: Sequence[str] = (),
     base: str | None = None,
     remote: str | None = None,
     offline: bool = False,
+    fetch: Sequence[str] = (),
+    pull_requests: bool = False,
     accept_jump: bool = False,
     dry_run: bool = False,
 ) -> Plan:
-    """Move one record to a free number, with the citations that mean it. With no target, finish an interrupted one."""
+    """Move a record to a free number, with the citations that mean it.
+
+    With no target or other action, `follow` and `keep` settle lines of the last move. With nothing at all, an
+    interrupted change is finished.
+    """
+    options = RemoteOptions(remote, offline, accept_jump or to is not None, fetch, pull_requests)
+    request = Request(to, below_mark, base, options, Choices(follow, keep, exclude), dry_run)
+    asked = {"a record": target is not None, "--all": all_records, "--catch-up": catch_up, "--undo": undo}
+    action = _one_action(asked | {"--abort": abort}, request)
     with store.editing(project, dry_run=dry_run):
-        finished = _finish_what_was_interrupted(project, dry_run)
-        if finished and (target is None or _could_mean(target, finished.old_id)):
-            return finished
-        if target is None:
-            raise UsageError("no renumber is pending, so name the record", "floodmark renumber PATH_OR_ID")
-        inventories = store.load_all(project)
-        record = lookup.one_record(project, target, inventories)
-        if project.locate(record.path).is_symlink():
-            raise RefusalError(f"{record.path} is a symlink", "renumber the file that it leads to")
-        inventory = next(found for found in inventories if found.series == record.series)
-
-        def make_bid(survey: Survey) -> Bid[Plan]:
-            number = survey.next if to is None else _permitted(survey, to)
-            digits = record.series.naming(survey.tree).digits(number)
-            plan = Planner(survey, inventory, record, base).plan(number, digits)
-            return Bid(number, plan.new_id, plan, was=record.id)
-
-        options = RemoteOptions(remote, offline, accept_jump or to is not None)
-        plan = claiming.claim(project, record.series, options, make_bid, dry_run=dry_run)
-        if not dry_run:
-            applying.carry_out(project, plan.as_changes())
-        return plan
+        if action == "--abort":
+            return _abort(project)
+        if action == "--undo":
+            return undoing.undo(project, dry_run=dry_run)
+        if action == "--catch-up":
+            return catching_up.catch_up(project, base, request.chosen, dry_run=dry_run)
+        if not action and (follow or keep):
+            return settling.settle(project, request.chosen, dry_run=dry_run)
+        return _move(project, target, all_records, request)
 
 
-def _finish_what_was_interrupted(project: Project, dry_run: bool) -> Plan | None:
+def _one_action(asked: dict[str, bool], request: Request) -> str:
+    """Empty if none is asked for. An option that the action would pass over is refused."""
+    actions = [action for action, is_asked in asked.items() if is_asked]
+    if len(actions) > 1:
+        raise UsageError(f"{actions[0]} and {actions[1]} do not go together", "give one of them")
+    action = "".join(actions)
+    chosen = request.chosen
+    suits = {
+        "--to": (request.to is not None, ("a record",)),
+        "--below-mark": (request.below_mark, ("a record",)),
+        "--exclude": (chosen.exclude, ("a record", "--all", "--catch-up")),
+        "--follow": (chosen.follow, ("a record", "--all", "--catch-up", "")),
+        "--keep": (chosen.keep, ("a record", "--all", "--catch-up", "")),
+        "--dry-run": (request.dry_run, ("a record", "--all", "--catch-up", "--undo", "")),
+    }
+    for option, (is_given, suited) in suits.items():
+        if is_given and action not in suited:
+            raise UsageError(f"{option} goes with {' or '.join(filter(None, suited))}")
+    return action
+
+
+def _abort(project: Project) -> Plan:
+    recovery.abort(project)
+    return outcome.nothing("abort")
+
+
+def _move(project: Project, target: str | None, all_records: bool, request: Request) -> Plan:
+    is_bare = target is None and not all_records
+    finished = _finish_what_was_interrupted(project, target, is_bare, request.dry_run)
+    if finished and (is_bare or _was_asked_again(target, finished)):
+        return finished
+    if all_records:
+        return moving.move_all(project, request)
+    if target is None:
+        raise UsageError("no renumber is pending, so name the record", "floodmark renumber PATH_OR_ID")
+    return moving.move_one(project, target, request)
+
+
+def _finish_what_was_interrupted(project: Project, target: str | None, is_bare: bool, dry_run: bool) -> Plan | None:
     saved = journal.load(project)
     if saved is None:
         return None
     if dry_run:
         raise RefusalError("an interrupted renumber is pending", "finish it first with: floodmark renumber")
-    changes, result = saved.changes, saved.changes.result
-    try:
-        ambiguous = [Ambiguity(*row) for row in result.get("ambiguous", ())]
-    except TypeError as error:
-        raise journal.damaged(project, error) from error
+    plan = outcome.plan_of(project, saved)
+    what = f"{saved.changes.verb} of {plan.old_id}" if plan.old_id else saved.changes.verb
+    if not (is_bare or _was_asked_again(target, plan) or recovery.has_begun(project, saved.changes)):
+        project.journal.unlink()
+        project.note(f"dropped the interrupted {what}, since nothing of it is in this tree")
+        return None
     recovery.finish(project, saved)
-    old_id, new_id = str(result.get("old_id", "")), str(result.get("new_id", ""))
-    project.note(f"finished the interrupted {changes.verb} of {old_id}")
-    return Plan(old_id, new_id, result.get("number", 0), dict(changes.moves), list(changes.edits), ambiguous)
+    project.note(f"finished the interrupted {what}")
+    return plan
 
 
-def _could_mean(target: str, old_id: str) -> bool:
+def _was_asked_again(target: str | None, plan: Plan) -> bool:
     """Running the killed command again must not go on to renumber the rival, now alone at that number."""
-    typed = layouts.without_suffix(layouts.identity(target.replace("\\", "/"))).lower()
+    if target is None:
+        return False
+    typed = layouts.without_suffix(layouts.identity(target.replace("\\", "/").rstrip("/"))).lower()
     rest = typed.lstrip("abcdefghijklmnopqrstuvwxyz-_ #").lstrip("0123456789").lstrip("-_. ")
-    return names.id_key(typed) == names.id_key(old_id) and rest in old_id.lower()
-
-
-def _permitted(survey: Survey, number: int) -> int:
-    if number > names.HIGHEST:
-        raise RefusalError(f"{number} is past the limit of {names.MAX_DIGITS} digits", "give --to a smaller number")
-    mine = any(c.number == number and c.reserved_by == survey.project.user for c in survey.reservations())
-    if (mine and number not in survey.counted("tree", "worktrees", "refs")) or (
-        number > survey.mark and number not in survey.ignored
-    ):
-        return number
-    reason = next((f"it is held by {holder}" for holder in survey.holders(number)), f"the mark is {survey.mark}")
-    raise RefusalError(f"cannot renumber to {number}: {reason}", f"leave out --to, or give {survey.next} or above")
+    old_ids = [record.old_id.lower() for record in plan.records]
+    key = names.id_key(typed)
+    return typed in old_ids or any(key and key == names.id_key(old_id) and rest in old_id for old_id in old_ids)

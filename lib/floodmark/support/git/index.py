@@ -71,6 +71,12 @@ def _mark(tag: str, mode: str, stage: str) -> Mark | None:
     return Mark.SUBMODULE if mode == _SUBMODULE_MODE else None
 
 
+def not_fetched(repo: Repo) -> set[str]:
+    """The objects of HEAD's files that a partial clone lacks. Reading one would fetch it."""
+    listing = run(repo, "rev-list", "--objects", "--quiet", "--missing=print", "--no-walk", "--ignore-missing", "HEAD")
+    return {line[1:] for line in os.fsdecode(listing).split("\n") if line.startswith("?")}
+
+
 def listed_files(repo: Repo, folder: str, *options: str) -> list[str]:
     return list(dict.fromkeys(split_fields(run(repo, "ls-files", "-z", *options, "--", literal(folder)))))
 

@@ -1,6 +1,22 @@
 """Where a file, and each of its lines, came from."""
 
-from floodmark.support.git.runner import LOG, Repo, call, failure, literal, run, split_fields
+import os
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from floodmark.support.git.runner import LOG, Repo, as_lines, call, failure, literal, run, split_fields
+
+_MOST_LINE_RANGES = 200
+
+
+class Authored(NamedTuple):
+    """A commit, and who wrote it when. A rebase renews `committed`, and keeps `written`."""
+
+    commit: str
+    author: str
+    written: int
+    committed: int
+    parents: tuple[str, ...]
 
 
 def former_paths(repo: Repo, revision: str, path: str) -> set[str]:
@@ -15,17 +31,70 @@ def former_paths(repo: Repo, revision: str, path: str) -> set[str]:
     return found
 
 
-def blame(repo: Repo, path: str) -> list[str | None] | None:
-    """The commit that wrote each line of the file on disk (None: uncommitted). None if git has no such file."""
-    result = call(repo, "blame", "--incremental", "-w", "--root", "--no-textconv", "--ignore-revs-file=", "--", path)
-    if result.returncode:
-        if b"no such path" in result.stderr or b"no such ref" in result.stderr:
-            return None
+def blame(repo: Repo, path: str, lines: Collection[int], since: str | bytes) -> dict[int, str]:
+    """The commit that wrote each of these lines, or with none given, every line. Uncommitted ones are left out.
+
+    `since` is the commit to start from, or the file's bytes if no commit has them.
+    """
+    options = ["--incremental", "-w", "--root", "--no-textconv", "--ignore-revs-file="]
+    if len(lines) <= _MOST_LINE_RANGES:
+        options += [f"-L{line},{line}" for line in lines]
+    if isinstance(since, str):
+        result = call(repo, "blame", *options, since, "--", path)
+    else:
+        result = call(repo, "blame", *options, "--contents", "-", "--", path, stdin=since)
+    if result.returncode and not (b"no such path" in result.stderr or b"no such ref" in result.stderr):
         raise failure(result)
-    authors: dict[int, str | None] = {}
-    for line in result.stdout.split(b"\n"):
+    return _blamed_lines(result.stdout)
+
+
+def _blamed_lines(output: bytes) -> dict[int, str]:
+    found: dict[int, str] = {}
+    for line in output.split(b"\n"):
         commit, *numbers = line.split(b" ")
-        if len(commit) >= 40 and len(numbers) == 3:
+        if len(commit) >= 40 and len(numbers) == 3 and commit.strip(b"0"):
             first, count = int(numbers[1]), int(numbers[2])
-            authors.update(dict.fromkeys(range(first, first + count), commit.decode() if commit.strip(b"0") else None))
-    return [authors[number] for number in sorted(authors)]
+            found.update(dict.fromkeys(range(first, first + count), commit.decode()))
+    return found
+
+
+def latest_changes(repo: Repo, head: str, most: int) -> list[tuple[str, list[str]]]:
+    """The latest commits along the first parents, newest first, each with the files that it changed."""
+    walk = ("--first-parent", "--diff-merges=first-parent", f"--max-count={most}")
+    options = ("--root", "--no-renames", "--no-relative", "--name-only", "-z", "--format=%x01%H")
+    found: list[tuple[str, list[str]]] = []
+    for field in split_fields(run(repo, *LOG, *walk, *options, head, "--")):
+        if field.startswith("\x01"):
+            found.append((field[1:], []))
+        else:
+            found[-1][1].append(field.removeprefix("\n"))
+    return found
+
+
+def changed_between(repo: Repo, old: str, new: str) -> list[str]:
+    """The files that `new` adds or changes. No blob is read."""
+    options = ("-r", "-z", "--no-renames", "--name-only", "--diff-filter=AM")
+    return split_fields(run(repo, "diff-tree", *options, old, new, "--"))
+
+
+def authored(repo: Repo, commits: Collection[str]) -> dict[str, Authored]:
+    if not commits:
+        return {}
+    options = ("--no-walk", "--stdin", "-z", "--format=%H %ct %P%n%at%n%ae")
+    found = {}
+    for entry in split_fields(run(repo, *LOG, *options, stdin=as_lines(commits))):
+        header, written, author = entry.split("\n", 2)
+        commit, committed, *parents = header.split()
+        found[commit] = Authored(commit, author, int(written or 0), int(committed), tuple(parents))
+    return found
+
+
+def lines_matching(repo: Repo, commit: str, folder: str, patterns: Iterable[str]) -> list[tuple[str, str]]:
+    """Each line of a commit's text files that all of these extended patterns match, in any case, with its path."""
+    conditions = [word for pattern in patterns for word in ("--and", "-e", pattern)][1:]
+    options = ("--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules", "-zIiE")
+    result = call(repo, "grep", *options, *conditions, commit, "--", literal(folder))
+    if result.returncode not in (0, 1):
+        raise failure(result)
+    rows = (row.partition("\0") for row in os.fsdecode(result.stdout).split("\n"))
+    return [(path.removeprefix(f"{commit}:"), text) for path, found, text in rows if found]

@@ -1,0 +1,90 @@
+"""The rule about citations that a move has left behind. Until a record has moved, it asks git nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from floodmark.checks.findings import Finding, command
+from floodmark.checks.rule import Rule
+from floodmark.numbering.branches import Branches
+from floodmark.records.names import Name
+from floodmark.records.store import Inventory, Record
+
+if TYPE_CHECKING:
+    from floodmark.checks.branch_rules import Comparison
+    from floodmark.citations.blame import History
+    from floodmark.citations.stale import Stale
+    from floodmark.citations.subject import Subject
+
+
+def stale_citation(rule: Rule, comparison: Comparison) -> Iterator[Finding]:
+    if comparison.rivalry is None:
+        return
+    branches = comparison.rivalry.branches
+    project = branches.survey.project
+    for record, old, stale in stale_citations(branches, comparison.inventory):
+        path, line = stale.line.key
+        fix = command(project, "renumber", "--catch-up")
+        message = f"line {line} cites {old.short_id}, which was {record.id} when it was written"
+        if not stale.ruling.fate.moves:
+            message = f"line {line} cites {old.short_id}, which may mean the record that is now {record.id}"
+            fix = command(project, "renumber", "--catch-up", "--follow", f"{path}:{line}")
+        yield rule.finding(old.number, (path,), message, fix, subject=record.id)._replace(line=line)
+
+
+def stale_citations(branches: Branches, inventory: Inventory) -> Iterator[tuple[Record, Name, Stale]]:
+    """Each with the record that it meant, and the name that the record had then."""
+    survey = branches.survey
+    has_own_commits = branches.base and survey.tips.head not in (None, branches.base.commit)
+    moved = _moved_records(branches, inventory) if has_own_commits else []
+    if not moved or branches.settled[-1] == survey.tips.head:
+        return
+    from floodmark.citations import protected, stale
+
+    project, history = survey.project, history_of(branches)
+    changed = stale.changed_on_the_branch(project, history, branches.settled[-1])
+    files = [file for file in changed if not protected.is_excluded(project, file.path)]
+    tips = [*survey.tips.refs.values(), *branches.heads]
+    for record, path in moved:
+        was = _as_it_was(branches, inventory, record, path)
+        for found in stale.citations(history, was, record, files, tips):
+            yield record, was.name, found
+
+
+def history_of(branches: Branches) -> History:
+    from floodmark.citations.blame import History
+
+    survey = branches.survey
+    base = branches.base.commit if branches.base else None
+    return History(branches.repo, survey.project.git_prefix, branches.heads, base, survey.tips.shallow)
+
+
+def _moved_records(branches: Branches, inventory: Inventory) -> list[tuple[Record, str]]:
+    """Each record whose slug history has under another number, with that path."""
+    history = branches.survey.history
+    gone = sorted(history.keys() - inventory.held.keys())
+    if not gone:
+        return []
+    here = {name.filename for name in inventory.held.values()}
+    by_slug = {record.name.slug: record for record in inventory.records}
+    moved = []
+    for path in gone:
+        name = history[path]
+        record = by_slug.get(name.slug)
+        if record and name.slug and name.number not in (0, record.name.number) and name.filename not in here:
+            moved.append((record, path))
+    return moved
+
+
+def _as_it_was(branches: Branches, inventory: Inventory, record: Record, path: str) -> Subject:
+    from floodmark.citations.subject import Subject
+
+    history = branches.survey.history
+    old = history[path]
+    others = {other: name for other, name in (history | inventory.held).items() if name.key == old.key and name != old}
+    titles = {rival.path: rival.title for rival in inventory.records if rival.path in others} | {path: record.title}
+    return Subject(record.series, path, {path: old}, others, inventory.labels(), inventory.snapshot.exists, titles)
+
+
+RULES = (Rule("stale-citation", "warning", "this branch cites a record by a number that it has left", stale_citation),)

@@ -1,0 +1,46 @@
+"""A bare number that stands for a record beside its path, as in a manifest or an index."""
+
+import re
+
+from floodmark.citations.grammar import is_padded
+from floodmark.citations.spelling import REACH
+from floodmark.citations.subject import Certainty
+
+_LINES_IN_AN_ENTRY = 4
+_KEY_BEFORE = re.compile(r"""(?:^|[\s{,"'<-])(?:id|key|number|num|no|label)["']?\s*[:=>]\s*["']?$""", re.IGNORECASE)
+_OPENS_A_LINE = re.compile(r"""(?:^[\s\[({*#-]*|[{,]\s*(?=["']))["'`]?$""")
+_ENDS_A_KEY = re.compile(r"""["'`*\]]*(?:\s*[:=,;\t]| [-–—] )""")
+_ENDS_A_VALUE = re.compile(r"""["']?\s*(?:[,}<#]|$)|["']""")
+_LIST_MARKER = re.compile(r"[.)] ")
+
+
+def judge(text: str, start: int, end: int, ours: list[int], rivals: list[int]) -> Certainty | None:
+    """`ours` and `rivals` are the offsets at which the text spells out each record's name."""
+    our_distance = _lines_to(text, start, ours)
+    if our_distance > _LINES_IN_AN_ENTRY:
+        return None
+    certainty = _by_its_shape(text, start, end, is_on_its_line=our_distance == 0)
+    rival_distance = _lines_to(text, start, rivals)
+    if certainty and our_distance > 0 and rival_distance <= _LINES_IN_AN_ENTRY:
+        return Certainty.RIVAL if rival_distance == 0 else Certainty.DOUBTFUL
+    return Certainty.DOUBTFUL if certainty and rival_distance == 0 else certainty
+
+
+def _by_its_shape(text: str, start: int, end: int, is_on_its_line: bool) -> Certainty | None:
+    before = text[max(start - REACH, 0) : start].rpartition("\n")[2]
+    after = text[end : end + REACH].partition("\n")[0]
+    if _KEY_BEFORE.search(before) and _ENDS_A_VALUE.match(after):
+        return Certainty.KEY
+    if not _OPENS_A_LINE.search(before):
+        return None
+    if not is_on_its_line:
+        return Certainty.KEY if re.fullmatch(r"""["']?(?:\]|\s*[:=]\s*\{?)\s*""", after) else None
+    if _ENDS_A_KEY.match(after) or is_padded(text[start:end]):
+        return Certainty.KEY
+    return Certainty.DOUBTFUL if _LIST_MARKER.match(after) else None
+
+
+def _lines_to(text: str, start: int, offsets: list[int]) -> int:
+    """How many lines away the nearest is."""
+    near = [sorted((start, offset)) for offset in offsets if abs(offset - start) <= 2 * REACH]
+    return min((text.count("\n", first, last) for first, last in near), default=_LINES_IN_AN_ENTRY + 1)

@@ -1,0 +1,163 @@
+"""How the records that share a number came into this branch's history, and with which commits."""
+
+from collections.abc import Collection
+from enum import Enum
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+from floodmark.citations import placeholders
+from floodmark.citations.blame import UNCOMMITTED, History
+from floodmark.citations.subject import Subject
+from floodmark.records import layouts, names
+from floodmark.records.names import Name
+from floodmark.support import git
+
+_ONE_REBASE_SECONDS = 10
+
+
+class Seen(Enum):
+    """Which records a commit's tree has at the number."""
+
+    OURS = "only this record existed"
+    RIVAL = "only the other record existed"
+    BOTH = "both records existed when it was written"
+    NEITHER = "neither record existed when it was written"
+
+
+class Arrival(NamedTuple):
+    birth: git.Authored | None
+    """The commit that added the record. None if it is not committed yet."""
+    landing: git.Authored | None
+    """The commit that brought it to the base: its birth, or a merge. None if it is not there yet."""
+    commits: frozenset[str]
+    """Those of the branch that brought it."""
+
+    def is_birth(self, commit: git.Authored | None) -> bool:
+        return commit == self.birth
+
+    def includes(self, commit: git.Authored | None) -> bool:
+        if commit is None:
+            return UNCOMMITTED in self.commits
+        return commit.commit in self.commits or self._was_rebased_with(commit)
+
+    def _was_rebased_with(self, commit: git.Authored) -> bool:
+        """A rebase merge leaves no trace of the branch, but that one author's commits were all renewed at once."""
+        birth = self.birth
+        if birth is None or commit.author != birth.author or not (was_replayed(commit) and was_replayed(birth)):
+            return False
+        return abs(commit.committed - birth.committed) <= _ONE_REBASE_SECONDS
+
+    def came_after(self, commit: git.Authored, *, or_at_once: bool) -> bool:
+        """Whether the commit was first written when this record was not yet to be seen."""
+        if self.birth is None:
+            return True
+        arrived = self.landing if self.landing and was_replayed(commit) else self.birth
+        return commit.written < arrived.committed + or_at_once
+
+
+def was_replayed(commit: git.Authored) -> bool:
+    """Rebased, picked or amended: its tree is not the one that its author saw."""
+    return commit.committed - commit.written > _ONE_REBASE_SECONDS
+
+
+class Lineage:
+    def __init__(self, history: History, subject: Subject, present: Collection[str]) -> None:
+        """`present` are the paths of the records at the number that this tree has."""
+        self._history, self._subject, self._present = history, subject, present
+        self.our_paths = {history.git_path(path): name for path, name in subject.own.items()} | self._former_names()
+        ours = {name.filename for name in self.our_paths.values()}
+        self.rivals = {path: name for path, name in subject.others.items() if name.filename not in ours}
+
+    def _former_names(self) -> dict[str, Name]:
+        history, found = self._history, {}
+        for head, own in product(history.heads, self._subject.own):
+            for path in git.former_paths(history.repo, head, history.git_path(own)):
+                place = placeholders.split(path)
+                if place and place.name.key == self._subject.name.key:
+                    found[path] = place.name
+        return found
+
+    def seen_in(self, commits: Collection[str]) -> dict[str, Seen]:
+        known = self.our_paths | {self._history.git_path(path): name for path, name in self.rivals.items()}
+        pairs = [(commit, path) for commit, path in product(commits, known) if "\n" not in path]
+        held: dict[str, set[Name]] = {commit: set() for commit in commits}
+        answers = git.inspect(self._history.repo, [f"{commit}:{path}" for commit, path in pairs])
+        for (commit, path), answer in zip(pairs, answers, strict=True):
+            if answer:
+                held[commit].add(known[path])
+        return {commit: self._among(found) for commit, found in held.items()}
+
+    def _among(self, held: set[Name]) -> Seen:
+        records = held - names.companions(held).keys()
+        has_rival = not records.isdisjoint(self.rivals.values())
+        if records.isdisjoint(self.our_paths.values()):
+            return Seen.RIVAL if has_rival else Seen.NEITHER
+        return Seen.BOTH if has_rival else Seen.OURS
+
+    @property
+    def ours(self) -> Arrival:
+        return self._arrivals[0]
+
+    @property
+    def theirs(self) -> list[Arrival]:
+        """Those of the rivals that are in this tree."""
+        return self._arrivals[1:]
+
+    @cached_property
+    def before_ours(self) -> str | None:
+        """The latest commit whose every citation is someone else's, since this record had not come."""
+        history, landing = self._history, self.ours.landing
+        if landing:
+            return next(iter(landing.parents), None)
+        if history.base and history.heads:
+            return next(iter(git.merge_bases(history.repo, history.base, history.heads[0])), None)
+        return None
+
+    @cached_property
+    def unmerged(self) -> frozenset[str]:
+        """This branch's own commits, and what is not committed."""
+        history = self._history
+        trunk = history.base or next(iter(history.heads), None)
+        commits = git.commits(history.repo, [*history.heads, f"^{trunk}"]) if trunk else []
+        return frozenset((UNCOMMITTED, *commits))
+
+    @cached_property
+    def _arrivals(self) -> list[Arrival]:
+        history = self._history
+        sides = [list(self.our_paths), *(self._paths_of(path) for path in self._present if path in self.rivals)]
+        births = [self.added(paths, history.heads) for paths in sides]
+        off_base = [birth is None or birth.commit in self.unmerged for birth in births]
+        found = []
+        for paths, birth, is_off_base in zip(sides, births, off_base, strict=True):
+            if not is_off_base:
+                found.append(self._landed(paths, birth, [history.base] if history.base else history.heads[:1]))
+            elif sum(off_base) > 1:  # they share the unmerged commits, so tell them apart by how each reached HEAD
+                found.append(self._landed(paths, birth, history.heads[:1]))
+            else:
+                found.append(Arrival(birth, None, self.unmerged))
+        return found
+
+    def _paths_of(self, rival: str) -> list[str]:
+        identity = layouts.identity(rival)
+        return [self._history.git_path(path) for path in self.rivals if layouts.identity(path) == identity]
+
+    def _landed(self, paths: list[str], birth: git.Authored | None, trunk: list[str]) -> Arrival:
+        landing = self.added(paths, trunk, first_parent=True)
+        if landing is None:
+            being_merged = [*self._history.heads[1:], *(f"^{head}" for head in trunk)] if birth else []
+            return Arrival(birth, None, frozenset((UNCOMMITTED, *self._commits(being_merged))))
+        brought = [landing.commit, *(f"^{parent}" for parent in landing.parents[:1])]
+        return Arrival(birth, landing, frozenset(self._commits(brought)))
+
+    def _commits(self, revisions: list[str]) -> list[str]:
+        return git.commits(self._history.repo, revisions) if revisions else []
+
+    def added(self, paths: Collection[str], tips: list[str], *, first_parent: bool = False) -> git.Authored | None:
+        """The oldest commit that added any of these paths, which are from git's top level."""
+        repo = self._history.repo
+        log = list(git.additions(repo, tips, map(git.literal, paths), first_parent=first_parent))
+        if not log:
+            return None
+        commit = log[-1][0]
+        return git.authored(repo, [commit])[commit]

@@ -1,0 +1,156 @@
+"""What a renumber has decided: for each file or folder that could move, and each citation that could follow."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from floodmark.changes.changeset import destination
+from floodmark.citations.inference import Fate, Ruling
+from floodmark.citations.subject import Cited, Mention, is_within
+from floodmark.records.names import Name
+from floodmark.support.encoding import one_line
+
+_EXCERPT_REACH = 60
+
+
+class Renumbered(NamedTuple):
+    old_id: str
+    new_id: str
+    number: int
+
+
+class Ambiguity(NamedTuple):
+    """A line to show to the user. `path` is where its file is after the move."""
+
+    path: str
+    line: int
+    text: str
+    reason: str
+
+
+class Entry(NamedTuple):
+    """A file or a folder that moves, or could."""
+
+    path: str
+    kind: Literal["record", "subtask", "named"]
+    moves: dict[str, str]
+    fate: Fate
+    reason: str = ""
+
+
+class Spot(NamedTuple):
+    """One citation. `start` and `end` are within its line."""
+
+    start: int
+    end: int
+    becomes: str
+    """Empty if several records are moving, and it could follow any."""
+    fate: Fate
+    reason: str
+    entry: str = ""
+    """The path of the entry that it cites, if that may yet stay where it is."""
+
+
+class Line(NamedTuple):
+    """A line as it was before the move, under the path that its file had then."""
+
+    path: str
+    number: int
+    text: str
+    spots: list[Spot]
+
+    def rewritten(self) -> str:
+        text = self.text
+        for spot in reversed(self.spots):
+            if spot.fate.moves:
+                text = text[: spot.start] + spot.becomes + text[spot.end :]
+        return text
+
+
+class Decisions(NamedTuple):
+    records: list[Renumbered]
+    entries: list[Entry]
+    lines: list[Line]
+
+    def moves(self) -> dict[str, str]:
+        return {old: new for entry in self.entries if entry.fate.moves for old, new in entry.moves.items()}
+
+    def is_of_a_record(self, path: str) -> bool:
+        return any(entry.kind == "record" and is_within(path, entry.path) for entry in self.entries)
+
+    def effective_lines(self) -> list[Line]:
+        """A citation of an entry follows only if the entry moves."""
+        staying = {entry.path: entry for entry in self.entries if not entry.fate.moves}
+        return [line._replace(spots=[_held_back(spot, staying) for spot in line.spots]) for line in self.lines]
+
+    def lines_that(self, fate: Fate) -> list[Ambiguity]:
+        moves, found = self.moves(), []
+        for line in self.effective_lines():
+            if spot := next((spot for spot in line.spots if spot.fate is fate), None):
+                text = line.rewritten() if fate.moves else line.text
+                excerpt = one_line(text[max(spot.start - _EXCERPT_REACH, 0) : spot.end + _EXCERPT_REACH])
+                found.append(Ambiguity(destination(line.path, moves), line.number, excerpt, spot.reason))
+        return found
+
+
+def _held_back(spot: Spot, staying: dict[str, Entry]) -> Spot:
+    entry = staying.get(spot.entry)
+    if entry is None or spot.fate is Fate.STAYS:
+        return spot
+    if entry.fate is Fate.LISTED and entry.kind == "named":
+        return spot._replace(fate=Fate.LISTED, reason=f"it names {entry.path}, which stays where it is")
+    return spot._replace(fate=Fate.STAYS)
+
+
+def spot_for(line: Cited, mention: Mention, old: Name, new: Name, ruling: Ruling) -> Spot:
+    """Only the number changes, and it stays padded if it was. A name that changes otherwise is replaced whole."""
+    start, end = mention.start, mention.end
+    if mention.name is None:
+        becomes = respelled(line.text[start:end], old, new)
+    elif (old.lead, old.tail) == (new.lead, new.tail):
+        becomes = new.digits + new.sub
+    else:
+        start, end = max(start - len(mention.name.lead), 0), end + mention.tail_length
+        becomes = new.stem + mention.name.tail.removeprefix(old.tail)
+    return Spot(start, end, becomes, ruling.fate, ruling.reason, mention.named)
+
+
+def respelled(written: str, old: Name, new: Name) -> str:
+    digits = written[: len(written) - len(old.sub)]
+    if not digits.isdigit():  # a placeholder
+        return new.digits
+    width = len(digits) if digits[0] == "0" else 0
+    return str(new.number).zfill(width) + new.sub
+
+
+def merged(lines: Iterable[Line]) -> list[Line]:
+    """One line for each line of text, in order, out of what was decided for each moving record."""
+    firsts: dict[tuple[str, int], Line] = {}
+    spots: dict[tuple[str, int], dict[int, Spot]] = {}
+    for line in lines:
+        firsts.setdefault((line.path, line.number), line)
+        at = spots.setdefault((line.path, line.number), {})
+        for spot in line.spots:
+            at[spot.start] = _stronger(at[spot.start], spot) if spot.start in at else spot
+    return [firsts[key]._replace(spots=[spots[key][start] for start in sorted(spots[key])]) for key in sorted(firsts)]
+
+
+def _stronger(one: Spot, other: Spot) -> Spot:
+    """Two records that had one number are both moving, and each has ruled on the same citation."""
+    if one.fate is other.fate:
+        fate = Fate.STAYS if one.fate is Fate.STAYS else Fate.LISTED
+        return one._replace(becomes="", fate=fate, reason="several records that had its number are moving")
+    return min(one, other, key=lambda spot: list(Fate).index(spot.fate))
+
+
+def rewritten(text: str, lines: Iterable[Line]) -> str:
+    rows = text.split("\n")
+    for line in lines:
+        rows[line.number - 1] = line.rewritten()
+    return "\n".join(rows)
+
+
+def by_file(lines: Iterable[Line]) -> dict[str, list[Line]]:
+    found: dict[str, list[Line]] = {}
+    for line in lines:
+        found.setdefault(line.path, []).append(line)
+    return found

@@ -1,0 +1,113 @@
+"""Moving records to free numbers: claim each number, then make every change or none."""
+
+from typing import NamedTuple
+
+from floodmark.changes.journal import Journal
+from floodmark.errors import RefusalError
+from floodmark.numbering import choosing, claiming
+from floodmark.numbering.claiming import Bid
+from floodmark.numbering.remotes.options import RemoteOptions
+from floodmark.numbering.survey import Survey
+from floodmark.project import Project
+from floodmark.records import lookup, store
+from floodmark.records.store import Inventory, Record
+from floodmark.repair import cases, drafts, last_move, outcome
+from floodmark.repair.choices import Choices
+from floodmark.repair.decisions import Decisions
+from floodmark.repair.outcome import Plan
+from floodmark.repair.plan import Move, Planner
+
+
+class Request(NamedTuple):
+    to: int | None
+    below_mark: bool
+    base: str | None
+    options: RemoteOptions
+    chosen: Choices
+    dry_run: bool
+
+
+def move_one(project: Project, target: str, request: Request) -> Plan:
+    inventories = store.load_all(project)
+    waiting = drafts.named(project, inventories, target)
+    if len(waiting) > 1:
+        raise RefusalError(f"'{target}' matches {', '.join(draft.path for draft in waiting)}", "give the path")
+    record = waiting[0] if waiting else lookup.one_record(project, target, inventories)
+    return _Mover(project, inventories, [record], request).move()
+
+
+def move_all(project: Project, request: Request) -> Plan:
+    """Every record that `doctor` tells to move, and every placeholder draft. The number 0 is often a real one."""
+    from floodmark.checks.run import doctor, later_claimants
+
+    inventories = store.load_all(project)
+    paths = [record.path for record in later_claimants(doctor(project, base=request.base))]
+    here = {record.path: record for inventory in inventories for record in inventory.records}
+    later = [here[path] for path in dict.fromkeys(paths) if here[path].name.number]
+    records = _without_their_subtasks(later)
+    for inventory in inventories:
+        records += drafts.waiting_in(project, inventory)
+    return _Mover(project, inventories, records, request).move() if records else outcome.nothing("move")
+
+
+def _without_their_subtasks(records: list[Record]) -> list[Record]:
+    """A subtask goes with its parent, and needs no number of its own."""
+    parents = {(record.series, record.name.number) for record in records if not record.name.sub}
+    return [record for record in records if not record.name.sub or (record.series, record.name.number) not in parents]
+
+
+class _Mover:
+    def __init__(self, project: Project, inventories: list[Inventory], records: list[Record], request: Request) -> None:
+        for record in records:
+            if project.locate(record.path).is_symlink():
+                raise RefusalError(f"{record.path} is a symlink", "renumber the file that it leads to")
+        self._project, self._records, self._request = project, records, request
+        self._planner = Planner(project, inventories, records, request.base)
+        self._claimed: list[Move] = []
+
+    def move(self) -> Plan:
+        project, request = self._project, self._request
+        for record in self._records:
+            move = claiming.claim(project, record.series, request.options, self._bid, dry_run=request.dry_run)
+            self._claimed.append(move)
+            self._warn_if_others_may_cite(record)
+        decided, prepared = self._prepare(self._claimed)
+        state = last_move.as_state(project, last_move.of(decided, prepared))
+        return outcome.conclude(project, prepared, state, dry_run=request.dry_run)
+
+    def _bid(self, survey: Survey) -> Bid[Move]:
+        """For the first record that has no number yet."""
+        record = self._records[len(self._claimed)]
+        self._planner.setting(record.series, survey)
+        move = self._next_move(survey, record, self._claimed)
+        if not self._claimed:
+            self._rehearse(move)
+        return Bid(move.new.number, move.new.stem, move, was=record.id)
+
+    def _rehearse(self, first: Move) -> None:
+        """So that whatever would refuse the change does it before any number is spent."""
+        moves = [first]
+        for record in self._records[1:]:
+            moves.append(self._next_move(self._planner.setting(record.series).survey, record, moves))
+        self._prepare(moves)
+
+    def _next_move(self, survey: Survey, record: Record, earlier: list[Move]) -> Move:
+        number = choosing.choose(survey, self._request.to, below_mark=self._request.below_mark, moving=record.name)
+        # In a dry run or a rehearsal, the survey does not know of the earlier moves.
+        taken = {move.new.number for move in earlier if move.record.series == record.series} | survey.ignored
+        while number in taken:
+            number += 1
+        name = record.name
+        digits = record.series.naming(survey.tree or {record.path: name}).digits(number)
+        return Move(record, cases.with_parts(name, name.lead, digits, "", name.tail))
+
+    def _prepare(self, moves: list[Move]) -> tuple[Decisions, Journal]:
+        decided, edits = self._planner.plan(moves, self._request.chosen)
+        return decided, outcome.prepare(self._project, "move", decided, edits, decided.moves())
+
+    def _warn_if_others_may_cite(self, record: Record) -> None:
+        is_settled = record.name.number and self._planner.setting(record.series).base_has(record)
+        if is_settled and not self._planner.case(record).is_contested:
+            self._project.note(
+                f"{record.id} has no rival and is on the base, so other branches, issues or projects may cite it"
+            )

@@ -1,0 +1,83 @@
+"""What surrounds the moving records of one series: who else has their numbers, here and elsewhere."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from floodmark.checks.citation_rules import history_of
+from floodmark.citations import namesakes
+from floodmark.citations.subject import Subject
+from floodmark.numbering.branches import Branches
+from floodmark.numbering.collisions import Rivalry
+from floodmark.numbering.survey import Survey
+from floodmark.records import layouts, names
+from floodmark.records.names import Key, Name
+from floodmark.records.store import Inventory, Record
+from floodmark.repair import drafts
+
+_ByKey = dict[Key, dict[str, Name]]
+
+
+class Setting:
+    def __init__(self, survey: Survey, inventory: Inventory, base: str | None) -> None:
+        self.survey, self.inventory = survey, inventory
+        self.project = project = survey.project
+        self.branches = Branches(survey, project.repo, base) if project.repo else None
+        self.history = history_of(self.branches) if self.branches else None
+        waiting = drafts.waiting_in(project, inventory)
+        self._records: dict[int, list[Record]] = {}
+        for record in (*inventory.records, *waiting):
+            self._records.setdefault(record.name.number, []).append(record)
+        self._here = _by_key([*inventory.held.items(), *((draft.path, draft.name) for draft in waiting)])
+        self._elsewhere = _by_key(item for held in (survey.history, *survey.siblings.values()) for item in held.items())
+        self._labels = inventory.labels()
+        self._hosted_as = namesakes.repository_names(project)
+
+    def subject(self, record: Record) -> Subject:
+        key = record.name.key
+        own = self._files_of(record)
+        others = {path: name for path, name in self._elsewhere.get(key, {}).items() if name not in own.values()}
+        others |= {path: name for path, name in self._here[key].items() if path not in own}
+        titles = {other.path: other.title for other in self._records[key[0]] if other.name.key == key}
+        exists = self.inventory.snapshot.exists
+        return Subject(record.series, record.path, own, others, self._labels, exists, titles, self._hosted_as)
+
+    def _files_of(self, record: Record) -> dict[str, Name]:
+        here = self._here[record.name.key]
+        beside = names.companions(here.values())
+        entry = layouts.entry_of(record.path, record.name)
+        own = {record.path: record.name}
+        for path, name in here.items():
+            if beside.get(name) == record.name or layouts.entry_of(path, name) == entry:
+                own[path] = name
+        return own
+
+    def numbered_after(self, record: Record) -> list[Record]:
+        """`12.1` and `12a` for 12, and `12.1.1` for `12.1`."""
+        sub = record.name.sub
+        below = (other for other in self._records[record.name.number] if other.name.sub != sub)
+        return [other for other in below if not sub or other.name.sub.startswith(f"{sub}.")]
+
+    def has_rival(self, record: Record, subject: Subject) -> bool:
+        """In this tree, on another ref's tip, or in a sibling worktree."""
+        if len(subject.titles) > 1:
+            return True
+        if self._rivalry is None or not subject.others:
+            return False
+        in_worktrees = {path for held in self.survey.siblings.values() for path in subject.others if path in held}
+        live = set(map(layouts.identity, in_worktrees)) - self._rivalry.retired(in_worktrees)
+        return bool(live or self._rivalry.of([record]))
+
+    def base_has(self, record: Record) -> bool:
+        branches = self.branches
+        return bool(branches and branches.base and record.name in branches.on_base.values())
+
+    @cached_property
+    def _rivalry(self) -> Rivalry | None:
+        return Rivalry(self.branches, self.inventory) if self.branches else None
+
+
+def _by_key(held: Iterable[tuple[str, Name]]) -> _ByKey:
+    found: _ByKey = {}
+    for path, name in held:
+        found.setdefault(name.key, {})[path] = name
+    return found

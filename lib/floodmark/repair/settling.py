@@ -1,0 +1,73 @@
+"""`--follow` and `--keep` after the move: changing what was decided for some lines, and no more."""
+
+from floodmark.changes import ChangeSet, applying, merging
+from floodmark.changes.changeset import destination
+from floodmark.citations import texts
+from floodmark.citations.texts import Text
+from floodmark.errors import RefusalError
+from floodmark.project import Project
+from floodmark.records.store import Edit
+from floodmark.repair import choices, last_move, outcome, plan
+from floodmark.repair.choices import Choices
+from floodmark.repair.decisions import Decisions, Line
+from floodmark.repair.last_move import LastMove
+from floodmark.repair.outcome import Plan
+from floodmark.support import files
+from floodmark.support.encoding import decode
+
+
+def settle(project: Project, chosen: Choices, *, dry_run: bool) -> Plan:
+    last = last_move.load(project)
+    last_move.check_in_place(project, last)
+    was, now = last.decided, choices.apply(project, last.decided, chosen)
+    moved = was.moves()
+    edits = {path: _edit(project, destination(path, moved), pairs) for path, pairs in _changed_lines(was, now).items()}
+    moves = {old: new for old, new in now.moves().items() if old not in moved}
+    moves |= {new: old for old, new in moved.items() if old not in now.moves()}
+    result = outcome.summary("settle", now)
+    changes = ChangeSet("renumber", list(edits.values()), moves, stage=bool(last.staged_before), result=result)
+    after = _including(project, last._replace(decided=now), edits)
+    return outcome.conclude(
+        project, applying.prepare(project, changes), last_move.as_state(project, after), dry_run=dry_run
+    )
+
+
+def _changed_lines(was: Decisions, now: Decisions) -> dict[str, list[tuple[Line, Line]]]:
+    changed: dict[str, list[tuple[Line, Line]]] = {}
+    for old, new in zip(was.effective_lines(), now.effective_lines(), strict=True):
+        if old.rewritten() != new.rewritten():
+            changed.setdefault(old.path, []).append((old, new))
+    return changed
+
+
+def _edit(project: Project, path: str, pairs: list[tuple[Line, Line]]) -> Edit:
+    place = texts.place_of(project, path)
+    data = files.read_optional(place)
+    if data is None:
+        raise RefusalError(f"{path} is not on disk", "check it out, with git sparse-checkout add if need be")
+    file = Text(path, place, data, decode(data))
+    rows = file.document.text.split("\n")
+    for index, new in [(_row_of(rows, path, old), new) for old, new in pairs]:
+        rows[index] = new.rewritten()
+    return plan.edit_of(project, file, "\n".join(rows))
+
+
+def _row_of(rows: list[str], path: str, line: Line) -> int:
+    """Where the move left it; or, if lines were added since, the only place where it stands."""
+    text = line.rewritten()
+    if 0 < line.number <= len(rows) and rows[line.number - 1] == text:
+        return line.number - 1
+    if rows.count(text) != 1:
+        raise RefusalError(f"{path}:{line.number} has been changed since the move", "edit that line yourself")
+    return rows.index(text)
+
+
+def _including(project: Project, last: LastMove, settled: dict[str, Edit]) -> LastMove:
+    """So that `--undo` takes these edits back too, but nothing that the user typed in between."""
+    edits = {edit.path: edit for edit in last.edits}
+    for path, edit in settled.items():
+        if path in edits:
+            edits[path] = edits[path]._replace(after=merging.line_by_line(edits[path].after, edit.before, edit.after))
+        else:
+            edits[path] = edit._replace(path=path, place=texts.place_of(project, path))
+    return last._replace(edits=list(edits.values()))
