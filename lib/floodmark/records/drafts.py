@@ -48,12 +48,13 @@ def checked(
     _check_choice("status", status.lower(), scheme.statuses)
     if frontmatter.read(body).fields:
         raise UsageError("the body has frontmatter of its own", "give only the sections; allocate writes the rest")
+    is_complete = bool(title and body.strip())
     slug = slugify(words or title, any_script=not scheme.id_is_stem)
-    if not title and not scheme.id_is_stem and slug == words and "-" in slug:
-        words = slug.replace("-", " ").capitalize()
+    if not title:
+        title = words if scheme.id_is_stem else _as_title(words, slug)
     tags = tuple(dict.fromkeys(tags))
-    frontmatter.render([title or words, status, source, category, *tags])  # refuses what a field cannot hold
-    return Draft(slug, title or words, status, body, source, category, tags, is_complete=bool(title and body.strip()))
+    frontmatter.render([title, status, source, category, *tags])  # refuses what a field cannot hold
+    return Draft(slug, title, status, body, source, category, tags, is_complete)
 
 
 def compose(
@@ -77,6 +78,13 @@ def compose(
     return NewRecord(place.name, place.path, data)
 
 
+def _as_title(words: str, slug: str) -> str:
+    """`cache-layer` is a slug, and its title is `Cache layer`."""
+    if words == slug and "-" in slug:
+        return slug.replace("-", " ").capitalize()
+    return words
+
+
 def _check_choice(what: str, given: str, known: tuple[str, ...]) -> None:
     if known and given and given not in known:
         raise UsageError(f"unknown {what} '{given}'", config.suggestion(given, known))
@@ -91,9 +99,14 @@ def _models(project: Project, series: Series, latest: list[str], known: Mapping[
     markup = markups.of(document) if document else None
     neighbours = _neighbours(project, [path for path in latest if markups.of(path) is markup], known)
     template = templates.choose(project, series, [text for _, text in neighbours], markup)
-    if not document:
-        document = "spec.md" if series.has_folders else markups.suffix_of(template.filename) or ".md"
+    document = document or _first_document(series, template.filename)
     return document, Models(template.text, neighbours, markups.of(document))
+
+
+def _first_document(series: Series, template: str) -> str:
+    if series.has_folders:
+        return "spec.md"
+    return markups.suffix_of(template) or ".md"
 
 
 def _neighbours(project: Project, paths: list[str], known: Mapping[str, Name]) -> list[tuple[Name, str]]:

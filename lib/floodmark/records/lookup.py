@@ -30,7 +30,10 @@ def among(project: Project, inventories: list[Inventory], text: str) -> Resoluti
         found = _at_path(project, inventories, typed)
         if found or layouts.is_document(typed):
             return Resolution(bool(found or layouts.split(typed)), found)
-    filename = names.filename_of(typed).lower()
+    return _by_id(inventories, names.filename_of(typed).lower())
+
+
+def _by_id(inventories: list[Inventory], filename: str) -> Resolution:
     match = _TYPED.fullmatch(layouts.without_suffix(filename))
     if match is None:
         return Resolution(False, [])

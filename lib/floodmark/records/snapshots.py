@@ -181,13 +181,18 @@ class InGit:
         keys = {path: self._entries[path].oid + markups.suffix_of(path) for path in paths}
         found = {key: Metadata._make(known[key]) for key in keys.values() if key in known}
         missing = [path for path, key in keys.items() if key not in found]
-        if missing:
-            found.update((keys[path], metadata) for path, metadata in self._read_all(missing).items())
+        for path, metadata in self._read_all(missing).items():
+            found[keys[path]] = metadata
         if len(missing) > len(keys) // 100:
             cache.save(store, found)
-        return [_ALIAS if self._entries[path].mode == git.SYMLINK_MODE else found[keys[path]] for path in paths]
+        return [self._unless_alias(path, found[keys[path]]) for path in paths]
+
+    def _unless_alias(self, path: str, metadata: Metadata) -> Metadata:
+        return _ALIAS if self._entries[path].mode == git.SYMLINK_MODE else metadata
 
     def _read_all(self, paths: list[str]) -> dict[str, Metadata]:
+        if not paths:
+            return {}
         by_oid: dict[str, list[str]] = {}
         for path in paths:
             by_oid.setdefault(self._entries[path].oid, []).append(path)

@@ -81,17 +81,26 @@ def separator(after_number: str) -> str:
 
 
 def value_pattern(key: str, examples: list[Example]) -> str:
-    """How most records that have this field make it from their name; or the value that nearly all of them share."""
-    patterns = [_value_pattern(one.value(key), one.name) for one in examples if one.name and one.has(key)]
+    """How most records that have this field make it from their name, if they do."""
+    having = [(one.name, one.value(key)) for one in examples if one.name and one.has(key)]
+    patterns = [_value_pattern(value, name) for name, value in having]
     pattern = commonest(patterns, "")
     agreeing = patterns.count(pattern)
-    if "\0" in pattern:
-        is_numberish = key in NUMBER_KEYS or any(one.name and key == one.name.prefix for one in examples)
-        return pattern if (is_numberish or agreeing >= 2) and 2 * agreeing >= len(patterns) else ""
-    is_a_setting = (
-        not _PEOPLE.search(key) and pattern != "true" and len(pattern) <= 40 and not re.search("[0-9]{4}", pattern)
-    )
-    return pattern if is_a_setting and agreeing >= 3 and 5 * agreeing >= 4 * len(examples) else ""
+    if "\0" not in pattern or 2 * agreeing < len(patterns):
+        return ""
+    # One record's `priority: 1` may be its number by chance.
+    is_numberish = key in NUMBER_KEYS or key == having[0][0].prefix
+    return pattern if is_numberish or agreeing >= 2 else ""
+
+
+def shared_setting(key: str, examples: list[Example]) -> str:
+    """A short value that nearly all of several records have. Who wrote them, and what has happened, is no setting."""
+    values = [one.value(key) for one in examples]
+    value = commonest(values, "")
+    if _PEOPLE.search(key) or value == "true" or len(value) > 40 or re.search("[0-9]{4}", value):
+        return ""
+    agreeing = values.count(value)
+    return value if agreeing >= 3 and 5 * agreeing >= 4 * len(values) else ""
 
 
 def _value_pattern(value: str, name: Name) -> str:
@@ -126,8 +135,11 @@ def first_status(examples: list[Example], template: Example | None, *, is_comple
     opening = [status for status in used if status.lower() in statuses.OPENING]
     if is_complete:
         opening.sort(key=lambda status: status.lower() != "proposed")
-    if opening:
-        return opening[0]
+    return opening[0] if opening else _likely_first(used)
+
+
+def _likely_first(used: list[str]) -> str:
+    """Where every record is past it, their later statuses show which life the series' records lead."""
     lower = {status.lower() for status in used}
     if lower.intersection(_AFTER_A_DRAFT):
         return spelled_like("draft", used)

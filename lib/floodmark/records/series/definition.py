@@ -141,13 +141,17 @@ class Series(NamedTuple):
     def _counts(self, entry: Entry, in_known_folder: bool) -> bool:
         """The less that an entry is like the series' records, the more its number has to look like theirs."""
         name = entry.name
-        if not in_known_folder:
-            is_alike = entry.is_readable and name.prefix == self.prefix and not entries.is_weak(name)
-            return is_alike and self._reaches(entry.folder)
-        if (entry.is_readable and name.suffix) or name.prefix or entries.is_padded(name):
+        if in_known_folder:
+            return (entry.is_readable and bool(name.suffix)) or self._looks_numbered(name)
+        is_alike = entry.is_readable and name.prefix == self.prefix and not entries.is_weak(name)
+        return is_alike and self._reaches(entry.folder)
+
+    def _looks_numbered(self, name: Name) -> bool:
+        """Of a folder, or of a file that cannot be read."""
+        if name.prefix or entries.is_padded(name):
             return True
         if name.suffix:
-            return name.suffix.lower() in _OTHER_DOCUMENTS and bool(name.tail) and name.number < 1990
+            return name.suffix.lower() in _OTHER_DOCUMENTS and bool(name.tail) and name.number not in entries.YEARS
         return self.has_folders or not entries.is_weak(name)
 
     def _reaches(self, folder: str) -> bool:

@@ -1,5 +1,6 @@
 """Finding the series of a project that configures none, and telling them from chapters, notes and fixtures."""
 
+from floodmark.records.series.definition import Series
 import posixpath
 import re
 from collections.abc import Iterable
@@ -49,16 +50,24 @@ def elsewhere(project: Project, snapshot: Snapshot, known: list[Sequence], *, th
         if _is_series(project, home, main, snapshot):
             is_lone = len(main.entries) == 1 and not _is_named(home)
             (lone if is_lone else found).append(main)
-        taken = {(one.series.folder, one.series.prefix) for one in found}
-        new = [one for one in others if (one.series.folder, one.series.prefix) not in taken]
-        found += further(project, home, new, snapshot)
+        found += further(project, home, _not_among(found, others), snapshot)
     return found[len(known) :] if found else lone
+
+
+def _not_among(found: list[Sequence], others: list[Sequence]) -> list[Sequence]:
+    taken = {(one.series.folder, one.series.prefix) for one in found}
+    return [one for one in others if (one.series.folder, one.series.prefix) not in taken]
 
 
 def further(project: Project, home: str, others: Iterable[Sequence], snapshot: Snapshot) -> list[Sequence]:
     """Which of the sequences beside a folder's own are series too. Only a folder for records vouches for subfolders."""
     near = [one for one in others if _is_named(home) or one.series.folder == home]
     return [one for one in near if _is_series(project, home, one, snapshot, is_main=False)]
+
+
+def is_kept_by_a_tool(series: Series) -> bool:
+    """By spec-kit, or by Backlog.md."""
+    return series.branches_hold_numbers or folder_names.is_backlog(series.folder)
 
 
 def _is_named(home: str) -> bool:
@@ -141,18 +150,26 @@ def _is_series(project: Project, home: str, sequence: Sequence, snapshot: Snapsh
     firm = [entry.name.number for entry in sequence.entries if not entries.is_weak(entry.name)]
     if is_main and _is_vouched_for(sequence, firm, snapshot):
         return True
-    # Notes *about* records are numbered too, but often twice.
-    if not firm or (len(firm) > 5 and 10 * len(set(firm)) < 7 * len(firm)):
+    if not firm or _are_often_repeated(firm):
         return False
     if _is_named(home):
-        return min(firm) <= 1 or (len(firm) >= 2 and len(sequence.entries) >= 3)
+        return _are_enough(firm, len(sequence.entries))
     return _is_unmistakable(project, sequence, firm, snapshot)
+
+
+def _are_often_repeated(numbers: list[int]) -> bool:
+    """As in notes *about* records."""
+    return len(numbers) > 5 and 10 * len(set(numbers)) < 7 * len(numbers)
+
+
+def _are_enough(firm: list[int], records: int) -> bool:
+    return min(firm) <= 1 or (len(firm) >= 2 and records >= 3)
 
 
 def _is_vouched_for(main: Sequence, firm: list[int], snapshot: Snapshot) -> bool:
     """By the tool that keeps it, or by a folder that could hardly hold anything else."""
     series = main.series
-    if series.branches_hold_numbers or folder_names.is_backlog(series.folder):
+    if is_kept_by_a_tool(series):
         return True
     if not folder_names.is_for_records(names.filename_of(series.folder)):
         return False

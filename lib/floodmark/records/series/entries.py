@@ -7,7 +7,7 @@ from typing import NamedTuple
 from floodmark.records import layouts, names
 from floodmark.records.names import Name
 
-_YEARS = range(1990, 2101)
+YEARS = range(1990, 2101)
 
 
 class Entry(NamedTuple):
@@ -22,7 +22,7 @@ def is_weak(name: Name) -> bool:
     """A chapter's `02`, or a year: a number that much else besides records has."""
     if name.lead[:2].isupper():
         return False
-    return len(name.digits) <= 2 or (name.number in _YEARS and name.digits[0] != "0")
+    return len(name.digits) <= 2 or (name.number in YEARS and name.digits[0] != "0")
 
 
 def is_padded(name: Name) -> bool:

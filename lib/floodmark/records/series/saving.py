@@ -4,7 +4,7 @@ import json
 import re
 
 from floodmark.project import Project
-from floodmark.records.series import selection
+from floodmark.records.series.gathering import gather
 from floodmark.records.series.definition import Series
 from floodmark.records.snapshots import OnDisk
 
@@ -12,7 +12,7 @@ from floodmark.records.snapshots import OnDisk
 def as_config(project: Project, found: list[Series]) -> list[str]:
     """What follows `version = 1`. It names the default, since configured series have none otherwise."""
     lines = []
-    defaults = selection.look(project, OnDisk(project)).defaults if len(found) > 1 else []
+    defaults = gather(project, OnDisk(project)).defaults if len(found) > 1 else []
     if len(defaults) == 1 and not defaults[0].is_dated:
         lines.append(f"default_series = {_quoted(defaults[0].name)}")
     for series in found:

@@ -1,5 +1,6 @@
-"""A project's series, and which of them a verb works on."""
+"""Which of a project's series a verb works on."""
 
+from floodmark.records.series.gathering import Found, gather, obvious_default
 from collections import Counter
 from typing import NamedTuple
 
@@ -20,39 +21,19 @@ class NoSeriesError(UsageError):
     """The project has no numbered records that floodmark can read."""
 
 
-class Found(NamedTuple):
-    series: list[Series]
-    defaults: list[Series]
-    """Those that a verb which needs one series takes unasked, if there is exactly one."""
-    dated: list[Series]
 
 
 def find(project: Project, snapshot: Snapshot | None = None) -> list[Series]:
     """Every series of the project, whatever --series says. It may be none."""
-    return look(project, snapshot or OnDisk(project)).series
+    return gather(project, snapshot or OnDisk(project)).series
 
 
-def look(project: Project, snapshot: Snapshot, *, thorough: bool = False) -> Found:
-    """`thorough` is for when finding nothing has consequences: it then walks the whole disk, ignored files too."""
-    if project.only_folder is not None:
-        found = _in_the_named_folder(project, project.only_folder, snapshot)
-        return _settled(found, found[:1])
-    if project.config.series:
-        found = _configured(project, snapshot)
-        return _settled(found, found)
-    usual = discovery.in_usual_folders(project, snapshot) or discovery.in_the_root(project, snapshot)
-    defaults = [group[0] for group in usual]
-    found = [*defaults, *(one for group in usual for one in group[1:])]
-    found += discovery.elsewhere(project, snapshot, found)
-    if thorough and not found:
-        found = discovery.elsewhere(project, snapshot, [], thorough=True)
-    return _settled(found, _likeliest(project, found, defaults))
 
 
 def selected(project: Project, snapshot: Snapshot | None = None) -> list[Series]:
     """The series that a reading verb covers."""
     snapshot = snapshot or OnDisk(project)
-    found = look(project, snapshot, thorough=True)
+    found = gather(project, snapshot, thorough=True)
     if not found.series:
         raise _nothing_found(project, found)
     chosen = [_named(found.series, project.only_series)] if project.only_series else found.series
@@ -75,9 +56,9 @@ def single(project: Project) -> Series:
     """The series for a verb that needs exactly one. With none yet, the `proposals/` that allocate would start."""
     snapshot = OnDisk(project)
     wanted = project.only_series or (project.config.default_series if project.only_folder is None else "")
-    if not wanted and (obvious := _obvious(project, snapshot)):
+    if not wanted and (obvious := obvious_default(project, snapshot)):
         return obvious
-    found = look(project, snapshot, thorough=True)
+    found = gather(project, snapshot, thorough=True)
     if not (found.series or found.dated):
         found = _on_the_main_branch(project)
     chosen = _chosen(project, found, wanted)
@@ -91,14 +72,6 @@ def first_series(project: Project) -> Series:
     return sequences.below(project, SeriesConfig(folder), OnDisk(project))[0].series
 
 
-def _obvious(project: Project, snapshot: Snapshot) -> Series | None:
-    """One usual folder with records is the default whatever else there is, so allocate need not look further."""
-    if project.only_folder is not None or project.config.series:
-        return None
-    usual = discovery.in_usual_folders(project, snapshot)
-    if len(usual) != 1 or not usual[0][0].entries:
-        return None
-    return _settled(usual[0], []).series[0]
 
 
 def _chosen(project: Project, found: Found, wanted: str) -> Series:
@@ -113,74 +86,14 @@ def _chosen(project: Project, found: Found, wanted: str) -> Series:
     return every[0]
 
 
-def _likeliest(project: Project, found: list[Sequence], usual: list[Sequence]) -> list[Sequence]:
-    """A usual folder that is still empty is no default beside a series that has records."""
-    filled = [one for one in found if one.entries]
-    if len(usual) > 1 or not filled:
-        return usual
-    if usual and (usual[0].entries or usual[0].series.is_dated or usual[0].series.folder == project.host.proposals):
-        return usual
-    by_a_tool = [one for one in found if one.series.branches_hold_numbers or folder_names.is_backlog(one.series.folder)]
-    by_name = [one for one in filled if folder_names.is_for_records(sequences.short_name(one.series.folder))]
-    return by_a_tool or by_name or filled
 
 
-def _configured(project: Project, snapshot: Snapshot) -> list[Sequence]:
-    found = []
-    for name, options in project.config.series:
-        series, members = sequences.below(project, options, snapshot)[0]
-        inside = f"{options.dir}/"
-        nested = [other.dir.removeprefix(inside) for _, other in project.config.series if other.dir.startswith(inside)]
-        others = tuple(folder for folder in series.subfolders if folder not in nested)
-        found.append(Sequence(series._replace(name=name, subfolders=others, apart=(*series.apart, *nested)), members))
-    return found
 
 
-def _in_the_named_folder(project: Project, folder: str, snapshot: Snapshot) -> list[Sequence]:
-    """A folder that shares its sequence with others brings them along, or a taken number would look free."""
-    configured = _configured(project, snapshot)
-    if exact := [one for one in configured if one.series.options.dir == folder]:
-        return exact
-    main, *others = sequences.below(project, SeriesConfig(folder), snapshot)
-    home = folder_names.home_of(folder)
-    around = sequences.below(project, SeriesConfig(home), snapshot) if home != folder else []
-    for outer in (*configured, *around):
-        shares = folder in outer.series.folders or (not main.entries and outer.series.covers(f"{folder}/new"))
-        if shares and outer.entries and (not main.entries or outer.series.admits(main.entries[0].name)):
-            return [outer._replace(series=outer.series._replace(chosen_folder=folder))]
-    return [main, *discovery.further(project, folder, others, snapshot)]
 
 
-def _settled(found: list[Sequence], defaults: list[Sequence]) -> Found:
-    """Give each series a name of its own, and tell it which others share its folder."""
-    names = _distinct_names([one.series for one in found], [one.series for one in defaults])
-    settled = {}
-    for (series, _), name in zip(found, names, strict=True):
-        siblings = {other.series.prefix for other in found if other.series.folder == series.folder} - {series.prefix}
-        settled[series] = series._replace(name=name, siblings=frozenset(siblings))
-    return Found(
-        [series for series in settled.values() if not series.is_dated],
-        [settled[one.series] for one in defaults],
-        [series for series in settled.values() if series.is_dated],
-    )
 
 
-def _distinct_names(every: list[Series], defaults: list[Series]) -> list[str]:
-    """A default keeps its short name when more series turn up. The rest go by their folder, or their prefix."""
-    among_all = Counter(series.name for series in every)
-    among_defaults = Counter(series.name for series in defaults)
-    found: list[str] = []
-    seen = set()
-    for series in every:
-        is_unique = (among_defaults if series in defaults else among_all)[series.name] == 1
-        if is_unique or (series.folder and series.folder not in seen):
-            found.append(series.name if is_unique else series.folder)
-        else:
-            found.append(
-                series.prefix if series.prefix and series.prefix not in found else f"{series.folder}:{series.prefix}"
-            )
-        seen.add(series.folder)
-    return found
 
 
 def _named(found: list[Series], wanted: str) -> Series:
@@ -199,21 +112,25 @@ def _on_the_main_branch(project: Project) -> Found:
     if project.repo:
         for branch in _MAIN_BRANCHES:
             if commit := git.commit_of(project.repo, branch):
-                return look(project, InGit(project, project.repo, commit))
+                return gather(project, InGit(project, project.repo, commit))
     return Found([], [], [])
 
 
 def _with_prefix_from_history(project: Project, series: Series, snapshot: Snapshot) -> Series:
     """A folder that is empty here may have had records, whose numbers count only under their prefix."""
-    is_fixed = series.options.prefix or series.options.scheme == "proposal" or series.folder == project.host.proposals
-    if project.repo is None or is_fixed or not series.key or series.members(series.listing(snapshot)):
+    if project.repo is None or _has_a_given_prefix(project, series) or series.members(series.listing(snapshot)):
         return series
     try:
         paths = [path.removeprefix(project.git_prefix) for path in git.files_ever_in(project.repo, series.key)]
     except GitError:
         return series  # the survey will say so
-    former = [entry for entry in entries.below(series.folder, paths) if entry.is_readable]
-    return sequences.with_prefix(series, former) if former and not series.siblings else series
+    return sequences.with_prefix(series, [entry for entry in entries.below(series.folder, paths) if entry.is_readable])
+
+
+def _has_a_given_prefix(project: Project, series: Series) -> bool:
+    """Or is in the root, whose history is that of everything else too."""
+    is_configured = series.options.prefix or series.options.scheme == "proposal"
+    return bool(is_configured or series.siblings) or series.folder in ("", project.host.proposals)
 
 
 def _check_configured_folders(project: Project, chosen: list[Series], snapshot: Snapshot) -> None:

@@ -37,30 +37,52 @@ def is_excluded(project: Project, folder: str) -> bool:
 
 def below(project: Project, options: SeriesConfig, snapshot: Snapshot) -> list[Sequence]:
     """The folder's own sequence, which may be empty, and then every other one in it or below it."""
-    home = _real_folder(project, options.dir)
-    beside = (*folder_names.beside(home), *(posixpath.relpath(folder, home or ".") for folder in options.also))
-    blank = _series(project, home, "", options)._replace(name=short_name(options.dir), beside=beside)
+    blank = _blank(project, options)
     listing = blank.listing(snapshot)
-    found = [entry for entry in _entries(blank, listing) if entry.is_readable and not _is_aside(home, entry.folder)]
-    main = with_prefix(blank, found or _entries(blank, listing))
+    every = entries.below(posixpath.commonpath(blank.folders), listing)
+    readable = _readable(blank.folder, every)
+    main = with_prefix(blank, readable or every)
     if main.scheme.prefix:
-        return [Sequence(main, [entry for entry in found if entry.folder in main.folders and main.admits(entry.name)])]
-    if not found:
-        return [Sequence(main._replace(is_dated=any(names.is_dated(names.filename_of(path)) for path in listing)), [])]
-    sequences = _split(project, main, found)
+        return [_flat(main, readable)]
+    if not readable:
+        is_dated = any(map(names.is_dated, map(names.filename_of, listing)))
+        return [Sequence(main._replace(is_dated=is_dated), [])]
+    sequences = _split(project, main, readable)
     return [_completed(sequence, sequences) for sequence in sequences]
 
 
+def _blank(project: Project, options: SeriesConfig) -> Series:
+    """The series as far as its folder and config tell."""
+    home = _real_folder(project, options.dir)
+    also = [posixpath.relpath(folder, home or ".") for folder in options.also]
+    beside = (*folder_names.beside(home), *also)
+    return _series(project, home, "", options)._replace(name=short_name(options.dir), beside=beside)
+
+
+def _flat(series: Series, found: list[Entry]) -> Sequence:
+    folders = series.folders
+    return Sequence(series, [entry for entry in found if entry.folder in folders and series.admits(entry.name)])
+
+
 def with_prefix(series: Series, found: list[Entry]) -> Series:
-    """The prefix that the config gives; else that of most records, preferring those in the folder itself."""
-    options = series.options
-    prefix = (options.scheme and SCHEMES[options.scheme].prefix) or options.prefix.lower()
-    if not prefix and found:
-        nearest = [entry for entry in found if entry.folder in series.folders]
-        prefix = _commonest_prefix(nearest or found)
-    elif not prefix and short_name(options.dir).lower() == "proposals" and not options.scheme:
-        prefix = PROPOSAL.prefix
-    return series._replace(prefix=prefix, labels=(prefix or folder_names.label_of(options.dir),))
+    prefix = _configured_prefix(series.options) or _likely_prefix(series, found)
+    return series._replace(prefix=prefix, labels=(prefix or folder_names.label_of(series.options.dir),))
+
+
+def _configured_prefix(options: SeriesConfig) -> str:
+    if options.scheme and SCHEMES[options.scheme].prefix:
+        return SCHEMES[options.scheme].prefix
+    return options.prefix.lower()
+
+
+def _likely_prefix(series: Series, found: list[Entry]) -> str:
+    """That of most records, preferring those in the folder itself."""
+    if found:
+        folders = series.folders
+        return _commonest_prefix([entry for entry in found if entry.folder in folders] or found)
+    if short_name(series.options.dir).lower() == "proposals" and not series.options.scheme:
+        return PROPOSAL.prefix
+    return ""
 
 
 def _commonest_prefix(found: list[Entry]) -> str:
@@ -87,53 +109,71 @@ def _real_folder(project: Project, folder: str) -> str:
     return os.path.relpath(real, project.root).replace(os.sep, "/")
 
 
-def _entries(series: Series, listing: list[str]) -> list[Entry]:
-    return entries.below(posixpath.commonpath(series.folders), listing)
 
 
-def _is_aside(home: str, folder: str) -> bool:
-    return folder != home and folder_names.is_aside(folder.removeprefix(home))
+def _readable(home: str, found: list[Entry]) -> list[Entry]:
+    """Less those in a folder of examples, images or the like."""
+    folders = {entry.folder for entry in found} - {home}
+    aside = {folder for folder in folders if folder_names.is_aside(folder.removeprefix(home))}
+    return [entry for entry in found if entry.is_readable and entry.folder not in aside]
 
 
 def _split(project: Project, main: Series, found: list[Entry]) -> list[Sequence]:
+    families = _by_prefix(main, found)
+    own, parts = _by_count(project, main, families.pop(main.prefix))
+    if families and not _fills_the_folder(main, own):
+        own, parts = [], [*parts, own]
+    for family in families.values():
+        shared, restarted = _by_count(project, main, family)
+        parts += [*restarted, shared]
+    return [Sequence(main, own), *(_apart(project, part) for part in parts if part)]
+
+
+def _by_prefix(main: Series, found: list[Entry]) -> dict[str, list[Entry]]:
+    """In the folder itself, a name that drops or adds the prefix is only misspelled."""
+    folders = main.folders
     families: dict[str, list[Entry]] = {main.prefix: []}
     for entry in found:
-        is_a_misspelling = entry.folder in main.folders and main.admits(entry.name)
-        families.setdefault(main.prefix if is_a_misspelling else entry.name.prefix, []).append(entry)
-    sequences = []
-    for prefix, family in families.items():
-        shared, restarted = _by_count(project, main, family)
-        if prefix == main.prefix and _fills_the_folder(main, shared, len(families)):
-            sequences.append(Sequence(main, shared))
-        else:
-            sequences += [Sequence(main, [])] if prefix == main.prefix else []
-            restarted.append(shared)
-        for part in filter(None, restarted):
-            folder = posixpath.commonpath([entry.folder for entry in part])
-            sequences.append(Sequence(_series(project, folder, prefix, SeriesConfig(folder)), part))
-    return sequences
+        prefix = entry.name.prefix
+        if prefix != main.prefix and entry.folder in folders and main.admits(entry.name):
+            prefix = main.prefix
+        families.setdefault(prefix, []).append(entry)
+    return families
 
 
-def _fills_the_folder(main: Series, shared: list[Entry], families: int) -> bool:
+def _apart(project: Project, part: list[Entry]) -> Sequence:
+    folder = posixpath.commonpath(list({entry.folder for entry in part}))
+    return Sequence(_series(project, folder, part[0].name.prefix, SeriesConfig(folder)), part)
+
+
+def _fills_the_folder(main: Series, own: list[Entry]) -> bool:
     """Otherwise the folder only gathers series, as `specs/` does for `specs/requirements` and `specs/tasks`."""
-    return families == 1 or bool(main.options.prefix) or any(entry.folder in main.folders for entry in shared)
+    return bool(main.options.prefix) or not {entry.folder for entry in own}.isdisjoint(main.folders)
 
 
 def _by_count(project: Project, main: Series, family: list[Entry]) -> tuple[list[Entry], list[list[Entry]]]:
     """Of the entries with one prefix: those that share a count, and those of each subfolder that has its own."""
-    groups: dict[str, list[Entry]] = {}
-    for entry in family:
-        groups.setdefault(_counting_folder(main, entry.folder), []).append(entry)
+    groups = _by_folder(main, family)
     shared = groups.pop(main.folder, [])
-    firsts = sum(_has_a_first(group) for group in (shared, *groups.values())) if groups else 0
-    is_firm = bool(groups) and not _are_weak(family)
+    if not groups:
+        return shared, []
+    several_start = sum(map(_has_a_first, (shared, *groups.values()))) > 1
+    is_firm = not _are_weak(family)
     restarted = []
     for folder, group in groups.items():
-        if (firsts > 1 and _has_a_first(group)) or (is_firm and _are_weak(group)) or is_excluded(project, folder):
+        if (several_start and _has_a_first(group)) or (is_firm and _are_weak(group)) or is_excluded(project, folder):
             restarted.append(group)
         else:
             shared += group
     return shared, restarted
+
+
+def _by_folder(main: Series, family: list[Entry]) -> dict[str, list[Entry]]:
+    counting = {folder: _counting_folder(main, folder) for folder in {entry.folder for entry in family}}
+    groups: dict[str, list[Entry]] = {}
+    for entry in family:
+        groups.setdefault(counting[entry.folder], []).append(entry)
+    return groups
 
 
 def _counting_folder(main: Series, folder: str) -> str:
@@ -153,19 +193,19 @@ def _are_weak(group: Iterable[Entry]) -> bool:
 
 
 def _completed(sequence: Sequence, every: list[Sequence]) -> Sequence:
-    """With what only the entries, and the other sequences, can tell."""
+    """With what only its entries, and the other sequences, can tell."""
     series, found = sequence
     subfolders = {entry.folder for entry in found} - set(series.folders)
-    inside = f"{series.folder}/" if series.folder else ""
-    apart = [
-        other.series.folder
-        for other in every
-        if other.entries and other.series.folder.startswith(inside) and other.series.folder != series.folder
-        if other.series.prefix == series.prefix
-    ]
+    folder_records = sum(not entry.name.suffix for entry in found)
     completed = series._replace(
         subfolders=tuple(sorted(posixpath.relpath(folder, series.folder or ".") for folder in subfolders)),
-        apart=tuple(folder.removeprefix(inside) for folder in apart),
-        has_folders=series.has_folders or 2 * sum(not entry.name.suffix for entry in found) > len(found),
+        apart=_subfolders_apart(series, every),
+        has_folders=series.has_folders or 2 * folder_records > len(found),
     )
     return Sequence(completed, found)
+
+
+def _subfolders_apart(series: Series, every: list[Sequence]) -> tuple[str, ...]:
+    inside = posixpath.join(series.folder, "")
+    alike = (other.series.folder for other in every if other.series.prefix == series.prefix)
+    return tuple(folder.removeprefix(inside) for folder in alike if folder.startswith(inside) and folder != series.folder)
