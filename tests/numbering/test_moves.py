@@ -124,3 +124,28 @@ def test_a_host_without_atomic_pushes_still_gets_both_claims(server, tmp_path):
     move(clone)
     assert clone.ok("allocate", "x", *SHARED) == "0003-x"
     assert len(server.git("for-each-ref", "refs/floodmark").splitlines()) == 2
+
+
+def test_records_that_were_gathered_from_a_folder_each_need_only_one_claims_file(repo):
+    repo.commit({"one/0001-a.md": "# 1. A\n", "two/0002-b.md": "# 2. B\n"})
+    move(repo, "one/0001-a.md", "docs/adr/0001-a.md", commit=False)
+    move(repo, "two/0002-b.md", "docs/adr/0002-b.md")
+    repo.ok("allocate", "x")
+    assert claims_files(repo) == {"docs/adr": [3]}
+
+
+def test_records_that_are_folders_move_too(repo):
+    repo.commit({f"keps/000{number}-x/README.adoc": f"= {number}. X\n" for number in (1, 2, 3)})
+    repo.branch("side", {"keps/0004-theirs/README.adoc": "= 4. Theirs\n"})
+    assert repo.ok("allocate", "held", "--reserve") == "0005-held"
+    move(repo, "keps", "docs/keps")
+    assert repo.json("allocate", "0005-held")["path"] == "docs/keps/0005-held/README.adoc"
+    assert repo.json("next")["sources"][2]["highest"] == 4
+
+
+def test_a_move_into_a_subfolder_brings_none_of_the_old_folders_other_series(repo):
+    repo.commit({"docs/0001-a.md": "# 1. A\n", "docs/0002-b.md": "# 2. B\n", "docs/rfcs/0200-other.md": "# 200\n"})
+    repo.branch("side", {"docs/0003-theirs.md": "# 3. Theirs\n"})
+    move(repo, "docs/0001-a.md", "docs/adr/0001-a.md", commit=False)
+    move(repo, "docs/0002-b.md", "docs/adr/0002-b.md")
+    assert repo.ok("allocate", "x", "--dir", "docs/adr") == "0004-x"

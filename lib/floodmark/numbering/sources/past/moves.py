@@ -34,8 +34,7 @@ def suspects(series: Series, changes: Iterable[git.Change]) -> set[str]:
 def examine(repo: git.Repo, series: Series, commits: Collection[str]) -> dict[str, Move]:
     found = dict.fromkeys(commits, Move([], []))
     for change in git.whole_changes(repo, commits):
-        came_from = counterparts(series, series.members(change.added), change.removed)
-        found[change.commit] = Move(sorted(came_from), _left_for(repo, series, change))
+        found[change.commit] = Move(_came_from(series, change), _left_for(repo, series, change))
     return found
 
 
@@ -54,6 +53,12 @@ def counterparts(series: Series, ours: Iterable[str], others: Iterable[str]) -> 
             found[folder.removesuffix(subfolder).strip("/")] += 1
     del found[series.key]
     return found
+
+
+def _came_from(series: Series, change: git.Change) -> list[str]:
+    """Where records were gathered from a folder each, none of those folders was the series."""
+    origins = counterparts(series, series.members(change.added), change.removed)
+    return sorted(folder for folder, count in origins.items() if count > 1 or len(origins) == 1)
 
 
 def _left_for(repo: git.Repo, series: Series, change: git.Change) -> list[str]:
