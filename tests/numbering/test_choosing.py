@@ -112,6 +112,8 @@ def test_a_spec_kit_branch_holds_its_number_for_whoever_is_on_it(specs):
     assert "--number 3" in done.err
     assert specs.json("allocate", "wheel", "--number", "3")["path"] == "specs/003-wheel/spec.md"
     assert specs.run("allocate", "again", "--number", "3").code == 1
+    specs.git("checkout", "-q", "-b", "005-kiln")
+    assert specs.ok("allocate", "005-kiln") == "005-kiln"
 
 
 def test_elsewhere_a_branchs_name_holds_nothing(adrs):

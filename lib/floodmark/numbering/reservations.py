@@ -18,13 +18,14 @@ def to_fill(survey: Survey, words: str) -> Claim | None:
         return None
     number = key[0]
     short_id = survey.series.naming(survey.tree or survey.history).short_id(number).lower()
-    for claim in survey.reservations():
+    for claim in (*survey.reservations(), *_own_branch(survey)):
         if claim.number == number and typed in (claim.id.lower(), short_id):
             _insist_it_is_still_free(survey, claim)
             return claim
     for holder in survey.holders_in(number):
         if holder.id.lower() == typed:
-            raise _not_reserved(survey, number, holder.id, holder.words)
+            message = f"{holder.id} is not an open reservation of this repository: it is {holder.words}"
+            raise RefusalError(message, "give only a slug, to get a new number")
     return None
 
 
@@ -42,6 +43,12 @@ def release(project: Project, record_id: str, *, dry_run: bool = False) -> Claim
     return reservation
 
 
+def _own_branch(survey: Survey) -> list[Claim]:
+    """A spec-kit branch reserves its name for whoever is on it."""
+    branch = choosing.own_branch(survey)
+    return [Claim(*branch, at="")] if branch else []
+
+
 def _named(reservations: list[Claim], record_id: str) -> Claim:
     typed = layouts.without_suffix(record_id.strip()).lower()
     is_short = typed.lstrip("abcdefghijklmnopqrstuvwxyz-_ #").isdigit()
@@ -57,12 +64,5 @@ def _insist_it_is_still_free(survey: Survey, reservation: Claim) -> None:
     for rival in choosing.rivals_of_a_reservation(survey, reservation.number, [reservation.id]):
         raise RefusalError(
             f"cannot fill {reservation.id}: its number is held by {rival.words}",
-            "give it up with --release, and allocate a new one",
+            "give only a slug, to get a new number",
         )
-
-
-def _not_reserved(survey: Survey, number: int, record_id: str, words: str) -> RefusalError:
-    hint = "give only a slug, to get a new number"
-    if choosing.own_branch(survey) == (number, record_id):
-        hint = f"to use this branch's number, give only the slug, and --number {number}"
-    return RefusalError(f"{record_id} is not an open reservation of this repository: it is {words}", hint)

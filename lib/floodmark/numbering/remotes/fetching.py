@@ -97,7 +97,7 @@ def _fetch_pull_requests(project: Project, repo: git.Repo, remote: str) -> None:
 
 def _fetch(project: Project, repo: git.Repo, remote: str, pruning: str, refspecs: Iterable[str]) -> None:
     """Try again while the fault is with our own refs: another fetch is moving them, or a stale one is in the way."""
-    arguments = ("fetch", "--quiet", *_OPTIONS, pruning, remote, *refspecs)
+    arguments = ("fetch", "--quiet", *_OPTIONS, pruning, "--no-prune-tags", remote, *refspecs)
     for attempt in range(1, _ATTEMPTS + 1):
         result = git.call(repo, *arguments, timeout=project.config.remote_timeout)
         if result.returncode == 0:
