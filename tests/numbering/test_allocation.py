@@ -230,3 +230,9 @@ def test_records_that_git_ignores_are_not_waiting_to_reach_the_base(hermit):
 
 def test_a_new_record_can_be_given_its_status(adrs):
     assert "Status: Rejected\n" in adrs.read(adrs.json("allocate", "x", "--status", "Rejected")["path"])
+
+
+def test_next_refuses_a_base_that_is_not_there(adrs):
+    done = adrs.run("next", "--base", "origin/trunk")
+    assert done.code == 2
+    assert "origin/trunk" in done.err

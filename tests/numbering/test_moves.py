@@ -149,3 +149,12 @@ def test_a_move_into_a_subfolder_brings_none_of_the_old_folders_other_series(rep
     move(repo, "docs/0001-a.md", "docs/adr/0001-a.md", commit=False)
     move(repo, "docs/0002-b.md", "docs/adr/0002-b.md")
     assert repo.ok("allocate", "x", "--dir", "docs/adr") == "0004-x"
+
+
+def test_the_gate_sees_a_collision_from_before_the_move(adrs):
+    before = adrs.worktree("before")
+    move(adrs)
+    adrs.commit({"docs/decisions/0003-theirs.md": "# 3. Theirs\n"})
+    assert before.findings() == []
+    before.commit(before.adr(3, "ours"))
+    assert before.findings() == [("branch-collision", 3)]

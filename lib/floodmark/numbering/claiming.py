@@ -7,8 +7,7 @@ from floodmark import config
 from floodmark.errors import GitError, RefusalError, UsageError
 from floodmark.numbering import claims_file, looking
 from floodmark.numbering.claims_file import Claim
-from floodmark.numbering.looking import add_remote_as_last_fetched as add_remote_as_last_fetched
-from floodmark.numbering.remotes.options import RemoteOptions as RemoteOptions
+from floodmark.numbering.remotes.options import RemoteOptions
 from floodmark.numbering.sources.source import ClaimSource, OnFailure
 from floodmark.numbering.sources.table import BY_NAME
 from floodmark.numbering.survey import Survey

@@ -60,6 +60,7 @@ def next_number(
     branches = None
     if project.repo and not survey.sources["refs"].failed:
         branches = Branches(survey, project.repo, base)
+        branches.require_base()
     answer = of(survey, branches)
     if not answer.outliers:
         looking.note_a_jump(survey)

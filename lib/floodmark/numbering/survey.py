@@ -6,10 +6,7 @@ from typing import NamedTuple
 
 from floodmark.errors import FloodmarkError, describe
 from floodmark.numbering.claims_file import Claim
-from floodmark.numbering.claims_file import describe_claim as describe_claim
 from floodmark.numbering.sources.evidence import Evidence
-from floodmark.numbering.sources.history import SHALLOW as SHALLOW
-from floodmark.numbering.sources.history import UNSHALLOW as UNSHALLOW
 from floodmark.numbering.sources.source import ClaimSource, Holder, Reading
 from floodmark.numbering.sources.source import some as some
 from floodmark.numbering.sources.table import BY_NAME, SOURCES

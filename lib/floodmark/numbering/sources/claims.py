@@ -3,9 +3,7 @@
 from functools import partial
 
 from floodmark.numbering import claims_file
-from floodmark.numbering.claims_file import Claim as Claim
 from floodmark.numbering.claims_file import load as load
-from floodmark.numbering.claims_file import save as save
 from floodmark.numbering.sources.evidence import Evidence
 from floodmark.numbering.sources.source import Holder, Reading, reading_of, records_at
 

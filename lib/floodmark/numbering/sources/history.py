@@ -4,7 +4,7 @@ from functools import cache
 
 from floodmark.numbering.sources.evidence import Evidence
 from floodmark.numbering.sources.source import NO_GIT, Holder, Reading, numbers_of, records_at, some
-from floodmark.numbering.tips import short_ref as short_ref
+from floodmark.numbering.tips import short_ref
 from floodmark.records.names import Name
 from floodmark.support import git
 
