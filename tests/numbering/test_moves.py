@@ -158,3 +158,13 @@ def test_the_gate_sees_a_collision_from_before_the_move(adrs):
     assert before.findings() == []
     before.commit(before.adr(3, "ours"))
     assert before.findings() == [("branch-collision", 3)]
+
+
+def test_two_packages_whose_first_records_have_one_name_stay_two_series(repo, at):
+    for folder, day in (("a", 1), ("b", 2)):
+        at(f"2026-01-0{day}T00:00:00Z")
+        (repo.path / folder).mkdir()
+        repo.ok("allocate", "init", "--dir", folder)
+    repo.ok("allocate", "more", "--dir", "a")
+    shutil.rmtree(repo.path / "a")
+    assert repo.ok("allocate", "x", "--dir", "b") == "0002-x"

@@ -24,7 +24,7 @@ class Race:
     def wins(self, number: int, record_id: str) -> bool:
         """Claim on exactly the chains that were surveyed. After False, the survey has been brought up to date."""
         survey = self._survey
-        surveyed = survey.chains
+        surveyed = survey.chains[self._remote]
         claim = chain.new_claim(survey.project, number, record_id, explicit=number != survey.next)
         pushed = chain.push(survey.project, self._repo, self._remote, self._target, surveyed, claim)
         if pushed.returncode == 0:
@@ -34,7 +34,7 @@ class Race:
         self._pause()
         fetching.fetch(survey.project, self._repo, self._remote, claim_refs.configured(self._repo, survey.series))
         survey.read_again()
-        self._failures = self._failures + 1 if survey.chains == surveyed else 0
+        self._failures = self._failures + 1 if survey.chains[self._remote] == surveyed else 0
         if self._failures >= _FAILURES_WITHOUT_A_RIVAL:
             raise git.failure(pushed)
         return False

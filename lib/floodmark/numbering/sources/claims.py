@@ -3,6 +3,7 @@
 from functools import partial
 
 from floodmark.numbering import claims_file
+from floodmark.numbering.claims_file import Claim
 from floodmark.numbering.claims_file import load as load
 from floodmark.numbering.sources.evidence import Evidence
 from floodmark.numbering.sources.source import Holder, Reading, reading_of, records_at
@@ -23,16 +24,18 @@ def _left_untracked(evidence: Evidence) -> list[str]:
     if not untracked:
         return []
     top = project.repo.top if project.repo else project.root
-    claimed_here = {claim.id: claim.at for claim in claims_file.load(project, evidence.series)}
+    own = claims_file.load(project, evidence.series)
     found = []
     for key, claims in claims_file.of_other_folders(project, evidence.series):
-        # A record that was claimed here at another time only has the same name, as each package's first may.
-        moved = [
-            claim for claim in claims if claim.id in untracked and claimed_here.get(claim.id, claim.at) == claim.at
-        ]
-        if moved and not (top / key).exists():
+        if not (top / key).exists() and _were_made_under(claims, own, untracked):
             found.append(key)
     return found
+
+
+def _were_made_under(claims: list[Claim], own: list[Claim], ids: set[str]) -> bool:
+    """A record that was claimed here at another time only has the same name, as each package's first may."""
+    claimed_at = {claim.id: claim.at for claim in own}
+    return any(claim.id in ids and claimed_at.get(claim.id, claim.at) == claim.at for claim in claims)
 
 
 def _has_something_behind_it(evidence: Evidence, number: int) -> bool:

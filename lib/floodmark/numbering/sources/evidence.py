@@ -37,7 +37,8 @@ class Evidence:
         self.claims: list[Claim] = []
         self.other_keys: list[str] = []
         """The other folders, from git's top level, under which the series' claims are kept."""
-        self.chains: list[Chain] = []
+        self.chains: dict[str, list[Chain]] = {}
+        """For each remote, the chains as they were surveyed."""
 
     @cached_property
     def tips(self) -> Tips:

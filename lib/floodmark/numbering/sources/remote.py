@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from floodmark.errors import FloodmarkError
+from floodmark.errors import FloodmarkError, UsageError
 from floodmark.numbering.remotes import chain, claim_refs
 from floodmark.numbering.remotes.chain import Chain, RemoteClaim
 from floodmark.numbering.sources.evidence import Evidence
@@ -14,37 +14,40 @@ WAY_OUT = "mend that, or pass --offline to go without"
 
 def read_shared(evidence: Evidence) -> Reading | None:
     remote = evidence.options.remote
-    if not remote:
-        return None
-    reading, evidence.chains = _read(evidence, [remote])
-    return reading
+    return _read(evidence, [remote]) if remote else None
 
 
 def read_fetched(evidence: Evidence) -> Reading | None:
     """Their branches and pull requests are among the refs, but it is here that a failure to fetch them shows."""
     named = dict.fromkeys([*evidence.options.fetch, *evidence.fetched])
     remotes = [remote for remote in named if remote != evidence.options.remote]
-    return _read(evidence, remotes)[0] if remotes else None
+    return _read(evidence, remotes) if remotes else None
 
 
-def _read(evidence: Evidence, remotes: list[str]) -> tuple[Reading, list[Chain]]:
+def _read(evidence: Evidence, remotes: list[str]) -> Reading:
+    """A remote that was not asked has not failed, whatever is wrong with its copy here."""
     asked = [remote for remote in remotes if remote in evidence.fetched]
-    trouble = "; ".join(filter(None, (evidence.fetched[remote] for remote in asked)))
-    repo = evidence.project.repo
-    if repo is None:
-        return Reading(reachable=False, reason=trouble or NO_GIT, failed=bool(asked)), []
+    trouble = "; ".join(filter(None, map(evidence.fetched.get, asked)))
     try:
-        refs = claim_refs.of(repo, evidence.series, [evidence.series.key, *evidence.other_keys])
-        chains = {remote: [chain.read(repo, remote, ref) for ref in refs] for remote in remotes}
+        chains = {remote: _chains_on(evidence, remote) for remote in remotes}
     except FloodmarkError as error:
-        return Reading(reachable=False, reason=trouble or error.message, failed=bool(asked)), []
+        return Reading(reachable=False, reason=trouble or error.message, failed=bool(asked))
+    evidence.chains |= chains
     reading = _reading(evidence, chains)
     if trouble:
-        reading = reading._replace(reachable=False, reason=trouble, failed=True)
-    elif unasked := ", ".join(remote for remote in remotes if remote not in asked):
+        return reading._replace(reachable=False, reason=trouble, failed=True)
+    if unasked := ", ".join(remote for remote in remotes if remote not in asked):
         reason = f"{unasked} was not asked; these are its claims as last fetched"
-        reading = reading._replace(reachable=False, reason=reason)
-    return reading, chains[remotes[0]]
+        return reading._replace(reachable=False, reason=reason)
+    return reading
+
+
+def _chains_on(evidence: Evidence, remote: str) -> list[Chain]:
+    repo = evidence.project.repo
+    if repo is None:
+        raise UsageError(NO_GIT)
+    refs = claim_refs.of(repo, evidence.series, [evidence.series.key, *evidence.other_keys])
+    return [chain.read(repo, remote, ref) for ref in refs]
 
 
 def _reading(evidence: Evidence, chains: Mapping[str, list[Chain]]) -> Reading:

@@ -26,8 +26,12 @@ def read(evidence: Evidence) -> Reading:
         if held := _records_in(evidence, top):
             evidence.siblings[top / project.git_prefix] = held
     numbers = numbers_of(name for held in evidence.siblings.values() for name in held.values())
+    return Reading(numbers, partial(_holders, evidence), reason=_about_the_missing(checkouts))
+
+
+def _about_the_missing(checkouts: list[Path]) -> str | None:
     gone = ", ".join(str(top) for top in checkouts if not top.is_dir())
-    return Reading(numbers, partial(_holders, evidence), reason=f"no longer on disk: {gone}" if gone else None)
+    return f"no longer on disk: {gone}" if gone else None
 
 
 def _records_in(evidence: Evidence, top: Path) -> dict[str, Name]:
