@@ -2,7 +2,11 @@
   floodmark act accept PROP-19 --how queue
   floodmark act defer PROP-20 --until 7d --note "After the release."
   floodmark act dismiss PROP-21 --note "We don't want more dashboards." --remember
+  floodmark act accept ADR-12
+  floodmark act supersede ADR-7 --by ADR-12
 
+A proposal takes propose, accept, defer, dismiss and resolve.
+Any other record takes propose, accept, reject, deprecate and supersede.
 It prints OK|<id>, and then whatever the caller has to know.
 """
 
@@ -20,8 +24,9 @@ from floodmark.render.reply import Reply
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("action", choices=ACTIONS)
     parser.add_argument("id", metavar="ID")
-    parser.add_argument("--note", default="", metavar="TEXT", help="the reason, kept in ## Operator Decision")
-    parser.add_argument("--force", action="store_true", help="reopen a dismissed or resolved proposal")
+    parser.add_argument("--note", default="", metavar="TEXT", help="the reason, which is kept in the record")
+    parser.add_argument("--force", action="store_true", help="reopen a closed record, or overrule its status")
+    parser.add_argument("--by", default="", metavar="ID", help="supersede: the record that takes its place")
     parser.add_argument("--task", default="", help="accept: the session or task in which it was accepted")
     parser.add_argument("--how", choices=WAYS, default="", help="accept: what happens next (default: manual)")
     parser.add_argument("--answer", default="", help=f"accept: resume after --how ask ({' | '.join(ANSWERS)})")
@@ -46,6 +51,7 @@ def run(args: Namespace, context: Context) -> Reply:
         draft_installed=args.draft_installed,
         until=args.until,
         remember=args.remember,
+        by=args.by,
         dry_run=args.dry_run,
     )
     return view.acted(decision, dry_run=args.dry_run)

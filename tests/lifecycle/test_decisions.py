@@ -3,6 +3,8 @@ import re
 
 import pytest
 
+from floodmark import open_project
+from floodmark.lifecycle import seen
 from helpers import finish, killed_at_each_step, posix_only, proposal
 
 STAMP = "2026-03-04T10:36:07+05:30"
@@ -223,8 +225,8 @@ def test_a_proposal_with_no_frontmatter_is_decided_in_its_own_lines(desk):
     assert desk.json("list")["records"][0]["title"] == "Old one"
 
 
-def test_other_series_and_misplaced_options_are_refused(adrs):
-    assert "not a proposal" in adrs.run("act", "accept", "ADR-1").err
+def test_what_is_only_for_proposals_and_misplaced_options_are_refused(adrs):
+    assert "does not apply" in adrs.run("act", "dismiss", "ADR-1").err
     assert "not a proposal" in adrs.run("patch", "1", "--set", "a=b").out
     assert [adrs.run("act", "defer", "1", *extra).code for extra in (["--how", "now"], ["--remember"])] == [2, 2]
 
@@ -233,6 +235,15 @@ def test_a_note_that_only_begins_like_an_earlier_one_is_kept(desk):
     for note in ("first\n\nsecond", "first", "first"):
         desk.ok("act", "defer", "19", "--note", note)
     assert desk.text.count("Reason: first") == 2
+
+
+def test_putting_a_proposal_to_sleep_marks_it_seen(desk):
+    project = open_project(desk.path)
+    desk.ok("act", "defer", "19", "--until", "7d", "--dry-run")
+    assert seen.load(project) == {}
+    desk.ok("act", "defer", "19", "--until", "7d")
+    assert desk.fields["deferred_until"] == "2026-03-11"
+    assert list(seen.load(project)) == [desk.stem]
 
 
 def test_twins_are_decided_apart(hermit):

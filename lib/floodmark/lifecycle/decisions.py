@@ -1,6 +1,6 @@
 """act: one decision, and everything that follows from it.
 
-The record is written first, after only a routine's config. Each later step looks at what is already there, so that
+A proposal is written first, after only a routine's config. Each later step looks at what is already there, so that
 repeating an action changes nothing more, and completes one that was killed halfway.
 """
 
@@ -9,10 +9,10 @@ from typing import NamedTuple
 from floodmark.errors import RefusalError
 from floodmark.hermit import asks, handoff, memory, memory_folder, routines
 from floodmark.hermit.handoff import ANSWERS, Handoff
-from floodmark.lifecycle import history, patching, transitions
+from floodmark.lifecycle import history, patching, rulings, seen, transitions
 from floodmark.lifecycle.request import Request
 from floodmark.project import Project
-from floodmark.records import metadata, store
+from floodmark.records import lookup, metadata, store
 from floodmark.records.frontmatter import Settable
 from floodmark.records.store import Edit, Record
 from floodmark.support import clock
@@ -55,9 +55,10 @@ def act(
     draft_installed: bool = False,
     until: str = "",
     remember: bool = False,
+    by: str = "",
     dry_run: bool = False,
 ) -> Decision:
-    """Propose, accept, defer, dismiss or resolve one proposal."""
+    """Decide on one record. Its scheme says which actions there are. `by` is the record that supersedes it."""
     request = Request(
         action=action,
         note=note,
@@ -68,19 +69,32 @@ def act(
         draft_installed=draft_installed,
         until=until,
         remember=remember,
+        by=by,
     )
     request.validate()
-    outcome = Handoff()
     with store.editing(project, dry_run=dry_run):
-        plan = _plan(project, patching.find_proposal(project, record_id), request)
+        inventories = store.load_all(project)
+        record = lookup.one_record(project, record_id, inventories)
+        status = transitions.of(record, action).status
+        if record.series.scheme.has_ledger:
+            return _on_proposal(project, record, request, dry_run)
+        edits = rulings.plan(project, inventories, record, request)
         if not dry_run:
-            outcome = _carry_out(project, plan, request)
+            rulings.save(project, action, edits)
+    return Decision(record.id, status, edits, said="", obstacle="")
+
+
+def _on_proposal(project: Project, record: Record, request: Request, dry_run: bool) -> Decision:
+    plan = _plan(project, record, request)
+    outcome = Handoff()
+    if not dry_run:
+        outcome = _carry_out(project, plan, request)
     said = [outcome.said]
     if plan.routine:
         said.insert(0, plan.routine.announcement)
     return Decision(
         id=plan.record.id,
-        status=transitions.of(plan.record, action).status,
+        status=transitions.of(plan.record, request.action).status,
         edits=[edit for edit in plan.edits if edit.before != edit.after],
         said="\n".join(filter(None, said)),
         obstacle=outcome.obstacle,
@@ -96,6 +110,8 @@ def _plan(project: Project, record: Record, request: Request) -> _Plan:
         routine = routines.plan(project, record, plain(edit.before), draft_installed=request.draft_installed)
     asks.pending(project)  # refuses a corrupt queue
     handoff.check(project, record, request.way)
+    if request.until:
+        seen.load(project)  # refuses a damaged file
     if request.remember:
         memory_folder.for_writing(project)
     return _Plan(record, edit, routine)
@@ -106,6 +122,8 @@ def _carry_out(project: Project, plan: _Plan, request: Request) -> Handoff:
     for edit in plan.edits:
         patching.save(edit)
     history.log(project, record, text, request.action)
+    if request.until:
+        seen.mark_under_lock(project, [record.id])
     if request.action == "accept":
         return handoff.hand_off(project, record, text, request.way)
     if request.action != "propose":
@@ -145,7 +163,7 @@ def _acceptance_fields(project: Project, record: Record, text: str, request: Req
 
 def _sleep_fields(project: Project, record: Record, request: Request, stamp: str) -> dict[str, Settable]:
     if request.until:
-        until = transitions.wake_date(project, record, request.until)
+        until = transitions.wake_date(project, request.until)
     elif request.action == "defer" and _has_woken(project, record):
         until = None  # deferring a woken proposal puts it out of sight again
     else:

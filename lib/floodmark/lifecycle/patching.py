@@ -88,8 +88,9 @@ def _is_literal(value: object, written: str) -> bool:
 
 def find_proposal(project: Project, record_id: str) -> Record:
     record = lookup.one_record(project, record_id)
-    if not record.series.scheme.transitions:
-        raise RefusalError(f"{record.path} is not a proposal, and only proposals are decided here", "edit it by hand")
+    if not record.series.scheme.has_ledger:
+        hint = "set its status with floodmark act, and anything else by hand"
+        raise RefusalError(f"{record.path} is not a proposal, and this is only for proposals", hint)
     return record
 
 

@@ -14,6 +14,7 @@ _ONLY_WITH = {
     "draft_installed": "accept",
     "until": "defer",
     "remember": "dismiss",
+    "by": "supersede",
 }
 
 
@@ -27,6 +28,7 @@ class Request(NamedTuple):
     draft_installed: bool
     until: str
     remember: bool
+    by: str
 
     @property
     def is_fresh_acceptance(self) -> bool:
@@ -38,12 +40,20 @@ class Request(NamedTuple):
         """What follows an acceptance."""
         return ANSWERS.get(self.answer) or self.how
 
+    @property
+    def hands_off(self) -> bool:
+        """Whether it has an option about the work that follows an acceptance."""
+        return bool(self.task or self.how or self.answer or self.draft_installed)
+
     def validate(self) -> None:
         _check_choice("action", self.action, ACTIONS)
         if self.how:
             _check_choice("--how", self.how, WAYS)
         if self.answer:
             _check_choice("--answer", self.answer, ANSWERS)
+        if self.action == "supersede" and not self.by:
+            hint = "or make that record too, with: floodmark allocate SLUG --supersedes ID"
+            raise UsageError("supersede needs --by, with the record that takes its place", hint)
         self._check_combination()
 
     def _check_combination(self) -> None:

@@ -22,5 +22,9 @@ def load(project: Project) -> dict[str, str]:
 
 def mark(project: Project, ids: Iterable[str]) -> None:
     with project.lock():
-        seen = load(project) | dict.fromkeys(ids, clock.utc_stamp())
-        files.save_versioned(project.writable(_path(project)), {"seen": seen})
+        mark_under_lock(project, ids)
+
+
+def mark_under_lock(project: Project, ids: Iterable[str]) -> None:
+    seen = load(project) | dict.fromkeys(ids, clock.utc_stamp())
+    files.save_versioned(project.writable(_path(project)), {"seen": seen})

@@ -1,10 +1,10 @@
-"""What an action does to a record's own file."""
+"""What an action does to a proposal's own file."""
 
 import re
 from datetime import date, timedelta
 
 from floodmark.errors import RefusalError, UsageError
-from floodmark.lifecycle import patching, predicates, seen
+from floodmark.lifecycle import patching, predicates
 from floodmark.project import Project
 from floodmark.records.frontmatter import Header, Settable
 from floodmark.records.markups import markdown
@@ -90,18 +90,13 @@ def success_signal(project: Project, record: Record, text: str) -> str | None:
         return None
 
 
-def wake_date(project: Project, record: Record, until: str) -> str:
+def wake_date(project: Project, until: str) -> str:
     today = project.now().date()
     day = _day(until, today)
     most = project.config.max_sleep_days
     if not 0 < (day - today).days <= most:
         message = f"--until must be after today, and at most {most} days ahead"
         raise RefusalError(message, "max_sleep_days sets that limit")
-    if not (record.metadata.responded or record.id in seen.load(project)):
-        raise RefusalError(
-            f"{record.id} has not been seen or responded to, so it cannot be put to sleep",
-            f"once you have read it: floodmark status --seen {record.id}",
-        )
     return day.isoformat()
 
 

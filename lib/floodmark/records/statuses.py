@@ -14,6 +14,21 @@ _OTHERS = (
     "|implementing|in[ -]progress|in[ -]review|obsolete|on[ -]hold|postponed|publish(?:ed)?|ready|rejected|replaced"
     "|resolved|retired|review|shipped|stable|super[sc]eded|under[ -]review|withdrawn"
 )
+_ALIKE = {
+    "draft": ("drafting",),
+    "accepted": ("approved", "adopted", "decided"),
+    "rejected": ("declined",),
+    "deprecated": ("obsolete", "retired"),
+    "superseded": ("superceded", "replaced"),
+    "done": ("complete", "completed"),
+    "published": ("publish",),
+    "cancelled": ("canceled",),
+}
+_MEANINGS = {word: usual for usual, words in _ALIKE.items() for word in words}
+CARRIED_OUT = ("active", "committed", "done", "final", "implemented", "published", "resolved", "shipped", "stable")
+"""The meanings of the statuses that come after an acceptance."""
+ENDED = ("abandoned", "archived", "cancelled", "deprecated", "dismissed", "rejected", "superseded", "withdrawn")
+"""The meanings of those that say that a record does not hold, or no longer does."""
 _KNOWN = re.compile(rf"(?<![^\W_])(?:{'|'.join(OPENING)}|{_OTHERS})(?![^\W_])", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+(?:['’][a-z]+)?")
 _DECORATION = re.compile(r"<[^<>\n]{0,200}+>|\]\([^()\n]{0,500}+\)|:[a-z_]{1,40}+:")
@@ -63,6 +78,34 @@ def word_of(said: str) -> str:
     if len(words) <= 3 and ":" not in plain:
         return " ".join(words)[:40]
     return ""
+
+
+def word_span(said: str) -> tuple[int, int] | None:
+    """Where `word_of` found the status."""
+    word = word_of(said)
+    plain = _DECORATION.sub(lambda decoration: " " * len(decoration[0]), said[:200])
+    start = plain.find(word)
+    return (start, start + len(word)) if word and start >= 0 else None
+
+
+def meaning(status: str) -> str:
+    """The usual word for a status, in lower case: `accepted` for `Approved`."""
+    return _MEANINGS.get(status.lower(), status.lower())
+
+
+def is_known(word: str) -> bool:
+    return bool(_KNOWN.fullmatch(word))
+
+
+def named_in(text: str) -> list[str]:
+    """The meaning of every known status that a text has a word for."""
+    return [meaning(word) for word in _KNOWN.findall(_DECORATION.sub(" ", text))]
+
+
+def cased_like(status: str, model: str) -> str:
+    if model.isupper():
+        return status.upper()
+    return status.lower() if model.islower() else status.capitalize()
 
 
 def _trimmed(match: re.Match[str], group: int) -> tuple[int, int]:

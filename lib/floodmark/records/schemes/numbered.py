@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from floodmark.records.names import Name
-from floodmark.records.schemes.scheme import Draft, Models, Scheme
+from floodmark.records.schemes.scheme import Draft, Models, Scheme, Transition
 
 
 def _compose(name: Name, draft: Draft, now: datetime, models: Models) -> str:
@@ -12,4 +12,15 @@ def _compose(name: Name, draft: Draft, now: datetime, models: Models) -> str:
     return Imitation(name, draft, now, models).text()
 
 
-NUMBERED = Scheme(name="numbered", compose=_compose, closed=("dismissed", "resolved"))
+NUMBERED = Scheme(
+    name="numbered",
+    compose=_compose,
+    closed=("dismissed", "resolved"),
+    transitions={
+        "propose": Transition("proposed"),
+        "accept": Transition("accepted"),
+        "reject": Transition("rejected"),
+        "deprecate": Transition("deprecated"),
+        "supersede": Transition("superseded"),
+    },
+)

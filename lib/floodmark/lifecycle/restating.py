@@ -1,0 +1,117 @@
+"""Setting a numbered record's status, wherever it is written, and changing no other byte."""
+
+import re
+from collections.abc import Callable
+
+from floodmark.errors import RefusalError
+from floodmark.lifecycle import paragraphs
+from floodmark.lifecycle.customs import Customs, Page
+from floodmark.records import frontmatter, metadata, statuses
+from floodmark.support.encoding import newline_of
+
+_BY_HAND = "set its status by hand"
+_CHOICES = re.compile(r"[{\[<]?[\w -]+(?:[|/][^|/]+){2,}")
+_CHECKBOX = re.compile(r"[-*+] \[[ xX]\]")
+
+
+def status_of(page: Page) -> str:
+    """In the record's own case."""
+    return metadata.status_of(page.text, page.markup, metadata.fields_of(page.text, page.markup))
+
+
+class Restatement:
+    """One change of status. `successor` is a link, for the places that can say `Superseded by` it."""
+
+    def __init__(self, customs: Customs, status: str, warn: Callable[[str], None], successor: str = "") -> None:
+        self._customs, self._status, self._warn, self._successor = customs, status, warn, successor
+        self._word = customs.word_for(status)
+
+    def of(self, page: Page) -> Page:
+        old = status_of(page)
+        if not (old or page.field(["status"]) or statuses.spans(page.text, page.markup, page.head.body)):
+            page = self._with_a_place(page)
+        for start, end in sorted(_places(page, old), reverse=True):
+            page = self._in_body(page, start, end)
+        for key in statuses.KEYS:
+            if key in page.head.fields and _is_a_status(page.head.text(key), old):
+                page = self._in_frontmatter(page, key)
+        if statuses.meaning(status_of(page)) != self._status:
+            raise RefusalError("it cannot be told which of its words is the status", _BY_HAND)
+        return page
+
+    def _in_frontmatter(self, page: Page, key: str) -> Page:
+        said = page.head.text(key)
+        others = (field.value for field in self._customs.fields(page.markup, [key]) if not field.frame)
+        is_linked = bool(self._successor) and any(re.match(r"\w+ by ", str(value)) for value in others)
+        restated = self._restated(page, said, is_linked)
+        return page.with_text(frontmatter.set_fields(page.text, {key: restated}))
+
+    def _in_body(self, page: Page, start: int, end: int) -> Page:
+        said = page.text[start:end]
+        if _CHECKBOX.match(said):
+            raise RefusalError("its status is a list of boxes to tick", _BY_HAND)
+        line = next((line for line in page.lines.values() if line.start(2) == start), None)
+        restated = self._restated(page, said, bool(self._successor) and not (line and _is_for_tools(page, line)))
+        if not said:
+            restated = _lead_in(page, start, is_field=bool(line)) + restated
+        return page.spliced(start, end, restated)
+
+    def _restated(self, page: Page, said: str, is_linked: bool) -> str:
+        start, end = _to_replace(said)
+        word = statuses.cased_like(self._word, statuses.word_of(said) or self._usual_word(page))
+        if is_linked:
+            word += f" by {self._successor}"
+        rest = said[:start] + said[end:]
+        if re.search(r"[^\s*_`.-]", rest):
+            self._warn(f"{page.path}: only the status itself was changed in '{said}'; check the rest of that line")
+        return said[:start] + word + said[end:]
+
+    def _usual_word(self, page: Page) -> str:
+        return next(filter(None, map(status_of, self._customs.pages(page.markup))), "Accepted")
+
+    def _with_a_place(self, page: Page) -> Page:
+        """An empty status, where the latest record that has one keeps it."""
+        model = next(filter(status_of, self._customs.pages(page.markup)), None)
+        field = model.field(statuses.KEYS) if model else None
+        if field and field.frame:
+            return paragraphs.with_field(page, field.frame, "")
+        if model and not field:
+            return paragraphs.with_first_section(page, "Status")
+        if not (field or page.head.fence):
+            return paragraphs.with_field(page, ("Status: ", ""), "")
+        fence = "" if page.head.fence else "---\n---\n".replace("\n", newline_of(page.text))
+        return page.with_text(frontmatter.set_fields(fence + page.text, {field.key if field else "status": None}))
+
+
+def _places(page: Page, old: str) -> list[tuple[int, int]]:
+    spans = statuses.spans(page.text, page.markup, page.head.body)
+    return [(start, end) for start, end in spans if _is_a_status(page.text[start:end], old)]
+
+
+def _is_a_status(said: str, old: str) -> bool:
+    """A Status section may open with a sentence, and `State:` may be about something else."""
+    word = statuses.word_of(said)
+    return not said or statuses.is_known(word) or (bool(word) and word.lower() == old.lower())
+
+
+def _to_replace(said: str) -> tuple[int, int]:
+    """The status word; but all of a template's choices, and the successor of a record that is no longer superseded."""
+    span = statuses.word_span(said)
+    if span is None or (_CHOICES.fullmatch(said) and len(statuses.named_in(said)) > 2):
+        return 0, len(said)
+    start, end = span
+    if statuses.meaning(said[start:end]) == "superseded" and re.match(r"[*_]* by\b", said[end:]):
+        return 0, len(said)
+    return span
+
+
+def _is_for_tools(page: Page, line: re.Match[str]) -> bool:
+    """An attribute, or the preamble of a PEP or a BIP, holds the bare word."""
+    return line[0].startswith(":") or "title" in page.lines
+
+
+def _lead_in(page: Page, position: int, *, is_field: bool) -> str:
+    """What goes before a status in a place that was empty."""
+    if not is_field:
+        return newline_of(page.text) * 2
+    return "" if page.text[position - 1] in " \t" else " "

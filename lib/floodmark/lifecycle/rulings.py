@@ -1,0 +1,174 @@
+"""Decisions on the records of a numbered series, such as ADRs. They change those records, and nothing else."""
+
+from collections.abc import Callable
+from functools import partial
+
+from floodmark.changes import ChangeSet, applying, carry_out
+from floodmark.errors import RefusalError, UsageError
+from floodmark.lifecycle import paragraphs, patching, relating, restating, succession, transitions
+from floodmark.lifecycle.customs import Customs, Page
+from floodmark.lifecycle.relating import NEW, OLD, Other, Side
+from floodmark.lifecycle.request import Request
+from floodmark.lifecycle.restating import Restatement
+from floodmark.project import Project
+from floodmark.records import linking, lookup, metadata, series, statuses, store
+from floodmark.records.drafts import NewRecord
+from floodmark.records.snapshots import OnDisk, WithWrite
+from floodmark.records.store import Edit, Inventory, Record
+from floodmark.support.encoding import one_line, plain
+
+_NOT_AFTER = {
+    "accepted": (*statuses.ENDED, *statuses.CARRIED_OUT),
+    "rejected": (*statuses.ENDED, *statuses.CARRIED_OUT),
+    "deprecated": statuses.ENDED,
+    "superseded": ("superseded",),
+}
+
+
+def plan(project: Project, inventories: list[Inventory], record: Record, request: Request) -> list[Edit]:
+    """Only the edits that change something."""
+    if request.hands_off:
+        raise UsageError(f"--task, --how, --answer and --draft-installed are for proposals, and {record.id} is not one")
+    ruling = _Ruling(project, inventories, request.note, request.force)
+    if request.by:
+        successor = lookup.one_record(project, request.by, inventories)
+        ruling.check_successor(record, successor)
+        old, new = ruling.other(record), ruling.other(successor)
+        edits = [
+            ruling.edit(record, lambda page: ruling.superseded(record, page, new)),
+            ruling.edit(successor, lambda page: ruling.superseding(successor, page, old)),
+        ]
+    else:
+        status = transitions.of(record, request.action).status
+        edits = [ruling.edit(record, lambda page: ruling.decided(record, page, status))]
+    return [edit for edit in edits if edit.before != edit.after]
+
+
+def save(project: Project, action: str, edits: list[Edit]) -> None:
+    """Call it under the lock."""
+    if len(edits) > 1:
+        carry_out(project, ChangeSet(action, edits))
+    elif edits:
+        patching.save(edits[0])
+
+
+def superseding(project: Project, record_id: str) -> Callable[[NewRecord], Callable[[], None]]:
+    """For `allocate(..., along_with=)`: the new record supersedes this one, and both are written as one change."""
+
+    def planned(made: NewRecord) -> Callable[[], None]:
+        record = lookup.one_record(project, record_id)
+        transitions.of(record, "supersede")
+        inventories = store.load_all(project, WithWrite(OnDisk(project), made.path, made.data))
+        successor = Record(made.path, made.name, metadata.extract(made.data, made.path), series.single(project))
+        ruling = _Ruling(project, inventories)
+        ruling.check_successor(record, successor)
+        page = Page.of(made.path, plain(made.data))
+        edit = ruling.edit(record, lambda own: ruling.superseded(record, own, Other(successor, page)))
+        text = ruling.superseding(successor, page, ruling.other(record)).text
+        changes = ChangeSet("supersede", [edit], created={made.path: text.encode("utf-8", "replace")})
+        applying.prepare(project, changes)  # whatever it refuses, it refuses before a number is spent
+        return partial(carry_out, project, changes)
+
+    return planned
+
+
+class _Ruling:
+    def __init__(self, project: Project, inventories: list[Inventory], note: str = "", force: bool = False) -> None:
+        self._project, self._note, self._force = project, one_line(note), force
+        if "\0" in note:
+            raise RefusalError("a note cannot hold a NUL character")
+        self._inventories = {inventory.series.name: inventory for inventory in inventories}
+        self._customs = {name: Customs(inventory) for name, inventory in self._inventories.items()}
+        self._reader = succession.Reader(inventories)
+
+    def edit(self, record: Record, change: Callable[[Page], Page]) -> Edit:
+        return store.plan_edit(self._project, record.path, lambda text: change(_sound(record.path, text)).text)
+
+    def other(self, record: Record) -> Other:
+        return Other(record, Page.of(record.path, self._inventories[record.series.name].snapshot.text(record.path)))
+
+    def check_successor(self, record: Record, successor: Record) -> None:
+        if successor.path == record.path:
+            raise RefusalError(f"{record.id} cannot supersede itself")
+        if "supersede" not in successor.series.scheme.transitions:
+            raise RefusalError(f"{successor.id} is a {successor.series.scheme.name}, so it cannot supersede a record")
+        status = successor.metadata.status
+        is_repeat = successor.path in self._related(record, self.other(record).page, OLD)
+        if statuses.meaning(status) in statuses.ENDED and not (self._force or is_repeat):
+            message = f"{successor.id} is {status} itself, so it cannot take another's place"
+            raise RefusalError(message, "if it did so once, say that with: floodmark act supersede --force")
+
+    def decided(self, record: Record, page: Page, status: str) -> Page:
+        if _meaning(page) != status:
+            self._check(record, page, status)
+            for path in self._related(record, page, OLD):
+                self._project.note(f"{record.id} was superseded by {path}; check what the two say of each other")
+            page = Restatement(self._customs[record.series.name], status, self._project.note).of(page)
+        return self._noted(page)
+
+    def superseded(self, record: Record, page: Page, successor: Other) -> Page:
+        known = self._related(record, page, OLD)
+        is_marked = _meaning(page) == "superseded"
+        if is_marked and known and successor.record.path not in known:
+            self._check(record, page, "superseded")
+        page = self._with_field(record, page, OLD, successor)
+        if not is_marked:
+            is_shown = self._shows(record, page, OLD, successor)
+            link = "" if is_shown else successor.link_from(page)
+            page = Restatement(self._customs[record.series.name], "superseded", self._project.note, link).of(page)
+        return self._noted(self._with_link(record, page, OLD, successor))
+
+    def superseding(self, record: Record, page: Page, old: Other) -> Page:
+        return self._with_link(record, self._with_field(record, page, NEW, old), NEW, old)
+
+    def _check(self, record: Record, page: Page, status: str) -> None:
+        if self._force:
+            return
+        now, word = _meaning(page), restating.status_of(page).lower()
+        if status == "proposed" and now not in ("", *statuses.OPENING):
+            raise RefusalError(f"{record.id} is {word}, not a draft", "propose it again with --force")
+        if now in _NOT_AFTER.get(status, ()):
+            raise RefusalError(f"{record.id} is already {word}", "overrule that with: floodmark act --force")
+
+    def _with_field(self, record: Record, page: Page, side: Side, other: Other) -> Page:
+        """A field may hold a bare number, which only means something within a series."""
+        if other.record.path in self._related(record, page, side) or other.record.series.name != record.series.name:
+            return page
+        return relating.with_field(page, side, other, self._customs[record.series.name])
+
+    def _with_link(self, record: Record, page: Page, side: Side, other: Other) -> Page:
+        if not self._shows(record, page, side, other):
+            page = relating.with_link(page, side, other, self._customs[record.series.name])
+        if other.record.path not in self._related(record, page, side):
+            raise RefusalError(f"it has no place where '{side.phrase}' would be read", "link the two by hand")
+        return page
+
+    def _shows(self, record: Record, page: Page, side: Side, other: Other) -> bool:
+        """Whether a reader is led to the other record: by the body, or by a link in the frontmatter."""
+        front, body = page.text[: page.head.body], page.text[page.head.body :]
+        if other.record.path in self._related(record, page.with_text(body), side):
+            return True
+        linked = {linking.destination(page.path, link.written(front)) for link in linking.links(front, page.path)}
+        return other.record.path in linked and other.record.path in self._related(record, page, side)
+
+    def _related(self, record: Record, page: Page, side: Side) -> list[str]:
+        said = self._reader.said_in(page.path, page.text, self._inventories[record.series.name])
+        return [one.path for one in (said.superseded_by if side is OLD else said.supersedes)]
+
+    def _noted(self, page: Page) -> Page:
+        reason = f"Reason: {self._note}"
+        if not self._note or f". {reason}\n" in f"{page.text}\n".replace("\r\n", "\n"):
+            return page
+        word = restating.status_of(page).capitalize()
+        return paragraphs.with_remark(page, f"{word} on {self._project.now().date()}. {reason}")
+
+
+def _sound(path: str, text: str) -> Page:
+    page = Page.of(path, text)
+    if page.head.fault not in ("", "absent"):
+        raise RefusalError(page.head.detail, "mend the frontmatter first; floodmark doctor says how")
+    return page
+
+
+def _meaning(page: Page) -> str:
+    return statuses.meaning(restating.status_of(page))

@@ -1,0 +1,76 @@
+"""Links with their labels and places, in any markup; and which record a link leads to."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from floodmark.records import layouts, markups
+from floodmark.records.markups import markdown
+from floodmark.records.store import Record
+
+Span = tuple[int, int]
+
+_LABEL = r"(?:[^\[\]]|\[[^\[\]]{0,99}+\]){0,500}+"
+_MARKDOWN = (
+    rf"\[(?P<label>{_LABEL})\]\([ \t]*+(?P<target>{markdown.TARGET})[^()\n]{{0,200}}+\)",
+    r"""<a\s[^<>]{0,500}?href=["'](?P<target>[^"'<>]{1,999}+)["'][^<>]{0,500}+>(?P<label>[^<\n]{0,500}+)</a>""",
+)
+_PATTERNS = {
+    ".rst": (r"(?::doc:)?`(?P<label>[^`<>]{0,500}?)\s*+<(?P<target>[^<>\s]{1,999}+)>`_{0,2}",),
+    ".adoc": (
+        r"\b(?:link|xref):(?P<target>[^\s\[]{1,999}+)\[(?P<label>[^\[\]\n]{0,500}+)\]",
+        r"<<(?P<target>[^\s<>,]{1,999}+),? ?(?P<label>[^<>\n]{0,500}+)>>",
+    ),
+    ".mediawiki": (r"\[\[(?P<target>[^\[\]|\n]{1,999}+)\|?(?P<label>[^\[\]\n]{0,500}+)\]\]",),
+}
+
+
+class Link(NamedTuple):
+    start: int
+    end: int
+    label: Span
+    target: Span
+
+    def written(self, text: str) -> str:
+        return text[slice(*self.target)].strip("<>")
+
+
+def links(text: str, path: str) -> list[Link]:
+    """The links that give their target in place, in order. `path` says which markup the text is in."""
+    patterns = _PATTERNS.get(markups.suffix_of(path).lower(), _MARKDOWN)
+    matches = (match for pattern in patterns for match in re.finditer(pattern, text))
+    return sorted(Link(*match.span(), match.span("label"), match.span("target")) for match in matches)
+
+
+def destination(source: str, target: str) -> str:
+    """The path from the root that a link in `source` leads to. An address elsewhere stays as it is."""
+    target = unquote(re.split("[#?]", target, maxsplit=1)[0])
+    if "://" in target:
+        return target
+    return posixpath.normpath(posixpath.join(posixpath.dirname(source), target)).lstrip("/")
+
+
+def relative(source: str, path: str) -> str:
+    """What a link in `source` gives as its target, to lead to `path`."""
+    return escaped(posixpath.relpath(f"/{path}", f"/{posixpath.dirname(source)}"))
+
+
+def escaped(path: str) -> str:
+    return re.sub(r"[\s()\[\]<>|#?%]", lambda special: quote(special[0]), path)
+
+
+def as_label(words: str) -> str:
+    """Words without what would end a link or a table's cell in some markup."""
+    return words.translate(str.maketrans("[]|", "()/", "`<>"))
+
+
+def by_spelling(records: Iterable[Record]) -> dict[str, Record]:
+    """Each path that leads to a record. Sites drop the suffix, or make it `.html`."""
+    found = {}
+    for record in records:
+        bare = layouts.without_suffix(record.path)
+        for spelling in (record.path, bare, f"{bare}.html", layouts.entry_of(record.path, record.name)):
+            found[spelling] = record
+    return found

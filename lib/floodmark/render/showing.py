@@ -1,0 +1,49 @@
+"""show's answer."""
+
+from floodmark.lifecycle.showing import Citing, Shown
+from floodmark.records.store import Record
+from floodmark.render import lines
+from floodmark.render.reply import Reply
+
+
+def reply(shown: Shown) -> Reply:
+    record = shown.record
+    head = [
+        lines.coloured(f"{record.id}: {record.title}", lines.BOLD),
+        *_labelled("path", [record.path]),
+        *_labelled("status", [record.metadata.status or "none"]),
+        *_labelled("supersedes", [other.id for other in shown.supersedes]),
+        *_labelled("superseded by", [other.id for other in shown.superseded_by]),
+        *_labelled("cited by", _places([one for one in shown.cited_by if one.is_certain])),
+        *_labelled("perhaps by", _places([one for one in shown.cited_by if not one.is_certain])),
+    ]
+    data = {
+        **_summary(record),
+        "supersedes": [_summary(other) for other in shown.supersedes],
+        "superseded_by": [_summary(other) for other in shown.superseded_by],
+        "cited_by": [{"path": one.path, "line": one.line, "certain": one.is_certain} for one in shown.cited_by],
+        "text": shown.text,
+    }
+    return Reply(lines.paragraphs([head, lines.split(shown.text.rstrip("\n"))]), data)
+
+
+def _summary(record: Record) -> dict[str, object]:
+    return {
+        "id": record.id,
+        "number": record.name.number,
+        "path": record.path,
+        "title": record.title,
+        "status": record.metadata.status or None,
+    }
+
+
+def _places(citations: list[Citing]) -> list[str]:
+    by_path: dict[str, list[str]] = {}
+    for one in citations:
+        by_path.setdefault(one.path, []).append(str(one.line))
+    return [f"{path}:{','.join(numbers)}" for path, numbers in by_path.items()]
+
+
+def _labelled(label: str, values: list[str]) -> list[str]:
+    labels = [label, *[""] * len(values)]
+    return [f"  {left:<15}{value}" for left, value in zip(labels, values, strict=False)]
