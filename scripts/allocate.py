@@ -3,6 +3,7 @@
   floodmark allocate token-report --title "Report token use" --body-file body.md --tag cost
   floodmark allocate redesign --reserve      prints an id; later, `floodmark allocate ID` makes its record
   floodmark allocate login --number 1234     the number of an issue or a pull request
+  floodmark allocate postgres --supersedes 7 updates both records, with links both ways
 
 It leaves the reports as they are, to stay quick: `floodmark status` refreshes them.
 exit codes: 0 done, 1 refused with no number spent, 2 a source could not be surveyed
@@ -32,6 +33,7 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--release", metavar="ID", help="give up a reservation; its number stays spent")
     parser.add_argument("--number", type=int, metavar="N", help="take this number, not the next")
     parser.add_argument("--below-mark", action="store_true", help="let --number be a lower one that was never used")
+    parser.add_argument("--supersedes", metavar="ID", help="the record whose place the new one takes")
     options.claiming(parser)
     parser.add_argument("--dry-run", action="store_true", help="print the id, but claim and write nothing")
     triage = parser.add_argument_group("triage options")
@@ -50,7 +52,8 @@ def run(args: Namespace, context: Context) -> Reply:
 
 
 def run_release(args: Namespace, context: Context) -> Reply:
-    if any((args.slug, args.title, args.body_file, args.reserve, args.number is not None, args.triage)):
+    content = (args.slug, args.title, args.body_file, args.supersedes)
+    if any((*content, args.reserve, args.number is not None, args.triage)):
         raise UsageError("--release makes no record, so it takes only the reserved id", "allocate in a second command")
     return view.released(release(context.project, args.release, dry_run=args.dry_run), dry_run=args.dry_run)
 
@@ -74,6 +77,11 @@ def run_after_triage(args: Namespace, context: Context) -> Reply:
 
 def wanted(args: Namespace, context: Context) -> dict[str, Any]:
     """The keywords of `allocate`."""
+    along_with = None
+    if args.supersedes is not None:
+        from floodmark.lifecycle.rulings import superseding  # a plain allocate does not pay for this import
+
+        along_with = superseding(context.project, args.supersedes)
     return {
         "title": args.title,
         "body": context.read(args.body_file) if args.body_file else "",
@@ -89,5 +97,6 @@ def wanted(args: Namespace, context: Context) -> dict[str, Any]:
         "pull_requests": args.pull_requests,
         "offline": args.offline,
         "accept_jump": args.accept_jump,
+        "along_with": along_with,
         "dry_run": args.dry_run,
     }

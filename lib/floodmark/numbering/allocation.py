@@ -19,6 +19,9 @@ from floodmark.records.series import Series
 from floodmark.records.store import editing
 from floodmark.support import files
 
+AlongWith = Callable[[NewRecord], Callable[[], None]]
+"""Plans a change that creates the record and edits others, and gives what carries it out."""
+
 
 class Allocation(NamedTuple):
     id: str
@@ -34,12 +37,14 @@ class _Request(NamedTuple):
     number: int | None
     below_mark: bool
     reserve: bool
+    along_with: AlongWith | None
 
 
 class _Plan(NamedTuple):
     record: NewRecord
     notes: list[str]
     """To be said once the record is there."""
+    create: Callable[[], None]
 
 
 def allocate(
@@ -60,29 +65,32 @@ def allocate(
     pull_requests: bool = False,
     offline: bool = False,
     accept_jump: bool = False,
+    along_with: AlongWith | None = None,
     dry_run: bool = False,
 ) -> Allocation:
     """Create a record under a number that nobody has had; or, with `reserve`, only claim its id.
 
-    If `words` is a reserved id, the record fills that reservation.
+    If `words` is a reserved id, the record fills that reservation. `along_with` is asked before the number is
+    claimed, so that its refusal spends none.
     """
     one = series.single(project)
     draft_of = partial(
         drafts.checked, one, title=title, body=body, source=source, category=category, tags=tuple(tags), status=status
     )
     draft = draft_of(words)  # bad input is refused before anything is locked or fetched
-    if reserve and any((body, source, category, draft.tags, status)):
-        raise UsageError("--reserve makes no file, so there is nowhere to put a body, source, category, tag or status")
+    if reserve and any((body, source, category, draft.tags, status, along_with)):
+        raise UsageError("--reserve makes no file, so it takes no body, source, category, tag, status or --supersedes")
     if below_mark and number is None:
         raise UsageError("--below-mark needs --number", "without one, the number is always above the mark")
     folder = project.writable(project.locate(one.folder))
-    request = _Request(words, draft_of, number, below_mark, reserve)
+    request = _Request(words, draft_of, number, below_mark, reserve, along_with)
     options = RemoteOptions(remote, offline, accept_jump or number is not None, fetch, pull_requests)
     with editing(project, dry_run=dry_run):
-        record, notes = claiming.claim(project, one, options, partial(_bid, request), dry_run=dry_run)
+        plan = claiming.claim(project, one, options, partial(_bid, request), dry_run=dry_run)
         if not (dry_run or reserve):
             files.sweep(folder)
-            _write(project, one, record, notes)
+            _write(project, one, plan)
+    record = plan.record
     return Allocation(record.name.stem, record.name.number, record.path, reserve)
 
 
@@ -94,7 +102,10 @@ def _bid(request: _Request, survey: Survey) -> Bid[_Plan]:
     else:
         number = choosing.choose(survey, request.number, below_mark=request.below_mark)
         record = drafts.compose(project, survey.series, request.draft_of(request.words), number, known)
-    plan = _Plan(record, list(_notes(survey, record)))
+    create: Callable[[], None] = partial(files.create, project.locate(record.path), record.data)
+    if request.along_with:
+        create = request.along_with(record)
+    plan = _Plan(record, list(_notes(survey, record)), create)
     return Bid(record.name.number, record.name.stem, plan, project.user if request.reserve else "")
 
 
@@ -123,9 +134,10 @@ def _notes(survey: Survey, record: NewRecord) -> Iterator[str]:
         yield f"this branch's name holds a number that has no record; to use it, pass --number {branch[0]}"
 
 
-def _write(project: Project, one: Series, record: NewRecord, notes: list[str]) -> None:
-    files.create(project.locate(record.path), record.data)
-    for note in notes:
+def _write(project: Project, one: Series, plan: _Plan) -> None:
+    record = plan.record
+    plan.create()
+    for note in plan.notes:
         project.note(note)
     if one.scheme.has_ledger:
         ledger.log_created(project, record.name.stem, metadata.extract(record.data, record.path))

@@ -1,0 +1,51 @@
+import shutil
+import subprocess
+
+import pytest
+
+from helpers import killed_at_each_step, posix_only, proposal
+
+OLD, NEW = "docs/adr/0001-first.md", "docs/adr/0003-third.md"
+
+
+def test_both_records_link_to_each_other(adrs):
+    assert adrs.ok("allocate", "third", "--supersedes", "1") == "0003-third"
+    assert "Status: Superseded by [3. third](0003-third.md)\n" in adrs.read(OLD)
+    assert "\nSupersedes [1. first](0001-first.md)\n" in adrs.read(NEW)
+    assert adrs.findings() == []
+
+
+@pytest.mark.parametrize("extra", [["9"], [""], ["2"], ["PROP-7"], ["1", "--reserve"], ["1", "--status", "Rejected"]])
+def test_a_refusal_spends_no_number(adrs, extra):
+    adrs.ok("act", "supersede", "2", "--by", "1")
+    adrs.write({"proposals/PROP-007-a-101010.md": proposal("PROP-007-a-101010")})
+    before = adrs.snapshot()
+    assert adrs.run("allocate", "third", "--series", "adr", "--supersedes", *extra).code in (1, 2)
+    assert adrs.snapshot() == before
+    assert adrs.json("next", "--series", "adr")["next"] == 3
+
+
+def test_a_dry_run_writes_neither(adrs):
+    before = adrs.snapshot()
+    assert adrs.ok("allocate", "third", "--supersedes", "1", "--dry-run") == "0003-third"
+    assert adrs.snapshot() == before
+
+
+@posix_only
+def test_a_killed_run_leaves_both_records_or_neither(adrs):
+    for copy in killed_at_each_step(adrs, "allocate", "third", "--supersedes", "1", stride=2):
+        if ("pending-renumber", None) in copy.findings():
+            copy.ok("renumber")
+        assert ("Superseded by" in copy.read(OLD)) == (copy.path / NEW).exists()
+
+
+@pytest.mark.skipif(not shutil.which("adr"), reason="needs adr-tools")
+def test_adr_tools_reads_the_series_afterwards(repo):
+    def adr(*words):
+        return subprocess.run(["adr", *words], cwd=repo.path, capture_output=True, text=True, check=True).stdout
+
+    adr("init")
+    adr("new", "Use MySQL")
+    repo.ok("allocate", "--title", "Use Postgres", "--supersedes", "2")
+    assert '_3 -> _2 [label="Supersedes"' in adr("generate", "graph")
+    assert "* [3. Use Postgres](0003-use-postgres.md)" in adr("generate", "toc")
