@@ -103,7 +103,8 @@ class World:
         tree.spawn("kill", self.chance.randint(4, 16), "renumber", on_disk(tree)[-1], command=FAULTY)
         tree.git("reset", "-q", "--hard")
         tree.git("clean", "-qfd")
-        tree.run("renumber", "--abort")
+        if ("pending-renumber", None) in tree.findings():
+            tree.ok("renumber", "--abort")
         assert tree.snapshot() == before
         assert ("pending-renumber", None) not in tree.findings()
         upcoming = tree.json("next", "--dir", folder_of(tree))["next"]

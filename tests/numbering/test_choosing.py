@@ -163,3 +163,15 @@ def test_other_clones_doubt_a_far_number_until_someone_goes_on_from_it(server, t
     assert outliers(two, *SHARED) == [1230]
     one.ok("allocate", "y", *SHARED)
     assert two.ok("allocate", "z", *SHARED) == "1232-z"
+
+
+def test_a_record_may_go_back_to_its_former_number_unless_a_rival_has_it(adrs):
+    adrs.branch("side", adrs.adr(4, "rival"))
+    adrs.write(adrs.adr(3, "mine") | adrs.adr(4, "clashing"))
+    adrs.ok("renumber", "0003-mine")
+    adrs.ok("renumber", "0004-clashing")
+    adrs.ok("renumber", "0005-mine", "--to", "3")
+    assert (adrs.path / "docs/adr/0003-mine.md").exists()
+    done = adrs.run("renumber", "0006-clashing", "--to", "4")
+    assert done.code == 1
+    assert "0004-rival" in done.err

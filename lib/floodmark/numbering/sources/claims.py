@@ -4,7 +4,6 @@ from functools import partial
 
 from floodmark.numbering import claims_file
 from floodmark.numbering.claims_file import Claim
-from floodmark.numbering.claims_file import load as load
 from floodmark.numbering.sources.evidence import Evidence
 from floodmark.numbering.sources.source import Holder, Reading, reading_of, records_at
 
