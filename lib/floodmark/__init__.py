@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from floodmark.lifecycle.decisions import act as act
     from floodmark.lifecycle.listing import list_records as list_records
     from floodmark.lifecycle.patching import patch as patch
+    from floodmark.lifecycle.rulings import superseding as superseding
+    from floodmark.lifecycle.showing import show as show
     from floodmark.numbering.allocation import allocate as allocate
     from floodmark.numbering.next_number import next_number as next_number
     from floodmark.numbering.reservations import release as release
@@ -35,6 +37,8 @@ _HOMES = {
     "open_project": "opening",
     "patch": "lifecycle.patching",
     "release": "numbering.reservations",
+    "show": "lifecycle.showing",
+    "superseding": "lifecycle.rulings",
     "renumber": "repair.renumbering",
     "report": "reporting",
     "resolve_id": "records.lookup",

@@ -28,7 +28,7 @@ def of_link(path: str, text: str, target: str) -> int | None:
     for mention in re.finditer("|".join(map(re.escape, spellings)), text):
         end_of_line = text.find("\n", mention.end())
         so_far = text if end_of_line < 0 else text[:end_of_line]
-        if any(link.startswith(spellings) for link in markup.link_targets(so_far)):
+        if any(so_far.startswith(spellings, start) for start, _ in markup.link_spans(so_far)):
             return _at(text, mention.start())
     return None
 

@@ -89,6 +89,12 @@ def main_documents(paths: Iterable[str]) -> list[str]:
     return next((by_stem[stem] for stem in _MAIN_DOCUMENTS if stem in by_stem), [])
 
 
+def has_numbered_folder(path: str) -> bool:
+    """Whether a path could be that of a record's folder, or of any file in one."""
+    *folders, last = path.split("/")
+    return any(map(names.parse_stem, folders)) or ("." not in last and bool(names.parse_stem(last)))
+
+
 def may_hold_number(path: str) -> bool:
     """Whether a path could matter to any series. It says which paths of history are worth keeping."""
     return _DIGIT.search(path) is not None

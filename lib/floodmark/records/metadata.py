@@ -118,14 +118,16 @@ def _bad_dates(fields: dict[str, frontmatter.Value]) -> str:
 
 
 def record_links(body: str, markup: Markup = markdown) -> list[str]:
-    """The relative links whose target is named like a record."""
-    found: dict[str, None] = {}
-    for written in markup.link_targets(body):
-        target = written.partition("#")[0].partition("?")[0]
-        target = unquote(target) if "%" in target else target
-        if ":" not in target and "\n" not in target and target[:2] != "//" and layouts.split(target):
-            found[target] = None
-    return list(found)
+    """The relative links whose target is named like a record, or like its folder."""
+    targets = dict.fromkeys(linked_path(body[start:end]) for start, end in markup.link_spans(body))
+    return [target for target in targets if layouts.split(target) or layouts.has_numbered_folder(target)]
+
+
+def linked_path(written: str) -> str:
+    """The path in a link's target. Empty for a URL."""
+    target = written.partition("#")[0].partition("?")[0]
+    target = unquote(target) if "%" in target else target
+    return "" if ":" in target or "\n" in target or target[:2] == "//" else target
 
 
 def _short(value: frontmatter.Value) -> str:

@@ -66,6 +66,8 @@ def _set_field(text: str, key: str, value: Settable) -> str:
     if before.fault or before.fence is None:
         raise RefusalError(before.detail, "mend the frontmatter by hand")
     start, end, _ = before.fence
+    if swapped := _with_word_swapped(text, before, key, value):
+        return swapped
     block = text[start:end]
     fields = _fields(block)
     if field := fields.get(key.lower()):
@@ -78,6 +80,20 @@ def _set_field(text: str, key: str, value: Settable) -> str:
     if not is_set or _rest(fields, key) != _rest(_fields(edited), key):
         raise RefusalError(f"'{key}' cannot be set without disturbing other fields", "set it by hand")
     return result
+
+
+def _with_word_swapped(text: str, before: reader.Header, key: str, value: Settable) -> str:
+    """The usual edit, a line's one word for another, many times sooner. Empty if it is not that.
+
+    If that key's value changes and no other's, then the word was all of that value, so no parser need find it.
+    """
+    old = before.text(key)
+    line = re.search(rf"^{re.escape(key)}: +({_WORD.pattern})\r?$", text[: before.body], re.MULTILINE)
+    if line is None or line[1] != old:
+        return ""
+    result = text[: line.start(1)] + render(value) + text[line.end(1) :]
+    after = reader.read(result)
+    return result if not after.fault and after.fields == {**before.fields, key: _as_read(value)} else ""
 
 
 def _as_read(value: Settable) -> reader.Value:

@@ -33,8 +33,8 @@ class Markup(Protocol):
     def section(self, text: str, *names: str) -> str:
         """What the first of these sections that has any text says."""
 
-    def link_targets(self, text: str) -> list[str]:
-        """Where the links lead, as written."""
+    def link_spans(self, text: str) -> list[tuple[int, int]]:
+        """Where the target of each link outside code and comments is written."""
 
     def heading(self, title: str, level: int) -> str: ...
 

@@ -35,8 +35,8 @@ def section(text: str, *names: str) -> str:
     return outline.section(text, headings(text), names)
 
 
-def link_targets(text: str) -> list[str]:
-    return [macro or angled for macro, angled in _LINK.findall(outline.blanked(text, _HIDDEN))]
+def link_spans(text: str) -> list[tuple[int, int]]:
+    return [link.span(link.lastindex or 0) for link in _LINK.finditer(outline.blanked(text, _HIDDEN))]
 
 
 def heading(title: str, level: int) -> str:

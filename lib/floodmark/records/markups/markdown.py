@@ -104,8 +104,3 @@ def heading(title: str, level: int) -> str:
 
 def link(label: str, target: str) -> str:
     return f"[{label}](<{target}>)" if " " in target else f"[{label}]({target})"
-
-
-def link_targets(text: str) -> list[str]:
-    """Where the links outside code and comments lead, as written."""
-    return [text[start:end] for start, end in link_spans(text)]

@@ -30,8 +30,8 @@ def section(text: str, *names: str) -> str:
     return outline.section(text, headings(text), names)
 
 
-def link_targets(text: str) -> list[str]:
-    return _LINK.findall(outline.blanked(text, _COMMENT))
+def link_spans(text: str) -> list[tuple[int, int]]:
+    return [link.span(1) for link in _LINK.finditer(outline.blanked(text, _COMMENT))]
 
 
 def heading(title: str, level: int) -> str:

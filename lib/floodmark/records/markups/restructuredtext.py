@@ -41,8 +41,8 @@ def section(text: str, *names: str) -> str:
     return outline.section(text, headings(text), names)
 
 
-def link_targets(text: str) -> list[str]:
-    return [inline or defined for inline, defined in _LINK.findall(text)]
+def link_spans(text: str) -> list[tuple[int, int]]:
+    return [link.span(link.lastindex or 0) for link in _LINK.finditer(text)]
 
 
 def heading(title: str, level: int) -> str:

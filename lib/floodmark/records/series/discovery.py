@@ -1,6 +1,5 @@
 """Finding the series of a project that configures none, and telling them from chapters, notes and fixtures."""
 
-from floodmark.records.series.definition import Series
 import posixpath
 import re
 from collections.abc import Iterable
@@ -10,6 +9,7 @@ from floodmark.config import SeriesConfig
 from floodmark.project import Project
 from floodmark.records import layouts, names
 from floodmark.records.series import entries, folder_names, sequences
+from floodmark.records.series.definition import Series
 from floodmark.records.series.sequences import KNOWN_PREFIXES, Sequence
 from floodmark.records.snapshots import Snapshot
 from floodmark.support import files

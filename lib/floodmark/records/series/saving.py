@@ -4,8 +4,8 @@ import json
 import re
 
 from floodmark.project import Project
-from floodmark.records.series.gathering import gather
 from floodmark.records.series.definition import Series
+from floodmark.records.series.gathering import gather
 from floodmark.records.snapshots import OnDisk
 
 

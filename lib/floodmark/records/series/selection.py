@@ -1,16 +1,12 @@
 """Which of a project's series a verb works on."""
 
-from floodmark.records.series.gathering import Found, gather, obvious_default
-from collections import Counter
-from typing import NamedTuple
-
 from floodmark.config import FILENAME, SeriesConfig, suggestion
 from floodmark.errors import GitError, UsageError
 from floodmark.project import Project
 from floodmark.records import layouts, markups
-from floodmark.records.series import discovery, entries, folder_names, sequences
+from floodmark.records.series import discovery, entries, sequences
 from floodmark.records.series.definition import Series
-from floodmark.records.series.sequences import Sequence
+from floodmark.records.series.gathering import Found, gather, obvious_default
 from floodmark.records.snapshots import InGit, OnDisk, Snapshot
 from floodmark.support import git
 
@@ -21,13 +17,9 @@ class NoSeriesError(UsageError):
     """The project has no numbered records that floodmark can read."""
 
 
-
-
 def find(project: Project, snapshot: Snapshot | None = None) -> list[Series]:
     """Every series of the project, whatever --series says. It may be none."""
     return gather(project, snapshot or OnDisk(project)).series
-
-
 
 
 def selected(project: Project, snapshot: Snapshot | None = None) -> list[Series]:
@@ -72,8 +64,6 @@ def first_series(project: Project) -> Series:
     return sequences.below(project, SeriesConfig(folder), OnDisk(project))[0].series
 
 
-
-
 def _chosen(project: Project, found: Found, wanted: str) -> Series:
     every = [*found.series, *found.dated] or [first_series(project)]
     if wanted:
@@ -84,16 +74,6 @@ def _chosen(project: Project, found: Found, wanted: str) -> Series:
         choices = ", ".join(series.name for series in found.series)
         raise UsageError(f"this project has several series: {choices}", "pass --series NAME, or set default_series")
     return every[0]
-
-
-
-
-
-
-
-
-
-
 
 
 def _named(found: list[Series], wanted: str) -> Series:
@@ -137,7 +117,7 @@ def _check_configured_folders(project: Project, chosen: list[Series], snapshot: 
     configured = dict(project.config.series).values()
     absent = [one.folder for one in chosen if one.options in configured and _is_absent(one, snapshot)]
     if len(absent) == len(chosen):
-        hint = "correct `dir` in the config, or start the series: floodmark allocate SLUG"
+        hint = "correct `dir` in the config, or start the series: floodmark allocate <SLUG>"
         raise NoSeriesError(f"no numbered records under {project.root}; looked in {', '.join(absent)}", hint)
     if absent and isinstance(snapshot, OnDisk):
         project.note(f"configured, but not there: {', '.join(absent)}")
@@ -151,7 +131,7 @@ def _nothing_found(project: Project, found: Found) -> NoSeriesError:
     if found.dated:
         return _named_by_date(found.dated)
     looked = ", ".join(discovery.usual_folders(project))
-    hint = f"pass --dir PATH, name the folder in {FILENAME}, or start one: floodmark allocate SLUG"
+    hint = f"pass --dir PATH, name the folder in {FILENAME}, or start one: floodmark allocate <SLUG>"
     return NoSeriesError(f"no numbered records under {project.root}; looked in {looked} and every other folder", hint)
 
 

@@ -109,8 +109,6 @@ def _real_folder(project: Project, folder: str) -> str:
     return os.path.relpath(real, project.root).replace(os.sep, "/")
 
 
-
-
 def _readable(home: str, found: list[Entry]) -> list[Entry]:
     """Less those in a folder of examples, images or the like."""
     folders = {entry.folder for entry in found} - {home}
@@ -208,4 +206,6 @@ def _completed(sequence: Sequence, every: list[Sequence]) -> Sequence:
 def _subfolders_apart(series: Series, every: list[Sequence]) -> tuple[str, ...]:
     inside = posixpath.join(series.folder, "")
     alike = (other.series.folder for other in every if other.series.prefix == series.prefix)
-    return tuple(folder.removeprefix(inside) for folder in alike if folder.startswith(inside) and folder != series.folder)
+    return tuple(
+        folder.removeprefix(inside) for folder in alike if folder.startswith(inside) and folder != series.folder
+    )
