@@ -62,6 +62,19 @@ def test_the_base_keeps_the_number_though_it_came_later(two):
     assert fixes(two) == ["floodmark renumber docs/adr/0003-z-early.md"]
 
 
+def test_a_base_that_is_behind_its_remote_changes_nothing(two):
+    two.git("update-ref", "refs/remotes/origin/main", "late")
+    assert fixes(two, "--base", "main") == ["floodmark renumber docs/adr/0003-z-early.md"]
+
+
+def test_in_a_fork_upstream_keeps_the_number_even_against_the_forks_own_main(two, tmp_path):
+    upstream = two.clone(tmp_path / "upstream", "--bare")
+    upstream.git("update-ref", "refs/heads/main", "late")
+    two.git("update-ref", "refs/remotes/origin/main", "early")
+    two.git("remote", "add", "upstream", upstream.path)
+    assert fixes(two, "--fetch", "upstream") == ["floodmark renumber docs/adr/0003-z-early.md"]
+
+
 def test_uncommitted_work_comes_last(two):
     two.git("switch", "-q", "main")
     two.write(two.adr(3, "0-sorts-first"))

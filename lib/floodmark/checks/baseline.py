@@ -1,6 +1,6 @@
 """Which findings are not new: the base's for a branch, and also the last commit's for the commit being made."""
 
-from floodmark.checks import branch_rules
+from floodmark.checks import branch_rules, citation_rules
 from floodmark.checks.examination import Examined, faults_in
 from floodmark.checks.findings import Finding
 from floodmark.numbering.branches import Branches
@@ -24,8 +24,9 @@ class Baseline:
         return old
 
     def of_the_last_commit(self) -> list[Finding]:
-        """Its own faults, and whatever other branches have against the records that it has already."""
-        old: list[Finding] = []
+        """Its own faults, what other branches have against the records that it has, and what their moves left stale."""
+        about_citations = {rule.name for rule in citation_rules.RULES}
+        old = [finding for part in self._faulty for finding in part.findings if finding.rule in about_citations]
         for part in self._faulty:
             if part.branches and (head := part.survey.tips.head):
                 old += self._faults_at(part, part.branches, head)

@@ -1,6 +1,6 @@
 """The rules that compare this tree with other refs, worktrees and reservations: one function and one row each."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from floodmark.checks import precedence, remedies
@@ -29,8 +29,6 @@ class Comparison(NamedTuple):
     all_refs: bool = False
     failure: str = ""
     """Why the other refs could not be compared."""
-    unfetched: Mapping[str, str] = {}
-    """Each remote that was to be fetched and could not be, with the reason."""
 
     @property
     def added(self) -> list[Record]:
@@ -128,8 +126,9 @@ def _blind_spots(comparison: Comparison) -> Iterator[tuple[str, str]]:
         yield f"other refs were not compared: {comparison.failure}", _TRY_AGAIN
     for source in survey.failures:
         yield f"could not survey the {source.name}: {source.reason}", _TRY_AGAIN
-    for remote, reason in comparison.unfetched.items():
-        yield f"could not fetch {remote}, so it may have records that were not compared: {reason}", _TRY_AGAIN
+    for remote, reason in survey.fetched.items():
+        if reason:
+            yield f"could not fetch {remote}, so it may have records that were not compared: {reason}", _TRY_AGAIN
     if comparison.rivalry is None:
         return
     branches = comparison.rivalry.branches

@@ -1,12 +1,13 @@
 """Every rule by name, and what the config says about them."""
 
 from floodmark import config
-from floodmark.checks import branch_rules, project_rules, record_rules
+from floodmark.checks import branch_rules, citation_rules, project_rules, record_rules
 from floodmark.checks.findings import Finding, accepts
 from floodmark.errors import UsageError
 from floodmark.project import Project
 
-RULES = {rule.name: rule for table in (record_rules, branch_rules, project_rules) for rule in table.RULES}
+_TABLES = (record_rules, branch_rules, citation_rules, project_rules)
+RULES = {rule.name: rule for table in _TABLES for rule in table.RULES}
 
 
 def check_names(project: Project) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from floodmark.checks import branch_rules, record_rules
+from floodmark.checks import branch_rules, citation_rules, record_rules
 from floodmark.checks.branch_rules import Comparison
 from floodmark.checks.findings import Finding
 from floodmark.checks.precedence import InOneTree
@@ -35,11 +35,13 @@ def examine(
     *,
     base: str | None = None,
     all_refs: bool = False,
-    unfetched: Mapping[str, str] | None = None,
+    fetched: Mapping[str, str] | None = None,
 ) -> Examined:
+    """`fetched` has each remote that was asked just now, and what went wrong, if anything."""
     inventory = store.load(project, one, snapshot)
     survey = Survey(project, one, inventory.held)
-    comparison = Comparison(inventory, survey, None, all_refs, unfetched=unfetched or {})
+    survey.fetched = dict(fetched or {})
+    comparison = Comparison(inventory, survey, None, all_refs)
     if project.repo is None or survey.sources["refs"].failed:
         return _examined(comparison, every)
     try:
@@ -64,7 +66,16 @@ def _examined(comparison: Comparison, every: list[Series]) -> Examined:
     # Lines are for an editor to jump to, so they are the disk's even when the index is judged.
     tree = Tree(survey.project, inventory, every, order.holders, OnDisk(survey.project).text)
     findings = _apply(record_rules.RULES, tree) + _apply(branch_rules.RULES, comparison)
-    return Examined(inventory, survey, branches, findings)
+    return Examined(inventory, survey, branches, findings + _about_citations(comparison))
+
+
+def _about_citations(comparison: Comparison) -> list[Finding]:
+    """These rules read old texts, which a partial clone may lack. That must not cost us the collisions."""
+    try:
+        return _apply(citation_rules.RULES, comparison)
+    except GitError as error:
+        comparison.survey.project.note(f"citations were not checked: {error.message}")
+        return []
 
 
 def _apply(rules: Iterable[Rule], subject: Tree | Comparison) -> list[Finding]:

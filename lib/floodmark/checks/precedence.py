@@ -1,5 +1,6 @@
 """Who keeps a number. It is decided from files and refs alone, so that every clone names the same record to move."""
 
+from collections.abc import Iterable
 from datetime import UTC
 from functools import cached_property
 
@@ -21,7 +22,7 @@ def across_refs(branches: Branches, group: list[Holding]) -> tuple[Holder, ...]:
     One clone fetches closed pull requests and another does not. So where two live records collide, the idle ones
     come last and have no say.
     """
-    ordered = sorted(group, key=lambda held: (_standing(branches, held.name), held.name.filename))
+    ordered = sorted(group, key=lambda held: (_standing(branches, held.name, held.refs), held.name.filename))
     holders = [_holder(branches, held) for held in ordered]
     live = [holder for holder in holders if not holder.idle]
     if len(live) < 2:
@@ -36,9 +37,11 @@ def comes_first(branches: Branches, name: Name, rivals: list[Name]) -> bool:
     return first == name
 
 
-def _standing(branches: Branches, name: Name) -> tuple[int, int]:
+def _standing(branches: Branches, name: Name, refs: Iterable[str] = ()) -> tuple[int, int]:
     if branches.base and name.filename in branches.base_identities:
         return _ON_BASE, 0
+    if not branches.mainlines.isdisjoint(refs):
+        return _ON_BASE, 1
     if name.filename in branches.lineage.authored:
         return _COMMITTED, branches.lineage.authored[name.filename]
     return _UNCOMMITTED, 0

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from floodmark.checks import catalogue, entries, project_rules
 from floodmark.checks.baseline import Baseline
-from floodmark.checks.catalogue import apply_config as apply_config
 from floodmark.checks.examination import Examined as Examined
 from floodmark.checks.examination import examine as examine
 from floodmark.checks.findings import Finding, without
@@ -59,15 +58,15 @@ def doctor(
     """Apply every rule to every series. Nothing of the user's changes, and only `remotes` makes it fetch."""
     catalogue.check_names(project)
     snapshot, chosen = _what_to_examine(project, staged)
-    unfetched = _fetch(project, remotes, staged) if remotes else {}
+    fetched = _fetch(project, remotes, staged) if remotes else {}
     examined = [
-        examine(project, one, snapshot, chosen, base=base, all_refs=all_refs, unfetched=unfetched) for one in chosen
+        examine(project, one, snapshot, chosen, base=base, all_refs=all_refs, fetched=fetched) for one in chosen
     ]
     if remotes and not staged:
         _mention_upstream(project, remotes, examined)
     if require_base:
         _require_base(project, examined, base, is_commit_hook=staged and new_only)
-    standing, accepted = apply_config(project, _all_findings(project, examined))
+    standing, accepted = catalogue.apply_config(project, _all_findings(project, examined))
     verdict = Verdict(
         ok=True,
         records=sum(len(part.inventory.records) for part in examined),
@@ -100,14 +99,14 @@ def _what_to_examine(project: Project, staged: bool) -> tuple[Snapshot, list[Ser
 
 
 def _fetch(project: Project, remotes: RemoteOptions, staged: bool) -> Mapping[str, str]:
-    """Each remote that could not be fetched, and why. A commit does not wait for the remotes that the config names."""
+    """Each remote that was asked, and any trouble. A commit does not wait for those that the config names."""
     is_asked_for = remotes.fetch or remotes.pull_requests
     is_configured = project.config.fetch or project.config.pull_requests
     if not is_asked_for and (staged or not is_configured):
         return {}
     from floodmark.numbering.remotes import fetching
 
-    return {remote: trouble for remote, trouble in fetching.fetch_others(project, remotes).items() if trouble}
+    return fetching.fetch_others(project, remotes)
 
 
 def _mention_upstream(project: Project, remotes: RemoteOptions, examined: list[Examined]) -> None:

@@ -56,6 +56,8 @@ class Branches:
 
     def _named_base(self, wanted: str) -> Base | None:
         """A clone that never checked `main` out has only `origin/main`."""
+        if upstream := self._in_upstream(wanted):
+            return upstream
         for revision in (wanted, f"refs/remotes/origin/{wanted}"):
             if commit := git.commit_of(self.repo, revision):
                 return Base(short_ref(revision), commit)
@@ -66,8 +68,23 @@ class Branches:
         for usual in _USUAL_BASES:
             ref = tips.symbolic.get(usual, usual)
             if ref in tips.refs:
-                return Base(short_ref(ref), tips.refs[ref])
+                name = short_ref(ref)
+                return self._in_upstream(name.removeprefix("origin/")) or Base(name, tips.refs[ref])
         return None
+
+    def _in_upstream(self, branch: str) -> Base | None:
+        """A fork's own main branch is old, or holds its owner's work. What counts is the one that it is merged into."""
+        is_asked = "upstream" in (*self.survey.project.config.fetch, *self.survey.fetched)
+        commit = self.survey.tips.refs.get(f"refs/remotes/upstream/{branch}")
+        return Base(f"upstream/{branch}", commit) if is_asked and commit else None
+
+    @property
+    def mainlines(self) -> set[str]:
+        """The base's branch on the remotes that others merge into. It may be ahead of the base as it was named."""
+        if self.base is None:
+            return set()
+        branch = self.base.name.removeprefix("origin/").removeprefix("upstream/")
+        return {f"origin/{branch}", f"upstream/{branch}"}
 
     def require_base(self) -> None:
         """Refuse a base that was named and is missing. Before the first commit, there is none to miss."""
