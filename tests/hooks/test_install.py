@@ -121,7 +121,9 @@ def test_a_hook_that_lost_its_python_tries_the_path_and_then_lets_the_commit_thr
     hooked.write(hooked.adr(2, "twin"))
     hooked.git("add", ".")
     monkeypatch.setenv("PATH", path_with_floodmark(tmp_path))
-    assert "duplicate-number" in hooked.try_git("commit", "-m", "Collide").err
+    refused = hooked.try_git("commit", "-m", "Collide")
+    assert refused.code == 1
+    assert "0002-twin.md" in refused.err
     monkeypatch.setenv("PATH", path_without_floodmark())
     done = hooked.try_git("commit", "-m", "Collide")
     assert done.code == 0

@@ -53,5 +53,3 @@ TABLE = {
     "mail": Verb(DECIDING, "Send and read short notices between your repositories."),
     "triage": Verb(DECIDING, "Check candidate proposals against what is filed and decided."),
 }
-
-VERBS = {name: verb.summary for name, verb in TABLE.items()}

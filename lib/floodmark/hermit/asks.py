@@ -230,7 +230,7 @@ def _as_offered(ask: Ask, spellings: Sequence[str]) -> str:
 def _chosen(ask: Ask, said: str) -> str:
     """The option that was named, or picked by its number."""
     if not said:
-        raise UsageError("give the answer", f"floodmark ask answer {ask.get('id')} ANSWER")
+        raise UsageError("give the answer", f"floodmark ask answer {ask.get('id')} <ANSWER>")
     options = options_of(ask)
     if not options:
         return said

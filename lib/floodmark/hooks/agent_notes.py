@@ -10,8 +10,9 @@ MARK = "<!-- floodmark -->"
 _NOTE = f"""{MARK}
 ## Numbered records
 
-Allocate, never number by hand. To add a proposal, an ADR or any other numbered record, run `floodmark allocate SLUG`,
-or call floodmark's `allocate` tool if you have it. It creates the file and prints its id. Then fill that file in.
+Allocate, never number by hand. To add a proposal, an ADR or any other numbered record, run
+`floodmark allocate <SLUG>`, or call floodmark's `allocate` tool if you have it. It creates the file and prints its id.
+Then fill that file in.
 """
 _NOTE_OF_0_1 = f"""{MARK}
 ## Numbered records

@@ -28,7 +28,7 @@ def wanted(project: Project) -> list[Wire]:
     if repo is None:
         raise UsageError(f"--git-hook needs a git repository, and {project.root} is not in one")
     if project.only_folder is not None and not project.config.series:
-        raise UsageError("a hook cannot find a series that only --dir names", "first run: floodmark init --dir PATH")
+        raise UsageError("a hook cannot find a series that only --dir names", "first run: floodmark init --dir <PATH>")
     folder = git.hooks_folder(repo)
     if husky := _husky_folder(folder):
         return _scripts(project, repo, husky, is_huskys=True)

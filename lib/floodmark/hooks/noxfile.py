@@ -23,7 +23,7 @@ def floodmark_sessions(verbs, prefix=""):
 
     def run(session):
         if not shutil.which("floodmark"):
-            session.error("floodmark is not on the PATH. Install it: pipx install PATH-OR-GIT-URL")
+            session.error("floodmark is not on the PATH. Install it: pipx install <PATH-OR-GIT-URL>")
         command = ["floodmark", session.name[len(prefix) :], *session.posargs]
         if code := subprocess.call(command, cwd=session.invoked_from):
             raise SystemExit(code)

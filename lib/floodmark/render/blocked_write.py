@@ -4,7 +4,7 @@ from floodmark.render import lines
 from floodmark.render.reply import Reply
 
 BLOCK = 2
-_ADVICE = "Never number a record by hand. Run `floodmark allocate SLUG`, and fill in the file that it creates."
+_ADVICE = "Never number a record by hand. Run `floodmark allocate <SLUG>`, and fill in the file that it creates."
 
 
 def reply(objections: dict[str, list[str]], *, for_copilot: bool) -> Reply:
