@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from floodmark.checks.findings import Blank, command
+from floodmark.checks.findings import Blank, command, quoted
 from floodmark.errors import FloodmarkError, describe
 from floodmark.hermit import asks
 from floodmark.hermit.ask_queue import Ask
@@ -55,6 +55,8 @@ class Sorter:
         self._project = project
         self.now = project.now()
         self._seen = seen.load(project)
+        # Made once and filled in, since quoting every word anew for each record is most of the time at 10,000.
+        self._forms = {name: command(project, "act", name, Blank("ID")) for name in ("propose", *_DECISIONS, "resolve")}
 
     def place(self, record: Record) -> tuple[str, Item]:
         """The record's group (waiting, woken, accepted or rest), and its item."""
@@ -82,11 +84,11 @@ class Sorter:
     def _item(self, record: Record, why: str, *wanted: str) -> Item:
         """Of the wanted actions, it offers those that the record's scheme has."""
         age = days_since(clock.parse(record.metadata.created, self._project.zone), self.now)
-        known, record_id = record.series.scheme.transitions, record.id
-        actions = [Action(name, command(self._project, "act", name, record_id)) for name in wanted if name in known]
+        known, word = record.series.scheme.transitions, quoted(record.id)
+        actions = [Action(name, self._forms[name].replace("<ID>", word, 1)) for name in wanted if name in known]
         status = record.metadata.status or NO_STATUS
         first = actions[0].command if actions else ""
-        return Item(record_id, record.title, status, age, why, tuple(actions), record, command=first)
+        return Item(record.id, record.title, status, age, why, tuple(actions), record, command=first)
 
     def _waiting(self, record: Record) -> Item:
         why = _WAITING[record.metadata.status]
