@@ -1,5 +1,7 @@
 """The dashboard as Markdown, for a code host's own viewer. The most urgent comes first."""
 
+from itertools import groupby
+
 from floodmark.numbering.survey import some
 from floodmark.render import markdown, status, stories, tables
 from floodmark.render.page import Page
@@ -51,11 +53,20 @@ def _held_elsewhere(page: Page) -> str:
 
 def _sequence(page: Page, numbers: NumberMap) -> str:
     blocks = [escape(sentence(status.next_words(numbers)))]
-    spent = [cell for cell in numbers.cells if cell.state == "spent"]
-    if spent:
-        rows = [(stories.span(cell), _story(page, cell)) for cell in spent[:_MOST_ROWS]]
-        blocks.append(tables.markdown(("spent", "what became of it"), rows))
-    return markdown.section(f"The sequence of {escape(numbers.series.place)}", blocks) + _left_out(len(spent))
+    rows = _spent_rows(page, numbers)
+    if rows:
+        blocks.append(tables.markdown(("spent", "what became of it"), rows[:_MOST_ROWS]))
+    return markdown.section(f"The sequence of {escape(numbers.series.place)}", blocks) + _left_out(len(rows))
+
+
+def _spent_rows(page: Page, numbers: NumberMap) -> list[tuple[str, Markdown]]:
+    """Neighbours with one story share a row."""
+    rows = []
+    for story, cells in groupby(numbers.cells, key=lambda cell: _story(page, cell) if cell.state == "spent" else None):
+        run = list(cells)
+        if story:
+            rows.append((stories.span(run[0]._replace(last=run[-1].last)), story))
+    return rows
 
 
 def _story(page: Page, cell: Cell) -> Markdown:

@@ -27,7 +27,7 @@ def here(overview: Overview, mail: int, seen: list[str]) -> Reply:
 def everywhere(known: list[Known], mail: dict[str, int], seen: list[str]) -> Reply:
     lines = [_project_line(project) for project in known] + _mailbox_lines(mail)
     if any(project.trouble for project in known):
-        lines.append("drop a project from this list with: floodmark status --forget PATH")
+        lines.append("drop a project from this list with: floodmark status --forget <PATH>")
     if not lines:
         lines.append("No projects yet. init, or any verb that writes, adds one.")
     data = {"projects": [_project_json(project) for project in known], "mail": mail}
