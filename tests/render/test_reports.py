@@ -162,7 +162,9 @@ def test_damaged_options_in_a_report_are_taken_as_not_given(adrs, damage):
 
 
 def test_a_project_with_no_series_is_told_how_to_start(repo):
-    repo.ok("report")
+    done = repo.run("report")
+    assert done.code == 0
+    assert "looked in" in done.err
     assert headings(repo.read("reports/dashboard.md")) == ["How to start"]
     assert "floodmark allocate &lt;SLUG&gt;" in repo.read("reports/dashboard.html")
     assert json.loads(repo.read("reports/integrity.json"))["ok"] is False

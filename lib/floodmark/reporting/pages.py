@@ -11,6 +11,7 @@ from floodmark.checks.run import Examined, Verdict
 from floodmark.numbering import next_number
 from floodmark.numbering.next_number import NextNumber
 from floodmark.project import Project
+from floodmark.records import series
 from floodmark.render.page import Page
 from floodmark.reporting.portable import Portable
 from floodmark.status import number_map, pending
@@ -19,7 +20,7 @@ from floodmark.status import number_map, pending
 def of(project: Project, verdict: Verdict, ignored: Collection[str]) -> Page:
     """`ignored` are the records that git ignores."""
     if not verdict.examined:
-        project.note("no numbered records were found, so the reports only say how to start")
+        _note_why_there_is_no_series(project)
     portable = Portable(project)
     overview = portable.overview(pending.gather(project, portable.verdict(verdict)))
     numbers, maps = [], []
@@ -28,6 +29,13 @@ def of(project: Project, verdict: Verdict, ignored: Collection[str]) -> Page:
         numbers.append(_without_ignored(found, part, ignored))
         maps.append(number_map.of(overview, part, found))
     return Page(overview, numbers, maps, cache(_Links(project, verdict).to), _ways_to_start(project, verdict))
+
+
+def _note_why_there_is_no_series(project: Project) -> None:
+    try:
+        series.selected(project)
+    except series.NoSeriesError as error:
+        project.note(f"the reports only say how to start: {error.message}")
 
 
 def _without_ignored(numbers: NextNumber, part: Examined, ignored: Collection[str]) -> NextNumber:
