@@ -64,6 +64,12 @@ def test_each_action_on_offer_runs_as_it_stands(waiting):
         waiting.ok(*shlex.split(action["command"])[1:])
 
 
+def test_an_action_names_the_path_of_a_record_whose_id_is_ambiguous(waiting):
+    waiting.write({f"docs/proposals/{A}.md": proposal(A)})
+    commands = {item["command"] for item in waiting.json("status")["waiting"] if item["id"] == A}
+    assert commands == {f"floodmark act accept {folder}/{A}.md" for folder in ("proposals", "docs/proposals")}
+
+
 def test_many_findings_with_one_fix_are_one_line(waiting):
     for stem in (A, B):
         waiting.write({f"proposals/{stem}.md": proposal(stem, id=stem[:8])})

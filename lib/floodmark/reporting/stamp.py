@@ -43,9 +43,9 @@ def recipe_in(path: Path) -> Recipe | None:
         head = stream.read(_HEAD_BYTES)
     if not is_on(head):
         return None
-    _, _, following = head.decode("utf-8", "replace").partition(f'"{_KEY}": ')
+    _, _, following = head.decode("utf-8", "replace").partition(f'"{_KEY}":')
     try:
-        given, _ = json.JSONDecoder().raw_decode(following)
+        given, _ = json.JSONDecoder().raw_decode(following.lstrip())
     except (ValueError, RecursionError):
         return Recipe()
     if not isinstance(given, dict):

@@ -1,5 +1,6 @@
 """One record or ask as the overview shows it: why it waits, how old it is, and what can be done about it."""
 
+from collections import Counter
 from datetime import datetime
 from typing import NamedTuple
 
@@ -51,10 +52,11 @@ class Item(NamedTuple):
 class Sorter:
     """Makes the items of one project, as of one moment."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, records: list[Record]) -> None:
         self._project = project
         self.now = project.now()
         self._seen = seen.load(project)
+        self._times_used = Counter(record.id for record in records)
         # Made once and filled in, since quoting every word anew for each record is most of the time at 10,000.
         self._forms = {name: command(project, "act", name, Blank("ID")) for name in ("propose", *_DECISIONS, "resolve")}
 
@@ -84,11 +86,17 @@ class Sorter:
     def _item(self, record: Record, why: str, *wanted: str) -> Item:
         """Of the wanted actions, it offers those that the record's scheme has."""
         age = days_since(clock.parse(record.metadata.created, self._project.zone), self.now)
-        known, word = record.series.scheme.transitions, quoted(record.id)
+        known, word = record.series.scheme.transitions, quoted(self._sure_name(record))
         actions = [Action(name, self._forms[name].replace("<ID>", word, 1)) for name in wanted if name in known]
         status = record.metadata.status or NO_STATUS
         first = actions[0].command if actions else ""
         return Item(record.id, record.title, status, age, why, tuple(actions), record, command=first)
+
+    def _sure_name(self, record: Record) -> str:
+        """What resolves to this record alone. Two series may have one id, and a short id also names its twin."""
+        if self._times_used[record.id] > 1 or not record.name.tail:
+            return record.path
+        return record.id
 
     def _waiting(self, record: Record) -> Item:
         why = _WAITING[record.metadata.status]

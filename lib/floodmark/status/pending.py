@@ -82,16 +82,17 @@ def examine(project: Project, base: str | None = None, *, require_base: bool = F
 def gather(project: Project, verdict: Verdict | None = None) -> Overview:
     """This marks nothing as seen."""
     verdict = verdict or examine(project)
-    sorter = Sorter(project)
+    records = [record for part in verdict.examined for record in reversed(part.inventory.records)]
+    sorter = Sorter(project, records)
     groups: dict[str, list[Item]] = {"waiting": sorter.asks(), "woken": [], "accepted": [], "rest": []}
     elsewhere, outliers = [], []
     for part in verdict.examined:
         elsewhere += _held_elsewhere(part)
         outliers += _outliers(project, part, is_only_series=len(verdict.examined) == 1)
-        for record in reversed(part.inventory.records):
-            group, item = sorter.place(record)
-            groups[group].append(item)
-    collisions, errors, warnings = by_kind(verdict)
+    for record in records:
+        group, item = sorter.place(record)
+        groups[group].append(item)
+    collisions, errors, warnings = _by_kind(verdict)
     return Overview(
         name=project.main_root.name,
         today=sorter.now.date(),
@@ -108,7 +109,7 @@ def gather(project: Project, verdict: Verdict | None = None) -> Overview:
     )
 
 
-def by_kind(verdict: Verdict) -> tuple[list[Entry], list[Entry], list[Entry]]:
+def _by_kind(verdict: Verdict) -> tuple[list[Entry], list[Entry], list[Entry]]:
     """The collisions, the other errors and the other warnings."""
     kinds: dict[str, list[Entry]] = {"collision": [], "error": [], "warning": []}
     for entry in entries.grouped(verdict.findings):
