@@ -146,6 +146,15 @@ def test_reports_that_do_not_name_their_folder_are_refreshed_by_a_verb_that_does
     assert "1 record in notes" in repo.read("reports/integrity.md")
 
 
+def test_a_report_whose_keys_a_formatter_has_sorted_is_still_refreshed(adrs):
+    adrs.write(adrs.adr(2, "twin"))
+    adrs.ok("report")
+    tidied = json.dumps(json.loads(adrs.read("reports/integrity.json")), sort_keys=True, indent=8)
+    adrs.write({"reports/integrity.json": tidied, "docs/adr/0002-twin.md": None})
+    adrs.ok("status")
+    assert json.loads(adrs.read("reports/integrity.json"))["ok"] is True
+
+
 def test_a_narrowed_verb_does_not_narrow_the_reports(adrs):
     adrs.commit({"notes/0001-a.md": "# 1. A\n"})
     adrs.ok("report")

@@ -70,6 +70,12 @@ def test_an_action_names_the_path_of_a_record_whose_id_is_ambiguous(waiting):
     assert commands == {f"floodmark act accept {folder}/{A}.md" for folder in ("proposals", "docs/proposals")}
 
 
+def test_a_proposed_adr_is_offered_what_its_own_scheme_has(adrs):
+    adrs.write({"docs/adr/0003-new.md": "# 3. New\n\nStatus: Proposed\n"})
+    (item,) = adrs.json("status")["waiting"]
+    assert [action["label"] for action in item["actions"]] == ["accept", "reject"]
+
+
 def test_many_findings_with_one_fix_are_one_line(waiting):
     for stem in (A, B):
         waiting.write({f"proposals/{stem}.md": proposal(stem, id=stem[:8])})
@@ -88,9 +94,7 @@ def test_seen_is_not_done_and_counting_marks_nothing(waiting):
     assert flagged(waiting, "id") == [A, B]
 
 
-def test_only_what_was_seen_sleeps_and_it_wakes_by_itself(waiting, at):
-    assert "--seen" in waiting.run("act", "defer", "1", "--until", "7d").err
-    waiting.ok("status", "--seen", "1")
+def test_a_deferral_sleeps_and_wakes_by_itself(waiting, at):
     codes = [waiting.run("act", "defer", "1", "--until", until).code for until in ("91d", "2026-03-10", "soon", "7d")]
     assert codes == [1, 1, 2, 0]
     at("2026-03-16T23:59:59Z")

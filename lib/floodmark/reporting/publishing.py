@@ -55,7 +55,7 @@ def _check_destination(project: Project, path: str) -> None:
 def _put(project: Project, path: str, data: bytes) -> None:
     place = project.writable(project.root / path)
     before = files.read_optional(place)
-    if before and not stamp.is_on(before):
+    if before and stamp.recipe_in(place) is None:
         kept = project.state / "replaced" / f"{project.now():%Y%m%dT%H%M%S}-{place.name}"
         files.write(kept, before)
         project.note(f"{path} was not written by floodmark; its old content is kept in {kept}")
