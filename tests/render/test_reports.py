@@ -93,6 +93,8 @@ def test_an_outlier_is_called_one_and_no_next_number_is_promised(adrs):
     assert headings(text)[0] == "Outliers"
     assert "`floodmark allocate <SLUG> --accept-jump` (replace &lt;SLUG&gt;)" in text
     assert "10000" not in text + adrs.read("reports/dashboard.html")
+    assert "| spent |" not in text
+    assert "3–9998: skipped by an outlier" in adrs.read("reports/dashboard.html")
     assert adrs.ok("status").startswith("project: 1 outlier")
 
 

@@ -13,6 +13,7 @@ STATES = {
     "colliding": "colliding",
     "elsewhere": "held elsewhere",
     "reserved": "reserved",
+    "skipped": "skipped by an outlier",
     "outlier": "outlier",
     "spent": "spent",
 }
@@ -67,6 +68,8 @@ def _holders(cell: Cell) -> list[Fact]:
         return [Fact(one.metadata.status.capitalize(), [(one.path, one.title)]) for one in cell.records]
     if cell.state == "here":
         return [Fact("Every number here has its file. Search for one to see its record.")]
+    if cell.state == "skipped":
+        return [Fact("Nobody has had these. They are free again once the outlier is ignored.")]
     names = some(list(cell.names))
     if cell.held_by:
         named = [Fact(names)] if names else []

@@ -23,7 +23,7 @@ class Cell(NamedTuple):
     first: int
     last: int
     state: str
-    """here, elsewhere, reserved, spent, colliding or outlier."""
+    """here, elsewhere, reserved, spent, colliding, outlier, or skipped: free unless the outlier after it is accepted."""
     records: Sequence[Record] = ()
     rivals: Sequence[Holder] = ()
     held_by: Sequence[str] = ()
@@ -48,8 +48,12 @@ def of(overview: Overview, part: Examined, numbers: NextNumber) -> NumberMap:
         cells = list(_folded(cells))
     if not series.options.sequential:
         return NumberMap(series, "", cells)
-    next_id = "" if numbers.outliers else numbers.next_id
-    return NumberMap(series, next_id, list(_with_spent(cells, numbers.highest)))
+    cells = list(_with_spent(cells, numbers.highest))
+    if not numbers.outliers:
+        return NumberMap(series, numbers.next_id, cells)
+    for outlier in numbers.outliers:
+        cells = _with_leap(cells, part.survey.counted(), outlier.number)
+    return NumberMap(series, "", cells)
 
 
 class _Known:
@@ -162,6 +166,14 @@ def _with_spent(cells: list[Cell], mark: int) -> Iterator[Cell]:
         yield cell
         last = cell.last
     yield from _spent(last + 1, mark)
+
+
+def _with_leap(cells: list[Cell], taken: frozenset[int], outlier: int) -> list[Cell]:
+    """The numbers just below an outlier are not spent yet, since ignoring it gives them back."""
+    below = max((number for number in taken if number < outlier), default=0)
+    before = [cell for cell in cells if cell.last <= below]
+    after = [cell for cell in cells if cell.first >= outlier]
+    return [*before, Cell(below + 1, outlier - 1, "skipped"), *after]
 
 
 def _spent(first: int, last: int) -> list[Cell]:
