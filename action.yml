@@ -29,10 +29,10 @@ runs:
       run: |
         venv="$RUNNER_TEMP/floodmark"
         "$PYTHON" -I -m venv "$venv"
-        python="$venv/bin/python"
-        if [ "$RUNNER_OS" = Windows ]; then python="$venv/Scripts/python"; fi
-        "$python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
-        echo "python=$python" >> "$GITHUB_OUTPUT"
+        installed="$venv/bin/python"
+        if [ "$RUNNER_OS" = Windows ]; then installed="$venv/Scripts/python"; fi
+        "$installed" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        echo "python=$installed" >> "$GITHUB_OUTPUT"
 
     - name: Check the records
       shell: bash

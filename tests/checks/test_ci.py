@@ -66,7 +66,7 @@ def test_github_gets_one_annotation_on_the_file_that_moves_and_a_summary(host):
     job = host.pull_request("against-main")
     job.variables["GITHUB_STEP_SUMMARY"].write_text("An earlier step.\n")
     annotation, _ = job.doctor().out.splitlines()
-    assert annotation.startswith("::error file=docs/adr/0003-late.md,line=1,title=branch-collision::")
+    assert annotation.startswith("::error file=docs/adr/0003-late.md,line=1,title=duplicate-number::")
     assert job.summary.startswith("An earlier step.\n## floodmark: failed\n")
     assert "- docs/adr/0003-landed.md: keeps the number, on origin/main\n" in job.summary
     assert "```sh\nfloodmark renumber docs/adr/0003-late.md\n```\n" in job.summary

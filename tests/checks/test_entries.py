@@ -27,7 +27,7 @@ def headings(text):
 
 def test_collisions_come_first_and_one_fix_is_one_entry(busy):
     said = busy.run("doctor").err
-    assert headings(said) == ["error [branch-collision]", "error [id-mismatch]", "warning [bad-field]"]
+    assert headings(said) == ["error [duplicate-number]", "error [id-mismatch]", "warning [bad-field]"]
     assert said.count("fix: floodmark migrate") == 1
     assert said.count(".md:2: its id is") == 12
 
@@ -39,7 +39,7 @@ def test_a_collision_is_shown_and_counted_once_but_json_keeps_both_findings(busy
 
 def test_the_first_annotations_cover_every_entry_and_mark_the_file_that_moves(busy):
     first, second, third, *_ = busy.run("doctor", "--format", "github").out.splitlines()
-    assert first.startswith("::error file=proposals/PROP-030-b-101010.md,line=1,title=branch-collision::")
+    assert first.startswith("::error file=proposals/PROP-030-b-101010.md,line=1,title=duplicate-number::")
     assert second.startswith("::error file=proposals/PROP-001-a-101010.md,line=2,title=id-mismatch::")
     assert third.startswith("::warning file=proposals/PROP-020-a-101010.md,")
 

@@ -87,6 +87,11 @@ def test_the_name_breaks_a_tie(adrs):
     assert fixes(adrs) == ["git switch one && floodmark renumber docs/adr/0003-b.md"]
 
 
+def test_of_stacked_branches_the_one_that_brought_the_record_is_named(two):
+    two.branch("a-stacked", two.adr(4, "more"), start="late")
+    assert fixes(two) == [f"git switch late && {MOVE_LATE}"]
+
+
 def test_a_closed_pull_request_has_no_say_between_two_live_branches(two):
     commit_on(two, "closed", two.adr(3, "closed"), day=1)
     two.git("update-ref", "refs/pull/1/head", "HEAD")

@@ -8,7 +8,7 @@ from floodmark.checks.findings import Finding, Holder, Severity, command_in
 from floodmark.records import layouts
 
 # In the order in which they speak for a collision that several of them found.
-_COLLISION_RULES = ("stale-copy", "branch-collision", "duplicate-number")
+_COLLISION_RULES = ("stale-copy", "duplicate-number", "branch-collision")
 
 
 class Entry(NamedTuple):
@@ -108,10 +108,11 @@ def _all_holders(group: list[Finding]) -> tuple[Holder, ...]:
     return tuple(sorted(holders.values(), key=lambda holder: holder.moves or bool(holder.idle)))
 
 
-def _right_to_speak(finding: Finding) -> tuple[str, bool, int]:
-    """Least for an error whose fix can be made in this tree."""
+def _right_to_speak(finding: Finding) -> tuple[str, bool, bool, int]:
+    """Least for an error whose fix can be made in this tree, and then for one that knows of records on other refs."""
     is_for_another_branch = bool(finding.holders) and not any(one.moves and one.is_here for one in finding.holders)
-    return finding.severity, is_for_another_branch, _COLLISION_RULES.index(finding.rule)
+    is_all_here = all(holder.is_here for holder in finding.holders)
+    return finding.severity, is_for_another_branch, is_all_here, _COLLISION_RULES.index(finding.rule)
 
 
 def with_stale_copies_first(findings: list[Finding]) -> list[Finding]:

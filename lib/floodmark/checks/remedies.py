@@ -29,13 +29,12 @@ def renumbering_in(project: Project, worktree_root: Path, path: str) -> str:
     return shell(f"{_step_into(project, worktree_root)} && {command(project, 'renumber', path)}")
 
 
-def _distance(branches: Branches, ref: str) -> tuple[bool, int, int, str]:
-    """Least for the best ref to renumber on: a branch of ours, then a remote's; and of stacked ones, the lowest."""
-    if branches.pull_request(ref):
-        kind = 3 if ref.endswith("/merge") else 2
-    else:
-        kind = 0 if branches.full_names.get(ref, "").startswith(_LOCAL) else 1
-    return bool(branches.idleness(ref)), kind, branches.committed(branches.others[ref]), ref
+def _distance(branches: Branches, ref: str) -> tuple[bool, bool, int, bool, str]:
+    """Least for the best ref to renumber on: a live branch, the lowest of a stack, and ours before a remote's."""
+    is_idle = bool(branches.idleness(ref))
+    is_pull_request = bool(branches.pull_request(ref))
+    is_local = branches.full_names.get(ref, "").startswith(_LOCAL)
+    return is_idle, is_pull_request, branches.records_brought(ref), not is_local, ref
 
 
 def _steps_to(branches: Branches, ref: str) -> list[str]:

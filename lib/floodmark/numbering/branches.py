@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from floodmark.errors import UsageError
-from floodmark.numbering.lineage import Lineage
+from floodmark.numbering.lineage import EverHad, Lineage
 from floodmark.numbering.survey import Survey
 from floodmark.numbering.tips import short_ref
 from floodmark.records import layouts
@@ -178,9 +178,17 @@ class Branches:
         match = re.fullmatch(_PULL_REQUEST, self.full_names.get(ref, ""))
         return match[1] if match else ""
 
-    def committed(self, tip: str) -> int:
+    def _committed(self, tip: str) -> int:
         commit = self.lineage.graph.get(tip)  # a ref may point at an annotated tag
         return commit.committed if commit else 0
+
+    def records_brought(self, ref: str) -> int:
+        """How many records that the base lacks a ref has had. A branch stacked on another has that one's too."""
+        return self._unmerged.how_many(self.others[ref])
+
+    @cached_property
+    def _unmerged(self) -> EverHad:
+        return self.lineage.ever_had(self.lineage.authored.keys() - self.base_identities)
 
     def idleness(self, ref: str) -> str:
         """Why a ref will probably never be merged. Empty if it may be."""
@@ -190,7 +198,7 @@ class Branches:
                 return "probably closed"
         days = self.survey.project.config.dormant_days
         if self.base and days:
-            behind = self.committed(self.base.commit) - self.committed(self.others[ref])
+            behind = self._committed(self.base.commit) - self._committed(self.others[ref])
             if behind >= days * _SECONDS_A_DAY:
                 return "dormant"
         return ""

@@ -1,11 +1,12 @@
 """Different records that hold one number on different refs, less the look-alikes that are no collision."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.likeness import Text
+from floodmark.numbering.lineage import EverHad
 from floodmark.numbering.texts import Reader
 from floodmark.records import layouts, names
 from floodmark.records.names import Key, Name
@@ -104,7 +105,7 @@ class Rivalry:
             return False
         return any(other.key != name.key for other in self._base_by_slug.get(name.slug, {}).values())
 
-    def _removed_here(self, identities: set[str], had: Callable[[str, str], bool]) -> set[str]:
+    def _removed_here(self, identities: set[str], had: EverHad) -> set[str]:
         absent = identities - self._here.keys()
         return {identity for identity in absent if any(had(head, identity) for head in self.branches.heads)}
 
@@ -241,7 +242,7 @@ class _Field:
         return False
 
     @cached_property
-    def _had(self) -> Callable[[str, str], bool]:
+    def _had(self) -> EverHad:
         return self._branches.lineage.ever_had({held.name.filename for held in self._everyone})
 
     @cached_property

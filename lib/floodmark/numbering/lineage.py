@@ -1,11 +1,24 @@
 """When each record was first authored, and whose history has held it. Two git processes, whatever is asked."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import cached_property
 
 from floodmark.numbering.survey import Survey
 from floodmark.records.names import Name
 from floodmark.support import git, progress
+
+
+class EverHad:
+    """Which of some records each commit's history has held, as one bit a record."""
+
+    def __init__(self, bits: dict[str, int], masks: dict[str, int]) -> None:
+        self._bits, self._masks = bits, masks
+
+    def __call__(self, commit: str, identity: str) -> bool:
+        return bool(self._masks.get(commit, 0) & self._bits[identity])
+
+    def how_many(self, commit: str) -> int:
+        return self._masks.get(commit, 0).bit_count()
 
 
 class Lineage:
@@ -36,8 +49,7 @@ class Lineage:
                 first.setdefault(name.filename, when)
         return first
 
-    def ever_had(self, identities: Collection[str]) -> Callable[[str, str], bool]:
-        """A test of whether a tip's history ever held one of these records."""
+    def ever_had(self, identities: Collection[str]) -> EverHad:
         bits = {identity: 1 << place for place, identity in enumerate(identities)}
         had: dict[str, int] = {}
         for change in self._changes:
@@ -47,7 +59,7 @@ class Lineage:
             for parent in facts.parents:
                 mask |= had[parent]
             had[commit] = mask
-        return lambda tip, identity: bool(had.get(tip, 0) & bits[identity])
+        return EverHad(bits, had)
 
     def _when(self, change: git.Change) -> int:
         return self.graph[change.commit].authored

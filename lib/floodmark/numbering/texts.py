@@ -6,7 +6,6 @@ from functools import cached_property
 from floodmark.errors import GitError
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.likeness import Text
-from floodmark.records import templates
 from floodmark.records.store import Inventory
 from floodmark.support import files, git
 from floodmark.support.encoding import plain
@@ -33,5 +32,7 @@ class Reader:
 
     @cached_property
     def _boilerplate(self) -> frozenset[str]:
+        from floodmark.records import templates
+
         template = templates.find(self._project, self._inventory.series)
         return frozenset(line.strip() for line in template.split("\n"))
