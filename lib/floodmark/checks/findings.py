@@ -39,6 +39,8 @@ class Finding(NamedTuple):
     """For a collision, its records. The one that keeps the number is first."""
     line: int | None = None
     """Where the fault is in the first of `paths`, counted from 1."""
+    fixable: bool = False
+    """`doctor --fix` would mend it."""
 
     def is_within(self, old: "Finding") -> bool:
         """Whether this is the old fault, or what is left of it, wherever its files have moved in the series."""

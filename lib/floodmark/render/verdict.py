@@ -33,6 +33,8 @@ def summary(verdict: Verdict) -> str:
     counts = _counts(verdict.distinct)
     if not counts:
         counts.append("nothing new" if verdict.on_base or verdict.committed else "no findings")
+    if fixable := sum(finding.fixable for finding in verdict.findings):
+        counts.append(f"{fixable} fixable with --fix")
     if verdict.accepted:
         counts.append(f"{verdict.accepted} accepted in the config")
     counts += _older(verdict.on_base, "already on the base")
@@ -138,7 +140,7 @@ def as_json(verdict: Verdict) -> dict[str, object]:
 
 
 def finding_json(finding: Finding) -> dict[str, object]:
-    keys = ("rule", "severity", "number", "paths", "refs", "message", "fix", "line")
+    keys = ("rule", "severity", "number", "paths", "refs", "message", "fix", "line", "fixable")
     holders = [holder._asdict() for holder in finding.holders]
     return {**{key: getattr(finding, key) for key in keys}, "holders": holders}
 
