@@ -65,7 +65,7 @@ class Truth(NamedTuple):
 
 
 class History:
-    """The side `first` reaches main first. The side `second` is the branch that finds the collision."""
+    """Half end with no reflog. The side `first` reaches main first. The side `second` is the branch that finds the collision."""
 
     def __init__(self, folder, seed):
         self.folder, self.chance, self.clock = folder, random.Random(seed), 1_700_000_000
@@ -193,6 +193,8 @@ class History:
             self.land("second", self.landing)
             for _ in range(chance.randint(0, 2)):
                 self.work_on_main(chance.choice(("first", "second")), "on main, with both")
+        if chance.random() < 0.5:  # as in CI, or on someone else's machine
+            self.git("reflog", "expire", "--expire=all", "--all")
 
 
 def outcomes(folder, seed):

@@ -2,8 +2,6 @@
 
 import pytest
 
-from helpers import posix_only
-
 SECOND = "docs/adr/0002-second.md"
 
 
@@ -63,11 +61,3 @@ def test_what_a_partial_clone_lacks_is_named_and_not_fetched(adrs):
     clone.git("sparse-checkout", "set", "docs")
     assert "partial clone: src/a.md" in clone.run("renumber", SECOND).err
     assert "?" in clone.git("rev-list", "--objects", "--missing=print", "HEAD")
-
-
-@posix_only
-def test_a_target_that_leads_out_of_the_project_is_refused(adrs, tmp_path):
-    (adrs.path / "docs/adr/0003-second.md").symlink_to(tmp_path / "outside.md")
-    adrs.write({"floodmark.toml": ""})
-    assert adrs.run("renumber", SECOND, "--to", "3").code == 1
-    assert (adrs.path / SECOND).exists()

@@ -17,7 +17,7 @@ def later(monkeypatch):
 
 @pytest.fixture
 def rebased(later, adrs):
-    """The branch adds 0003-kiln and cites it, and is then rebased onto main's 0003-glaze."""
+    """The branch adds 0003-kiln and cites it, and is then rebased onto main's 0003-glaze. No reflog tells of it."""
     adrs.git("checkout", "-q", "-b", "feature")
     adrs.commit({"early.txt": "To come: ADR-0003\n"})
     adrs.commit(adrs.adr(3, "kiln") | {"first.txt": "ADR-0003\n"})
@@ -27,5 +27,6 @@ def rebased(later, adrs):
     adrs.commit(adrs.adr(3, "glaze") | {"theirs.txt": "Stir well before each use, per ADR-0003\n"})
     later()
     adrs.git("rebase", "-q", "main", "feature")
+    adrs.git("reflog", "expire", "--expire=all", "--all")
     later()
     return adrs

@@ -62,6 +62,24 @@ def test_a_squash_that_cites_the_rival_too_is_not_trusted(rebased):
     assert paths(rebased.json("renumber", KILN)["ambiguous"]) == OURS
 
 
+@pytest.mark.parametrize("squashed", [False, True])
+def test_the_reflog_tells_what_dates_cannot(later, adrs, squashed):
+    adrs.git("branch", "feature")
+    adrs.commit(adrs.adr(3, "glaze"))
+    later()
+    adrs.git("checkout", "-q", "feature")
+    adrs.commit(adrs.adr(3, "kiln"))
+    adrs.commit({"before.txt": "ADR-0003\n"})
+    later()
+    adrs.git("rebase", "-q", "main")
+    if squashed:
+        adrs.git("reset", "-q", "--soft", "main")
+    adrs.commit({"after.txt": "ADR-0003\n"})
+    answer = adrs.json("renumber", KILN)
+    assert paths(answer["inferred"]) == ["before.txt"]
+    assert paths(answer["ambiguous"]) == ["after.txt"]
+
+
 def test_a_line_never_gives_one_record_two_numbers(rebased):
     rebased.git("checkout", "-q", "main")
     rebased.git("merge", "-q", "feature")
@@ -69,6 +87,12 @@ def test_a_line_never_gives_one_record_two_numbers(rebased):
     rebased.commit({"plan.md": line.format("0003")})
     rebased.ok("renumber", KILN)
     assert rebased.read("plan.md") == line.format("0004")
+
+
+def test_a_file_that_git_stores_through_a_filter_is_listed(rebased):
+    rebased.git("config", "filter.short.clean", "head -n 1")
+    rebased.commit({".gitattributes": "*.big filter=short\n", "a.big": "x\ny\nADR-0003\n"})
+    assert paths(rebased.json("renumber", KILN)["ambiguous"]) == ["a.big"]
 
 
 def test_in_generated_histories_only_inference_can_be_wrong(tmp_path):

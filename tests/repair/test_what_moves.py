@@ -73,10 +73,10 @@ def test_other_markups_and_subfolders(repo, shapes):
 def test_asset_folders_fields_keys_and_wrapped_citations_follow(repo):
     shapes = {
         "docs/adr/0001-a.md": "# 1. A\n",
-        "docs/adr/{p}-b.md": "# {n}. B\n\n![x]({p}-b/x.png) ![y](img/{p}/y.png) [all]({p}-b/)\n",
+        "docs/adr/{p}-b.md": "# {n}. B\n\n[top](#{n}-b) [a step](#2-steps) ![x]({p}-b/x.png) ![y](img/{p}/y.png) [all]({p}-b/)\n",
         "docs/adr/{p}-b/x.png": "",
         "docs/adr/img/{p}/y.png": "",
-        "docs/oven.md": "---\nadr: [1, {n}]\n---\n",
+        "docs/oven.md": "---\nadr: [1, {n}]\n---\n[b](adr/{p}-b.md#{n}-b)\n",
         "a.c": "/* as in ADR\n * {n}, and ADRs 0001,\n * {p} */\n",
         "index.json": '{{"{p}": "docs/adr/{p}-b.md", "retries": 2}}\n',
         "index.yaml": "- id: {n}\n  weight: 2\n  path: docs/adr/{p}-b.md\n",
@@ -95,8 +95,13 @@ def test_a_record_inside_a_folder_of_its_own_name(repo):
     assert not (repo.path / "docs/adr/0002-b").exists()
 
 
+def test_a_folder_that_only_groups_records_stays(repo):
+    shapes = {"rfc-2/docs/adr/0001-a.md": "# 1. A\n", "rfc-2/docs/adr/{p}-b.md": "# RFC {n}: B\n"}
+    assert assert_renumbered(repo, shapes, "2", "0002", "0003", "--dir", "rfc-2/docs/adr")["not_moved"] == []
+
+
 def test_what_is_named_after_it_is_listed_and_can_follow(adrs):
-    text = "[spike](spikes/adr-{0}-heat/README.md)\ntest_adr_0002\nPT-0002\nADR-{1}\n"
+    text = "[spike](spikes/adr-{0}-heat/README.md)\ntest_adr_0002\nas in 0002\nFR-0002\nADR-{1}\n"
     adrs.commit({"spikes/adr-0002-heat/README.md": "", "db/0002_other.sql": "", "a.md": text.format("0002", "0002")})
     answer = adrs.json("renumber", "2")
     assert [entry["path"] for entry in answer["not_moved"]] == ["spikes/adr-0002-heat"]

@@ -44,11 +44,13 @@ def _blame(history: History, file: Text, numbers: list[int], since: str | bytes)
     if not history.heads or not file.place.is_relative_to(history.repo.top):
         return dict.fromkeys(numbers, UNCOMMITTED)
     path = file.place.relative_to(history.repo.top).as_posix()
-    if not file.document.bare_cr and file.document.encoding in ("utf-8", "cp1252"):
-        wrote = git.blame(history.repo, path, numbers, since)
+    # git splits UTF-16 and bare CRs into other lines than we do, so such a file can only be judged whole.
+    has_our_lines = not file.document.bare_cr and file.document.encoding in ("utf-8", "cp1252")
+    wrote = git.blame(history.repo, path, numbers if has_our_lines else (), since)
+    if wrote is None:
+        return {}
+    if has_our_lines:
         return {number: wrote.get(number, UNCOMMITTED) for number in numbers}
-    # git splits UTF-16 and bare CRs into other lines than we do, so the file can only be judged whole.
-    wrote = git.blame(history.repo, path, (), since)
     commits = {wrote.get(number, UNCOMMITTED) for number in range(1, max(file.data.count(b"\n"), 1) + 1)}
     return dict.fromkeys(numbers, commits.pop()) if len(commits) == 1 else {}
 

@@ -12,7 +12,7 @@ from floodmark.citations import identity, keys, placeholders
 from floodmark.citations.grammar import WORDLIKE, Form, Grammar, is_padded
 from floodmark.citations.links import Link, Links
 from floodmark.citations.spelling import REACH, Speller, label_pattern
-from floodmark.citations.subject import Certainty, Cited, Mention, Subject
+from floodmark.citations.subject import Certainty, Cited, Mention, Subject, is_within
 from floodmark.citations.texts import Text
 
 _GOES_ON = re.compile(rf"{WORDLIKE}|\.[0-9]")
@@ -62,6 +62,10 @@ class Finder:
         return _Reading(read, path, self._subject, self._grammar, spans).mentions() if spans else []
 
 
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text.lower())
+
+
 def _around(rows: list[str], row: int, citing: Container[int]) -> str:
     before = rows[row - 1][-REACH:] if row > 0 and row - 1 not in citing else ""
     after = rows[row + 1][:REACH] if row + 1 < len(rows) and row + 1 not in citing else ""
@@ -101,11 +105,21 @@ class _Reading:
         return self._by_its_row(start, end) or self._by_its_form(start, end) or self._as_a_bare_number(start, end)
 
     def _in_a_target(self, link: Link, start: int, end: int) -> Certainty | None:
-        """An anchor within a record is its own affair. A target that is only the number is a role: :pep:`a <12>`."""
+        """A target that is only the number is a role's: :pep:`a <12>`."""
+        if self._is_anchor_of_our_title(link, start, end):
+            return Certainty.CERTAIN
         if link.target == (start, end) and self._before(link.start).lower().endswith(self._roles):
             return Certainty.SHORT
         is_unplaced = start in self._forms and self._leads(link) is _Leads.ELSEWHERE
         return Certainty.DOUBTFUL if is_unplaced else None
+
+    def _is_anchor_of_our_title(self, link: Link, start: int, end: int) -> bool:
+        """`#12-title` is made from the heading, and changes with it. The record's other anchors do not."""
+        subject = self._subject
+        page, mark, _ = self._text[link.target[0] : start].partition("#")
+        is_ours = self._leads(link) is _Leads.HERE if page else self._path == subject.path
+        title = _letters(subject.titles.get(subject.path, ""))
+        return bool(mark and is_ours and title) and _letters(self._text[end : link.target[1]]) == title
 
     def _by_its_link(self, link: Link, start: int, end: int) -> Certainty | None:
         leads, is_cited = self._leads(link), start in self._forms
@@ -159,10 +173,17 @@ class _Reading:
     def _as_a_bare_number(self, start: int, end: int) -> Certainty | None:
         if certainty := keys.judge(self._text, start, end, self._our_names, self._rival_names):
             return certainty
-        name, text = self._subject.name, self._text
-        looks_like_an_id = text[start:end] == name.digits + name.sub and is_padded(name.digits) and len(name.digits) > 2
-        stands_alone = not _RUNS_INTO_A_NUMBER.search(text[max(start - 2, 0) : start]) and not _RUNS_ON.match(text, end)
-        return Certainty.DOUBTFUL if looks_like_an_id and stands_alone else None
+        return Certainty.DOUBTFUL if self._looks_like_our_id(start, end) else None
+
+    def _looks_like_our_id(self, start: int, end: int) -> bool:
+        """`0044` alone. `FR-0044` is another kind of thing, unless it stands in what is named after the record."""
+        name, before = self._subject.name, self._text[max(start - 2, 0) : start]
+        if self._text[start:end] != name.digits + name.sub or not re.match("0[0-9]{2}", name.digits):
+            return False
+        if _RUNS_INTO_A_NUMBER.search(before) or _RUNS_ON.match(self._text, end):
+            return False
+        has_a_prefix = re.fullmatch("[A-Za-z]-", before)
+        return not has_a_prefix or any(is_within(self._path, entry) for entry in self._subject.named_after)
 
     def _is_short_path(self, start: int, end: int) -> bool:
         """`docs/adr/0044` and `docs/adr/0044-*.md`."""

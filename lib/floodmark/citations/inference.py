@@ -9,7 +9,7 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from floodmark.citations import blame, words
+from floodmark.citations import blame, reflog, words
 from floodmark.citations.blame import UNCOMMITTED, History
 from floodmark.citations.find import Finder
 from floodmark.citations.lineage import Lineage, Seen, was_replayed
@@ -130,12 +130,26 @@ class Inference:
             return Ruling(Fate.LISTED, origin.seen.value)
         if self._is_inherited(line, mention):
             return Ruling(Fate.LISTED, "a line like it was there before this record")
-        if commit and _predates_the_rivals(lineage, commit, origin.seen):
+        if self._was_written_blind(lineage, line, origin):
             said = self.leaning(line, mention, _BESIDE)
             if said.theirs > said.ours:
                 return Ruling(Fate.LISTED, _SPEAKS_OF_THE_RIVAL)
             return Ruling(Fate.INFERRED, "it was written for this record before the other arrived")
         return self._written_beside_the_rival(lineage, line, mention, commit)
+
+    def _was_written_blind(self, lineage: Lineage, line: Cited, origin: Origin) -> bool:
+        """Before its author could see the rival. The reflog knows; dates only suggest, as amending keeps them."""
+        if self._remembered is not None and origin.seen is Seen.BOTH:
+            return line.key in self._remembered
+        if line.key in (self._remembered or ()):
+            return True
+        return origin.commit is not None and _predates_the_rivals(lineage, origin.commit, origin.seen)
+
+    @cached_property
+    def _remembered(self) -> set[tuple[str, int]] | None:
+        if self._history is None or self.lineage is None:
+            return None
+        return reflog.lines_from_before_the_rival(self._history, self.lineage, self._cited)
 
     def _written_beside_the_rival(
         self, lineage: Lineage, line: Cited, mention: Mention, commit: git.Authored | None
@@ -146,7 +160,7 @@ class Inference:
         if self._speaks_of_the_rival(line, mention) or wider.theirs > wider.ours:
             return Ruling(Fate.LISTED, _SPEAKS_OF_THE_RIVAL)
         is_aware = commit in self._commits_that_cite_the_rival
-        if lineage.ours.is_birth(commit) and not is_aware:
+        if lineage.ours.is_birth(commit) and not is_aware and self._remembered is None:
             return Ruling(Fate.INFERRED, "it was written in the commit that added this record")
         if said.ours > said.theirs or (wider.ours and not wider.theirs and not is_aware):
             return Ruling(Fate.INFERRED, "it came with this record, and has its words")

@@ -1,5 +1,6 @@
 """The files and folders that are named after a record, such as `spikes/adr-0044-load/` and its own asset folder."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 
@@ -15,6 +16,7 @@ _HOLDS_ASSETS = re.compile(r"(?:[-_. ](?:assets|files|images|img|media|figures|d
 def after(subject: Subject, paths: Iterable[str], namesakes: Iterable[str]) -> tuple[str, ...]:
     """The outermost part of each path that is. `namesakes` are the folders of other series that have the number."""
     grammar = Grammar(subject.series, subject.labels)
+    grouping = _folders_that_group_records(subject)
     found = set()
     for path in paths:
         if any(is_within(path, other) for other in namesakes):
@@ -24,10 +26,22 @@ def after(subject: Subject, paths: Iterable[str], namesakes: Iterable[str]) -> t
             entry = "/".join(parts[:depth])
             if subject.owns(entry) or subject.rival_owns(entry):
                 break
+            if entry in grouping:
+                continue
             if _is_named_after(subject, grammar, entry):
                 found.add(entry)
                 break
     return tuple(sorted(found))
+
+
+def _folders_that_group_records(subject: Subject) -> set[str]:
+    """`0100/0100-x.md` lies among others. Only in `0100-x/0100-x.md` is the folder the record's own."""
+    found = set()
+    for folder in (*subject.series.folders, posixpath.dirname(subject.path)):
+        parts = folder.split("/")
+        found |= {"/".join(parts[:depth]) for depth in range(1, len(parts) + 1)}
+    name = subject.name
+    return {folder for folder in found if not (name.tail and names.filename_of(folder) == name.stem)}
 
 
 def number_in(filename: str, name: Name) -> re.Match[str] | None:

@@ -31,10 +31,11 @@ def former_paths(repo: Repo, revision: str, path: str) -> set[str]:
     return found
 
 
-def blame(repo: Repo, path: str, lines: Collection[int], since: str | bytes) -> dict[int, str]:
+def blame(repo: Repo, path: str, lines: Collection[int], since: str | bytes) -> dict[int, str] | None:
     """The commit that wrote each of these lines, or with none given, every line. Uncommitted ones are left out.
 
-    `since` is the commit to start from, or the file's bytes if no commit has them.
+    `since` is the commit to start from, or the file's bytes if no commit has them. None if git has not
+    that many lines, as when a filter stores something else in the file's place.
     """
     options = ["--incremental", "-w", "--root", "--no-textconv", "--ignore-revs-file="]
     if len(lines) <= _MOST_LINE_RANGES:
@@ -43,6 +44,8 @@ def blame(repo: Repo, path: str, lines: Collection[int], since: str | bytes) -> 
         result = call(repo, "blame", *options, since, "--", path)
     else:
         result = call(repo, "blame", *options, "--contents", "-", "--", path, stdin=since)
+    if b"has only" in result.stderr:
+        return None
     if result.returncode and not (b"no such path" in result.stderr or b"no such ref" in result.stderr):
         raise failure(result)
     return _blamed_lines(result.stdout)
@@ -69,6 +72,12 @@ def latest_changes(repo: Repo, head: str, most: int) -> list[tuple[str, list[str
         else:
             found[-1][1].append(field.removeprefix("\n"))
     return found
+
+
+def checked_out_lately(repo: Repo, most: int) -> list[str]:
+    """The commits that HEAD's reflog has, newest first."""
+    listed = call(repo, "rev-list", "--walk-reflogs", f"--max-count={most}", "HEAD", "--").stdout
+    return list(dict.fromkeys(listed.decode().split()))
 
 
 def changed_between(repo: Repo, old: str, new: str) -> list[str]:
