@@ -106,11 +106,13 @@ def spot_for(line: Cited, mention: Mention, old: Name, new: Name, ruling: Ruling
     start, end = mention.start, mention.end
     if mention.name is None:
         becomes = respelled(line.text[start:end], old, new)
-    elif (old.lead, old.tail) == (new.lead, new.tail):
+    elif (old.lead, old.tail, old.suffix) == (new.lead, new.tail, new.suffix):
         becomes = new.digits + new.sub
     else:
         start, end = max(start - len(mention.name.lead), 0), end + mention.tail_length
         becomes = new.stem + mention.name.tail.removeprefix(old.tail)
+        if mention.name == old and line.text.startswith(old.suffix, end):
+            end, becomes = end + len(old.suffix), new.filename
     return Spot(start, end, becomes, ruling.fate, ruling.reason, mention.named)
 
 
