@@ -42,6 +42,9 @@ def test_a_line_about_a_record_that_has_moved_is_reported_and_mended(stack, late
     assert stack.read("n.txt") == "one\nper ADR-0004\ndocs/adr/0004-kiln.md\n"
     assert stale(stack) == []
     assert "no stale citation" in stack.run("renumber", "--catch-up").err
+    stack.git("checkout", "-q", "-b", "another")
+    assert stack.run("renumber", "--undo").code == 1
+    stack.git("checkout", "-q", "high")
     stack.ok("renumber", "--undo")
     assert stack.git("status", "--short") == ""
 

@@ -7,6 +7,7 @@ OURS = "docs/adr/0044-cache-layer.md"
 FOLLOWING = [
     "[ADR-{p}](docs/adr/{p}-cache-layer.md#adr-0044-why)",
     "[{n}. Cache 44 things](./docs/adr/{p}-cache-layer.md 'title')",
+    "[{n}.\xa0Cache](docs/adr/{p}-cache-layer.md), ADRs\xa01\xa0and\xa0{n}",
     "[the\nADR {n}](<docs/adr/{p}-cache-layer.md>)",
     '<a href="docs%2Fadr%2F{p}-cache-layer.html">{p}</a>',
     "| {p} | [Cache](docs/adr/{p}-cache-layer.md) | 44 |",

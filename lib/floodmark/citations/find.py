@@ -18,7 +18,7 @@ from floodmark.citations.texts import Text
 _GOES_ON = re.compile(rf"{WORDLIKE}|\.[0-9]")
 _RUNS_INTO_A_NUMBER = re.compile(r"[\w\\/%+]$|[0-9][-.:,]$|\W\.$")
 _RUNS_ON = re.compile(r"[-_/:.,]\w")
-_ENDS_A_LABELS_NUMBER = re.compile(r"[*_`]*(?:$|[.:)] | [-–—] )")
+_ENDS_A_LABELS_NUMBER = re.compile(r"[*_`]*(?:$|[.:)]\s|\s[-–—]\s)")
 _SLASHED_LIST = re.compile(r"(?:[A-Za-z]*-?[0-9]+/)+[A-Za-z]*-?")
 _REST_OF_A_FILENAME = re.compile(r"[\w/-]*\.[A-Za-z]{2,4}\b", re.ASCII)
 

@@ -25,7 +25,7 @@ _ITEM = rf"{_DIGITS}{SUB}?"
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 # A line break, and what opens the next line of a comment or a quotation.
 _WRAP = r"[ \t]*+\r?\n[ \t]*+(?:(?:[>#*/;%]++|--)!?[ \t]*+)?"
-_SPACE = rf"(?:{_WRAP}|[ \t]++)"
+_SPACE = rf"(?:{_WRAP}|[ \t\xa0]++)"
 _AND = rf"(?:,?{_SPACE}(?:and|or|&){_SPACE}|,{_SPACE}?|/)"
 _TO = rf"(?:[-–]|\.\.|{_SPACE}(?:to|through|–){_SPACE})"
 _LIST = rf"{_ITEM}(?:(?:{_AND}|{_TO}){_ITEM}){{0,200}}"

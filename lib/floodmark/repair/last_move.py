@@ -4,7 +4,7 @@ import json
 from typing import Any, NamedTuple
 
 from floodmark.changes import journal
-from floodmark.changes.journal import Journal, checked
+from floodmark.changes.journal import Checkout, Journal, checked
 from floodmark.citations.inference import Fate
 from floodmark.errors import RefusalError, UsageError
 from floodmark.project import Project
@@ -19,15 +19,14 @@ class LastMove(NamedTuple):
     decided: Decisions
     edits: list[Edit]
     """From before the move to after it, by the paths before it."""
-    commit: str
-    """What HEAD was."""
+    checkout: Checkout
     staged_before: dict[str, git.Entry]
     """What the index had for the files that were staged. Empty if none was."""
 
 
 def of(decided: Decisions, prepared: Journal) -> LastMove:
-    commit = prepared.checkout.commit if prepared.checkout else ""
-    return LastMove(decided, list(prepared.changes.edits), commit, prepared.staging.before or {})
+    checkout = prepared.checkout or Checkout("", "")
+    return LastMove(decided, list(prepared.changes.edits), checkout, prepared.staging.before or {})
 
 
 def as_state(project: Project, last: LastMove | None) -> dict[str, bytes | None]:
@@ -39,7 +38,7 @@ def as_state(project: Project, last: LastMove | None) -> dict[str, bytes | None]
         "version": VERSION,
         **last.decided._asdict(),
         "edits": [journal.stored_edit(project, edit) for edit in last.edits],
-        "commit": last.commit,
+        "checkout": last.checkout,
         "staged_before": last.staged_before,
     }
     return {name: json.dumps(stored, default=lambda fate: fate.value).encode() + b"\n"}
@@ -57,7 +56,8 @@ def load(project: Project) -> LastMove:
             [_line(row) for row in stored["lines"]],
         )
         edits = [journal.loaded_edit(project, row) for row in stored["edits"]]
-        return LastMove(decided, edits, checked(stored["commit"], str), journal.loaded_entries(stored["staged_before"]))
+        checkout = Checkout(*_typed(stored["checkout"], str, str))
+        return LastMove(decided, edits, checkout, journal.loaded_entries(stored["staged_before"]))
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise UsageError(f"{path} is damaged: {error}", "delete it, and use git to put the last move back") from error
 
@@ -85,7 +85,9 @@ def _typed(row: list[Any], *kinds: type) -> list[Any]:
 
 def check_in_place(project: Project, last: LastMove) -> None:
     """Refuse unless this tree is still as the move left it, as far as names go."""
-    for old, new in last.decided.moves().items():
+    moves, hint = last.decided.moves(), "check out the branch on which it was made"
+    if not moves and journal.checkout_of(project).branch != last.checkout.branch:
+        raise RefusalError("the last catch-up was on another branch", hint)
+    for old, new in moves.items():
         if not project.locate(new).exists() or project.locate(old).exists():
-            message = f"the last renumber moved {old} to {new}, which is not how this tree has it"
-            raise RefusalError(message, "check out the branch on which it was made")
+            raise RefusalError(f"the last renumber moved {old} to {new}, which is not how this tree has it", hint)

@@ -55,7 +55,7 @@ def _reversed(project: Project, edit: Edit, moved: dict[str, str]) -> Edit | Non
 
 def _as_once_staged(project: Project, last: LastMove, edits: list[Edit]) -> dict[str, git.Entry]:
     """A record was staged whole when it moved. Until the next commit, what was unstaged of it can be so again."""
-    if journal.checkout_of(project).commit != last.commit:
+    if journal.checkout_of(project).commit != last.checkout.commit:
         return {}
     moved, restored = last.decided.moves(), {edit.path: edit.after for edit in edits}
     exact = [edit.path for edit in last.edits if restored.get(destination(edit.path, moved)) == edit.before]
