@@ -8,6 +8,8 @@ import zlib
 from importlib.util import find_spec
 from pathlib import Path
 
+from packaging.requirements import Requirement
+
 _IMPORT_NAMES = {"python-frontmatter": "frontmatter", "pyyaml": "yaml"}
 
 
@@ -54,12 +56,13 @@ def _requirements(checkout: Path, groups: tuple[str, ...]) -> list[str]:
     return wanted
 
 
-def _is_importable(requirement: str) -> bool:
-    name = requirement.partition(">")[0].lower()
-    try:
-        return find_spec(_IMPORT_NAMES.get(name, name)) is not None
-    except ModuleNotFoundError:  # the parent of a dotted name
-        return False
+def _is_importable(written: str) -> bool:
+    """Or is not needed on this platform."""
+    requirement = Requirement(written)
+    if requirement.marker and not requirement.marker.evaluate():
+        return True
+    name = requirement.name.lower()
+    return find_spec(_IMPORT_NAMES.get(name, name)) is not None
 
 
 def _run_quietly(*command: str) -> None:

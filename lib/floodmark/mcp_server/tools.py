@@ -10,6 +10,7 @@ from floodmark.errors import UsageError
 
 # The server runs outside the agent's sandbox, so no argument may name a program to run, another project, or a remote.
 _WITHHELD = frozenset(("help", "root", "format", "judge", "judge_timeout", "forget", "remote", "fetch"))
+_WITHHELD |= {"fix", "accept_existing"}  # so that a client may run `doctor` without asking
 # Nor a file to read. The tool takes the text itself, under this name.
 _AS_TEXT = {"body_file": ("body", "the record's text"), "file": ("candidates", "the candidates, as triage reads them")}
 _JSON_TYPES: dict[str, type] = {"boolean": bool, "integer": int, "string": str}

@@ -118,13 +118,22 @@ def companions(group: Iterable[Name]) -> dict[Name, Name]:
     """Among entries with one key, each translation, addendum or follow-up and the record that it stands beside."""
     ordered = sorted(set(group), key=_seniority)
     parents: list[Name] = []
+    stems: set[str] = set()
     found = {}
     for name in ordered:
-        if parent := _parent_of(name, parents):
+        # Most names could stand beside nothing, and a thousand branches may have taken one number.
+        if (name.stem in stems or _has_a_companions_form(name)) and (parent := _parent_of(name, parents)):
             found[name] = parent
         else:
             parents.append(name)
+            stems.add(name.stem)
     return found
+
+
+def _has_a_companions_form(name: Name) -> bool:
+    return bool(
+        _LANGUAGE.search(name.stem) or _PART.search(name.stem) or _SEQUEL.match(name.slug) or _is_addendum(name)
+    )
 
 
 def _parent_of(name: Name, candidates: list[Name]) -> Name | None:

@@ -61,14 +61,20 @@ def call(
 
 
 def kill_group(process: subprocess.Popen[bytes]) -> None:
-    """Stop a process started in its own session, and its children with it."""
+    """Stop a process started in its own session, and its children with it: they would keep our pipes open."""
     if hasattr(os, "killpg"):
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
-    else:  # Windows. A child left running would keep our pipes open, and us waiting.
-        with suppress(OSError):
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
-        process.kill()
+        return
+    import psutil  # Windows has no process groups
+
+    family = []
+    with suppress(psutil.Error):
+        family = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
+    for child in family:
+        with suppress(psutil.Error):
+            child.kill()
 
 
 def run(
