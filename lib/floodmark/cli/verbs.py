@@ -44,6 +44,7 @@ TABLE = {
     "renumber": Verb(RECORDS, "Move one record to a free number, with its citations.", changes_records=True),
     "list": Verb(RECORDS, "List the records, those that need a decision first.", only_reads=True),
     "show": Verb(RECORDS, "Print a record, with its status, what it supersedes and what cites it.", only_reads=True),
+    "index": Verb(RECORDS, "Keep a series' list of records right, and resolve conflicts in it.", refreshes=True),
     "resolve-id": Verb(RECORDS, "Turn what someone typed into one record's filename.", only_reads=True),
     "act": Verb(DECIDING, "Accept, reject, supersede or otherwise decide on a record.", changes_records=True),
     "patch": Verb(DECIDING, "Set a proposal's fields, and note a decision.", changes_records=True),

@@ -69,7 +69,9 @@ def _subject(project: Project, inventory: Inventory, record: Record) -> Subject:
     own = {path: name for path, name in here.items() if path == record.path or beside.get(name) == record.name}
     others = {path: name for path, name in here.items() if path not in own}
     hosted_as = namesakes.repository_names(project)
-    return Subject(record.series, record.path, own, others, inventory.labels(), inventory.snapshot.exists, hosted_as)
+    titles = {other.path: other.title for other in inventory.records if other.path in here}
+    exists = inventory.snapshot.exists
+    return Subject(record.series, record.path, own, others, inventory.labels(), exists, titles, hosted_as)
 
 
 def _citations(project: Project, subject: Subject) -> Iterator[Citing]:

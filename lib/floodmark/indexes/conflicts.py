@@ -1,0 +1,61 @@
+"""Taking both sides of a merge's conflicts, so that their rows can be judged like any others."""
+
+import re
+from typing import NamedTuple
+
+from floodmark.indexes.blocks import DELIMITER
+from floodmark.records import markups
+from floodmark.records.markups import markdown
+
+_CONFLICT = re.compile(
+    r"^(<{7,}+)(?: [^\n]*+)?\r?\n(?P<ours>(?:(?![<|=]{7})[^\n]*+\n)*+)"
+    r"(?:\|{7,}+[^\n]*+\n(?P<base>(?:(?![<=]{7})[^\n]*+\n)*+))?"
+    r"={7,}+\r?\n(?P<theirs>(?:(?![<>]{7})[^\n]*+\n)*+)>{7,}+[^\n]*+\n",
+    re.MULTILINE,
+)
+
+
+class Union(NamedTuple):
+    text: str
+    contested: dict[int, int]
+    """Each line that was in a conflict, and the line of that conflict's first marker. Both count from 0."""
+    base: set[str]
+    """The lines that both sides started from, as far as the markers give them."""
+    conflicts: int
+
+
+def union(text: str, path: str) -> Union:
+    """`text` ends with a line break. A conflict in a block of code is an example."""
+    lines: list[str] = []
+    contested: dict[int, int] = {}
+    base: set[str] = set()
+    position = 0
+    visible = markdown.masked(text) if markups.of(path) is markups.of(".md") else text
+    conflicts = [conflict for conflict in _CONFLICT.finditer(text) if visible[conflict.start()] == "<"]
+    for conflict in conflicts:
+        lines += _lines(text[position : conflict.start()])
+        ours, theirs = _lines(conflict["ours"]), _lines(conflict["theirs"])
+        header = _shared_header(ours, theirs)
+        lines += ours[:header]
+        for line in ours[header:] + theirs[header:]:
+            if line.strip():
+                contested[len(lines)] = text.count("\n", 0, conflict.start())
+            lines.append(line)
+        base.update(_lines(conflict["base"] or ""))
+        position = conflict.end()
+    return Union("".join(f"{line}\n" for line in lines) + text[position:], contested, base, len(conflicts))
+
+
+def squeezed(line: str) -> str:
+    """A row without its padding."""
+    return "".join(line.split())
+
+
+def _lines(text: str) -> list[str]:
+    return text.split("\n")[:-1]
+
+
+def _shared_header(ours: list[str], theirs: list[str]) -> int:
+    """How many lines it has. A formatter pads a header to the widest row, so both sides may have changed it."""
+    has_header = all(len(side) > 1 and DELIMITER.fullmatch(side[1]) for side in (ours, theirs))
+    return 2 if has_header and squeezed(ours[0]) == squeezed(theirs[0]) else 0

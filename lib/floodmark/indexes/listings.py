@@ -1,0 +1,155 @@
+"""Which tables and lists are listings of a series, and which record each of their rows is about."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from floodmark.indexes.blocks import Block, Row
+from floodmark.indexes.references import Id, Reference, References
+from floodmark.records import layouts, linking, statuses
+from floodmark.records.linking import Span
+from floodmark.records.names import Key
+from floodmark.records.store import Record
+
+NUMBER_TITLES = ("#", "no", "no.", "nr", "number", "id", "index", "link", "record", "file")
+TITLE_TITLES = ("title", "decision", "name", "subject", "topic")
+_ABOUT_OTHERS = re.compile("super[sc]ede|replace|status|state|depend|relate|amend|see_also")
+
+
+@dataclass(eq=False)
+class Entry:
+    """A row that is about one record."""
+
+    row: Row
+    record: Record | None
+    """None if its link or its title leads to none."""
+    link: Reference | None
+    key: Key
+    """The number in its link, or failing that in its text."""
+
+    def has_had(self, key: Key) -> bool:
+        return key == self.key or (self.record is not None and key == self.record.name.key)
+
+
+@dataclass(eq=False)
+class Listing:
+    block: Block
+    column: int
+    """The one that names each row's record."""
+    entries: list[Entry]
+
+    @property
+    def records(self) -> list[Record]:
+        return [entry.record for entry in self.entries if entry.record]
+
+    @cached_property
+    def statuses(self) -> set[str]:
+        """Those that its heading names."""
+        return set(statuses.named_in(self.block.heading))
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+def has_title(text: str, record: Record) -> bool:
+    """Whether a row has most of the words of a record's title. People shorten them."""
+    present = set(words(text))
+    for title in (set(words(record.title)), set(words(record.name.slug))):
+        if 3 * len(title & present) >= 2 * len(title) > 0:
+            return True
+    return False
+
+
+class Reader:
+    def __init__(self, references: References) -> None:
+        self._references = references
+        self._records = references.inventory.records
+
+    def listing(self, block: Block) -> Listing | None:
+        """None unless at least half of its rows are about the series' records; or it is waiting for its first."""
+        if not block.rows:
+            return self._empty(block)
+        column = self._naming_column(block)
+        listing = Listing(block, column, [])
+        listing.entries = list(filter(None, (self.entry(listing, row) for row in block.rows)))
+        return listing if self._is_mostly_records(listing) else None
+
+    def entry(self, listing: Listing, row: Row) -> Entry | None:
+        cells = listing.block.cells(row.text)
+        if len(cells) <= listing.column:
+            return None
+        if link := self._own_link(listing.block, row.text, cells[listing.column]):
+            return Entry(row, link.record, link, link.name.key)
+        for cell in (cells[listing.column], cells[0]):
+            shown = self._references.id_opening(row.text, cell)
+            if shown and not self._is_another_series(row):
+                return Entry(row, self._by_title(row.text, cells, shown), None, shown.key)
+        return None
+
+    def _is_mostly_records(self, listing: Listing) -> bool:
+        known = {entry.row for entry in listing.entries if entry.record or entry.link}
+        others = [row for row in listing.block.rows if row not in known and not self._is_another_series(row)]
+        return bool(known) and len(known) >= len(others)
+
+    def _own_link(self, block: Block, text: str, cell: Span) -> Reference | None:
+        for link in self._references.within(text):
+            if cell[0] <= link.link.start < cell[1]:
+                return link if block.is_table or self._leads_its_item(text, cell[0], link) else None
+        return None
+
+    def _empty(self, block: Block) -> Listing | None:
+        titles = block.titles
+        numbers = [n for n, title in enumerate(titles) if title in (*NUMBER_TITLES, *self._references.labels)]
+        if numbers and set(titles).intersection(TITLE_TITLES):
+            return Listing(block, numbers[0], [])
+        return None
+
+    def _naming_column(self, block: Block) -> int:
+        """The first that has most links to records; with no links, the first that has most ids."""
+        scores = {column: 0 for column, title in enumerate(block.titles) if not _ABOUT_OTHERS.search(title)}
+        for row in block.rows:
+            for column, cell in enumerate(block.cells(row.text)):
+                if column in scores:
+                    scores[column] += self._score(row.text[slice(*cell)])
+        return max(scores, key=scores.__getitem__, default=0)
+
+    def _score(self, cell: str) -> int:
+        """A link outweighs an id, even in a table where many rows have no link."""
+        if self._references.within(cell):
+            return 3
+        return int(self._references.id_opening(cell, (0, len(cell))) is not None)
+
+    def _leads_its_item(self, text: str, start: int, link: Reference) -> bool:
+        """An item that only mentions a record is prose."""
+        lead = text[start : link.link.start]
+        if self._references.id_opening(lead, (0, len(lead))):
+            return True
+        if link.record and has_title(lead, link.record):
+            return True
+        return all(word in ("x", *self._references.labels) or statuses.is_known(word) for word in words(lead))
+
+    def _is_another_series(self, row: Row) -> bool:
+        links = linking.links(row.text, self._references.path)[:1]
+        is_numbered = any(layouts.split(link.written(row.text)) for link in links)
+        return is_numbered and not self._references.within(row.text)
+
+    def _by_title(self, text: str, cells: list[Span], shown: Id) -> Record | None:
+        """A number alone is not enough: it may be another record's by now."""
+        titled = self._titled([text[max(start, shown.span[1]) : end] for start, end in cells])
+        numbered = [record for record in titled or self._records if record.name.key == shown.key]
+        found = [record for record in numbered if has_title(text, record)] or titled
+        return found[0] if len(found) == 1 else None
+
+    def _titled(self, cells: list[str]) -> list[Record]:
+        """The records whose title or slug is all that one of these cells says."""
+        said = (tuple(words(layouts.without_suffix(cell.strip(" `")))) for cell in cells)
+        return list(dict.fromkeys(record for title in said for record in self._with_title.get(title, ())))
+
+    @cached_property
+    def _with_title(self) -> dict[tuple[str, ...], list[Record]]:
+        found: dict[tuple[str, ...], list[Record]] = {}
+        for record in self._records:
+            for title in {tuple(words(record.title)), tuple(words(record.name.slug))} - {()}:
+                found.setdefault(title, []).append(record)
+        return found

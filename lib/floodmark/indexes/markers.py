@@ -1,0 +1,47 @@
+"""The markers between which floodmark starts an index."""
+
+import re
+
+from floodmark.indexes.blocks import Block
+from floodmark.records import markups
+from floodmark.support.encoding import newline_of
+
+HEADER = "| Number | Title | Status |"
+_COMMENTS = {".rst": ".. {}", ".adoc": "// {}"}
+
+
+def enclosed(text: str, series: str) -> range | None:
+    """The lines between a series' markers. None unless it has both."""
+    found = {}
+    for number, line in enumerate(text.split("\n")):
+        if marker := re.fullmatch(
+            rf"(?:<!--|\.\.|//) floodmark index (start|end) {re.escape(series)}(?: -->)?\s*", line
+        ):
+            found[marker[1]] = number
+    if len(found) < 2 or found["end"] < found["start"]:
+        return None
+    return range(found["start"] + 1, found["end"])
+
+
+def added(text: str, path: str, series: str) -> str:
+    """The text with an empty pair at its end, and with a title if it is new."""
+    markup, newline = markups.of(path), newline_of(text)
+    comment = _COMMENTS.get(markups.suffix_of(path).lower(), "<!-- {} -->")
+    heading = markup.heading("Index", 2 if text.strip() else 1)
+    start, end = (comment.format(f"floodmark index {edge} {series}") for edge in ("start", "end"))
+    apart = "\n" if text.strip() and not text.endswith(newline * 2) else ""
+    return text + f"{apart}{heading}\n\n{start}\n\n{end}\n".replace("\n", newline)
+
+
+def with_room(text: str, path: str, lines: range) -> tuple[str, Block]:
+    """The text with an empty table, or room for a list, before the end marker; and that block."""
+    every = text.split("\n")
+    blank = newline_of(text).removesuffix("\n")
+    lead = [blank] if every[lines.stop - 1].strip() else []
+    is_markdown = markups.of(path) is markups.of(".md")
+    if is_markdown:
+        lead += [HEADER + blank, f"|---|---|---|{blank}"]
+    every[lines.stop : lines.stop] = [*lead, blank]
+    first = lines.stop + len(lead)
+    block = Block(first, first, "", header=HEADER) if is_markdown else Block(first, first, "", marker="*")
+    return "\n".join(every), block

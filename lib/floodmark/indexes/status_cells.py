@@ -1,0 +1,154 @@
+"""The statuses that a listing shows: where they are, how it spells them, and mending those that are stale."""
+
+import posixpath
+import re
+from functools import cached_property
+
+from floodmark.indexes.listings import Entry, Listing, words
+from floodmark.indexes.references import References
+from floodmark.indexes.remarks import Remarks
+from floodmark.records import linking, markups, metadata, statuses
+from floodmark.records.linking import Span
+from floodmark.records.store import Record
+from floodmark.support.tally import commonest
+
+# In a list, a status stands apart: at the end of the item after some punctuation, or before its link.
+_IN_AN_ITEM = (
+    re.compile(r"(?:[(\[—–:,*_`]|\s-|\)(?=\s))\s*+([A-Za-z][A-Za-z ]{1,15}?)[\s)\]*_`.]*+$"),
+    re.compile(r"^\W*+(?:[0-9]++[.)]\W++)?([A-Za-z]++)[\]):*_`]++\W*\["),
+)
+
+
+class StatusCells:
+    def __init__(self, references: References, listing: Listing) -> None:
+        self._references, self._listing = references, listing
+        self._inventory = references.inventory
+        self._shown = {entry: self._places(entry.row.text) for entry in listing.entries if entry.record}
+        self.column = self._find_column()
+        """None if the listing shows no status. In a list, 0."""
+        self._cells = [(entry.record, shown[self.column]) for entry, shown in self._texts() if self.column in shown]
+
+    def span_in(self, text: str) -> Span | None:
+        return None if self.column is None else self._places(text).get(self.column)
+
+    def spelled(self, record: Record) -> str:
+        """As the listing writes this record's status."""
+        status = record.metadata.status
+        if not status:
+            return ""
+        if whole := self._whole_line(record):
+            return whole
+        alike = [cell for other, cell in self._cells if other and other.metadata.status == status]
+        plain = [cell for cell in alike if _is_only_a_status(cell) and self._agrees(cell, status)]
+        model = commonest(filter(None, (statuses.word_of(cell) for _, cell in self._cells)), "Accepted")
+        return commonest(plain, statuses.cased_like(status, model))
+
+    def mend(self, entry: Entry, record: Record, remarks: Remarks) -> None:
+        span, status = self.span_in(entry.row.text), record.metadata.status
+        if span is None or not status:
+            return
+        cell = entry.row.text[slice(*span)].strip()
+        word = statuses.word_of(cell)
+        if self._agrees(cell, status) or (cell and not word):
+            return
+        if cell and (reason := self._reason_to_leave(cell, record)):
+            remarks.doubt(entry.row.line, f"the row says that {record.id} is {word}, and the record {status}; {reason}")
+            return
+        entry.row.text = _refilled(entry.row.text, span, self._in_place_of(cell, record))
+        remarks.change(entry.row.line, "status", record.id, f"{record.id} is {status}, not {word.lower() or 'blank'}")
+
+    def _places(self, text: str) -> dict[int, Span]:
+        block = self._listing.block
+        if block.is_table:
+            cells = block.cells(text)
+            return dict(enumerate(cells)) if len(cells) == len(self._titles) else {}
+        for pattern in _IN_AN_ITEM:
+            match = pattern.search(text)
+            if match and statuses.is_known(match[1]):
+                return {0: match.span(1)}
+        return {}
+
+    def _texts(self) -> list[tuple[Entry, dict[int | None, str]]]:
+        return [
+            (entry, {column: entry.row.text[start:end].strip() for column, (start, end) in places.items()})
+            for entry, places in self._shown.items()
+        ]
+
+    def _find_column(self) -> int | None:
+        """By its title; or else the one in which at least half of the rows have a status and nothing more."""
+        for column, title in enumerate(self._titles):
+            if title in statuses.KEYS:
+                return column
+        rows = [shown for _, shown in self._texts()]
+        for column, title in enumerate(self._titles):
+            count = sum(_is_only_a_status(shown.get(column, "")) for shown in rows)
+            if count and 2 * count >= len(rows) and (not title or self._mostly_agrees(column)):
+                return column
+        return None
+
+    def _mostly_agrees(self, column: int) -> bool:
+        """A column of another name, such as Implementation, may use the same words for something else."""
+        pairs = [(entry.record, shown.get(column, "")) for entry, shown in self._texts()]
+        agreeing = [record for record, cell in pairs if record and self._agrees(cell, record.metadata.status)]
+        return 5 * len(agreeing) >= 4 * len(pairs)
+
+    def _agrees(self, cell: str, status: str) -> bool:
+        word = statuses.meaning(statuses.word_of(cell))
+        if word == "active" and word not in self._used:  # an index's own word for what is in force
+            word = "accepted"
+        return word == statuses.meaning(status)
+
+    def _reason_to_leave(self, cell: str, record: Record) -> str:
+        word = statuses.word_of(cell)
+        if not _is_only_a_status(cell):
+            return "the row says more than a status"
+        if not statuses.is_known(record.metadata.status):
+            return "that may not be a status"
+        if any(statuses.meaning(word) in statuses.named_in(said) for said in self._said_in(record)):
+            return "the record has both words"
+        return ""
+
+    def _in_place_of(self, cell: str, record: Record) -> str:
+        """Emphasis stays. A symbol goes, since it stood for the old status."""
+        spelled, span = self.spelled(record), statuses.word_span(cell)
+        if span and cell.isascii() and spelled.isalpha():
+            return cell[: span[0]] + spelled + cell[span[1] :]
+        return spelled
+
+    def _whole_line(self, record: Record) -> str:
+        """`Superseded by` and its link, if the listing has such rows, and the link also works from here."""
+        has_links = any(self._references.within(cell) for _, cell in self._cells)
+        if not has_links or posixpath.dirname(record.path) != posixpath.dirname(self._references.path):
+            return ""
+        said = self._said_in(record)[0]
+        is_one_line = "|" not in said and said.count("(") == said.count(")")
+        is_superseded = statuses.meaning(record.metadata.status) == "superseded"
+        return said if is_superseded and is_one_line and linking.links(said, self._references.path) else ""
+
+    def _said_in(self, record: Record) -> list[str]:
+        """Everything that the record says of its status, the line that gives it first."""
+        text, markup = self._inventory.snapshot.text(record.path), markups.of(record.path)
+        head = metadata.fields_of(text, markup)
+        lines = [text[start:end] for start, end in statuses.spans(text, markup, head.body)]
+        return [*filter(None, (*map(head.text, statuses.KEYS), *lines)), markup.section(text, *statuses.KEYS)]
+
+    @cached_property
+    def _titles(self) -> list[str]:
+        return self._listing.block.titles
+
+    @cached_property
+    def _used(self) -> set[str]:
+        return {statuses.meaning(record.metadata.status) for record in self._inventory.records}
+
+
+def _is_only_a_status(cell: str) -> bool:
+    word = statuses.word_of(cell)
+    return statuses.is_known(word) and words(cell) == words(word)
+
+
+def _refilled(text: str, span: Span, content: str) -> str:
+    """A cell that was padded to its column's width keeps that width, if the content fits."""
+    cell = text[slice(*span)]
+    lead, padding = cell[: len(cell) - len(cell.lstrip())][:1], cell[len(cell.rstrip()) :]
+    filled = lead + content + padding[:1]
+    return text[: span[0]] + (filled.ljust(len(cell)) if len(padding) > 1 else filled) + text[span[1] :]

@@ -1,0 +1,28 @@
+"""examples:
+  floodmark index                      mend the table or list in the folder's README or index
+  floodmark index --start              write one, if there is none
+  floodmark index --file README.md     the index is somewhere else
+
+Run it after a merge that conflicts in the index, too.
+exit codes: 0 done, 1 something wrong was left for you (or, with --check, there is work)
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from floodmark.cli import options
+from floodmark.cli.context import Context
+from floodmark.indexes.keeping import index
+from floodmark.render import indexing as view
+from floodmark.render.reply import Reply
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("--file", default="", metavar="PATH", help="the index, from the root (default: the config's)")
+    parser.add_argument("--start", action="store_true", help="if there is no index, write one between markers")
+    parser.add_argument("--check", action="store_true", help="write nothing, and exit 1 if there is work")
+    options.dry_run(parser)
+
+
+def run(args: Namespace, context: Context) -> Reply:
+    done = index(context.project, file=args.file, start=args.start, dry_run=args.dry_run or args.check)
+    return view.reply(done, dry_run=args.dry_run, check=args.check)
