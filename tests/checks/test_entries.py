@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from checks.pasting import commit_on
+from checks.pasting import commit_on, fixes, paste
 from floodmark.checks import catalogue
 from helpers import CHECKOUT, COMMAND, posix_only, proposal
 
@@ -33,7 +33,7 @@ def test_collisions_come_first_and_one_fix_is_one_entry(busy):
 
 
 def test_a_collision_is_shown_and_counted_once_but_json_keeps_both_findings(busy):
-    assert busy.run("doctor").out == "15 records in proposals: 13 errors, 1 warning\n"
+    assert busy.run("doctor").out == "15 records in proposals: 13 errors, 1 warning, 12 fixable with --fix\n"
     assert [rule for rule, number in busy.findings() if number == 30] == ["branch-collision", "duplicate-number"]
 
 
@@ -61,3 +61,13 @@ def test_a_terminal_gets_colour_unless_it_asks_for_none(adrs, no_color, is_colou
 @pytest.mark.parametrize("name", catalogue.RULES)
 def test_the_manual_has_a_row_for_each_rule(name):
     assert f"| `{name}` | {catalogue.RULES[name].severity}" in (CHECKOUT / "docs/rules.md").read_text(encoding="utf-8")
+
+
+@posix_only
+def test_a_command_with_a_word_to_replace_is_marked_and_does_not_run(busy):
+    fix = fixes(busy)[-1]
+    assert fix.endswith(" --set title=<TEXT>")
+    assert busy.run("doctor").err.endswith("first replace <TEXT>\n")
+    before = busy.snapshot()
+    assert paste(busy, fix).code != 0
+    assert busy.snapshot() == before

@@ -11,7 +11,7 @@ def test_the_incident_names_each_file_the_reason_and_the_fix(repo):
     repo.write({f"proposals/{A}.md": proposal(A), f"proposals/{B}.md": proposal(B, id="PROP-022")})
     done = repo.run("doctor")
     assert done.code == 1
-    assert done.out == "2 records in proposals: 2 errors\n"
+    assert done.out == "2 records in proposals: 2 errors, 1 fixable with --fix\n"
     assert done.err.splitlines() == [
         "error [duplicate-number] 2 records share the number PROP-022",
         f"  proposals/{A}.md:1: keeps the number, on main",

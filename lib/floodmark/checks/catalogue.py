@@ -1,12 +1,12 @@
 """Every rule by name, and what the config says about them."""
 
 from floodmark import config
-from floodmark.checks import branch_rules, citation_rules, project_rules, record_rules
+from floodmark.checks import branch_rules, citation_rules, dangling, project_rules, record_rules
 from floodmark.checks.findings import Finding, accepts
 from floodmark.errors import UsageError
 from floodmark.project import Project
 
-_TABLES = (record_rules, branch_rules, citation_rules, project_rules)
+_TABLES = (record_rules, branch_rules, citation_rules, dangling, project_rules)
 RULES = {rule.name: rule for table in _TABLES for rule in table.RULES}
 
 
@@ -17,6 +17,10 @@ def check_names(project: Project) -> None:
             found = config.find(project.root)
             file = found[0] if found else config.FILENAME
             raise UsageError(f"{file}: unknown rule '{name}'", config.suggestion(name, RULES))
+
+
+def fails(finding: Finding, strict: bool) -> bool:
+    return RULES[finding.rule].decides and (strict or finding.severity == "error")
 
 
 def apply_config(project: Project, findings: list[Finding]) -> tuple[list[Finding], int]:

@@ -27,7 +27,14 @@ class Outcome(NamedTuple):
 
 
 def doctor(
-    project: Project, *, base: str | None, strict: bool, all_refs: bool, new_only: bool, remotes: RemoteOptions
+    project: Project,
+    *,
+    base: str | None,
+    strict: bool,
+    all_refs: bool,
+    new_only: bool,
+    remotes: RemoteOptions,
+    citations: bool = False,
 ) -> Outcome:
     """Only what is new fails a branch. Every fault fails the default branch, unless `new_only` is asked for."""
     repo = _repository(project)
@@ -38,7 +45,14 @@ def doctor(
     base = _base(project, repo, job, base)
     new_only = new_only or not _is_on_the_mainline(repo, job, base)
     verdict = run.doctor(
-        project, base=base, strict=strict, all_refs=all_refs, new_only=new_only, require_base=False, remotes=remotes
+        project,
+        base=base,
+        strict=strict,
+        all_refs=all_refs,
+        new_only=new_only,
+        citations=citations,
+        require_base=False,
+        remotes=remotes,
     )
     blind = _as_errors([*blind, *_blind_spots(repo, job, base, verdict)])
     seen = [finding for finding in verdict.findings if finding.rule != _INCOMPLETE.name]

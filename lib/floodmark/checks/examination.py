@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from floodmark.checks import branch_rules, citation_rules, record_rules
+from floodmark.checks import branch_rules, citation_rules, dangling, record_rules
 from floodmark.checks.branch_rules import Comparison
 from floodmark.checks.findings import Finding
 from floodmark.checks.precedence import InOneTree
-from floodmark.checks.record_rules import Tree
 from floodmark.checks.rule import Rule
+from floodmark.checks.tree import Tree
 from floodmark.errors import GitError
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.collisions import Rivalry
@@ -56,7 +56,24 @@ def faults_in(part: Examined, snapshot: Snapshot, every: list[Series]) -> list[F
     project = part.survey.project
     inventory = store.load(project, part.inventory.series, snapshot)
     order = InOneTree(part.survey, None, inventory)
-    return _apply(record_rules.RULES, Tree(project, inventory, every, order.holders, lambda path: ""))
+    found = _apply(record_rules.RULES, Tree(project, inventory, every, order.holders, lambda path: ""))
+    if citing := {finding.paths[0] for finding in part.findings if finding.rule == dangling.RULE.name}:
+        found += dangling.RULE.check(dangling.RULE, dangling.Search(part.survey, inventory, snapshot.texts(citing)))
+    return found
+
+
+def with_dangling_citations(project: Project, examined: list[Examined]) -> list[Examined]:
+    """A citation is reported once: as a broken link if it is one, and for the first series that it could mean."""
+    texts = dangling.searched_texts(project)
+    links = [finding for part in examined for finding in part.findings if finding.rule == "broken-link"]
+    reported = {(link.paths[0], dangling.number_in(link.subject)) for link in links}
+    completed = []
+    for part in examined:
+        found = dangling.RULE.check(dangling.RULE, dangling.Search(part.survey, part.inventory, texts))
+        new = [finding for finding in found if (finding.paths[0], finding.number) not in reported]
+        reported.update((finding.paths[0], finding.number) for finding in new)
+        completed.append(part._replace(findings=part.findings + new))
+    return completed
 
 
 def _examined(comparison: Comparison, every: list[Series]) -> Examined:

@@ -1,7 +1,6 @@
 """Which line of a record a finding is about. Lines count from 1, and None means that it was not found."""
 
 import re
-from urllib.parse import quote
 
 from floodmark.records import frontmatter, markups
 
@@ -19,18 +18,6 @@ def of_field(path: str, text: str, key: str) -> int | None:
 def of_title(path: str, text: str) -> int | None:
     span = markups.of(path).title_span(text, frontmatter.read(text).body)
     return _at(text, span[0]) if span else None
-
-
-def of_link(path: str, text: str, target: str) -> int | None:
-    """The first line that links to the target. An earlier one may only mention it, or show it in code."""
-    markup = markups.of(path)
-    spellings = (target, quote(target))
-    for mention in re.finditer("|".join(map(re.escape, spellings)), text):
-        end_of_line = text.find("\n", mention.end())
-        so_far = text if end_of_line < 0 else text[:end_of_line]
-        if any(so_far.startswith(spellings, start) for start, _ in markup.link_spans(so_far)):
-            return _at(text, mention.start())
-    return None
 
 
 def named_in(detail: str) -> int:

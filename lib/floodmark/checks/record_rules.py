@@ -1,43 +1,23 @@
 """The rules that one tree can answer: one function and one row each."""
 
-import posixpath
 import re
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
 
-from floodmark.checks import lines
-from floodmark.checks.findings import Finding, Holder, command
+from floodmark.checks import canonical, lines, link_rules, mends
+from floodmark.checks.findings import Blank, Finding, Holder, advice, command
 from floodmark.checks.rule import Rule
-from floodmark.project import Project
-from floodmark.records import layouts, markups, names
+from floodmark.checks.tree import Tree
+from floodmark.errors import RefusalError
+from floodmark.records import frontmatter, layouts, markups, names
 from floodmark.records.names import LEGACY_ID, MAX_DIGITS, PROPOSAL_ID, Key
-from floodmark.records.series import Series
-from floodmark.records.slugs import slugify
-from floodmark.records.store import Inventory, Record
+from floodmark.records.store import Record
 
 _PROPOSAL_FORM = "PROP-NNN-slug-HHMMSS"
-_PROPOSAL_SUFFIX = ".md"  # in lower case, or the tools that read proposals pass them over
+_PROPOSAL_FILE = _PROPOSAL_FORM + canonical.SUFFIX
 _SHORT_ID = re.compile(r"PROP-[0-9]+", re.IGNORECASE)
 _UNNUMBERED_PROPOSAL = re.compile(r"PROP-(?!.*(?:template|NNN|XXX))", re.IGNORECASE)
-
-
-class Tree(NamedTuple):
-    """What these rules look at."""
-
-    project: Project
-    inventory: Inventory
-    every_series: list[Series]
-    """A record may link into another series."""
-    holders: Callable[[list[Record]], tuple[Holder, ...]]
-    """The claimants of one number, from the one that keeps it to the last that came."""
-    text: Callable[[str], str]
-    """A file's text, in which to find a finding's line."""
-
-    def readable(self) -> Iterator[Record]:
-        return (record for record in self.inventory.records if record.metadata.fault != "unreadable")
-
-    def line_of_field(self, record: Record, key: str) -> int | None:
-        return lines.of_field(record.path, self.text(record.path), key)
 
 
 def has_right_id(record: Record) -> bool:
@@ -86,37 +66,71 @@ def id_mismatch(rule: Rule, tree: Tree) -> Iterator[Finding]:
         written = record.metadata.id
         if has_right_id(record) or (record.metadata.fault and not written):
             continue
-        message, fix = _wrong_id(tree.project, record)
-        yield rule.about(record, message, fix, written, tree.line_of_field(record, "id"))
+        is_fixable = _can_set_its_id(tree, record)
+        message, fix = _wrong_id(tree, record, is_fixable)
+        yield rule.about(record, message, fix, written, tree.line_of_field(record, "id"))._replace(fixable=is_fixable)
 
 
-def _wrong_id(project: Project, record: Record) -> tuple[str, str]:
+def _can_set_its_id(tree: Tree, record: Record) -> bool:
+    return _has_a_short_id(record) and tree.can_edit(record.path, partial(mends.with_right_id, record))
+
+
+def _has_a_short_id(record: Record) -> bool:
+    """Or none, or any other that names its own number."""
+    written = record.metadata.id
+    return record.series.scheme.id_is_stem and (not written or names.id_key(written) == record.name.key)
+
+
+def _wrong_id(tree: Tree, record: Record, is_fixable: bool) -> tuple[str, str]:
     """What is wrong with a record's id, and the fix."""
     written, wanted = record.metadata.id, _wanted_id(record)
-    key = names.id_key(written)
-    if record.series.scheme.id_is_stem and (not written or key == record.name.key):
+    if _has_a_short_id(record):
         reason = f"its id is '{written}'" if written else "it has no id"
-        return f"{reason}, but must be the filename's {wanted}", command(project, "migrate")
+        message = f"{reason}, but must be the filename's {wanted}"
+        if is_fixable:
+            return message, command(tree.project, "migrate")
+        return message, _full_migration(tree, record) or f"set its id to {wanted} by hand"
     fix = f"set its id to {wanted}, if the filename is the one that is right"
-    if key:
+    if names.id_key(written):
         return f"its id '{written}' names another number", fix
     return f"its id '{written}' names no number", fix
 
 
+def _full_migration(tree: Tree, record: Record, prose: str = "mend it, and every other proposal, with") -> str:
+    """The advice to run `migrate --rename`, if that would mend this record. Otherwise nothing."""
+    if not (record.series.scheme.id_is_stem and tree.text(record.path)):
+        return ""
+    try:
+        canonical.rehearse(tree.project, record)
+    except RefusalError:
+        return ""
+    return advice(prose, command(tree.project, "migrate", "--rename"))
+
+
 def id_format(rule: Rule, tree: Tree) -> Iterator[Finding]:
-    form = _PROPOSAL_FORM + _PROPOSAL_SUFFIX
     for record in tree.readable():
         name, written = record.name, record.metadata.id
-        if name.suffix != _PROPOSAL_SUFFIX or not _is_well_formed(name.stem):
-            proper = f"PROP-{name.number:03}-{slugify(name.slug)}-{_time_of(record)}{_PROPOSAL_SUFFIX}"
-            fix = f"rename it to {proper}, then run: {command(tree.project, 'migrate')}"
-            yield rule.about(record, f"its name is not of the form {form}", fix)
+        if name.suffix != canonical.SUFFIX or not _is_well_formed(name.stem):
+            yield rule.about(record, f"its name is not of the form {_PROPOSAL_FILE}", _renaming(tree, record))
         elif written not in ("", name.stem) and not _is_well_formed(written) and not _SHORT_ID.fullmatch(written):
             message = f"its id '{written}' is not of the form {_PROPOSAL_FORM}"
-            yield rule.about(record, message, f"set its id to {name.stem}", written, tree.line_of_field(record, "id"))
+            line = tree.line_of_field(record, "id")
+            finding = rule.about(record, message, f"set its id to {name.stem}", written, line)
+            yield finding._replace(fixable=_can_set_its_id(tree, record))
     for path in filter(_lacks_its_number, tree.inventory.others):
-        fix = f"get it a number with: {command(tree.project, 'allocate', 'SLUG', '--reserve')}"
-        yield rule.finding(None, [path], f"its name has no number, unlike {form}", fix)
+        fix = advice("get it a number with", command(tree.project, "allocate", Blank("SLUG"), "--reserve"))
+        yield rule.finding(None, [path], f"its name has no number, unlike {_PROPOSAL_FILE}", fix)
+
+
+def _renaming(tree: Tree, record: Record) -> str:
+    if record.name.sub or record.name.too_long:
+        return advice("give it a plain number with", command(tree.project, "renumber", record.path))
+    try:
+        proper = canonical.name_for(record).filename
+    except RefusalError:
+        return f"make it one Markdown file, named {_PROPOSAL_FILE}"
+    migration = _full_migration(tree, record, f"rename it to {proper}, with what cites it")
+    return migration or f"rename it to {proper}, and set its id to match"
 
 
 def bad_frontmatter(rule: Rule, tree: Tree) -> Iterator[Finding]:
@@ -129,10 +143,10 @@ def bad_frontmatter(rule: Rule, tree: Tree) -> Iterator[Finding]:
             fix = "mend the frontmatter by hand"
             if "mapping values" in detail:
                 fix += "; a value that holds ': ' needs quotes"
-            yield rule.about(record, detail, fix, line=lines.named_in(detail))
+            yield rule.about(record, detail, _full_migration(tree, record) or fix, line=lines.named_in(detail))
         elif fault == "absent" and is_required:
             fix = f"add `id: {record.id}`, a title and a status between two --- lines at its top"
-            yield rule.about(record, detail, fix, "absent", line=1)
+            yield rule.about(record, detail, _full_migration(tree, record) or fix, "absent", line=1)
 
 
 def unreadable(rule: Rule, tree: Tree) -> Iterator[Finding]:
@@ -157,12 +171,13 @@ def unread_entry(rule: Rule, tree: Tree) -> Iterator[Finding]:
 
 
 def legacy_name(rule: Rule, tree: Tree) -> Iterator[Finding]:
-    fix = f'nothing breaks; rename it to {_PROPOSAL_FORM}{_PROPOSAL_SUFFIX}, or set disable = ["{rule.name}"]'
+    ways_out = f'nothing breaks; set disable = ["{rule.name}"], or rename it to {_PROPOSAL_FILE}'
     for record in tree.readable():
         name = record.name
         if len(name.tail) > len("-HHMMSSa"):  # nearly every name, and quicker to tell than by the pattern
             continue
-        if LEGACY_ID.fullmatch(name.stem) and name.suffix == _PROPOSAL_SUFFIX and has_right_id(record):
+        if LEGACY_ID.fullmatch(name.stem) and name.suffix == canonical.SUFFIX and has_right_id(record):
+            fix = _full_migration(tree, record, f"{ways_out} with") or ways_out
             yield rule.about(record, "its name is in an old form, with no slug", fix)
 
 
@@ -171,12 +186,17 @@ def heading_mismatch(rule: Rule, tree: Tree) -> Iterator[Finding]:
     if not suspects:
         return
     labels = ("", *tree.inventory.labels())
+    shared = duplicates(tree.inventory.records)
     for record in suspects:
         if record.metadata.heading_label in labels:
             said = record.metadata.heading_id
             fix = f"change the heading's number to {record.name.digits}{record.name.sub}"
             line = lines.of_title(record.path, tree.text(record.path))
-            yield rule.about(record, f"its heading names the number {said}", fix, said, line)
+            finding = rule.about(record, f"its heading names the number {said}", fix, said, line)
+            if record.name.key in shared or names.id_key(record.metadata.id) == names.id_key(said):
+                yield finding._replace(fix=f"{fix}, if the filename is the one that is right")
+            else:
+                yield finding._replace(fixable=tree.can_edit(record.path, partial(mends.with_right_heading, record)))
 
 
 def _heading_names_another_number(record: Record) -> bool:
@@ -187,47 +207,30 @@ def _heading_names_another_number(record: Record) -> bool:
 
 
 def bad_field(rule: Rule, tree: Tree) -> Iterator[Finding]:
-    statuses = tree.inventory.series.scheme.statuses
-    for record in tree.inventory.records:
-        metadata = record.metadata
-        if metadata.fault:
-            continue
-        faults = [(key, f"its {key} is not an ISO 8601 date", "DATE") for key in metadata.bad_date_lines.splitlines()]
-        if not metadata.has_title:
-            faults.append(("title", "it has no title", "TEXT"))
-        if metadata.status not in statuses:
-            faults.append(("status", f"its status '{metadata.status}' is not one of {', '.join(statuses)}", "STATUS"))
+    faulty = [(record, faults) for record in tree.inventory.records if (faults := _bad_fields(record))]
+    if not faulty:
+        return
+    at_number = Counter(record.name.key for record in tree.inventory.records)
+    for record, faults in faulty:
+        named = record.id if at_number[record.name.key] == 1 else record.path
         for key, message, value in faults:
-            fix = command(tree.project, "patch", record.id, "--set", f"{key}={value}")
+            fix = f"set its {key} by hand"
+            if tree.can_edit(record.path, partial(frontmatter.set_fields, changes={key: value})):
+                fix = command(tree.project, "patch", named, "--set", Blank(value, before=f"{key}="))
             yield rule.about(record, message, fix, key, tree.line_of_field(record, key))
 
 
-def broken_link(rule: Rule, tree: Tree) -> Iterator[Finding]:
-    broken = list(_broken_links(tree))
-    if not broken:
-        return
-    by_slug = {record.name.slug: record.path for record in tree.inventory.records if record.name.slug}
-    for record, target, path in broken:
-        name = layouts.name_of(path)
-        fix = "correct the link, or remove it"
-        if name and name.slug in by_slug:
-            fix = f"point the link at {by_slug[name.slug]}"
-        line = lines.of_link(record.path, tree.text(record.path), target)
-        yield rule.about(record, f"it links to {target}, which does not exist", fix, target, line)
-
-
-def _broken_links(tree: Tree) -> Iterator[tuple[Record, str, str]]:
-    """Each record with a link to a record that does not exist, the link as written, and the path that it leads to."""
-    inventory = tree.inventory
-    for record in inventory.records:
-        if not record.metadata.link_lines:
-            continue
-        for target in record.metadata.link_lines.split("\n"):
-            path = posixpath.normpath(posixpath.join(record.path, "..", target)).lstrip("/")
-            if path in inventory.held:
-                continue
-            if any(series.covers(path) for series in tree.every_series) and not inventory.snapshot.exists(path):
-                yield record, target, path
+def _bad_fields(record: Record) -> list[tuple[str, str, str]]:
+    """Each one's key, what is wrong with it, and what it takes."""
+    metadata, statuses = record.metadata, record.series.scheme.statuses
+    if metadata.fault:
+        return []
+    faults = [(key, f"its {key} is not an ISO 8601 date", "DATE") for key in metadata.bad_date_lines.splitlines()]
+    if not metadata.has_title:
+        faults.append(("title", "it has no title", "TEXT"))
+    if metadata.status not in statuses:
+        faults.append(("status", f"its status '{metadata.status}' is not one of {', '.join(statuses)}", "STATUS"))
+    return faults
 
 
 def _is_well_formed(record_id: str) -> bool:
@@ -242,12 +245,6 @@ def _wanted_id(record: Record) -> str:
     return record.id if record.series.scheme.id_is_stem else record.name.short_id
 
 
-def _time_of(record: Record) -> str:
-    in_name = re.search(r"-([0-9]{6}[a-z]?)$", record.name.tail)
-    found = in_name or re.search(r"T(\d\d:\d\d:\d\d)", record.metadata.created)
-    return found[1].replace(":", "") if found else "000000"
-
-
 RULES = (
     Rule("duplicate-number", "error", "two records share a number, by filename or by id", duplicate_number),
     Rule("id-mismatch", "error", "a record's id does not agree with its name", id_mismatch),
@@ -260,5 +257,5 @@ RULES = (
     Rule("legacy-name", "warning", "a proposal's name is in an old form, with no slug", legacy_name),
     Rule("heading-mismatch", "warning", "the heading names another number", heading_mismatch),
     Rule("bad-field", "warning", "a proposal has no title, an unknown status or an unreadable date", bad_field),
-    Rule("broken-link", "warning", "a link leads to a record that does not exist", broken_link),
+    Rule("broken-link", "warning", "a link leads to a record that does not exist", link_rules.broken_link),
 )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from floodmark.checks import catalogue, entries, project_rules
+from floodmark.checks import catalogue, entries, examination, project_rules
 from floodmark.checks.baseline import Baseline
 from floodmark.checks.examination import Examined as Examined
 from floodmark.checks.examination import examine as examine
@@ -52,32 +52,27 @@ def doctor(
     all_refs: bool = False,
     new_only: bool = False,
     staged: bool = False,
+    citations: bool = False,
     require_base: bool = True,
     remotes: RemoteOptions | None = None,
 ) -> Verdict:
     """Apply every rule to every series. Nothing of the user's changes, and only `remotes` makes it fetch."""
     catalogue.check_names(project)
-    snapshot, chosen = _what_to_examine(project, staged)
+    snapshot, chosen = _what_to_examine(project, staged, citations)
     fetched = _fetch(project, remotes, staged) if remotes else {}
     examined = [
         examine(project, one, snapshot, chosen, base=base, all_refs=all_refs, fetched=fetched) for one in chosen
     ]
+    if citations:
+        examined = examination.with_dangling_citations(project, examined)
     if remotes and not staged:
         _mention_upstream(project, remotes, examined)
     if require_base:
         _require_base(project, examined, base, is_commit_hook=staged and new_only)
-    standing, accepted = catalogue.apply_config(project, _all_findings(project, examined))
-    verdict = Verdict(
-        ok=True,
-        records=sum(len(part.inventory.records) for part in examined),
-        findings=sorted(entries.with_stale_copies_first(standing), key=_order),
-        accepted=accepted,
-        preexisting=0,
-        examined=examined,
-    )
+    verdict = _verdict_on(project, examined)
     if new_only:
         verdict = _only_the_new(verdict, staged)
-    return verdict._replace(ok=not any(_fails(finding, strict) for finding in verdict.findings))
+    return verdict._replace(ok=not any(catalogue.fails(finding, strict) for finding in verdict.findings))
 
 
 def later_claimants(verdict: Verdict) -> list[Record]:
@@ -88,10 +83,12 @@ def later_claimants(verdict: Verdict) -> list[Record]:
     return [here[holder.path] for holder in holders if holder.moves and holder.path in here]
 
 
-def _what_to_examine(project: Project, staged: bool) -> tuple[Snapshot, list[Series]]:
+def _what_to_examine(project: Project, staged: bool, citations: bool) -> tuple[Snapshot, list[Series]]:
     if not staged:
         disk = OnDisk(project)
         return disk, series.selected(project, disk)
+    if citations:
+        raise UsageError("--citations reads the files on disk, so it does not go with --staged")
     if project.repo is None:
         raise UsageError(f"--staged needs a git repository, and {project.root} is not in one")
     index = InGit(project, project.repo)
@@ -140,6 +137,18 @@ def _refuse_if_unread(part: Examined, wanted: str) -> None:
         raise UsageError(f"the base '{wanted}' was not read: {reason}", "mend that, then run this again")
 
 
+def _verdict_on(project: Project, examined: list[Examined]) -> Verdict:
+    standing, accepted = catalogue.apply_config(project, _all_findings(project, examined))
+    return Verdict(
+        ok=True,
+        records=sum(len(part.inventory.records) for part in examined),
+        findings=sorted(entries.with_stale_copies_first(standing), key=_order),
+        accepted=accepted,
+        preexisting=0,
+        examined=examined,
+    )
+
+
 def _all_findings(project: Project, examined: list[Examined]) -> list[Finding]:
     found = [finding for part in examined for finding in part.findings]
     for rule in project_rules.RULES:
@@ -161,10 +170,6 @@ def _only_the_new(verdict: Verdict, staged: bool) -> Verdict:
 def _less(findings: list[Finding], others: list[Finding]) -> list[Finding]:
     unwanted = set(others)
     return [finding for finding in findings if finding not in unwanted]
-
-
-def _fails(finding: Finding, strict: bool) -> bool:
-    return catalogue.RULES[finding.rule].decides and (strict or finding.severity == "error")
 
 
 def _order(finding: Finding) -> tuple[str, int, str, tuple[str, ...], str]:

@@ -1,11 +1,14 @@
 """migrate: short or missing proposal ids become canonical, and no other byte changes."""
 
+from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
+from floodmark.checks import mends
 from floodmark.checks.record_rules import has_right_id
 from floodmark.errors import RefusalError, describe
 from floodmark.project import Project
-from floodmark.records import frontmatter, names, store
+from floodmark.records import store
 from floodmark.records.store import Edit, Inventory, Record
 from floodmark.support import files, progress
 
@@ -19,11 +22,18 @@ class Migration(NamedTuple):
     edits: list[Edit]
     """What was rewritten; in a dry run, what would be."""
     skipped: list[Skipped]
+    moves: Mapping[str, str] = {}
+    """With `rename`, each old path and its new one. Edits name their files by the old."""
 
 
-def migrate(project: Project, *, dry_run: bool = False) -> Migration:
-    """Rewrite each proposal's id to its filename's. What cannot be done safely is left, and listed."""
-    inventories = [inventory for inventory in store.load_all(project) if inventory.series.scheme.id_is_stem]
+def migrate(project: Project, *, dry_run: bool = False, rename: bool = False) -> Migration:
+    """Rewrite each proposal's id to its filename's. What cannot be done safely is left, and listed.
+
+    With `rename`, also give each its canonical name, with what cites it, and valid frontmatter.
+    """
+    if rename:
+        return _in_full(project, dry_run)
+    inventories = _proposal_series(project)
     records = [record for inventory in inventories for record in inventory.records]
     due = [record for record in records if record.metadata.fault or not has_right_id(record)]
     if dry_run or not due:
@@ -31,6 +41,20 @@ def migrate(project: Project, *, dry_run: bool = False) -> Migration:
     with store.editing(project):
         _sweep(project, inventories)
         return _rewrite(project, due, dry_run=False)
+
+
+def _in_full(project: Project, dry_run: bool) -> Migration:
+    from floodmark.repair import renaming
+
+    with store.editing(project, dry_run=dry_run):
+        if not dry_run:
+            renaming.finish_an_interrupted_one(project)
+        changes, left = renaming.carry_out(project, _proposal_series(project), dry_run=dry_run)
+    return Migration(list(changes.edits), [Skipped(*pair) for pair in left.items()], changes.moves)
+
+
+def _proposal_series(project: Project) -> list[Inventory]:
+    return [inventory for inventory in store.load_all(project) if inventory.series.scheme.id_is_stem]
 
 
 def _sweep(project: Project, inventories: list[Inventory]) -> None:
@@ -60,11 +84,4 @@ def _plan(project: Project, record: Record) -> Edit | None:
     if has_right_id(record):
         return None
 
-    def change(text: str) -> str:
-        written = frontmatter.read(text).fields.get("id")  # as it is now, under the lock
-        key = names.id_key(written) if isinstance(written, str) else None
-        if written and str(written).strip() and key != record.name.key:
-            raise RefusalError(f"its id '{record.metadata.id}' names {'another' if key else 'no'} number")
-        return frontmatter.set_fields(text, {"id": record.id})
-
-    return store.plan_edit(project, record.path, change)
+    return store.plan_edit(project, record.path, partial(mends.with_right_id, record))

@@ -1,0 +1,122 @@
+"""What `migrate --rename` makes of one proposal: its name, and sound frontmatter. What it cannot mend is a refusal."""
+
+import re
+from functools import partial
+
+from floodmark.checks import mends
+from floodmark.errors import RefusalError
+from floodmark.project import Project
+from floodmark.records import frontmatter, markups, metadata, names, store
+from floodmark.records.frontmatter import Settable
+from floodmark.records.names import PROPOSAL_ID, Name
+from floodmark.records.slugs import slugify
+from floodmark.records.store import Record
+from floodmark.support import clock
+from floodmark.support.encoding import newline_of
+
+SUFFIX = ".md"
+"""In lower case, or the tools that read proposals pass them over."""
+
+_TEXT_FIELDS = ("source", "session", "category", "self_eval_key", "accepted_in_session", "success_signal")
+_LIST_FIELDS = ("tags", "related_sessions")
+_TIME_IN_A_NAME = re.compile(r"(?:^|[-_. ])([0-9]{6}[a-z]?)$", re.IGNORECASE)
+_TIME_IN_A_STAMP = re.compile(r"[T ](\d\d):(\d\d)(?::(\d\d))?")
+# A top-level line with `: ` or a last `:` in its value, which does not go on in the next line.
+_WITH_A_COLON = re.compile(r"^(\w[\w-]*+:[ \t]++)(?=.*:\s)(.*\S)(?=[ \t\r]*+\n(?![ \t]++[^\s#]))", re.MULTILINE)
+
+
+def has_canonical_name(record: Record) -> bool:
+    return record.name.suffix == SUFFIX and bool(PROPOSAL_ID.fullmatch(record.id))
+
+
+def name_for(record: Record) -> Name:
+    """The same number, the slug that it has or else its title's, and its time or else that of `created`."""
+    name = record.name
+    if has_canonical_name(record):
+        return name
+    if name.sub or name.too_long:
+        raise RefusalError(f"a proposal's name cannot hold the number {name.digits}{name.sub}")
+    if name.suffix.lower() != SUFFIX:
+        raise RefusalError(f"a proposal is one {SUFFIX} file, and this is not")
+    words = _TIME_IN_A_NAME.sub("", name.tail).strip("-_. ") or _title(record)
+    proper = names.parse_stem(f"PROP-{name.number:03}-{slugify(words)}-{_time_of(record)}", SUFFIX)
+    if proper is None:
+        raise RefusalError("with its slug, it would not be read as a record")
+    return proper
+
+
+def rehearse(project: Project, record: Record) -> None:
+    """Refuse whatever speaks against migrating this one record."""
+    if record.metadata.fault == "unreadable":
+        raise RefusalError(record.metadata.detail)
+    new, place = name_for(record), project.locate(record.path)
+    if new != record.name:
+        if place.is_symlink():
+            raise RefusalError("it is a symlink")
+        target = place.with_name(new.filename)
+        if target.exists() and target.samefile(place):
+            raise RefusalError(f"this file system takes {new.filename} for the same name; rename it with git mv")
+    store.plan_edit(project, record.path, partial(mended, record._replace(name=new)))
+
+
+def mended(record: Record, text: str) -> str:
+    """The text with valid frontmatter that has the record's id."""
+    fault = frontmatter.read(text).fault
+    if fault == "absent":
+        text = _with_frontmatter(record, text)
+    elif fault:
+        text = _with_values_quoted(text)
+    return mends.with_right_id(record, text)
+
+
+def _title(record: Record) -> str:
+    title = record.metadata.title
+    return title if record.metadata.has_title else title.removeprefix("Proposal:").strip()
+
+
+def _time_of(record: Record) -> str:
+    if in_name := _TIME_IN_A_NAME.search(record.name.tail):
+        return in_name[1].lower()
+    created = _TIME_IN_A_STAMP.search(record.metadata.created)
+    return "".join(created.groups("00")) if created else "000000"
+
+
+def _with_frontmatter(record: Record, text: str) -> str:
+    """It says what the `**Key:** value` lines do, which stay as they are. Nothing is made up."""
+    if markups.suffix_of(record.path).lower() != SUFFIX:
+        raise RefusalError(f"a proposal is one {SUFFIX} file, and this is not")
+    said = metadata.fields_of(text)
+    if names.id_key(said.text("id")) not in (None, record.name.key):
+        raise RefusalError(f"its id '{said.text('id')}' names another number")
+    fields = {"id": record.id, "title": said.text("title") or _title(record), "status": record.metadata.status}
+    known = {key: value for key, value in fields.items() if value} | _other_fields(record, said)
+    lines = ["---", *(f"{key}: {frontmatter.render(value)}" for key, value in known.items()), "---", text]
+    return newline_of(text).join(lines)
+
+
+def _other_fields(record: Record, said: frontmatter.Header) -> dict[str, Settable]:
+    fields: dict[str, Settable] = {key: said.text(key) for key in _TEXT_FIELDS if said.text(key)}
+    dates = {key: said.text(key) for key in metadata.DATES} | {"created": record.metadata.created}
+    fields |= {key: date for key, date in dates.items() if clock.parse(date)}
+    for key in filter(said.text, _LIST_FIELDS):
+        items = (item.strip(" \"'`") for item in said.text(key).strip("[]").split(","))
+        fields[key] = list(filter(None, items))
+    if said.text("responded"):
+        fields["responded"] = record.metadata.responded
+    return fields
+
+
+def _with_values_quoted(text: str) -> str:
+    fence = frontmatter.read(text).fence
+    if fence is None:
+        return text
+    return text[: fence.start] + _WITH_A_COLON.sub(_quoted, text[fence.start : fence.end]) + text[fence.end :]
+
+
+def _quoted(line: re.Match[str]) -> str:
+    """All the rest of the line is the value, ` #` too, as tools that read line by line have it."""
+    key, value = line.groups()
+    is_a_collection = value[0] in "[{" and not key.lower().startswith("title:")
+    if is_a_collection or not frontmatter.read(f"---\n{line[0]}\n---\n").fault:
+        return line[0]
+    return key + frontmatter.render(value, '"')

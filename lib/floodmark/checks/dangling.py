@@ -1,0 +1,90 @@
+"""Citations, anywhere in the project, of numbers that have no record. It reads every file, so it runs on request."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from floodmark.checks.findings import Finding
+from floodmark.checks.rule import Rule
+from floodmark.numbering.survey import Survey
+from floodmark.project import Project
+from floodmark.records import layouts, series
+from floodmark.records.store import Inventory
+
+if TYPE_CHECKING:
+    from floodmark.citations.grammar import Citation
+
+_URL = re.compile(r"://[^\s<>\"')\]]*$")
+_LINKED_TO_A_URL = re.compile(r"[^\[\]\n]{0,200}+\]\(<?\w+://")
+_LONGEST_URL = 500
+
+
+class Search(NamedTuple):
+    survey: Survey
+    inventory: Inventory
+    texts: Mapping[str, str]
+
+
+def searched_texts(project: Project) -> dict[str, str]:
+    """Not the files that `renumber` leaves as they are, since they may well tell of the past."""
+    from floodmark.citations import protected, texts
+
+    places = texts.places(project)
+    for path in list(places):
+        if protected.is_excluded(project, path) or protected.why_never_edited(path):
+            del places[path]
+    return {file.path: file.document.text for file in texts.documents(project, places)}
+
+
+def number_in(target: str) -> int | None:
+    name = layouts.name_of(target)
+    return name.number if name else None
+
+
+def dangling_citation(rule: Rule, search: Search) -> Iterator[Finding]:
+    """One for each file and number, at the first line that cites it."""
+    from floodmark.citations.grammar import Form, Grammar
+
+    survey, inventory, texts = search
+    grammar = Grammar(inventory.series, inventory.labels())
+    present = _numbers_cited_alike(survey.project, inventory) | survey.ignored | {0}
+    for path, text in texts.items():
+        firsts: dict[int, Citation] = {}
+        for citation in grammar.citations(text, path):
+            is_sure = citation.form in (Form.SHORT, Form.PATH)
+            if is_sure and citation.number not in present and _is_ours(citation, text, survey):
+                firsts.setdefault(citation.number, citation)
+        for number, citation in firsts.items():
+            message = f"it cites {text[citation.start : citation.end]}, which no record in {inventory.series.place} has"
+            finding = rule.finding(number, [path], message, _fix(survey, number))
+            yield finding._replace(line=text.count("\n", 0, citation.start) + 1)
+
+
+def _numbers_cited_alike(project: Project, inventory: Inventory) -> set[int]:
+    """`ADR 12` may mean any series that is called ADR."""
+    ours, snapshot = inventory.series, inventory.snapshot
+    numbers = {name.number for name in inventory.held.values()}
+    for other in series.find(project, snapshot):
+        if other != ours and not set(other.labels).isdisjoint(ours.labels):
+            numbers.update(name.number for name in other.members(other.listing(snapshot)).values())
+    return numbers
+
+
+def _is_ours(citation: Citation, text: str, survey: Survey) -> bool:
+    """A URL may be another project's. So is `RFC 7807`, far above this series' numbers."""
+    before = text[max(citation.start - _LONGEST_URL, 0) : citation.start]
+    if _URL.search(before) or _LINKED_TO_A_URL.match(text, citation.end):
+        return False
+    may_be_the_ietfs = "rfc" in survey.series.labels and text[citation.start] != "0"
+    return not (may_be_the_ietfs and citation.number > survey.mark + survey.project.config.outlier_gap)
+
+
+def _fix(survey: Survey, number: int) -> str:
+    holders = survey.holders(number)
+    return "; ".join(["correct the number, or remove the citation", *(f"it was taken by {who}" for who in holders[:1])])
+
+
+RULE = Rule("dangling-citation", "warning", "a file cites a number that no record has", dangling_citation)
+RULES = (RULE,)
