@@ -82,6 +82,12 @@ def test_a_title_cannot_break_the_table(shelf):
     )
 
 
+def test_a_title_that_repeats_its_id_is_given_it_once(shelf):
+    shelf.write({"docs/adr/0003-kilns.md": "# ADR 3 Use kilns\n", "docs/adr/0004-phase.md": "# Phase 4 begins\n"})
+    every = rows("- [ADR {n} Use {slug}](000{n}-{slug}.md)\n")
+    assert shelf.indexed("".join(every[:2])) == "".join(every) + "- [ADR 4 Phase 4 begins](0004-phase.md)\n"
+
+
 def test_records_that_are_folders(repo):
     repo.write({f"specs/00{n}-{slug}/spec.md": f"# Use {slug}\n" for n, slug in RECORDS})
     every = rows("- [Use {slug}](specs/00{n}-{slug}/)\n")

@@ -90,6 +90,8 @@ def test_accepting_and_superseding_change_nothing_else(repo, style, newline):
         ("accept", "## Status\n\n## Context", "## Status\n\nAccepted\n\n## Context"),
         ("accept", "Status: Draft\nState: Ohio", "Status: Accepted\nState: Ohio"),
         ("accept", "Status: draft\n\n## Status\n\nDraft", "Status: accepted\n\n## Status\n\nAccepted"),
+        ("accept", "Bear in mind: words.", "Status: Accepted\n\nBear in mind: words."),
+        ("accept", "Date: long\nago", "Status: Accepted\nDate: long\nago"),
         ("accept", "Words.", "Status: Accepted\n\nWords."),
     ],
 )

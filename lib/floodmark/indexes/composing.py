@@ -70,7 +70,7 @@ class Composer:
         return TOKEN.sub(lambda token: values[token[0]], pattern)
 
     def _title(self, record: Record) -> str:
-        title = record.title.replace("<!--", "")
+        title = linking.title_of(record).replace("<!--", "")
         if markups.of(self._references.path) is markups.of(".md") and not re.search(r"[\[\]]", title):
             return title
         return linking.as_label(title)

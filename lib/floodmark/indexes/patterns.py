@@ -11,7 +11,7 @@ from floodmark.indexes.listings import NUMBER_TITLES, TITLE_TITLES, Listing, wor
 from floodmark.indexes.numbers import spliced
 from floodmark.indexes.references import Reference, References
 from floodmark.indexes.status_cells import StatusCells
-from floodmark.records import markups
+from floodmark.records import linking, markups
 from floodmark.records.store import Record
 from floodmark.support.tally import commonest, of_most
 
@@ -109,7 +109,7 @@ class Learner:
         if shown and shown.key == name.key:
             is_as_named = text[slice(*shown.span)] == name.digits + name.sub
             text = spliced(text, shown.span, DIGITS if is_as_named else NUMBER)
-        for token, value in ((TITLE, record.title), (DATE, date_of(record))):
+        for token, value in ((TITLE, linking.title_of(record)), (DATE, date_of(record))):
             if value:
                 text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", token, text, count=1)
         return text

@@ -30,6 +30,8 @@ def without_excerpts(listings: list[Listing]) -> list[Listing]:
 
 def home(listings: list[Listing], record: Record) -> Listing | None:
     """None if they are grouped by something that a record does not say, such as its topic."""
+    if len(listings) == 1 and not listings[0].statuses:
+        return listings[0]
     status = statuses.meaning(record.metadata.status)
     tests: tuple[Callable[[Listing], bool], ...] = (
         lambda listing: status in listing.statuses,
@@ -52,6 +54,11 @@ def insert(listing: Listing, entry: Entry, record: Record) -> None:
         block.rows[0].gap = row.gap
     _count_on(block.rows[max(position - 2, 0) : position], row)
     block.rows.insert(position, row)
+    listing.entries.append(entry)
+
+
+def append(listing: Listing, entry: Entry) -> None:
+    listing.block.rows.append(entry.row)
     listing.entries.append(entry)
 
 

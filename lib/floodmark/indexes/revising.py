@@ -189,6 +189,7 @@ class Revision:
 
     def _add(self, missing: list[Record], groups: list[Listing], status_cells: dict[Listing, StatusCells]) -> None:
         composers: dict[Listing, Composer] = {}
+        empty = {listing for listing in groups if not listing.block.rows}
         for record in missing:
             home = placing.home(groups, record)
             if home is None:
@@ -198,8 +199,11 @@ class Revision:
                 model = _model_for(home, groups)
                 composers[home] = Composer(self._references, model, status_cells[model])
             new = composers[home].row(record)
-            row = Row(-1, new.text + self._newline.removesuffix("\n"))
-            placing.insert(home, Entry(row, record, None, record.name.key), record)
+            entry = Entry(Row(-1, new.text + self._newline.removesuffix("\n")), record, None, record.name.key)
+            if home in empty:  # the records come in order, so no place has to be looked for
+                placing.append(home, entry)
+            else:
+                placing.insert(home, entry, record)
             blanks = f"; fill in its {', '.join(new.blanks)}" if new.blanks else ""
             self.remarks.change(None, "added", record.id, f"{record.id} is missing{blanks}")
 

@@ -20,14 +20,17 @@ def with_remark(page: Page, remark: str) -> Page:
 
 
 def with_field(page: Page, frame: tuple[str, str], value: str) -> Page:
-    """Below the status line, or the last line that is written alike; or else below the title."""
+    """Beside the status or the date; or else below the title."""
     before, after = frame
-    alike = [line for line in page.lines.values() if _marks(page.text[line.start() : line.start(2)]) == _marks(before)]
-    status = [page.lines[key] for key in statuses.KEYS if key in page.lines]
-    if not (status or alike):
-        return _with_paragraph(page, _end_of_block(page, _end_of_title(page)), before + value + after)
-    end = page.line_end((status or alike)[-1].end())
-    return page.spliced(end, end, newline_of(page.text) + before + value + after)
+    newline, written = newline_of(page.text), before + value + after
+    beside = next((page.lines[key] for key in (*statuses.KEYS, "date", "created") if key in page.lines), None)
+    if beside is None:
+        return _with_paragraph(page, _end_of_block(page, _end_of_title(page)), written)
+    end = page.line_end(beside.end())
+    is_followed_by_a_field = any(line.start() == end + len(newline) for line in page.lines.values())
+    if is_followed_by_a_field or _end_of_block(page, end) <= end + len(newline):
+        return page.spliced(end, end, newline + written)
+    return page.spliced(beside.start(), beside.start(), written + newline)  # its value goes on in the next line
 
 
 def with_first_section(page: Page, title: str) -> Page:
@@ -45,10 +48,6 @@ def _with_paragraph(page: Page, before: int, paragraph: str) -> Page:
     end = page.line_end(len(written))
     is_set_apart = _BLANK_LINE.match(page.text, end + len(newline) - 1) or end == len(page.text)
     return page.spliced(end, end, newline * 2 + paragraph + ("" if is_set_apart else newline))
-
-
-def _marks(lead: str) -> str:
-    return re.sub(r"[A-Za-z\s]|(?<=\w)-", "", lead)
 
 
 def _headings(page: Page) -> list[Heading]:

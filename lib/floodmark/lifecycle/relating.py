@@ -34,7 +34,7 @@ class Other(NamedTuple):
         span = self.page.markup.title_span(self.page.text, self.page.head.body)
         label = self.page.text[slice(*span)] if span else ""
         if not heading_number(label):
-            label = f"{self.record.name.short_id}: {self.record.title}"
+            label = f"{self.record.name.short_id}: {linking.title_of(self.record)}"
         return page.markup.link(linking.as_label(label), linking.relative(page.path, self.record.path))
 
 

@@ -75,17 +75,14 @@ def _subject(project: Project, inventory: Inventory, record: Record) -> Subject:
 
 
 def _citations(project: Project, subject: Subject) -> Iterator[Citing]:
-    """One for each line."""
     finder = Finder(subject)
-    certain = [Certainty.CERTAIN]
+    certain = {Certainty.CERTAIN, Certainty.KEY}
     if not subject.others:
-        certain.append(Certainty.SHORT)
-    for path, _, _, document in texts.documents(project):
-        if path in subject.own:
+        certain.add(Certainty.SHORT)
+    for file in texts.documents(project):
+        if subject.owns(file.path):
             continue
-        lines: dict[int, bool] = {}
-        for mention in finder.mentions(document.text, path):
-            if mention.certainty is not Certainty.ANOTHER:
-                line = document.text.count("\n", 0, mention.start) + 1
-                lines[line] = lines.get(line, False) or mention.certainty in certain
-        yield from (Citing(path, line, is_certain) for line, is_certain in lines.items())
+        for line in finder.lines(file):
+            found = {mention.certainty for mention in line.mentions} - {Certainty.ANOTHER, Certainty.RIVAL}
+            if found:
+                yield Citing(file.path, line.number, bool(found & certain))

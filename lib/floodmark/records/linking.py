@@ -67,6 +67,15 @@ def as_label(words: str) -> str:
     return words.translate(str.maketrans("[]|", "()/", "`<>"))
 
 
+def title_of(record: Record) -> str:
+    """Without the record's own id, which a link's label gives already."""
+    name = record.name
+    own_id = rf"(?:[A-Z][A-Za-z-]*[ -]?0*|0+){name.number}{re.escape(name.sub)}(?:[:.]| [-–—])? +(?=\S)"
+    opening = re.match(own_id, record.title)
+    is_labelled = opening and re.split(r"[ -]?[0-9]", opening[0])[0].lower() in ("", *record.series.labels)
+    return record.title[opening.end() :] if opening and is_labelled else record.title
+
+
 def by_spelling(records: Iterable[Record]) -> dict[str, Record]:
     """Each path that leads to a record. Sites drop the suffix, or make it `.html`."""
     found = {}
