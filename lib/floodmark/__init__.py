@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from floodmark.errors import FloodmarkError as FloodmarkError
     from floodmark.errors import RefusalError as RefusalError
     from floodmark.errors import UsageError as UsageError
+    from floodmark.indexes.keeping import index as index
     from floodmark.lifecycle.decisions import act as act
     from floodmark.lifecycle.listing import list_records as list_records
     from floodmark.lifecycle.patching import patch as patch
@@ -31,6 +32,7 @@ _HOMES = {
     "act": "lifecycle.decisions",
     "allocate": "numbering.allocation",
     "doctor": "checks.run",
+    "index": "indexes.keeping",
     "list_records": "lifecycle.listing",
     "migrate": "repair.migration",
     "next_number": "numbering.next_number",
