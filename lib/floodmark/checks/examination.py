@@ -3,7 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+<<<<<<< ours
 from floodmark.checks import branch_rules, citation_rules, dangling, record_rules
+=======
+from floodmark.checks import branch_rules, citation_rules, index_rules, record_rules
+>>>>>>> theirs
 from floodmark.checks.branch_rules import Comparison
 from floodmark.checks.findings import Finding
 from floodmark.checks.precedence import InOneTree
@@ -18,6 +22,8 @@ from floodmark.records import store
 from floodmark.records.series import Series
 from floodmark.records.snapshots import OnDisk, Snapshot
 from floodmark.records.store import Inventory
+
+_TREE_RULES = (*record_rules.RULES, *index_rules.RULES)
 
 
 class Examined(NamedTuple):
@@ -56,6 +62,7 @@ def faults_in(part: Examined, snapshot: Snapshot, every: list[Series]) -> list[F
     project = part.survey.project
     inventory = store.load(project, part.inventory.series, snapshot)
     order = InOneTree(part.survey, None, inventory)
+<<<<<<< ours
     found = _apply(record_rules.RULES, Tree(project, inventory, every, order.holders, lambda path: ""))
     if citing := {finding.paths[0] for finding in part.findings if finding.rule == dangling.RULE.name}:
         found += dangling.RULE.check(dangling.RULE, dangling.Search(part.survey, inventory, snapshot.texts(citing)))
@@ -74,6 +81,9 @@ def with_dangling_citations(project: Project, examined: list[Examined]) -> list[
         reported.update((finding.paths[0], finding.number) for finding in new)
         completed.append(part._replace(findings=part.findings + new))
     return completed
+=======
+    return _apply(_TREE_RULES, Tree(project, inventory, every, order.holders, lambda path: ""))
+>>>>>>> theirs
 
 
 def _examined(comparison: Comparison, every: list[Series]) -> Examined:
@@ -82,7 +92,7 @@ def _examined(comparison: Comparison, every: list[Series]) -> Examined:
     order = InOneTree(survey, branches, inventory)
     # Lines are for an editor to jump to, so they are the disk's even when the index is judged.
     tree = Tree(survey.project, inventory, every, order.holders, OnDisk(survey.project).text)
-    findings = _apply(record_rules.RULES, tree) + _apply(branch_rules.RULES, comparison)
+    findings = _apply(_TREE_RULES, tree) + _apply(branch_rules.RULES, comparison)
     return Examined(inventory, survey, branches, findings + _about_citations(comparison))
 
 
