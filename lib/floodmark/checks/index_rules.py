@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from floodmark.checks.findings import Finding, command
-from floodmark.checks.record_rules import Tree
 from floodmark.checks.rule import Rule
+from floodmark.checks.tree import Tree
 
 
 def stale_index(rule: Rule, tree: Tree) -> Iterator[Finding]:
