@@ -1,20 +1,12 @@
 """Every rule by name, and what the config says about them."""
 
 from floodmark import config
-<<<<<<< ours
-from floodmark.checks import branch_rules, citation_rules, dangling, project_rules, record_rules
-=======
-from floodmark.checks import branch_rules, citation_rules, index_rules, project_rules, record_rules
->>>>>>> theirs
+from floodmark.checks import branch_rules, citation_rules, dangling, index_rules, project_rules, record_rules
 from floodmark.checks.findings import Finding, accepts
 from floodmark.errors import UsageError
 from floodmark.project import Project
 
-<<<<<<< ours
-_TABLES = (record_rules, branch_rules, citation_rules, dangling, project_rules)
-=======
-_TABLES = (record_rules, index_rules, branch_rules, citation_rules, project_rules)
->>>>>>> theirs
+_TABLES = (record_rules, index_rules, branch_rules, citation_rules, dangling, project_rules)
 RULES = {rule.name: rule for table in _TABLES for rule in table.RULES}
 
 

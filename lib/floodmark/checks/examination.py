@@ -3,11 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-<<<<<<< ours
-from floodmark.checks import branch_rules, citation_rules, dangling, record_rules
-=======
-from floodmark.checks import branch_rules, citation_rules, index_rules, record_rules
->>>>>>> theirs
+from floodmark.checks import branch_rules, citation_rules, dangling, index_rules, record_rules
 from floodmark.checks.branch_rules import Comparison
 from floodmark.checks.findings import Finding
 from floodmark.checks.precedence import InOneTree
@@ -62,8 +58,7 @@ def faults_in(part: Examined, snapshot: Snapshot, every: list[Series]) -> list[F
     project = part.survey.project
     inventory = store.load(project, part.inventory.series, snapshot)
     order = InOneTree(part.survey, None, inventory)
-<<<<<<< ours
-    found = _apply(record_rules.RULES, Tree(project, inventory, every, order.holders, lambda path: ""))
+    found = _apply(_TREE_RULES, Tree(project, inventory, every, order.holders, lambda path: ""))
     if citing := {finding.paths[0] for finding in part.findings if finding.rule == dangling.RULE.name}:
         found += dangling.RULE.check(dangling.RULE, dangling.Search(part.survey, inventory, snapshot.texts(citing)))
     return found
@@ -81,9 +76,6 @@ def with_dangling_citations(project: Project, examined: list[Examined]) -> list[
         reported.update((finding.paths[0], finding.number) for finding in new)
         completed.append(part._replace(findings=part.findings + new))
     return completed
-=======
-    return _apply(_TREE_RULES, Tree(project, inventory, every, order.holders, lambda path: ""))
->>>>>>> theirs
 
 
 def _examined(comparison: Comparison, every: list[Series]) -> Examined:
