@@ -13,7 +13,7 @@ FOLDERS = ("docs/adr", "docs/decisions")
 COMMON = ("allocate", "by_hand", "commit", "branch", "merge")
 RARE = ("delete", "renumber", "rebase", "drop_branch", "fetch", "worktree", "clone")
 EVERYDAY = COMMON * 2 + RARE
-UPHEAVALS = ("move", "move", "allocate_sparse", "allocate_shared", "push", "kill_and_reset", "worktree", "clone")
+UPHEAVALS = ("move", "by_hand", "allocate_sparse", "allocate_shared", "push", "kill_and_reset")
 
 
 def number_of(path):
@@ -155,10 +155,10 @@ class World:
         refs = tree.git("for-each-ref", "--format=%(refname:short)", "refs/heads", "refs/remotes")
         return self.chance.choice(refs.split())
 
-    def step(self):
+    def step(self, action=None):
         clone = self.chance.choice(self.clones[:2])
         tree = self.chance.choice(clone.trees)
-        getattr(self, self.chance.choice(self.actions))(clone, tree)
+        getattr(self, action or self.chance.choice(self.actions))(clone, tree)
         return clone, tree
 
 
@@ -178,12 +178,15 @@ def test_no_visible_number_is_issued_again_and_doctor_knows_the_duplicates(adrs,
 @posix_only
 @pytest.mark.parametrize("seed", range(20, 22))
 def test_nor_after_moves_sparse_checkouts_remote_claims_and_kills(adrs, seed):
-    world = World(adrs, seed, COMMON + UPHEAVALS)
-    for _ in range(40):
+    world = World(adrs, seed, EVERYDAY)
+    for action in ("worktree", "clone", "move"):
+        world.step(action)
+    for action in world.chance.sample(UPHEAVALS * 2, 2 * len(UPHEAVALS)):
         world.step()
-    for clone in world.clones[:2]:
+        clone, _ = world.step(action)
+        expected = max(clone.visible()) + 1
         for tree in clone.trees:
-            world.allocate(clone, tree)
+            assert tree.json("next", "--dir", folder_of(tree))["next"] == expected
 
 
 @pytest.mark.parametrize("seed", range(10, 12))
