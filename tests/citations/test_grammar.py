@@ -30,7 +30,7 @@ def test_short_citations(text, numbers):
 @pytest.mark.parametrize(
     ("text", "form", "numbers"),
     [
-        ("ADRs 10-12, ADR 0020 to 0022", Form.DOUBTFUL, [10, 12, 20, 22]),
+        ("ADRs 10-12, ADR 0020 to 0022", Form.RANGE, [10, 12, 20, 22]),
         ("ODH-ADR-7, then adr = 12", Form.DOUBTFUL, [7, 12]),
         ("test_adr_0012 ADR_13", Form.IDENTIFIER, [12, 13]),
         ("docs/adr/0012-x.md adrs/13", Form.PATH, [12, 13]),

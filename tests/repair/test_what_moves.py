@@ -78,11 +78,12 @@ def test_asset_folders_fields_keys_and_wrapped_citations_follow(repo):
         "docs/adr/img/{p}/y.png": "",
         "docs/oven.md": "---\nadr: [1, {n}]\n---\n[b](adr/{p}-b.md#{n}-b)\n",
         "a.c": "/* as in ADR\n * {n}, and ADRs 0001,\n * {p} */\n",
-        "index.json": '{{"{p}": "docs/adr/{p}-b.md", "retries": 2}}\n',
+        "index.json": '{{"{p}": "docs/adr/{p}-b.md", "retries": 2}}\n{{"adr": {n}, "at": "{p}-b.md"}}\n',
+        "notes.txt": "As {p} says (docs/adr/{p}-b.md), retry 2 times.\n",
         "index.yaml": "- id: {n}\n  weight: 2\n  path: docs/adr/{p}-b.md\n",
     }
     answer = assert_renumbered(repo, shapes, "2", "0002", "0003")
-    assert [line["path"] for line in answer["inferred"]] == ["index.json", "index.yaml"]
+    assert [line["path"] for line in answer["inferred"]] == ["index.json", "index.json", "index.yaml", "notes.txt"]
 
 
 def test_a_record_inside_a_folder_of_its_own_name(repo):

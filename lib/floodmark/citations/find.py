@@ -168,12 +168,16 @@ class _Reading:
             return Certainty.SHORT
         if form is None:
             return None
-        return keys.judge(self._text, start, end, self._our_names, self._rival_names) or Certainty.DOUBTFUL
+        return self._as_a_key(start, end, is_like_an_id=form is Form.DOUBTFUL) or Certainty.DOUBTFUL
 
     def _as_a_bare_number(self, start: int, end: int) -> Certainty | None:
-        if certainty := keys.judge(self._text, start, end, self._our_names, self._rival_names):
+        is_like_an_id = self._looks_like_our_id(start, end)
+        if certainty := self._as_a_key(start, end, is_like_an_id=is_like_an_id):
             return certainty
-        return Certainty.DOUBTFUL if self._looks_like_our_id(start, end) else None
+        return Certainty.DOUBTFUL if is_like_an_id else None
+
+    def _as_a_key(self, start: int, end: int, *, is_like_an_id: bool) -> Certainty | None:
+        return keys.judge(self._text, start, end, self._our_names, self._rival_names, is_like_an_id=is_like_an_id)
 
     def _looks_like_our_id(self, start: int, end: int) -> bool:
         """`0044` alone. `FR-0044` is another kind of thing, unless it stands in what is named after the record."""

@@ -51,7 +51,8 @@ _LONGEST_RANGE = 100
 
 class Form(Enum):
     SHORT = "`ADR 12`, one of `ADRs 11, 12`, `adr: [12]` or `supersedes: 12`"
-    DOUBTFUL = "an end of `ADRs 10-12`, `IETF RFC 12`, or a label that is an everyday word: `task 12`"
+    DOUBTFUL = "`IETF RFC 12`, `adr = 12` in code, or a label that is an everyday word: `task 12`"
+    RANGE = "an end of `ADRs 10-12`"
     IDENTIFIER = "part of a longer name: `test_adr_12`"
     PATH = "`adr/0012`, or a record's name"
 
@@ -141,8 +142,8 @@ def _after_a_label(match: re.Match[str]) -> Iterator[Citation]:
     ends_of_ranges = {end for pair in pairwise(numbers) if _is_range(*pair) for end in pair}
     for number in numbers:
         form = _form_after(match, is_padded(number[1]))
-        if form is Form.SHORT and number in ends_of_ranges:
-            form = Form.DOUBTFUL
+        if form in (Form.SHORT, Form.DOUBTFUL) and number in ends_of_ranges:
+            form = Form.RANGE
         if form:
             yield _citation(number, form)
 

@@ -70,12 +70,12 @@ class Inference:
     def rule(self, line: Cited, mention: Mention) -> Ruling:
         origin = self.origins.get(line.key)
         if origin is None or self.lineage is None:
-            return self._by_its_place(line, mention) or Ruling(Fate.LISTED, _NO_HISTORY)
+            return self.by_its_place(line, mention) or Ruling(Fate.LISTED, _NO_HISTORY)
         if origin.seen is Seen.OURS and not self._may_have_come_with_the_rival(self.lineage, line, mention, origin):
             return Ruling(Fate.FOLLOWS)
         if origin.seen is Seen.RIVAL and not self.lineage.ours.includes(origin.commit):
             return Ruling(Fate.STAYS)
-        return self._by_its_place(line, mention) or self._by_its_commit(self.lineage, line, mention, origin)
+        return self.by_its_place(line, mention) or self._by_its_commit(self.lineage, line, mention, origin)
 
     def rule_for_a_draft(self, line: Cited, mention: Mention) -> Ruling:
         """Every draft has the same placeholder, and so do templates and guides."""
@@ -109,7 +109,8 @@ class Inference:
             return False
         return was_replayed(origin.commit) or bool(self.leaning(line, mention).theirs)
 
-    def _by_its_place(self, line: Cited, mention: Mention) -> Ruling | None:
+    def by_its_place(self, line: Cited, mention: Mention) -> Ruling | None:
+        """None unless its line names one of the records, or its file is one of them."""
         nearest, beside = _nearest_name(line, mention), self.leaning(line, mention, _BESIDE)
         if nearest is Certainty.RIVAL:
             return Ruling(Fate.LISTED, "the same line names the other record")

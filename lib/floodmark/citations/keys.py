@@ -1,6 +1,7 @@
 """A bare number that stands for a record beside its path, as in a manifest or an index."""
 
 import re
+from bisect import bisect_left
 
 from floodmark.citations.grammar import is_padded
 from floodmark.citations.spelling import REACH
@@ -14,16 +15,21 @@ _ENDS_A_VALUE = re.compile(r"""["']?\s*(?:[,}<#]|$)|["']""")
 _LIST_MARKER = re.compile(r"[.)] ")
 
 
-def judge(text: str, start: int, end: int, ours: list[int], rivals: list[int]) -> Certainty | None:
-    """`ours` and `rivals` are the offsets at which the text spells out each record's name."""
+def judge(
+    text: str, start: int, end: int, ours: list[int], rivals: list[int], *, is_like_an_id: bool
+) -> Certainty | None:
+    """`ours` and `rivals` are the offsets, in order, at which the text spells out each record's name."""
     our_distance = _lines_to(text, start, ours)
     if our_distance > _LINES_IN_AN_ENTRY:
         return None
-    certainty = _by_its_shape(text, start, end, is_on_its_line=our_distance == 0)
+    is_on_its_line = our_distance == 0
+    certainty = Certainty.KEY if is_on_its_line and is_like_an_id else _by_its_shape(text, start, end, is_on_its_line)
     rival_distance = _lines_to(text, start, rivals)
-    if certainty and our_distance > 0 and rival_distance <= _LINES_IN_AN_ENTRY:
-        return Certainty.RIVAL if rival_distance == 0 else Certainty.DOUBTFUL
-    return Certainty.DOUBTFUL if certainty and rival_distance == 0 else certainty
+    if certainty is None or rival_distance > _LINES_IN_AN_ENTRY:
+        return certainty
+    if is_on_its_line:
+        return Certainty.DOUBTFUL if rival_distance == 0 else certainty
+    return Certainty.RIVAL if rival_distance == 0 else Certainty.DOUBTFUL
 
 
 def _by_its_shape(text: str, start: int, end: int, is_on_its_line: bool) -> Certainty | None:
@@ -42,5 +48,6 @@ def _by_its_shape(text: str, start: int, end: int, is_on_its_line: bool) -> Cert
 
 def _lines_to(text: str, start: int, offsets: list[int]) -> int:
     """How many lines away the nearest is."""
-    near = [sorted((start, offset)) for offset in offsets if abs(offset - start) <= 2 * REACH]
+    within_reach = offsets[bisect_left(offsets, start - 2 * REACH) : bisect_left(offsets, start + 2 * REACH)]
+    near = [sorted((start, offset)) for offset in within_reach]
     return min((text.count("\n", first, last) for first, last in near), default=_LINES_IN_AN_ENTRY + 1)

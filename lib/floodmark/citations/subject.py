@@ -40,7 +40,7 @@ class Subject(NamedTuple):
 
 class Certainty(Enum):
     CERTAIN = "it is this record"
-    KEY = "it is the key beside this record's path"
+    KEY = "it stands beside this record's path"
     SHORT = "it is whichever record had the number when the line was written"
     DOUBTFUL = "it may not be a citation at all"
     RIVAL = "it is another record with this number"

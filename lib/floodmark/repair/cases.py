@@ -100,7 +100,8 @@ class Case:
         path = line.file.path
         namesake = namesakes.as_near_as_ours(path, self.record.series.folder, self._namesakes)
         if namesake and not self.subject.owns(path):
-            return Ruling(Fate.LISTED, f"{namesake} has that number too")
+            unsure = Ruling(Fate.LISTED, f"{namesake} has that number too")
+            return self._inference.by_its_place(line, mention) or unsure
         return self._inference.rule(line, mention) if self.is_contested else Ruling(Fate.FOLLOWS)
 
     @cached_property
