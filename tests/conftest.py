@@ -11,7 +11,7 @@ def isolated(tmp_path_factory, monkeypatch):
     """No test sees the real home folder, git config or clock setting."""
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("GIT_", "XDG_", "FLOODMARK_", "CLAUDE_")):
+        if name.startswith(("GIT_", "XDG_", "FLOODMARK_", "CLAUDE_", "PRE_COMMIT")):
             monkeypatch.delenv(name)
     (home / ".gitconfig").write_text(
         "[user]\nname = tester\nemail = tester@example.invalid\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"

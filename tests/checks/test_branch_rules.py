@@ -327,3 +327,11 @@ def test_github_annotations_are_escaped(adrs):
     adrs.write({"docs/adr/0003-a,b.md": "---\nid: 100%\n---\n"})
     first = adrs.run("doctor", "--format", "github").out.splitlines()[0]
     assert first.startswith("::error file=docs/adr/0003-a%2Cb.md,line=2,title=id-mismatch::its id '100%25' names")
+
+
+def test_pre_commit_run_judges_the_whole_branch_and_its_hook_only_the_commit(feature, monkeypatch):
+    feature.commit(feature.adr(3, "ours"))
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    assert feature.findings("--staged", "--new-only") == COLLISION
+    monkeypatch.setenv("GIT_INDEX_FILE", str(feature.path / ".git/index"))
+    assert feature.findings("--staged", "--new-only") == []

@@ -1,5 +1,6 @@
 """The one verdict behind doctor, the hooks, the report and status."""
 
+import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -67,11 +68,12 @@ def doctor(
         examined = examination.with_dangling_citations(project, examined)
     if remotes and not staged:
         _mention_upstream(project, remotes, examined)
+    is_a_commit = staged and not _is_pre_commit_run()
     if require_base:
-        _require_base(project, examined, base, is_commit_hook=staged and new_only)
+        _require_base(project, examined, base, is_commit_hook=is_a_commit and new_only)
     verdict = _verdict_on(project, examined)
     if new_only:
-        verdict = _only_the_new(verdict, staged)
+        verdict = _only_the_new(verdict, is_a_commit)
     return verdict._replace(ok=not any(catalogue.fails(finding, strict) for finding in verdict.findings))
 
 
@@ -81,6 +83,11 @@ def later_claimants(verdict: Verdict) -> list[Record]:
     errors = entries.distinct(finding for finding in verdict.findings if finding.severity == "error")
     holders = [holder for finding in errors for holder in finding.holders]
     return [here[holder.path] for holder in holders if holder.moves and holder.path in here]
+
+
+def _is_pre_commit_run() -> bool:
+    """`pre-commit run`, as in CI, makes no commit, so it asks about the whole branch. git gives its hooks an index."""
+    return "PRE_COMMIT" in os.environ and "GIT_INDEX_FILE" not in os.environ
 
 
 def _what_to_examine(project: Project, staged: bool, citations: bool) -> tuple[Snapshot, list[Series]]:
@@ -156,12 +163,12 @@ def _all_findings(project: Project, examined: list[Examined]) -> list[Finding]:
     return list(dict.fromkeys(found))  # each series reports a shallow clone
 
 
-def _only_the_new(verdict: Verdict, staged: bool) -> Verdict:
+def _only_the_new(verdict: Verdict, is_a_commit: bool) -> Verdict:
     baseline = Baseline(verdict.examined)
     on_branch = new = verdict.findings
     if new:
         on_branch = new = without(new, baseline.of_the_base())
-    if new and staged:
+    if new and is_a_commit:
         new = without(new, baseline.of_the_last_commit())
     on_base = _less(verdict.findings, on_branch)
     return verdict._replace(findings=new, preexisting=len(on_base), on_base=on_base, committed=_less(on_branch, new))
