@@ -109,6 +109,12 @@ def test_a_topic_is_not_guessed(shelf):
     assert "0003-kilns is missing" in shelf.last.err
 
 
+def test_rows_of_another_shape_are_still_rows(shelf):
+    text = "| 0001 | Use clay |\n| 0002 | Use glaze |\n| 0008 | [Fire](0008-kilns.md) |\n| [1](0001-clay.md) |\n"
+    assert shelf.indexed(text).count("kilns") == 1
+    assert "| 0003 | [Fire](0003-kilns.md) |" in shelf.read("docs/adr/README.md")
+
+
 def test_an_excerpt_stays_one(shelf):
     a, b, c = rows("- [Use {slug}](000{n}-{slug}.md)\n")
     assert shelf.indexed(f"## Start here\n\n{a}\n## All\n\n{a}{b}") == f"## Start here\n\n{a}\n## All\n\n{a}{b}{c}"

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from floodmark.records import frontmatter, markups
@@ -42,12 +43,12 @@ class Block:
     def is_table(self) -> bool:
         return not self.marker
 
-    @property
+    @cached_property
     def titles(self) -> list[str]:
         """Of its columns, as keys. Empty ones, if it has no header."""
         if self.header:
             return [outline.field_key(self.header[start:end].strip(" *`")) for start, end in _cells(self.header)]
-        return [""] * commonest([len(self.cells(row.text)) for row in self.rows[:20]], 1)
+        return [""] * commonest(filter(None, (len(self.cells(row.text)) for row in self.rows[:20])), 1)
 
     def cells(self, text: str) -> list[Span]:
         """With their padding. A list's item is one cell."""
@@ -84,6 +85,10 @@ def _cells(text: str) -> list[Span]:
     if pipes[-1] != end - 1:
         pipes.append(end)
     return [(left + 1, right) for left, right in pairwise(pipes)]
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 class _Scanner:
@@ -127,8 +132,7 @@ class _Scanner:
         """What is nested in an item belongs to it; unless the item only names a group, and these are its members."""
         if block.is_table:
             return False
-        indent = len(block.marker) - len(block.marker.lstrip())
-        is_deeper = len(line) - len(line.lstrip()) > indent
+        is_deeper = _indent(line) > _indent(block.marker)
         if _ITEM.match(line):
             return is_deeper and bool(re.search(r"\]\(|[0-9]", block.rows[-1].text[len(block.marker) :]))
         is_wrapped = number == block.end and line[0].isalnum() and number not in self._headings
@@ -155,7 +159,7 @@ class _Scanner:
     def _group(self, marker: str) -> str:
         """The item that a nested list is under."""
         outer = self._open
-        if outer and not outer.is_table and len(marker) > len(outer.marker):
+        if outer and not outer.is_table and _indent(marker) > _indent(outer.marker):
             return outer.rows[-1].text[len(outer.marker) :].strip()
         return ""
 

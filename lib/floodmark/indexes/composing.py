@@ -94,9 +94,10 @@ class Composer:
 
     def _as_table_row(self, cells: list[str], rows: list[str]) -> str:
         """In the pipes and the padding of another row."""
-        text = frame = (rows[0] if rows else self._block.header).rstrip()
+        plain = "| " * len(cells) + "|"
+        text = frame = (rows[0] if rows else self._block.header or plain).rstrip()
         space = " " if re.search(r" \||\| ", frame) else ""
-        columns = zip(self._block.cells(frame), cells, self._widths(rows), strict=True)
+        columns = zip(self._block.cells(frame), cells, self._widths(rows or [frame]), strict=True)
         for span, cell, width in reversed(list(columns)):
             escaped = re.sub(r"(?<!\\)\|", r"\\|", cell)
             text = spliced(text, span, f"{space}{escaped}{space}".ljust(width))

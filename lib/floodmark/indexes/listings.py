@@ -42,6 +42,10 @@ class Listing:
     def records(self) -> list[Record]:
         return [entry.record for entry in self.entries if entry.record]
 
+    def column_among(self, cells: list[Span]) -> int:
+        """A row may be short of cells."""
+        return min(self.column, len(cells) - 1)
+
     @cached_property
     def statuses(self) -> set[str]:
         """Those that its heading names."""
@@ -77,15 +81,23 @@ class Reader:
 
     def entry(self, listing: Listing, row: Row) -> Entry | None:
         cells = listing.block.cells(row.text)
-        if len(cells) <= listing.column:
+        if not cells:
             return None
-        if link := self._own_link(listing.block, row.text, cells[listing.column]):
+        naming = cells[listing.column_among(cells)]
+        if link := self._own_link(listing.block, row.text, naming):
             return Entry(row, link.record, link, link.name.key)
-        for cell in (cells[listing.column], cells[0]):
+        for cell in (naming, cells[0]):
             shown = self._references.id_opening(row.text, cell)
             if shown and not self._is_another_series(row):
-                return Entry(row, self._by_title(row.text, cells, shown), None, shown.key)
+                return self._numbered(row, cells, shown)
         return None
+
+    def _numbered(self, row: Row, cells: list[Span], shown: Id) -> Entry:
+        """Its link may be in another cell."""
+        for link in self._references.within(row.text):
+            if link.name.key == shown.key:
+                return Entry(row, link.record, link, shown.key)
+        return Entry(row, self._by_title(row.text, cells, shown), None, shown.key)
 
     def _is_mostly_records(self, listing: Listing) -> bool:
         known = {entry.row for entry in listing.entries if entry.record or entry.link}

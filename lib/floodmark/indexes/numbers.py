@@ -40,12 +40,11 @@ class Numbers:
     def _ids_in(self, entry: Entry) -> dict[int, Id]:
         """By column. A cell that opens with a link has its id in the label."""
         text = entry.row.text
-        spans = dict(enumerate(self._listing.block.cells(text)))
-        found = {}
+        cells = self._listing.block.cells(text)
+        spans, found = dict(enumerate(cells)), {}
         if entry.link:
-            link = entry.link.link
-            start, _ = spans[self._listing.column]
-            spans |= {self._listing.column: (start, link.start), _LABEL: link.label}
+            link, naming = entry.link.link, self._listing.column_among(cells)
+            spans |= {naming: (cells[naming][0], link.start), _LABEL: link.label}
         for column, span in spans.items():
             if shown := self._references.id_opening(text, span):
                 found[column] = shown

@@ -22,7 +22,7 @@ _IN_AN_ITEM = (
 class StatusCells:
     def __init__(self, references: References, listing: Listing) -> None:
         self._references, self._listing = references, listing
-        self._inventory = references.inventory
+        self._inventory, self._titles = references.inventory, listing.block.titles
         self._shown = {entry: self._places(entry.row.text) for entry in listing.entries if entry.record}
         self.column = self._find_column()
         """None if the listing shows no status. In a list, 0."""
@@ -131,10 +131,6 @@ class StatusCells:
         head = metadata.fields_of(text, markup)
         lines = [text[start:end] for start, end in statuses.spans(text, markup, head.body)]
         return [*filter(None, (*map(head.text, statuses.KEYS), *lines)), markup.section(text, *statuses.KEYS)]
-
-    @cached_property
-    def _titles(self) -> list[str]:
-        return self._listing.block.titles
 
     @cached_property
     def _used(self) -> set[str]:
