@@ -50,6 +50,8 @@ def test_the_rivals_line_follows_only_if_it_is_named_exactly(doubtful):
         ((SECOND, "--keep", f"{SECOND}:99"), 1),
         ((SECOND, "--keep", "a", "--follow", "a"), 2),
         ((SECOND, "--undo"), 2),
+        ((SECOND, "--base", "nowhere"), 2),
+        (("--catch-up", "--base", "nowhere"), 2),
         (("--all", "--to", "9"), 2),
         (("--undo", "--keep", "a"), 2),
         (("--follow", "a"), 1),

@@ -22,6 +22,8 @@ class Setting:
         self.survey, self.inventory = survey, inventory
         self.project = project = survey.project
         self.branches = Branches(survey, project.repo, base) if project.repo else None
+        if self.branches and base:
+            self.branches.require_base()
         self.history = history_of(self.branches) if self.branches else None
         waiting = drafts.waiting_in(project, inventory)
         self._records: dict[int, list[Record]] = {}
