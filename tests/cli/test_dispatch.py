@@ -75,6 +75,14 @@ def test_a_change_refreshes_the_reports_unless_it_is_a_preview_or_told_not_to(re
     assert reported.read("reports/dashboard.md") != before
 
 
+@pytest.mark.parametrize("verb", ["doctor", "list", "next"])
+def test_a_verb_that_only_reads_leaves_the_reports_alone(reported, verb):
+    reported.write({f"proposals/{STEM}.md": None})
+    before = reported.snapshot()
+    reported.ok(verb)
+    assert reported.snapshot() == before
+
+
 @pytest.mark.parametrize("verb", [name for name, verb in TABLE.items() if verb.changes_records])
 def test_every_verb_that_changes_records_takes_no_artifacts(repo, verb):
     assert "--no-artifacts" in repo.ok(verb, "--help")

@@ -11,7 +11,7 @@ class Verb:
     """A row of the table.
 
     group            the heading under which --help lists it
-    only_reads       it changes nothing but caches, whatever its options
+    only_reads       it changes nothing but caches, with any of the options that the MCP server offers
     changes_records  it may create, edit or move records
     refreshes        it updates the reports that exist, and takes --no-artifacts; `changes_records` implies it
     """
@@ -33,8 +33,8 @@ class Verb:
 
 
 TABLE = {
-    "doctor": Verb(MAIN, "Check the records, and say how to fix what is wrong.", only_reads=True),
-    "migrate": Verb(MAIN, "Rewrite short or missing proposal ids to the canonical one.", changes_records=True),
+    "doctor": Verb(MAIN, "Check the records, and say how to fix what is wrong.", only_reads=True, refreshes=True),
+    "migrate": Verb(MAIN, "Make proposals' ids canonical, and on request their names.", changes_records=True),
     "allocate": Verb(MAIN, "Create a record under a number that nobody has had.", changes_records=True),
     "report": Verb(MAIN, "Write the integrity report and the dashboard to reports/."),
     "next": Verb(RECORDS, "Show the next number and the evidence for it, claiming nothing.", only_reads=True),

@@ -23,7 +23,7 @@ class Cell(NamedTuple):
     first: int
     last: int
     state: str
-    """here, elsewhere, reserved, spent, colliding, outlier, or skipped: free unless the outlier after it is accepted."""
+    """here, elsewhere, reserved, spent, colliding, outlier, or skipped on the way to an outlier."""
     records: Sequence[Record] = ()
     rivals: Sequence[Holder] = ()
     held_by: Sequence[str] = ()
