@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,12 +11,13 @@ from floodmark.numbering.survey import Survey
 from floodmark.project import Project
 from floodmark.records import layouts, series
 from floodmark.records.store import Inventory
+from floodmark.support import regex
 
 if TYPE_CHECKING:
     from floodmark.citations.grammar import Citation
 
-_URL = re.compile(r"://[^\s<>\"')\]]*$")
-_LINKED_TO_A_URL = re.compile(r"[^\[\]\n]{0,200}+\]\(<?\w+://")
+_URL = regex.lazy(r"://[^\s<>\"')\]]*$")
+_LINKED_TO_A_URL = regex.lazy(r"[^\[\]\n]{0,200}+\]\(<?\w+://")
 _LONGEST_URL = 500
 
 

@@ -1,6 +1,7 @@
 """Disposable caches in the state folder. A missing, damaged, outdated or unwritable one only costs time."""
 
 import json
+import os
 import zlib
 from contextlib import suppress
 from functools import cache
@@ -17,12 +18,21 @@ _PRODUCERS = ("records", "numbering/sources", "support")
 def _code_checksum() -> int:
     checksum = 0
     for package in _PRODUCERS:
-        modules = sorted((Path(__file__).parents[1] / package).rglob("*.py"))
+        modules = _modules_in(Path(__file__).parents[1] / package)
         if not modules:
             raise LookupError(f"there is no package {package} to seal the caches with")
         for module in modules:
             checksum = zlib.crc32(files.read(module), checksum)
     return checksum
+
+
+def _modules_in(package: Path) -> list[str]:
+    """Every run pays for this, and `rglob` takes several times as long."""
+    modules = []
+    for folder, subfolders, filenames in os.walk(package):
+        subfolders[:] = [name for name in subfolders if name != "__pycache__"]
+        modules += [f"{folder}/{name}" for name in filenames if name.endswith(".py")]
+    return sorted(modules)
 
 
 def _seal(body: bytes) -> bytes:

@@ -1,0 +1,34 @@
+import importlib
+import pkgutil
+import re
+
+import pytest
+
+import floodmark
+from floodmark.support import regex
+
+
+def test_a_lazy_pattern_answers_as_a_compiled_one():
+    pattern = regex.lazy(r"adr-([0-9]+)", re.IGNORECASE)
+    assert pattern.findall("ADR-1, adr-22") == ["1", "22"]
+    assert pattern.findall("none") == []
+    assert pattern.sub(r"\1", "see ADR-7") == "see 7"
+    assert pattern.pattern == r"adr-([0-9]+)"
+
+
+def test_nothing_is_compiled_before_it_is_used():
+    pattern = regex.lazy("(")
+    with pytest.raises(re.error):
+        pattern.match("")
+
+
+def test_every_lazy_pattern_of_ours_compiles():
+    """A mistake in one would otherwise wait for the first user who needs it."""
+    kind = type(regex.lazy(""))
+    found = []
+    for module in pkgutil.walk_packages(floodmark.__path__, "floodmark."):
+        if not module.name.endswith("__main__"):
+            found += [value for value in vars(importlib.import_module(module.name)).values() if isinstance(value, kind)]
+    assert found
+    for pattern in found:
+        assert isinstance(pattern.match.__self__, re.Pattern)
