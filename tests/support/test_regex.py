@@ -1,11 +1,13 @@
 import importlib
-import pkgutil
 import re
+from pathlib import Path
 
 import pytest
 
 import floodmark
 from floodmark.support import regex
+
+PACKAGE = Path(floodmark.__file__).parent
 
 
 def test_a_lazy_pattern_answers_as_a_compiled_one():
@@ -26,9 +28,10 @@ def test_every_lazy_pattern_of_ours_compiles():
     """A mistake in one would otherwise wait for the first user who needs it."""
     kind = type(regex.lazy(""))
     found = []
-    for module in pkgutil.walk_packages(floodmark.__path__, "floodmark."):
-        if not module.name.endswith("__main__"):
-            found += [value for value in vars(importlib.import_module(module.name)).values() if isinstance(value, kind)]
+    for path in PACKAGE.rglob("*.py"):
+        if b"regex.lazy(" in path.read_bytes():
+            module = importlib.import_module(".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts))
+            found += [value for value in vars(module).values() if isinstance(value, kind)]
     assert found
     for pattern in found:
         assert isinstance(pattern.match.__self__, re.Pattern)

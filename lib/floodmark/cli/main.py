@@ -1,5 +1,6 @@
 """The `floodmark` command: the door that prints."""
 
+import atexit
 import gc
 import sys
 
@@ -11,6 +12,7 @@ INTERRUPTED = 130
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     gc.set_threshold(100_000)  # records are many small tuples with no cycles, so frequent collection finds nothing
+    atexit.register(gc.freeze)  # nor need Python collect every module on its way out
     console.prepare()
     try:
         reply = dispatch.answer(words, sys.stdin.buffer, console.note)
