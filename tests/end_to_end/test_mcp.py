@@ -27,8 +27,8 @@ def test_the_tools_answer_as_the_command_does(adrs):
     async def conversation(client):
         listed = {tool.name: tool for tool in (await client.list_tools()).tools}
         reading = {name for name, tool in listed.items() if tool.annotations.read_only_hint}
-        assert {"doctor", "next", "list", "resolve-id"} <= reading
-        assert {"allocate", "renumber", "act"} <= listed.keys() - reading
+        assert {"doctor", "next", "list", "show", "resolve-id"} <= reading
+        assert {"allocate", "renumber", "act", "index", "doctor-fix"} <= listed.keys() - reading
         assert not {"init", "hook", "mcp"} & listed.keys()
 
         made = await client.call_tool("allocate", {"slug": "cache", "title": "--Café", "body": "## Context\n\nSlow.\n"})
@@ -36,6 +36,17 @@ def test_the_tools_answer_as_the_command_does(adrs):
         assert json.loads(made.content[0].text) == made.structured_content
         assert "--Café" in adrs.read("docs/adr/0003-cache.md")
         assert "Slow." in adrs.read("docs/adr/0003-cache.md")
+
+        shown = await client.call_tool("show", {"id": "3"})
+        assert "Slow." in shown.content[0].text
+
+        adrs.write({"DECISIONS.md": "# Decisions\n"})
+        await client.call_tool("index", {"file": "DECISIONS.md", "start": True})
+        assert "0003-cache.md" in adrs.read("DECISIONS.md")
+
+        adrs.write({"docs/adr/0004-slip.md": "# 9. Slip\n"})
+        await client.call_tool("doctor-fix", {})
+        assert adrs.read("docs/adr/0004-slip.md") == "# 4. Slip\n"
 
         adrs.write(adrs.adr(3, "twin"))
         checked = await client.call_tool("doctor", {"strict": True})
@@ -78,7 +89,18 @@ def test_no_argument_runs_a_program_or_reaches_outside_the_project(arguments):
         tools.call_of("allocate", arguments, "project")
 
 
-@pytest.mark.parametrize("verb", tools.VERBS)
+@pytest.mark.parametrize("arguments", [{"fix": True}, {"accept_existing": "old"}, {"ci": True}])
+def test_the_read_only_doctor_cannot_be_made_to_write(arguments):
+    with pytest.raises(UsageError):
+        tools.call_of("doctor", arguments, "project")
+
+
+def test_status_does_not_show_other_projects():
+    with pytest.raises(UsageError):
+        tools.call_of("status", {"all": True}, "project")
+
+
+@pytest.mark.parametrize("verb", sorted({tool.verb for tool in tools.TOOLS.values()}))
 def test_every_option_that_names_a_file_or_a_program_is_withheld(verb):
     for parameter in tools._parameters(verb).values():
         if parameter.action.metavar in ("FILE", "COMMAND", "DIR", "URL"):

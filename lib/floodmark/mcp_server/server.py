@@ -14,7 +14,6 @@ from mcp.server.lowlevel import Server
 
 from floodmark import __version__
 from floodmark.cli import dispatch
-from floodmark.cli.verbs import TABLE
 from floodmark.errors import UsageError
 from floodmark.mcp_server import tools
 
@@ -44,21 +43,20 @@ async def _serve(root: str) -> None:
 
 
 async def _list_tools(_: ServerRequestContext[Any], page: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-    return types.ListToolsResult(tools=[_tool(verb) for verb in tools.VERBS])
+    return types.ListToolsResult(tools=[_listed(name, tool) for name, tool in tools.TOOLS.items()])
 
 
-def _tool(verb: str) -> types.Tool:
-    row = TABLE[verb]
-    annotations = types.ToolAnnotations(read_only_hint=row.only_reads)
-    return types.Tool(name=verb, description=row.summary, input_schema=tools.schema_of(verb), annotations=annotations)
+def _listed(name: str, tool: tools.Tool) -> types.Tool:
+    hints = types.ToolAnnotations(read_only_hint=tool.only_reads)
+    return types.Tool(name=name, description=tool.summary, input_schema=tools.schema_of(tool.verb), annotations=hints)
 
 
-def _answer(verb: str, arguments: Mapping[str, Any], root: str) -> types.CallToolResult:
+def _answer(name: str, arguments: Mapping[str, Any], root: str) -> types.CallToolResult:
     notes: list[str] = []
     try:
-        call = tools.call_of(verb, arguments, root)
+        call = tools.call_of(name, arguments, root)
     except UsageError as error:
-        reply = dispatch.failure([verb], error)
+        reply = dispatch.failure([name], error)
     else:
         reply = dispatch.answer(call.words, io.BytesIO(call.stdin), notes.append)
     data = {**(reply.data or {}), "exit_code": reply.code}

@@ -10,13 +10,32 @@ from floodmark.errors import UsageError
 
 # The server runs outside the agent's sandbox, so no argument may name a program to run, another project, or a remote.
 _WITHHELD = frozenset(("help", "root", "format", "judge", "judge_timeout", "forget", "remote", "fetch"))
-_WITHHELD |= {"fix", "accept_existing"}  # so that a client may run `doctor` without asking
+_WITHHELD_FROM = {
+    "status": {"all"},
+    "doctor": {"fix", "accept_existing", "ci"},  # these write, and a client may run a read-only tool without asking
+}
 # Nor a file to read. The tool takes the text itself, under this name.
-_AS_TEXT = {"body_file": ("body", "the record's text"), "file": ("candidates", "the candidates, as triage reads them")}
+_AS_TEXT = {
+    ("allocate", "body_file"): ("body", "the record's text"),
+    ("triage", "file"): ("candidates", "blocks of `Title:` and `Evidence:` lines, with a blank line between blocks"),
+}
 _JSON_TYPES: dict[str, type] = {"boolean": bool, "integer": int, "string": str}
 
-VERBS = [name for name, verb in TABLE.items() if verb.group != WIRING and name != "mail"]
-"""Mail belongs to the user, not to the project that is served."""
+
+class Tool(NamedTuple):
+    verb: str
+    summary: str
+    only_reads: bool = False
+    options: tuple[str, ...] = ()
+    """Those that it always has."""
+
+
+TOOLS = {
+    name: Tool(name, verb.summary, verb.only_reads)
+    for name, verb in TABLE.items()
+    if verb.group != WIRING and name != "mail"  # mail belongs to the user, not to the project that is served
+}
+TOOLS["doctor-fix"] = Tool("doctor", "Make the repairs that have one right answer: doctor --fix.", options=("--fix",))
 
 
 class Call(NamedTuple):
@@ -27,6 +46,8 @@ class Call(NamedTuple):
 class _Parameter(NamedTuple):
     name: str
     action: argparse.Action
+    description: str | None
+    is_stdin: bool = False
 
     @property
     def kind(self) -> str:
@@ -52,10 +73,8 @@ class _Parameter(NamedTuple):
             schema["enum"] = list(self.action.choices)
         if self.is_list:
             schema = {"type": "array", "items": schema}
-        if self.action.dest in _AS_TEXT:
-            schema["description"] = _AS_TEXT[self.action.dest][1]
-        elif self.action.help:
-            schema["description"] = self.action.help
+        if self.description:
+            schema["description"] = self.description
         return schema
 
     def checked(self, value: Any) -> list[Any]:
@@ -83,18 +102,19 @@ def schema_of(verb: str) -> dict[str, Any]:
     }
 
 
-def call_of(verb: str, arguments: Mapping[str, Any], root: str) -> Call:
-    if verb not in VERBS:
-        raise UsageError(f"unknown tool '{verb}'", f"the tools are {', '.join(VERBS)}")
-    parameters = _parameters(verb)
-    for name in arguments.keys() - parameters.keys():
-        raise UsageError(f"{verb} has no argument `{name}`", f"its arguments are {', '.join(parameters)}")
-    words, stdin = [verb, f"--root={root}", "--format=json"], b""
+def call_of(called: str, arguments: Mapping[str, Any], root: str) -> Call:
+    if called not in TOOLS:
+        raise UsageError(f"unknown tool '{called}'", f"the tools are {', '.join(TOOLS)}")
+    tool = TOOLS[called]
+    parameters = _parameters(tool.verb)
+    if unknown := arguments.keys() - parameters.keys():
+        raise UsageError(f"{called} has no argument `{min(unknown)}`", f"its arguments are {', '.join(parameters)}")
+    words, stdin = [tool.verb, *tool.options, f"--root={root}", "--format=json"], b""
     for name, parameter in parameters.items():
         if arguments.get(name) is None:
             continue
         values = parameter.checked(arguments[name])
-        if parameter.action.dest in _AS_TEXT:
+        if parameter.is_stdin:
             stdin, values = values[0].encode("utf-8", "replace"), ["-"]
         words += _as_words(parameter, values)
     return Call(words, stdin)
@@ -110,17 +130,18 @@ def _as_words(parameter: _Parameter, values: list[Any]) -> list[str]:
 
 
 def _parameters(verb: str) -> dict[str, _Parameter]:
-    found = {}
-    for action in parsing.parser_of(verb)._actions:
-        if action.dest in _WITHHELD:
-            continue
-        name = action.dest
-        if name in _AS_TEXT:
-            name = _AS_TEXT[name][0]
-        elif action.option_strings:
-            name = _flag(action).lstrip("-").replace("-", "_")
-        found[name] = _Parameter(name, action)
-    return found
+    withheld = _WITHHELD.union(_WITHHELD_FROM.get(verb, ()))
+    offered = [_parameter(verb, action) for action in parsing.parser_of(verb)._actions if action.dest not in withheld]
+    return {parameter.name: parameter for parameter in offered}
+
+
+def _parameter(verb: str, action: argparse.Action) -> _Parameter:
+    if (verb, action.dest) in _AS_TEXT:
+        name, description = _AS_TEXT[verb, action.dest]
+        return _Parameter(name, action, description, is_stdin=True)
+    if action.option_strings:
+        return _Parameter(_flag(action).lstrip("-").replace("-", "_"), action, action.help)
+    return _Parameter(action.dest, action, action.help or str(action.metavar or ""))
 
 
 def _flag(action: argparse.Action) -> str:
