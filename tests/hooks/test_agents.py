@@ -110,4 +110,11 @@ def test_the_briefing_leads_with_trouble_and_only_counts_drafts_and_other_projec
     headline, trouble, counts = adrs.ok("hook", "session-start").splitlines()
     assert "14 waiting" in headline
     assert "0002" in trouble
-    assert "3 other projects to look at and 1 message in other mailboxes" in counts
+    assert "3 other projects and 1 message in other mailboxes" in counts
+
+
+def test_the_briefing_opens_no_other_project_and_is_not_given_for_their_sake(adrs, tmp_path):
+    other = Repo.init(tmp_path / "other")
+    other.ok("allocate", "x")
+    other.write({"floodmark.toml": "not toml"})
+    assert adrs.ok("hook", "session-start") == ""

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from floodmark.errors import FloodmarkError, UsageError, describe
 from floodmark.opening import NoProjectError, open_project
 from floodmark.status import all_projects, mail, pending
-from floodmark.status.all_projects import Known
 from floodmark.status.mail import Delivery, Identity
 from floodmark.status.pending import Overview
+from floodmark.support import userdata
 
 
 class Briefing(NamedTuple):
@@ -15,8 +15,8 @@ class Briefing(NamedTuple):
     trouble: str
     me: Identity | None
     delivery: Delivery
-    others: list[Known]
-    others_mail: dict[str, int]
+    other_projects: int
+    other_messages: int
 
 
 def gather(start: str | None, root: str | None = None) -> Briefing | None:
@@ -34,6 +34,11 @@ def gather(start: str | None, root: str | None = None) -> Briefing | None:
         me = mail.identify(root or start)
     except UsageError:
         me = None
-    others = all_projects.projects(besides=home)
-    counts = {name: count for name, count in all_projects.mail_counts(others).items() if not me or name != me.name}
-    return Briefing(here, trouble, me, mail.read(me) if me else Delivery([], []), others, counts)
+    # The others are counted and never opened: examining one takes up to seconds, and the session waits for this.
+    others = set(map(all_projects._root_of, userdata.enrolled())) - {home}
+    return Briefing(here, trouble, me, mail.read(me), len(others), _messages_for_others(me))
+
+
+def _messages_for_others(me: Identity | None) -> int:
+    names = [name for name in mail.mailboxes() if me is None or name != me.name]
+    return sum(len(mail.pending(name).messages) for name in names)

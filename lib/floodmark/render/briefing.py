@@ -28,7 +28,10 @@ def as_text(briefing: Briefing) -> tuple[list[str], list[Message]]:
     messages = _messages_that_fit(briefing.delivery.messages, _BUDGET - _size(lines) - _WIDEST)[:_MOST_MESSAGES]
     for message in messages:
         lines += mail.message_text(message)
-    return lines + _the_rest(briefing, len(briefing.delivery.messages) - len(messages)), messages
+    unshown = len(briefing.delivery.messages) - len(messages)
+    if not (lines or unshown or briefing.other_messages):  # that there are other projects is no news
+        return [], []
+    return lines + _the_rest(briefing, unshown), messages
 
 
 def for_agent(lines: list[str], event: Event) -> list[str]:
@@ -58,10 +61,10 @@ def _the_rest(briefing: Briefing, unshown: int) -> list[str]:
     if unshown:
         counts.append(f"{counted(unshown, 'more message')} here (floodmark mail read)")
     elsewhere = []
-    if notable := [one for one in briefing.others if one.overview is None or one.overview.is_pending]:
-        elsewhere.append(f"{counted(len(notable), 'other project')} to look at")
-    if messages := sum(briefing.others_mail.values()):
-        elsewhere.append(f"{counted(messages, 'message')} in other mailboxes")
+    if briefing.other_projects:
+        elsewhere.append(counted(briefing.other_projects, "other project"))
+    if briefing.other_messages:
+        elsewhere.append(f"{counted(briefing.other_messages, 'message')} in other mailboxes")
     if elsewhere:
         counts.append(f"{' and '.join(elsewhere)} (floodmark status --all)")
     if not counts:
