@@ -65,6 +65,15 @@ def test_a_copy_of_many_records_has_no_lead_over_any():
     assert same(filed, UPLOADS) == []
 
 
+def test_a_copy_is_stopped_among_records_that_are_mostly_one_template():
+    form = f"{TEMPLATE} {UPLOADS.statement} {OTHERS[0].statement}"
+    titles = ("Search ignores accents", "Export drops rows", "Login loops", "Avatars look blurred")
+    filed = [Problem(title, form) for title in titles]
+    assert same(filed, Problem("Search ignores accents in names", form)) == [0]
+    assert same(filed, Problem("Search is slow", form)) == []
+    assert same(filed, Problem("Search ignores quotes", form)) == []
+
+
 @pytest.mark.parametrize("statement", ["", "Upgrade the Kafka client library, since it has known holes."])
 @pytest.mark.parametrize(
     ("one", "other"), [("2.8.2", "3.4.0"), ("3", "4"), ("3.4", "4.3"), ("3.4", "3.4.1"), ("v2", "v3"), ("3", "")]

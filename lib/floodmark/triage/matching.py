@@ -17,6 +17,8 @@ _NEAREST = 5
 _COPY = 0.60
 _LEAD = 0.35
 _RUNNERS_UP = 3
+# A long template can leave less room than that above the runners-up. Then a copy must take nearly all that there is.
+_SHARE_OF_ROOM = 0.8
 _SHARE_OF_TERMS = 0.3
 # Below these scores, a record is plainly unrelated.
 _NEAR_IN_TERMS = 0.12
@@ -69,7 +71,8 @@ class Matcher:
         for position, cosine in leaders.items():
             # A runner-up that does not exist scores 0, as an unrelated record would.
             background = (sum(leaders.values()) - cosine) / _RUNNERS_UP
-            if cosine >= max(_COPY, background + _LEAD) and copies.could_be_one(problem, pool[position]):
+            lead = min(_LEAD, _SHARE_OF_ROOM * (1 - background))
+            if cosine >= max(_COPY, background + lead) and copies.could_be_one(problem, pool[position]):
                 found.append(position)
         return found
 
