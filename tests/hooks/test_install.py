@@ -1,3 +1,4 @@
+import ast
 import json
 import shlex
 import subprocess
@@ -6,6 +7,7 @@ import venv
 
 import pytest
 
+from floodmark.cli.verbs import TABLE
 from helpers import LIB, Repo, posix_only
 from hooks.search_paths import path_with_floodmark, path_without_floodmark
 
@@ -123,7 +125,7 @@ def test_a_hook_that_lost_its_python_tries_the_path_and_then_lets_the_commit_thr
     monkeypatch.setenv("PATH", path_with_floodmark(tmp_path))
     refused = hooked.try_git("commit", "-m", "Collide")
     assert refused.code == 1
-    assert "0002-twin.md" in refused.err
+    assert "duplicate-number" in refused.err
     monkeypatch.setenv("PATH", path_without_floodmark())
     done = hooked.try_git("commit", "-m", "Collide")
     assert done.code == 0
@@ -144,6 +146,21 @@ def test_plain_init_upgrades_the_hooks_of_the_first_release(adrs):
     (upgraded,) = json.loads(adrs.read(".claude/settings.json"))["hooks"]["PreToolUse"]
     assert "/py " not in upgraded["hooks"][0]["command"]
     assert upgraded["hooks"][0]["timeout"] == 5
+
+
+@pytest.mark.parametrize("own_part", ["", "import nox\n\n"])
+def test_what_replaces_a_bare_register_keeps_every_session(adrs, own_part):
+    adrs.write({"noxfile.py": f"{own_part}from floodmark.sessions import register\nregister()\n"})
+    advice = adrs.ok("init")
+    assert "it fails under a nox from pipx" in advice
+    verbs = set(ast.literal_eval(advice.partition("\nfloodmark_sessions")[2]))
+    assert verbs <= set(TABLE)
+    assert len(verbs) == 17
+
+
+def test_a_noxfile_that_only_mentions_floodmark_is_told_what_to_add(adrs):
+    adrs.write({"noxfile.py": "import nox\n# To do: try floodmark.\n"})
+    assert "add this at its end" in adrs.ok("init")
 
 
 def test_init_saves_every_series_that_was_found(adrs):

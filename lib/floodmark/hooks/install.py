@@ -24,10 +24,10 @@ def init(
     with project.lock():
         if git_hook or agents:
             return _connect(project, _wanted(project, git_hook, agents))
-        steps = [_config(project)]
-        if with_noxfile:
+        steps = [_config(project), *_connect(project, _outdated(project))]
+        if with_noxfile:  # last, since its advice is long
             steps.append(noxfile.write(project))
-        return steps + _connect(project, _outdated(project))
+        return steps
 
 
 def uninstall(project: Project, *, git_hook: bool = False, agents: Collection[str] = ()) -> list[Step]:

@@ -1,10 +1,22 @@
 """What a project's noxfile needs, whether or not floodmark is installed beside nox."""
 
+import json
+import re
+import textwrap
+from collections.abc import Iterable
+
 from floodmark.hooks.wire import Step
 from floodmark.project import Project
 from floodmark.support import files
 
-SESSIONS = '''\
+_MAIN_VERBS = ("doctor", "migrate", "allocate", "report", "renumber")
+_VERBS_OF_0_1 = (
+    *_MAIN_VERBS,
+    *("next", "init", "hook", "list", "resolve-id", "act", "patch", "ask", "signal", "status", "mail", "triage"),
+)
+"""Each had a session, which someone's CI may run."""
+_BARE_REGISTER = re.compile(rb"^from floodmark\.sessions import register\b.*^register\(\)", re.MULTILINE | re.DOTALL)
+_FUNCTION = '''\
 import logging
 import shutil
 import subprocess
@@ -34,9 +46,6 @@ def floodmark_sessions(verbs, prefix=""):
             logging.getLogger("nox").warning(f"{prefix}{verb} is this project's own session, not floodmark's.")
         else:
             nox.session(name=prefix + verb, python=False, default=verb == "doctor")(run)
-
-
-floodmark_sessions(["doctor", "migrate", "allocate", "report", "renumber"])
 '''
 
 
@@ -45,11 +54,16 @@ def write(project: Project) -> Step:
     path = project.root / "noxfile.py"
     before = files.read_optional(path)
     if before is None:
-        files.rewrite(project.writable(path), None, SESSIONS.encode())
+        files.rewrite(project.writable(path), None, f"{_sessions(_MAIN_VERBS)}\n".encode())
         return Step(path.name, "written")
-    if b"floodmark" not in before:
-        return Step(path.name, "unchanged", f"for the sessions, add this at its end:\n{SESSIONS.rstrip()}")
-    if before.startswith(b"from floodmark.sessions import register"):
+    if not re.search(rb"floodmark[._]sessions|from floodmark import", before):
+        return Step(path.name, "unchanged", f"for the sessions, add this at its end:\n{_sessions(_MAIN_VERBS)}")
+    if _BARE_REGISTER.search(before):
         advice = "it fails under a nox from pipx or uv; to mend that, put this in place of floodmark's two lines:"
-        return Step(path.name, "unchanged", f"{advice}\n{SESSIONS.rstrip()}")
+        return Step(path.name, "unchanged", f"{advice}\n{_sessions(_VERBS_OF_0_1)}")
     return Step(path.name, "unchanged")
+
+
+def _sessions(verbs: Iterable[str]) -> str:
+    call = f"floodmark_sessions({json.dumps(list(verbs))})"
+    return f"{_FUNCTION}\n\n{textwrap.fill(call, 100, subsequent_indent=' ' * 4, break_on_hyphens=False)}"
