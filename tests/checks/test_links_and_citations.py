@@ -52,6 +52,11 @@ def test_what_may_be_another_s_number_is_no_dangling_citation(adrs):
     assert found(adrs, "--citations") == [("dangling-citation", "notes.md", 1), ("dangling-citation", "notes.md", 2)]
 
 
+def test_a_numbered_file_in_another_folder_is_no_citation(adrs):
+    adrs.write(adrs.adr(3, "x", "See `ops/incidents/2778-outage.md`, ADR-0001/0077 and `docs/adr/0078-gone.md`."))
+    assert adrs.findings("--citations") == [("dangling-citation", 77), ("dangling-citation", 78)]
+
+
 def test_only_the_citations_that_a_branch_left_dangling_are_new(adrs):
     adrs.commit({"app.py": "# ADR 2\n# ADR 77\n"})
     adrs.git("checkout", "-qb", "topic")

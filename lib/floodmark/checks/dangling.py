@@ -9,7 +9,8 @@ from floodmark.checks.findings import Finding
 from floodmark.checks.rule import Rule
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
-from floodmark.records import layouts, series
+from floodmark.records import layouts, names, series
+from floodmark.records.series import Series
 from floodmark.records.store import Inventory
 from floodmark.support import regex
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from floodmark.citations.grammar import Citation
 
 _URL = regex.lazy(r"://[^\s<>\"')\]]*$")
+_FOLDER = regex.lazy(r"(?<![\w.-])([\w.-]*\w)/$")
 _LINKED_TO_A_URL = regex.lazy(r"[^\[\]\n]{0,200}+\]\(<?\w+://")
 _LONGEST_URL = 500
 
@@ -73,12 +75,21 @@ def _numbers_cited_alike(project: Project, inventory: Inventory) -> set[int]:
 
 
 def _is_ours(citation: Citation, text: str, survey: Survey) -> bool:
-    """A URL may be another project's. So is `RFC 7807`, far above this series' numbers."""
+    """Not if it is in a URL or in another folder, nor `RFC 7807`, far above this series' numbers."""
     before = text[max(citation.start - _LONGEST_URL, 0) : citation.start]
     if _URL.search(before) or _LINKED_TO_A_URL.match(text, citation.end):
         return False
+    folder = _FOLDER.search(before)
+    if folder and not folder[1].isdigit() and not _may_hold(survey.series, folder[1].lower()):
+        return False
     may_be_the_ietfs = "rfc" in survey.series.labels and text[citation.start] != "0"
     return not (may_be_the_ietfs and citation.number > survey.mark + survey.project.config.outlier_gap)
+
+
+def _may_hold(ours: Series, folder: str) -> bool:
+    """`ADR-11/12` has no folder, but `adrs/12` may mean `docs/decisions`."""
+    is_its_own = any(names.filename_of(own).lower() == folder for own in ours.folders)
+    return is_its_own or folder.startswith(ours.labels)
 
 
 def _fix(survey: Survey, number: int) -> str:

@@ -34,7 +34,7 @@ def summary(verdict: Verdict) -> str:
     if not counts:
         counts.append("nothing new" if verdict.on_base or verdict.committed else "no findings")
     if fixable := sum(finding.fixable for finding in verdict.findings):
-        counts.append(f"{fixable} fixable with --fix")
+        counts.append(f"{fixable:,} fixable with --fix")
     if verdict.accepted:
         counts.append(f"{verdict.accepted} accepted in the config")
     counts += _older(verdict.on_base, "already on the base")

@@ -12,6 +12,8 @@ from floodmark.records import store
 from floodmark.records.store import Edit, Inventory, Record
 from floodmark.support import files, progress
 
+_AT_ONCE = 8
+
 
 class Skipped(NamedTuple):
     path: str
@@ -64,18 +66,33 @@ def _sweep(project: Project, inventories: list[Inventory]) -> None:
 
 
 def _rewrite(project: Project, due: list[Record], *, dry_run: bool) -> Migration:
+    """Several at a time, since most of a write is waiting for the disk."""
+    from concurrent.futures import ThreadPoolExecutor
+
     done = Migration([], [])
-    for record in progress.track(due, "rewriting ids"):
-        try:
-            edit = _plan(project, record)
-            if edit is None or edit.before == edit.after:
-                continue
-            if not dry_run:
-                files.rewrite(edit.place, edit.before, edit.after)
-            done.edits.append(edit)
-        except (RefusalError, OSError) as error:
-            done.skipped.append(Skipped(record.path, describe(error).removeprefix(f"{record.path}: ")))
+    pool = ThreadPoolExecutor(_AT_ONCE)
+    try:
+        outcomes = pool.map(partial(_rewrite_one, project, dry_run=dry_run), due)
+        for _, outcome in zip(progress.track(due, "rewriting ids"), outcomes, strict=True):
+            if isinstance(outcome, Skipped):
+                done.skipped.append(outcome)
+            elif outcome:
+                done.edits.append(outcome)
+    finally:
+        pool.shutdown(cancel_futures=True)
     return done
+
+
+def _rewrite_one(project: Project, record: Record, *, dry_run: bool) -> Edit | Skipped | None:
+    try:
+        edit = _plan(project, record)
+        if edit is None or edit.before == edit.after:
+            return None
+        if not dry_run:
+            files.rewrite(edit.place, edit.before, edit.after)
+    except (RefusalError, OSError) as error:
+        return Skipped(record.path, describe(error).removeprefix(f"{record.path}: "))
+    return edit
 
 
 def _plan(project: Project, record: Record) -> Edit | None:
