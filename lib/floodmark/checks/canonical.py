@@ -11,7 +11,7 @@ from floodmark.records.frontmatter import Settable
 from floodmark.records.names import PROPOSAL_ID, Name
 from floodmark.records.slugs import slugify
 from floodmark.records.store import Record
-from floodmark.support import clock
+from floodmark.support import clock, regex
 from floodmark.support.encoding import newline_of
 
 SUFFIX = ".md"
@@ -19,10 +19,10 @@ SUFFIX = ".md"
 
 _TEXT_FIELDS = ("source", "session", "category", "self_eval_key", "accepted_in_session", "success_signal")
 _LIST_FIELDS = ("tags", "related_sessions")
-_TIME_IN_A_NAME = re.compile(r"(?:^|[-_. ])([0-9]{6}[a-z]?)$", re.IGNORECASE)
-_TIME_IN_A_STAMP = re.compile(r"[T ](\d\d):(\d\d)(?::(\d\d))?")
+_TIME_IN_A_NAME = regex.lazy(r"(?:^|[-_. ])([0-9]{6}[a-z]?)$", re.IGNORECASE)
+_TIME_IN_A_STAMP = regex.lazy(r"[T ](\d\d):(\d\d)(?::(\d\d))?")
 # A top-level line with `: ` or a last `:` in its value, which does not go on in the next line.
-_WITH_A_COLON = re.compile(r"^(\w[\w-]*+:[ \t]++)(?=.*:\s)(.*\S)(?=[ \t\r]*+\n(?![ \t]++[^\s#]))", re.MULTILINE)
+_WITH_A_COLON = regex.lazy(r"^(\w[\w-]*+:[ \t]++)(?=.*:\s)(.*\S)(?=[ \t\r]*+\n(?![ \t]++[^\s#]))", re.MULTILINE)
 
 
 def has_canonical_name(record: Record) -> bool:

@@ -3,14 +3,13 @@
 A rule tries a repair before it names the command that makes it, so the two cannot disagree.
 """
 
-import re
-
 from floodmark.errors import RefusalError
 from floodmark.records import frontmatter, markups, names
 from floodmark.records.numerals import heading_number
 from floodmark.records.store import Record
+from floodmark.support import regex
 
-_REST_OF_AN_ID = re.compile(r"(?:-[a-z0-9]++)*?-[0-9]{6}[a-z]?\b")
+_REST_OF_AN_ID = regex.lazy(r"(?:-[a-z0-9]++)*?-[0-9]{6}[a-z]?\b")
 
 
 def with_right_id(record: Record, text: str) -> str:

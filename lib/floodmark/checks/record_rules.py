@@ -13,11 +13,12 @@ from floodmark.errors import RefusalError
 from floodmark.records import frontmatter, layouts, markups, names
 from floodmark.records.names import LEGACY_ID, MAX_DIGITS, PROPOSAL_ID, Key
 from floodmark.records.store import Record
+from floodmark.support import regex
 
 _PROPOSAL_FORM = "PROP-NNN-slug-HHMMSS"
 _PROPOSAL_FILE = _PROPOSAL_FORM + canonical.SUFFIX
-_SHORT_ID = re.compile(r"PROP-[0-9]+", re.IGNORECASE)
-_UNNUMBERED_PROPOSAL = re.compile(r"PROP-(?!.*(?:template|NNN|XXX))", re.IGNORECASE)
+_SHORT_ID = regex.lazy(r"PROP-[0-9]+", re.IGNORECASE)
+_UNNUMBERED_PROPOSAL = regex.lazy(r"PROP-(?!.*(?:template|NNN|XXX))", re.IGNORECASE)
 
 
 def has_right_id(record: Record) -> bool:

@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 
 from floodmark.errors import RefusalError
 from floodmark.records.frontmatter import reader
+from floodmark.support import regex
 from floodmark.support.encoding import newline_of
 
 Settable = str | bool | int | float | list[str] | None
 
-_WORD = re.compile(r"[A-Za-z][\w./-]*")
-_STAMP = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:T[0-9:]{8}(?:Z|[-+][0-9:]{5}))?")
+_WORD = regex.lazy(r"[A-Za-z][\w./-]*")
+_STAMP = regex.lazy(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:T[0-9:]{8}(?:Z|[-+][0-9:]{5}))?")
 _KEYWORDS = frozenset(("null", "true", "false", "yes", "no", "on", "off", "y", "n"))
-_UNWRITABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
-_COLON = re.compile(r"[ \t]*:")
-_TAG = re.compile(r"!\S*[ \t]+")
+_UNWRITABLE = regex.lazy("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+_COLON = regex.lazy(r"[ \t]*:")
+_TAG = regex.lazy(r"!\S*[ \t]+")
 
 
 class Digits(str):

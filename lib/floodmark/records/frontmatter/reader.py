@@ -4,23 +4,25 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from floodmark.support import regex
+
 MAX_BYTES = 256 * 1024
 MAX_DEPTH = 32
 Value = str | list[str] | None
 
-OPENING = re.compile(r"(?:[ \t]*+\r?\n)*+---[ \t]*+(?:\r?\n|\Z)")
-_CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*+(?:\r?\n|\r?\Z)")
-_LINE = re.compile(r"^(\w[\w-]*+)[ \t]*+:(?:[ \t]++(.*))?$", re.MULTILINE)
-_UNDECODED = re.compile("[\ud800-\udfff\x80-\x9f\ufeff]")
+OPENING = regex.lazy(r"(?:[ \t]*+\r?\n)*+---[ \t]*+(?:\r?\n|\Z)")
+_CLOSING = regex.lazy(r"\n(?:---|\.\.\.)[ \t]*+(?:\r?\n|\r?\Z)")
+_LINE = regex.lazy(r"^(\w[\w-]*+)[ \t]*+:(?:[ \t]++(.*))?$", re.MULTILINE)
+_UNDECODED = regex.lazy("[\ud800-\udfff\x80-\x9f\ufeff]")
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 # The plainest YAML: one line a key, holding words, a quoted string with no escapes, or a flat list of those.
 _QUOTED = r'"[^"\\\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]*+"'
 _ITEM = rf"{_QUOTED}|[A-Za-z0-9][A-Za-z0-9_./+-]*+"
 _WORDS = r"[A-Za-z0-9][A-Za-z0-9_./+-]*+(?:[ :][A-Za-z0-9_./+-]++)*+"
-_PLAIN_LINE = re.compile(
+_PLAIN_LINE = regex.lazy(
     rf"^([a-z_]{{1,99}}+): ({_WORDS}|{_QUOTED}|\[(?:(?:{_ITEM})(?:, (?:{_ITEM}))*+)?\])\r?\n", re.M
 )
-_LIST_ITEM = re.compile(_ITEM)
+_LIST_ITEM = regex.lazy(_ITEM)
 
 
 class Fence(NamedTuple):

@@ -5,16 +5,17 @@ import re
 from floodmark.records.markups import outline
 from floodmark.records.markups.outline import KEY, TOP, Heading
 from floodmark.records.markups.outline import retitled as retitled
+from floodmark.support import regex
 
 # A comment block, a listing or a literal block, to its closing line; or a line of comment.
-_HIDDEN = re.compile(r"^(/{4,}+|-{4,}+|\.{4,}+|`{3}).*?(?:\n\1[ \t]*+(?=\r?$)|\Z)|^//[^\r\n]*+", re.M | re.S)
-_HEADING = re.compile(r"^(={1,6}+|#{1,6}+)[ \t]++([^\r\n]++)", re.M)
+_HIDDEN = regex.lazy(r"^(/{4,}+|-{4,}+|\.{4,}+|`{3}).*?(?:\n\1[ \t]*+(?=\r?$)|\Z)|^//[^\r\n]*+", re.M | re.S)
+_HEADING = regex.lazy(r"^(={1,6}+|#{1,6}+)[ \t]++([^\r\n]++)", re.M)
 _FIELDS = (
-    re.compile(rf"^:({KEY}):[ \t]*+([^\r\n]*+)", re.M),
-    re.compile(rf"^(?:[-*] )?\*{{0,2}}({KEY})\*{{0,2}}::?\*{{0,2}}(?!\S)[ \t]*+([^\r\n]*+)", re.M),
-    re.compile(rf"^\|[ \t]*+\*?({KEY})\*?:?[ \t]*+(?:\r?\n)?\|(?!=)[ \t]*+([^|\r\n]*+)", re.M),
+    regex.lazy(rf"^:({KEY}):[ \t]*+([^\r\n]*+)", re.M),
+    regex.lazy(rf"^(?:[-*] )?\*{{0,2}}({KEY})\*{{0,2}}::?\*{{0,2}}(?!\S)[ \t]*+([^\r\n]*+)", re.M),
+    regex.lazy(rf"^\|[ \t]*+\*?({KEY})\*?:?[ \t]*+(?:\r?\n)?\|(?!=)[ \t]*+([^|\r\n]*+)", re.M),
 )
-_LINK = re.compile(r"\b(?:link|xref):([^\s\[]{1,999}+)\[|<<([^\s<>,]{1,999}+)")
+_LINK = regex.lazy(r"\b(?:link|xref):([^\s\[]{1,999}+)\[|<<([^\s<>,]{1,999}+)")
 
 
 def headings(text: str, start: int = 0) -> list[Heading]:

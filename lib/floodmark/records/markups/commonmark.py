@@ -8,26 +8,28 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from floodmark.support import regex
+
 Kind = Literal["prose", "code", "comment"]
 Span = tuple[int, int]
 
 _DEEPEST = 20  # quotations and lists within each other
 _QUOTATION = 0  # among the open containers, where a list item is the width of its indent
 _MAY_OPEN_A_BLOCK = frozenset(" \t\r\n>-+*_=#`~<0123456789")
-_QUOTE = re.compile(r" {0,3}> ?")
-_ITEM = re.compile(r" {0,3}(?:[-+*]|([0-9]{1,9})[.)])(?: {1,4}(?! )| |$)")
-_RULER = re.compile(r" {0,3}([-*_])(?: *+\1){2,}+$")
-_UNDERLINE = re.compile(r" {0,3}(?:=++|-++)$")
-_LEAF = re.compile(
+_QUOTE = regex.lazy(r" {0,3}> ?")
+_ITEM = regex.lazy(r" {0,3}(?:[-+*]|([0-9]{1,9})[.)])(?: {1,4}(?! )| |$)")
+_RULER = regex.lazy(r" {0,3}([-*_])(?: *+\1){2,}+$")
+_UNDERLINE = regex.lazy(r" {0,3}(?:=++|-++)$")
+_LEAF = regex.lazy(
     r" {0,3}(?:(?P<heading>#{1,6}(?: |$))|(?P<fence>`{3,}+(?!.*`)|~{3,}+)|(?P<comment><!--)"
     r"|(?P<raw><(?i:pre|script|style|textarea)(?:[ >]|$)))"
 )
-_END_OF_RAW = re.compile(r"</(?:pre|script|style|textarea)>", re.IGNORECASE)
+_END_OF_RAW = regex.lazy(r"</(?:pre|script|style|textarea)>", re.IGNORECASE)
 
 _ESCAPE = r"\\[!-/:-@\[-`{-~]"
 _CODE = r"`(?<!``)(?P<ticks>`{0,19}+)(?!`)(?:[^`]++|(?!`(?P=ticks)(?!`))`++)*+(?P<code>`++)"
 _COMMENT = r"<!--(?:[^<-]++|-(?!->)|<(?!!--))*+(?P<comment>-->)"
-_HIDDEN = re.compile(rf"{_ESCAPE}|{_CODE}|{_COMMENT}")
+_HIDDEN = regex.lazy(rf"{_ESCAPE}|{_CODE}|{_COMMENT}")
 _GAP = r"[ \t]*+(?:\r?\n[ \t>]*+)?"
 _TARGET = (
     r"<(?P<angled>[^<>\n]{0,999}+)>"
@@ -35,8 +37,8 @@ _TARGET = (
 )
 _TITLE = r"""(?:"(?:\\.|[^"]){0,999}+"|'(?:\\.|[^']){0,999}+'|\([^()]{0,999}+\))"""
 _ANCHOR = r"""<a\s[^<>]{0,500}?href=["'](?P<href>[^"'<>\n]{1,999}+)["']"""
-_INLINE = re.compile(rf"{_ESCAPE}|{_CODE}|{_COMMENT}|{_ANCHOR}|\[|\](?:\({_GAP}(?:{_TARGET}){_GAP}{_TITLE}?{_GAP}\))?")
-_DEFINITION = re.compile(
+_INLINE = regex.lazy(rf"{_ESCAPE}|{_CODE}|{_COMMENT}|{_ANCHOR}|\[|\](?:\({_GAP}(?:{_TARGET}){_GAP}{_TITLE}?{_GAP}\))?")
+_DEFINITION = regex.lazy(
     r"(?:[ \t>]++|(?:[-+*]|[0-9]{1,9}[.)])(?=[ \t]))*+"
     rf"\[(?!\^)(?:\\.|[^\[\]]){{1,999}}+\]:{_GAP}(?=\S)(?:{_TARGET})(?:{_GAP}{_TITLE})?[ \t\r]*+(?:\n|\Z)"
 )

@@ -8,23 +8,24 @@ from floodmark.records.markups.commonmark import link_spans as link_spans
 from floodmark.records.markups.outline import KEY, TOP, Heading
 from floodmark.records.markups.outline import retitled as retitled
 from floodmark.records.numerals import heading_number as heading_number
+from floodmark.support import regex
 
 _OF_CODE_OR_COMMENTS = ("`", "~~~", "<", "    ", "\t")
-_VISIBLE = re.compile(r"[^\r\n]")
-_TITLE = re.compile(r"^ {0,3}#[ \t]++([^\r\n]++)|^([^\s#][^\r\n]*+)\r?\n={3,}+[ \t\r]*+$", re.MULTILINE)
-_SECTION = re.compile(r"^#{1,2}[ \t]++([^\r\n]*+)", re.MULTILINE)
-_HEADING = re.compile(
+_VISIBLE = regex.lazy(r"[^\r\n]")
+_TITLE = regex.lazy(r"^ {0,3}#[ \t]++([^\r\n]++)|^([^\s#][^\r\n]*+)\r?\n={3,}+[ \t\r]*+$", re.MULTILINE)
+_SECTION = regex.lazy(r"^#{1,2}[ \t]++([^\r\n]*+)", re.MULTILINE)
+_HEADING = regex.lazy(
     r"^ {0,3}(#{1,6}+)[ \t]++([^\r\n]++)|^([^\s#|>-][^\r\n]*+)\r?\n(={3,}+|-{3,}+)[ \t]*+(?=\r?$)", re.MULTILINE
 )
 TARGET = r"<[^<>\n]{1,999}+>|(?:[^\s()\[\]]|\([^\s()\[\]]{0,99}+\)){1,999}+"
-DEFINITION = re.compile(rf"^ {{0,3}}\[([^\]\n]{{1,500}}+)\]:[ \t]*+({TARGET})", re.MULTILINE)
+DEFINITION = regex.lazy(rf"^ {{0,3}}\[([^\]\n]{{1,500}}+)\]:[ \t]*+({TARGET})", re.MULTILINE)
 _BOLD = r"(?:\*\*|__)?"
-FIELD_LINE = re.compile(rf"^(?:> ?)?(?:[-*+] )?{_BOLD}({KEY}){_BOLD}:{_BOLD}[ \t]*+([^\r\n]*+)", re.MULTILINE)
-_FIELD_ROW = re.compile(
+FIELD_LINE = regex.lazy(rf"^(?:> ?)?(?:[-*+] )?{_BOLD}({KEY}){_BOLD}:{_BOLD}[ \t]*+([^\r\n]*+)", re.MULTILINE)
+_FIELD_ROW = regex.lazy(
     rf"^\|[ \t]*+{_BOLD}({KEY}){_BOLD}:?{_BOLD}[ \t]*+\|[ \t]*+([^|\r\n]*+)(?=\|?[ \t\r]*+$(?!\n\|[ :]*+-))",
     re.MULTILINE,
 )
-_PREAMBLE_LINE = re.compile(rf"^ {{0,4}}+({KEY}):(?!\S)[ \t]*+([^\r\n]*+)", re.MULTILINE)
+_PREAMBLE_LINE = regex.lazy(rf"^ {{0,4}}+({KEY}):(?!\S)[ \t]*+([^\r\n]*+)", re.MULTILINE)
 
 
 class Section(NamedTuple):

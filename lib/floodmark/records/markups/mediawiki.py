@@ -5,11 +5,12 @@ import re
 from floodmark.records.markups import outline
 from floodmark.records.markups.outline import KEY, TOP, Heading
 from floodmark.records.markups.outline import retitled as retitled
+from floodmark.support import regex
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
-_HEADING = re.compile(r"^(={1,6}+)[ \t]*+([^=\r\n]++)={1,6}+", re.M)
-_FIELDS = (re.compile(rf"^[ *]{{0,4}}+(?:''')?({KEY})(?:''')?:(?:''')?(?!\S)[ \t]*+([^\r\n]*+)", re.M),)
-_LINK = re.compile(r"\[\[([^\[\]|\n]{1,999}+)")
+_COMMENT = regex.lazy(r"<!--.*?(?:-->|\Z)", re.S)
+_HEADING = regex.lazy(r"^(={1,6}+)[ \t]*+([^=\r\n]++)={1,6}+", re.M)
+_FIELDS = (regex.lazy(rf"^[ *]{{0,4}}+(?:''')?({KEY})(?:''')?:(?:''')?(?!\S)[ \t]*+([^\r\n]*+)", re.M),)
+_LINK = regex.lazy(r"\[\[([^\[\]|\n]{1,999}+)")
 
 
 def headings(text: str, start: int = 0) -> list[Heading]:

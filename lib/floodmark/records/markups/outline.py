@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from floodmark.support import regex
+
 TOP = 8192
 """How far into a document its fields are looked for."""
 KEY = r"[A-Za-z][A-Za-z _-]{1,30}+"
-_VISIBLE = re.compile(r"[^\r\n]")
+_VISIBLE = regex.lazy(r"[^\r\n]")
 
 
 class Heading(NamedTuple):

@@ -4,16 +4,17 @@ import re
 
 from floodmark.records.markups import outline
 from floodmark.records.markups.outline import KEY, TOP, Heading
+from floodmark.support import regex
 
 _RULE = "(?:" + "|".join(f"{re.escape(mark)}{{3,}}+" for mark in "=-#*~^+\"'`_") + r")[ \t]*+"
-_HEADING = re.compile(rf"^(?:({_RULE})\r?\n[ \t]*+)?(?!{_RULE}\r?$)(\S[^\r\n]{{0,400}}+)\r?\n({_RULE})(?=\r?$)", re.M)
+_HEADING = regex.lazy(rf"^(?:({_RULE})\r?\n[ \t]*+)?(?!{_RULE}\r?$)(\S[^\r\n]{{0,400}}+)\r?\n({_RULE})(?=\r?$)", re.M)
 _FIELDS = (
-    re.compile(rf"^(?:[-*] )?(?::|\*\*)?({KEY})(?:\*\*)?:(?:\*\*)?(?!\S)[ \t]*+([^\r\n]*+)", re.M),
-    re.compile(rf"^ *+\* - ({KEY})\r?\n *+-[ \t]*+([^\r\n]*+)", re.M),  # a row of a list-table
-    re.compile(rf"^\| ({KEY})[ \t]*+\|[ \t]*+([^|\r\n]*+)(?=\|[ \t\r]*+$)", re.M),  # a row of a grid table
+    regex.lazy(rf"^(?:[-*] )?(?::|\*\*)?({KEY})(?:\*\*)?:(?:\*\*)?(?!\S)[ \t]*+([^\r\n]*+)", re.M),
+    regex.lazy(rf"^ *+\* - ({KEY})\r?\n *+-[ \t]*+([^\r\n]*+)", re.M),  # a row of a list-table
+    regex.lazy(rf"^\| ({KEY})[ \t]*+\|[ \t]*+([^|\r\n]*+)(?=\|[ \t\r]*+$)", re.M),  # a row of a grid table
 )
-_PREAMBLE_TITLE = re.compile(r"(?:[^\r\n]++\r?\n){0,9}?Title:")
-_LINK = re.compile(r"<([^<>\s]{1,999}+)>`_|^\.\. _[^:\n]{1,200}+:[ \t]++(\S{1,999}+)", re.M)
+_PREAMBLE_TITLE = regex.lazy(r"(?:[^\r\n]++\r?\n){0,9}?Title:")
+_LINK = regex.lazy(r"<([^<>\s]{1,999}+)>`_|^\.\. _[^:\n]{1,200}+:[ \t]++(\S{1,999}+)", re.M)
 
 
 def headings(text: str, start: int = 0) -> list[Heading]:
