@@ -1,5 +1,7 @@
 """Folders, other markups, assets, subtasks, drafts, and several records at once."""
 
+import re
+
 import pytest
 
 from floodmark import open_project
@@ -166,3 +168,16 @@ def test_the_planner_renames_without_changing_a_number(adrs):
     carry_out(project, ChangeSet("rename", edits, decided.moves()))
     assert adrs.read("a.md") == text.format("0002-b")
     assert (adrs.path / "docs/adr/0002-b.de.md").exists()
+
+
+@pytest.mark.parametrize(
+    ("branch", "renamed"),
+    [("002-login", "003-login"), ("feature/002-sign-in", "feature/003-login"), ("002-search", None), ("work", None)],
+)
+def test_a_spec_kit_branch_that_has_the_old_number_is_told_to_follow(repo, branch, renamed):
+    repo.commit({".specify/memory/constitution.md": "", "specs/001-a/spec.md": "", "specs/002-search/spec.md": ""})
+    repo.git("checkout", "-q", "-b", branch)
+    repo.commit({"specs/002-login/spec.md": "# Login\n"})
+    said = repo.run("renumber", "specs/002-login").err
+    assert "002-login is now 003-login" in said
+    assert re.findall(r"git branch -m (.*)", said) == ([renamed] if renamed else [])

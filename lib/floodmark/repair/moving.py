@@ -3,11 +3,14 @@
 from typing import NamedTuple
 
 from floodmark.changes.journal import Journal
+from floodmark.checks.findings import quoted
 from floodmark.errors import RefusalError
 from floodmark.numbering import choosing, claiming
 from floodmark.numbering.claiming import Bid
 from floodmark.numbering.remotes.options import RemoteOptions
+from floodmark.numbering.sources import branch_names
 from floodmark.numbering.survey import Survey
+from floodmark.numbering.tips import short_ref
 from floodmark.project import Project
 from floodmark.records import lookup, store
 from floodmark.records.store import Inventory, Record
@@ -71,6 +74,8 @@ class _Mover:
             move = claiming.claim(project, record.series, request.options, self._bid, dry_run=request.dry_run)
             self._claimed.append(move)
             self._warn_if_others_may_cite(record)
+            if not request.dry_run:
+                self._warn_if_the_branch_keeps_the_number(move)
         decided, prepared = self._prepare(self._claimed)
         state = last_move.as_state(project, last_move.of(decided, prepared))
         return outcome.conclude(project, prepared, state, dry_run=request.dry_run)
@@ -111,3 +116,20 @@ class _Mover:
             self._project.note(
                 f"{record.id} has no rival and is on the base, so other branches, issues or projects may cite it"
             )
+
+    def _warn_if_the_branch_keeps_the_number(self, move: Move) -> None:
+        """spec-kit finds a feature's folder by its branch's number, so it would go on to write in the rival's."""
+        record = move.record
+        survey = self._planner.setting(record.series).survey
+        current = survey.tips.current
+        claim = branch_names.claim_of(current)
+        if not (record.series.branches_hold_numbers and current and claim):
+            return
+        number, holder = claim
+        others = {name.stem for name in survey.tree.values()} - {record.name.stem}
+        if number != record.name.number or holder.id in others:
+            return
+        renamed = short_ref(current).removesuffix(holder.id) + move.new.stem
+        self._project.note(
+            f"spec-kit goes by the branch's number, so rename this branch too: git branch -m {quoted(renamed)}"
+        )
