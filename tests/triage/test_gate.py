@@ -25,6 +25,24 @@ def judge(program):
     return shlex.join([sys.executable, "-c", f"import json, sys, time; asked = json.load(sys.stdin); {program}"])
 
 
+@pytest.mark.parametrize(
+    ("status", "verdict"),
+    [
+        *((status, "DUPLICATE") for status in ("To Do", "Provisional", "In Review", "Rejected", "")),
+        *((status, "CREATE") for status in ("Approved", "Done", "Superseded", "Withdrawn")),
+    ],
+)
+def test_any_series_own_words_say_whether_a_record_was_acted_on(adrs, status, verdict):
+    adrs.write({"docs/adr/0003-cache.md": f"# 3. Cache the price list\n\nStatus: {status}\n"})
+    assert adrs.ok("triage", stdin="Title: Cache the price list\nEvidence: Slow.\n").startswith(verdict)
+
+
+def test_the_default_series_is_compared_beside_the_proposals(adrs):
+    adrs.write({f"proposals/{STEM}.md": proposal(STEM), "floodmark.toml": 'default_series = "adr"\n'})
+    adrs.ok("allocate", "--triage", "--status", "proposed", "cache the price list")
+    assert adrs.run("allocate", "--triage", "cache the price list").code == 1
+
+
 @pytest.mark.parametrize("status", ["drafting", "proposed", "deferred", "dismissed", "accepted", "resolved"])
 def test_an_open_match_is_a_duplicate_and_a_shared_component_is_not(hermit, status):
     file(hermit, status)

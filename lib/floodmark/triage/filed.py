@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from floodmark.project import Project
-from floodmark.records import series, store
+from floodmark.records import series, statuses, store
 from floodmark.records.snapshots import OnDisk
 from floodmark.records.store import Record
 from floodmark.support import progress
 from floodmark.triage.problems import Problem, problem_of
 
-_OPEN = ("drafting", "draft", "proposed", "deferred", "dismissed")
+# A problem that comes back after one of these is worth filing again. One that was turned down is not.
+_ACTED_ON = {"accepted", "closed", *statuses.CARRIED_OUT, *statuses.ENDED} - {"dismissed", "rejected"}
 
 
 class Filed(NamedTuple):
@@ -39,9 +40,10 @@ def earlier_candidate(number: int, problem: Problem) -> Filed:
 
 
 def _records(project: Project) -> list[Record]:
-    """The proposals; in a project that has none, whatever records it has."""
-    present = series.present(project)
-    chosen = [one for one in present if one.scheme.has_ledger] or present
+    """The proposals, and the series in which allocate files. In a project with no proposals, every record."""
+    chosen = series.present(project)
+    if any(one.scheme.has_ledger for one in chosen):
+        chosen = [one for one in chosen if one.scheme.has_ledger or one.name == project.config.default_series]
     return [record for one in chosen for record in store.load(project, one).records]
 
 
@@ -50,4 +52,4 @@ def _is_open(record: Record) -> bool:
     known = record.series.scheme.statuses
     if known and status not in known:  # a mistyped status has decided nothing
         return True
-    return status in _OPEN
+    return statuses.meaning(status) not in _ACTED_ON
