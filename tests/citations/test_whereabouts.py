@@ -73,3 +73,14 @@ def test_a_link_into_a_folder_keeps_its_place_in_it(repo, new, inner):
     repo.commit({"specs/002-login/plan.md": prose("plan")})
     repo.git("mv", "specs/002-login", new)
     assert whereabouts(repo).destination(f"specs/002-login{inner}") == new + inner
+
+
+def test_a_partial_clone_fetches_nothing_and_says_so(cached, tmp_path):
+    cached.commit(
+        {OLD: None, "docs/adr/0008-store.md": prose("cache") + " More."} | cached.adr(9, "x", "[a](0003-cache.md)")
+    )
+    cached.git("config", "uploadpack.allowFilter", "true")
+    assert "fixable" in cached.run("doctor").out
+    done = cached.clone(tmp_path / "partial", "--filter=blob:none").run("doctor")
+    assert "fixable" not in done.out
+    assert "this partial clone lacks" in done.err

@@ -113,7 +113,10 @@ class Whereabouts:
             pairs = renames.uncommitted_departures(project.repo, pathspecs)
             pairs += _committed(project, project.repo, head, sorted(pathspecs))
         except GitError as error:
-            project.note(f"links are followed by slug alone, since {error.message}")
+            reason = error.message
+            if "promisor" in reason:
+                reason = "this partial clone lacks the old contents by which git tells a rename"
+            project.note(f"links are followed by slug alone, since {reason}")
             return []
         return [(old.removeprefix(project.git_prefix), new.removeprefix(project.git_prefix)) for old, new in pairs]
 
