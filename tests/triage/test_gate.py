@@ -1,5 +1,8 @@
 import json
+import os
+import select
 import shlex
+import signal
 import sys
 
 import pytest
@@ -168,6 +171,22 @@ def test_a_judge_that_fails_is_never_a_verdict(hermit, program):
     assert done.out[:6] == "ERROR:"
     assert "judge" in done.err
     assert not (hermit.path / ".hermit/state").exists()
+
+
+@posix_only
+def test_ctrl_c_ends_the_judge_too(hermit, tmp_path):
+    lifeline = tmp_path / "lifeline"
+    os.mkfifo(lifeline)
+    hermit.write({"candidates.txt": OTHER})
+    waiting = judge(f"held = open({str(lifeline)!r}, 'w'); time.sleep(60)")
+    process = hermit.start(
+        "triage", "candidates.txt", "--judge", waiting, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
+    with lifeline.open() as stream:  # it opens when the judge runs, and is at its end when the judge is gone
+        process.send_signal(signal.SIGINT)
+        ended, _, _ = select.select([stream], [], [], 20)
+    process.communicate()
+    assert ended
 
 
 def test_allocate_spends_no_number_unless_triage_says_create(hermit):

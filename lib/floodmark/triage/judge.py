@@ -85,6 +85,9 @@ def _run(command: str, request: bytes, timeout: float) -> bytes:
         except subprocess.TimeoutExpired as error:
             git.kill_group(process)
             raise UsageError(f"the judge timed out after {timeout:g} s") from error
+        except KeyboardInterrupt:  # in a session of its own, the judge never sees the terminal's Ctrl-C
+            git.kill_group(process)
+            raise
     if process.returncode:
         problem = f"the judge failed with exit {process.returncode}"
         said = one_line(complaint.decode(errors="replace"))[-300:]
