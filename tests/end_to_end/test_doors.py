@@ -81,17 +81,16 @@ def source(tmp_path, monkeypatch):
     return made
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_installed_outside_the_checkout_it_runs_all_four(source, repo, tmp_path, origin):
+def test_installed_outside_the_checkout_it_runs_all_four(source, repo, tmp_path):
+    """The pre-commit tool's test, below, installs it from git."""
+
     def python(*args):
         subprocess.run([sys.executable, "-m", *map(str, args)], check=True, capture_output=True)
 
-    what = f"git+{source.path.as_uri()}"
-    if origin == "wheel":
-        python("build", "--wheel", "--no-isolation", "-o", tmp_path / "dist", source.path)
-        what = next((tmp_path / "dist").iterdir())
+    python("build", "--wheel", "--no-isolation", "-o", tmp_path / "dist", source.path)
+    (wheel,) = (tmp_path / "dist").iterdir()
     target = tmp_path / "installed"
-    python("pip", "install", "--no-deps", "--no-build-isolation", "--no-index", "--target", target, what)
+    python("pip", "install", "--no-deps", "--no-build-isolation", "--no-index", "--target", target, wheel)
     shutil.rmtree(source.path / "lib")
     assert {path.name.partition("-")[0] for path in target.iterdir()} <= {"floodmark", "bin", "Scripts"}
     command = [shutil.which("floodmark", path=os.pathsep.join(str(target / name) for name in ("bin", "Scripts")))]
