@@ -158,7 +158,7 @@ def test_the_actions_last_step_runs_the_check_with_its_arguments(host, tmp_path)
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
 def test_actionlint_accepts_the_action_and_the_manuals_workflow(tmp_path):
-    manual = (CHECKOUT / "docs/ci.md").read_text(encoding="utf-8")
+    manual = (CHECKOUT / "docs/guides/ci.md").read_text(encoding="utf-8")
     workflow = manual.split("```yaml\n")[1].split("```")[0].replace("OWNER/floodmark@COMMIT", "./")
     project = Repo.init(tmp_path / "project")
     project.write({".github/workflows/records.yml": workflow, "action.yml": (CHECKOUT / "action.yml").read_bytes()})
