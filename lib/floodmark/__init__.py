@@ -1,4 +1,4 @@
-"""Keeps numbered Markdown records uniquely numbered. The names here are the public API; the rest is private."""
+"""Keeps numbered records uniquely numbered. The names here are the public API; the rest is private."""
 
 __version__ = "0.1.0"
 

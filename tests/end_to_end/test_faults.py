@@ -130,7 +130,10 @@ def test_a_read_only_folder_is_a_clear_error_and_reading_still_works(filled, fol
         for words in (WRITERS[0], WRITERS[1], *WRITERS[3:6]):
             assert_clear_failure(done := filled.spawn(*words, preexec_fn=without_privilege))
             assert "Permission denied" in done.out + done.err
-        assert filled.spawn("doctor", preexec_fn=without_privilege).out == "2 records in .hermit/proposals: 2 errors\n"
+        assert (
+            filled.spawn("doctor", preexec_fn=without_privilege).out
+            == "2 records in .hermit/proposals: 2 errors, 2 fixable with --fix\n"
+        )
     finally:
         (filled.path / folder).chmod(0o755)
     assert filled.snapshot() == before

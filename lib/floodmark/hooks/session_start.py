@@ -7,7 +7,6 @@ from floodmark.opening import NoProjectError, open_project
 from floodmark.status import all_projects, mail, pending
 from floodmark.status.mail import Delivery, Identity
 from floodmark.status.pending import Overview
-from floodmark.support import userdata
 
 
 class Briefing(NamedTuple):
@@ -35,7 +34,7 @@ def gather(start: str | None, root: str | None = None) -> Briefing | None:
     except UsageError:
         me = None
     # The others are counted and never opened: examining one takes up to seconds, and the session waits for this.
-    others = set(map(all_projects._root_of, userdata.enrolled())) - {home}
+    others = all_projects.roots() - {home}
     return Briefing(here, trouble, me, mail.read(me), len(others), _messages_for_others(me))
 
 

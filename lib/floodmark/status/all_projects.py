@@ -20,7 +20,7 @@ class Known(NamedTuple):
     trouble: str = ""
 
 
-def projects(*, besides: Path | None = None) -> list[Known]:
+def projects() -> list[Known]:
     """One that has moved or cannot be read is listed too, with the reason."""
     found = []
     for entry in progress.track(userdata.enrolled(), "reading projects"):
@@ -29,11 +29,15 @@ def projects(*, besides: Path | None = None) -> list[Known]:
             root, folder = _enrolment(entry)
             if not root.is_dir():
                 raise UsageError("it has moved, or is gone")
-            if root != besides:
-                found.append(Known(entry, root, pending.gather(open_project(root, folder=folder))))
+            found.append(Known(entry, root, pending.gather(open_project(root, folder=folder))))
         except (FloodmarkError, OSError) as error:
             found.append(Known(entry, root, None, describe(error)))
     return sorted(found, key=lambda known: known.root)
+
+
+def roots() -> set[Path]:
+    """Where the projects are, without opening any."""
+    return set(map(_root_of, userdata.enrolled()))
 
 
 def mail_counts(known: Collection[Known]) -> dict[str, int]:
@@ -49,12 +53,12 @@ def mail_counts(known: Collection[Known]) -> dict[str, int]:
 
 def forget(wanted: Collection[str]) -> list[Path]:
     """Drop projects, by path or folder name; with none named, those that are gone. Their files are not touched."""
-    roots = {entry: _root_of(entry) for entry in userdata.enrolled()}
+    enrolled = {entry: _root_of(entry) for entry in userdata.enrolled()}
     if wanted:
-        dropped = {_one_named(text, set(roots.values())) for text in wanted}
+        dropped = {_one_named(text, set(enrolled.values())) for text in wanted}
     else:
-        dropped = {root for root in roots.values() if not os.path.isdir(root)}
-    for entry, root in roots.items():
+        dropped = {root for root in enrolled.values() if not os.path.isdir(root)}
+    for entry, root in enrolled.items():
         if root in dropped:
             entry.unlink(missing_ok=True)
     return sorted(dropped)
