@@ -181,3 +181,14 @@ def test_a_spec_kit_branch_that_has_the_old_number_is_told_to_follow(repo, branc
     said = repo.run("renumber", "specs/002-login").err
     assert "002-login is now 003-login" in said
     assert re.findall(r"git branch -m (.*)", said) == ([renamed] if renamed else [])
+
+
+@pytest.mark.parametrize(("branch", "is_warned"), [("early", True), ("late", False)])
+def test_moving_the_record_that_may_keep_its_number_is_warned_of(later, adrs, branch, is_warned):
+    adrs.branch("early", adrs.adr(3, "early"))
+    later()
+    adrs.branch("late", adrs.adr(3, "late"))
+    adrs.git("checkout", "-q", branch)
+    said = adrs.run("renumber", "3").err
+    assert f"is now 0004-{branch}" in said
+    assert ("doctor tells docs/adr/0003-late.md on late to move" in said) == is_warned

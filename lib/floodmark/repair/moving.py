@@ -74,6 +74,7 @@ class _Mover:
             move = claiming.claim(project, record.series, request.options, self._bid, dry_run=request.dry_run)
             self._claimed.append(move)
             self._warn_if_others_may_cite(record)
+            self._warn_if_the_rival_moves_too(record)
             if not request.dry_run:
                 self._warn_if_the_branch_keeps_the_number(move)
         decided, prepared = self._prepare(self._claimed)
@@ -115,6 +116,15 @@ class _Mover:
         if is_settled and not self._planner.case(record).is_contested:
             self._project.note(
                 f"{record.id} has no rival and is on the base, so other branches, issues or projects may cite it"
+            )
+
+    def _warn_if_the_rival_moves_too(self, record: Record) -> None:
+        if not self._planner.case(record).is_contested:
+            return
+        for rival in self._planner.setting(record.series).told_to_make_way(record):
+            self._project.note(
+                f"{record.id} may keep its number: doctor tells {rival.path} on {rival.refs[0]} to move. "
+                "If both move, they can meet again"
             )
 
     def _warn_if_the_branch_keeps_the_number(self, move: Move) -> None:

@@ -89,7 +89,7 @@ def _move(project: Project, target: str | None, all_records: bool, request: Requ
     if all_records:
         return moving.move_all(project, request)
     if target is None:
-        raise UsageError("no renumber is pending, so name the record", "floodmark renumber PATH_OR_ID")
+        raise UsageError("no renumber is pending, so name the record", "see which has to move with: floodmark doctor")
     return moving.move_one(project, target, request)
 
 

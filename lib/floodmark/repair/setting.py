@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from floodmark.checks import precedence
 from floodmark.checks.citation_rules import history_of
+from floodmark.checks.findings import Holder
 from floodmark.citations import namesakes
 from floodmark.citations.subject import Subject
 from floodmark.numbering.branches import Branches
@@ -68,6 +70,17 @@ class Setting:
         in_worktrees = {path for held in self.survey.siblings.values() for path in subject.others if path in held}
         live = set(map(layouts.identity, in_worktrees)) - self._rivalry.retired(in_worktrees)
         return bool(live or self._rivalry.of([record]))
+
+    def told_to_make_way(self, record: Record) -> list[Holder]:
+        """If this record keeps its number, the rivals on live branches that `doctor` tells to move."""
+        if self._rivalry is None:
+            return []
+        for contest in self._rivalry.contests:
+            if contest.record == record:
+                keeper, *others = precedence.across_refs(self._rivalry.branches, [contest.own, *contest.rivals])
+                if keeper.is_here:
+                    return [other for other in others if not (other.is_here or other.idle)]
+        return []
 
     def base_has(self, record: Record) -> bool:
         branches = self.branches
