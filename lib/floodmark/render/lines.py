@@ -6,7 +6,7 @@ A renderer puts names into its lines as they are. The door passes each line thro
 import json
 import re
 
-BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "1;31", "32", "1;33", "36"
+BOLD, RED, YELLOW, CYAN = "1", "1;31", "1;33", "36"
 
 # Line breaks, control characters and direction overrides, with which a name could repaint a terminal. Not the tab.
 _CONTROL = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"

@@ -1,7 +1,7 @@
 """Trees and blobs, many to a process."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from floodmark.support.git.runner import Repo, as_lines, literal, run, split_fields
@@ -15,11 +15,6 @@ _SEARCHED_ONE_BY_ONE = 20
 class Entry(NamedTuple):
     mode: str
     oid: str
-
-
-def folder_listing(repo: Repo, commit: str, folders: Iterable[str]) -> list[str]:
-    """The paths directly in these folders, each given with its trailing slash."""
-    return split_fields(run(repo, "ls-tree", "-z", "--name-only", commit, "--", *map(literal, folders)))
 
 
 def tree_files(repo: Repo, commit: str, folder: str) -> dict[str, Entry]:
