@@ -83,12 +83,11 @@ def an_old_duplicate(project):
 
 def a_rival_that_is_not_fetched(project):
     two_adrs(project)
-    project.branch("cache", project.adr(3, "cache") | {"src/store.py": "# See ADR-0003\n"})
-    project.git("checkout", "-q", "-b", "retry")
-    project.commit(RETRY | {"README.md": "We [retry](docs/adr/0003-retry.md).\n"})
-    project.publish()
-    project.git("branch", "-D", "cache")
-    project.git("branch", "-rD", "origin/cache")
+    project.branch("retry", RETRY | {"README.md": "We [retry](docs/adr/0003-retry.md).\n"})
+    colleague = Project(project.publish().clone(project.path.with_name("colleague")).path)
+    project.git("checkout", "-q", "retry")
+    colleague.commit(project.adr(3, "cache") | {"src/store.py": "# See ADR-0003\n"})
+    colleague.git("push", "-q")
 
 
 def a_successor_that_is_proposed(project):
