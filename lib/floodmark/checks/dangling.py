@@ -1,7 +1,5 @@
 """Citations, anywhere in the project, of numbers that have no record. It reads every file, so it runs on request."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -74,7 +72,7 @@ def _numbers_cited_alike(project: Project, inventory: Inventory) -> set[int]:
     return numbers
 
 
-def _is_ours(citation: Citation, text: str, survey: Survey) -> bool:
+def _is_ours(citation: "Citation", text: str, survey: Survey) -> bool:
     """Not if it is in a URL or in another folder, nor `RFC 7807`, far above this series' numbers."""
     before = text[max(citation.start - _LONGEST_URL, 0) : citation.start]
     if _URL.search(before) or _LINKED_TO_A_URL.match(text, citation.end):

@@ -38,9 +38,10 @@ class LinkChecker:
         """Of these targets of the links in the document at `source`."""
         found = []
         for target in targets:
-            path = posixpath.normpath(posixpath.join(source, "..", target))
-            if path[0] == "/":
-                path = path[1:].removeprefix(self._project.git_prefix)
+            if target.startswith("/"):
+                path = posixpath.normpath(target)[1:].removeprefix(self._project.git_prefix)
+            else:
+                path = posixpath.normpath(f"{source}/../{target}")
             if path not in self._inventory.held and (series := self._series_that_lacks(path)):
                 found.append(Broken(target, path, series, _NO_TRAIL))
         return found

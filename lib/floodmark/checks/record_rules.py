@@ -32,6 +32,8 @@ def has_right_id(record: Record) -> bool:
 
 def duplicates(records: list[Record]) -> dict[Key, list[Record]]:
     """The records at each number that more than one has, by filename or by id. Number 0 never collides."""
+    if len({record.name.number for record in records}) == len(records) and all(map(has_right_id, records)):
+        return {}  # the usual case, which needs no list for each record
     groups: dict[Key, list[Record]] = {}
     for record in records:
         by_name = record.name.key
@@ -208,7 +210,8 @@ def _heading_names_another_number(record: Record) -> bool:
 
 
 def bad_field(rule: Rule, tree: Tree) -> Iterator[Finding]:
-    faulty = [(record, faults) for record in tree.inventory.records if (faults := _bad_fields(record))]
+    statuses = tree.inventory.series.scheme.statuses
+    faulty = [(record, faults) for record in tree.inventory.records if (faults := _bad_fields(record, statuses))]
     if not faulty:
         return
     at_number = Counter(record.name.key for record in tree.inventory.records)
@@ -221,12 +224,14 @@ def bad_field(rule: Rule, tree: Tree) -> Iterator[Finding]:
             yield rule.about(record, message, fix, key, tree.line_of_field(record, key))
 
 
-def _bad_fields(record: Record) -> list[tuple[str, str, str]]:
+def _bad_fields(record: Record, statuses: tuple[str, ...]) -> list[tuple[str, str, str]]:
     """Each one's key, what is wrong with it, and what it takes."""
-    metadata, statuses = record.metadata, record.series.scheme.statuses
+    metadata = record.metadata
     if metadata.fault:
         return []
-    faults = [(key, f"its {key} is not an ISO 8601 date", "DATE") for key in metadata.bad_date_lines.splitlines()]
+    faults = []
+    for key in metadata.bad_date_lines.splitlines():
+        faults.append((key, f"its {key} is not an ISO 8601 date", "DATE"))
     if not metadata.has_title:
         faults.append(("title", "it has no title", "TEXT"))
     if metadata.status not in statuses:

@@ -1,6 +1,6 @@
 """What the rules about one tree look at."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from floodmark.checks import lines
@@ -22,8 +22,8 @@ class Tree(NamedTuple):
     text: Callable[[str], str]
     """A file's text on disk, in which to find a finding's line. Empty when the findings are not for showing."""
 
-    def readable(self) -> Iterator[Record]:
-        return (record for record in self.inventory.records if record.metadata.fault != "unreadable")
+    def readable(self) -> list[Record]:
+        return [record for record in self.inventory.records if record.metadata.fault != "unreadable"]
 
     def line_of_field(self, record: Record, key: str) -> int | None:
         return lines.of_field(record.path, self.text(record.path), key)

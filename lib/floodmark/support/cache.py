@@ -2,7 +2,9 @@
 
 import json
 import os
+import time
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -10,6 +12,8 @@ from typing import Any
 
 from floodmark.support import files
 
+SETTLED_NS = 2_000_000_000
+"""A file that is fresher could change again within one timestamp tick (two seconds on FAT), so it is not cached."""
 # The code whose answers are cached. When it changes, so may they.
 _PRODUCERS = ("records", "numbering/sources", "support")
 
@@ -53,3 +57,17 @@ def save(path: Path | None, value: dict[str, Any]) -> None:
         body = json.dumps(value, separators=(",", ":"), check_circular=False).encode()
         with suppress(OSError):
             files.write(path, _seal(body) + body, durable=False)
+
+
+def until_it_changes(source: Path, path: Path | None, work_out: Callable[[], list[str]]) -> list[str]:
+    """An answer that depends on one file alone."""
+    status = source.stat()
+    stamp = [status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+    known = load(path)
+    if known.get("stamp") == stamp:
+        return list(known["answer"])
+    is_settled = max(status.st_mtime_ns, status.st_ctime_ns) < time.time_ns() - SETTLED_NS
+    answer = work_out()
+    if is_settled:
+        save(path, {"stamp": stamp, "answer": answer})
+    return answer

@@ -1,7 +1,6 @@
 """Bringing remotes' branches, claims and pull requests here. No local branch, tag or FETCH_HEAD changes."""
 
 import os
-import re
 import time
 from collections.abc import Collection, Iterable
 
@@ -11,11 +10,11 @@ from floodmark.numbering.remotes.options import RemoteOptions
 from floodmark.numbering.tips import KEPT_REFS, short_ref
 from floodmark.project import Project
 from floodmark.records.series import Series
-from floodmark.support import git, progress
+from floodmark.support import git, progress, regex
 
 _OPTIONS = ("--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules", "--refmap=")
 _PULL_REQUESTS = ("pull", "merge-requests")
-_LOCAL_REF_TROUBLE = re.compile(
+_LOCAL_REF_TROUBLE = regex.lazy(
     rb"cannot lock ref|unable to update local ref|could not be updated|fetching ref \S+ fail"
 )
 _ATTEMPTS = 12

@@ -4,10 +4,10 @@ import os
 import re
 
 from floodmark.errors import UsageError
-from floodmark.support import git
+from floodmark.support import git, regex
 
-_URL = re.compile(r"[a-z][a-z0-9+.-]*://(?:[^/]*@)?(?P<host>[^/]*?)(?::[0-9]*)?(?P<path>/.*)", re.IGNORECASE)
-_SCP_LIKE = re.compile(r"(?:[^/]*@)?(?P<host>[^/:]{2,}):(?P<path>.*)")
+_URL = regex.lazy(r"[a-z][a-z0-9+.-]*://(?:[^/]*@)?(?P<host>[^/]*?)(?::[0-9]*)?(?P<path>/.*)", re.IGNORECASE)
+_SCP_LIKE = regex.lazy(r"(?:[^/]*@)?(?P<host>[^/:]{2,}):(?P<path>.*)")
 
 
 def target(repo: git.Repo, remote: str) -> str:

@@ -1,13 +1,12 @@
 """spec-kit names a branch `003-slug`, often before any file exists."""
 
-import re
-
 from floodmark.numbering.sources.evidence import Evidence
 from floodmark.numbering.sources.source import Holder, Reading, reading_of
 from floodmark.numbering.tips import short_ref
+from floodmark.support import regex
 
 # spec-kit may also name a branch by date and time, and people name theirs by date.
-_NUMBERED = re.compile(r"(?![0-9]{8}-|[0-9]{4}-[0-9]{2}-[0-9]{2})([0-9]{3,9})-.+")
+_NUMBERED = regex.lazy(r"(?![0-9]{8}-|[0-9]{4}-[0-9]{2}-[0-9]{2})([0-9]{3,9})-.+")
 
 
 def read(evidence: Evidence) -> Reading | None:

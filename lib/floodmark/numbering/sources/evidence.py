@@ -47,7 +47,14 @@ class Evidence:
     @cached_property
     def homes(self) -> list[homes.Home]:
         repo = self.project.repo
-        return homes.find(self.project, repo, self.series, self.tips, self.tree) if repo else []
+        return homes.find(self.project, repo, self.series, self.tips, self.tree_in_git) if repo else []
+
+    @property
+    def tree_in_git(self) -> Mapping[str, Name]:
+        """This tree's records, with paths from git's top level."""
+        if not self.project.git_prefix:
+            return self.tree
+        return {self.git_path(path): name for path, name in self.tree.items()}
 
     @property
     def other_folders(self) -> list[Series]:

@@ -16,7 +16,7 @@ def read(evidence: Evidence) -> Reading:
     repo = evidence.project.repo
     if repo is None:
         return Reading(reachable=False, reason=NO_GIT)
-    known = {evidence.git_path(path): name for path, name in evidence.tree.items()}
+    known = evidence.tree_in_git
     added_by: dict[str, str] = {}
     history: dict[str, Name] = {}
     for home in evidence.homes:

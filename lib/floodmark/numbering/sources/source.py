@@ -46,7 +46,7 @@ class ClaimSource(NamedTuple):
 
 def numbers_of(found: Iterable[Name]) -> frozenset[int]:
     """Past the limit it is a finding, not a number."""
-    return frozenset(name.number for name in found if name.number <= HIGHEST)
+    return frozenset([name.number for name in found if name.number <= HIGHEST])
 
 
 def records_at(number: int, held: Mapping[str, Name]) -> list[tuple[str, Name]]:

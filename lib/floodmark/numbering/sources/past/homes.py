@@ -23,16 +23,15 @@ class Home(NamedTuple):
 
 
 def find(project: Project, repo: git.Repo, series: Series, tips: Tips, tree: Mapping[str, Name]) -> list[Home]:
-    """The folder that it has in this tree comes first."""
+    """The folder that it has in this tree comes first. The tree's paths are from git's top level."""
 
     @cache
     def log_of(key: str) -> FolderLog:
         return folder_log.read(project, repo, series.moved_to(key), tips)
 
-    here = {project.git_prefix + path: name for path, name in tree.items()}
     keys = [series.key]
-    if tips.head and here.keys().isdisjoint(log_of(series.key).added_by):
-        keys += _left_since(repo, tips.head, series, here)
+    if tips.head and tree.keys().isdisjoint(log_of(series.key).added_by):
+        keys += _left_since(repo, tips.head, series, tree)
     for key in keys:  # it grows as moves are found
         came_from = {former for former in log_of(key).came_from if key in log_of(former).went_to}
         for other in sorted((came_from | log_of(key).went_to).difference(keys)):
