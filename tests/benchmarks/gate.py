@@ -1,21 +1,15 @@
-"""The branch gate where it once grew badly: `python tests/benchmarks/gate.py [--runs N] [--clone PATH]`."""
+"""The branch gate where it once grew badly: `nox -s bench -- gate`."""
 
-import argparse
 import os
-from pathlib import Path
 
 import rig
-from rig import FLOODMARK, medians, once
-from tabulate import tabulate
+from rig import FLOODMARK, Row, medians, once
 
 MAIN = ("refs/heads/main", None, dict(map(rig.record, range(1, 101))))
 
 
 def doctor(repo, *flags, fails=False):
-    command = [*FLOODMARK, "doctor", *flags]
-    if fails:  # the stopwatch stops at any exit code but 0
-        command[2] = command[2].replace("sys.exit(main())", "sys.exit(main() != 1)")
-    return once(command, repo)
+    return once([*FLOODMARK, "doctor", *flags], repo, exit_code=int(fails))
 
 
 def plain_and_all_refs(repo, runs):
@@ -53,14 +47,13 @@ def git_processes(repo, *flags, fails=False):
     return count
 
 
-def targets(folder, runs, clone=None):
-    """Each row: the work, its timing, the yardstick's name and timing, and the most that their ratio may be."""
-    hundred, thousand = (plain_and_all_refs(on_one_number(folder, count), runs) for count in (100, 1000))
-    yield "doctor --all-refs, 100 branches on one number", hundred["all"], "doctor", hundred["plain"], 10
-    yield "doctor --all-refs, 1,000 branches on one number", thousand["all"], "100 branches", hundred["all"], 10
-    if clone:
-        both = plain_and_all_refs(clone, runs)
-        yield f"doctor --all-refs, {clone.name}", both["all"], "doctor", both["plain"], 5
+def rows(folder, options):
+    hundred, thousand = (plain_and_all_refs(on_one_number(folder, count), options.runs) for count in (100, 1000))
+    yield Row("doctor --all-refs, 100 branches on one number", hundred["all"], "doctor", hundred["plain"])
+    yield Row("doctor --all-refs, 1,000 branches on one number", thousand["all"], "100 branches", hundred["all"])
+    for clone in filter(None, (rig.phoenix(folder), options.clone)):
+        both = plain_and_all_refs(clone, options.runs)
+        yield Row(f"doctor --all-refs, {clone.name}", both["all"], "doctor", both["plain"])
 
 
 def processes(folder):
@@ -72,28 +65,10 @@ def processes(folder):
         yield f"doctor --staged, {count:,} branch collisions", git_processes(repo, "--staged", fails=True)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--clone", type=Path, help="a clone with many refs, such as one of yamcodes/arkenv")
-    args = parser.parse_args()
-    with rig.scratch() as folder:
-        rows = [
-            (
-                work,
-                f"{ours.seconds:.2f} s",
-                f"{name}, {theirs.seconds:.2f} s",
-                f"{ours.seconds / theirs.seconds:.1f}",
-                most,
-            )
-            for work, ours, name, theirs, most in targets(folder, args.runs, args.clone)
-        ]
-        print(
-            tabulate(rows, ["work", "median", "against", "ratio", "target"], "github", disable_numparse=True),
-            end="\n\n",
-        )
-        print(tabulate(processes(folder), ["work", "git processes"], "github"))
+def measure(folder, options):
+    rig.show_ratios(rows(folder, options))
+    rig.show(["work", "git processes"], processes(folder))
 
 
 if __name__ == "__main__":
-    main()
+    rig.main(__doc__, measure)

@@ -1,13 +1,11 @@
-"""A contested renumber, at two sizes: `nox -s bench -- renumber [--runs N]`. Each citation has a commit of its own."""
+"""A contested renumber, at two sizes: `nox -s bench -- renumber`. Each citation has a commit of its own."""
 
-import argparse
 import shutil
+from functools import partial
 
 import rig
-from rig import FLOODMARK, medians, once
-from tabulate import tabulate
+from rig import FLOODMARK, Row, medians, once
 
-SIZES = {"2,000 files, 50 citing": 1, "20,000 files, 500 citing": 10}
 OURS = "docs/adr/0044-ours.md"
 
 
@@ -34,17 +32,10 @@ def renumber(repo):
     return timing
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=3)
-    runs = parser.parse_args().runs
-    with rig.scratch() as folder:
-        repos = {name: contested(folder, scale) for name, scale in SIZES.items()}
-        timings = medians({name: lambda repo=repo: renumber(repo) for name, repo in repos.items()}, runs)
-    smallest = min(timing.seconds for timing in timings.values())
-    rows = [(name, timing.seconds, timing.seconds / smallest, timing.mebibytes) for name, timing in timings.items()]
-    print(tabulate(rows, ("renumber", "seconds", "× the smaller", "MiB"), tablefmt="github", floatfmt=".2f"))
+def measure(folder, options):
+    timed = medians({scale: partial(renumber, contested(folder, scale)) for scale in (1, 10)}, options.runs)
+    rig.show_ratios([Row("renumber, 20,000 files, 500 citing", timed[10], "a tenth of each", timed[1])])
 
 
 if __name__ == "__main__":
-    main()
+    rig.main(__doc__, measure)
