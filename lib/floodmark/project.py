@@ -1,6 +1,5 @@
 """Which project this is: its root, config, repository, host and state folder."""
 
-import copy
 import os
 import re
 import zlib
@@ -45,6 +44,8 @@ class Project:
 
     def widened(self) -> "Project":
         """The same project, without --series."""
+        import copy  # few runs need it
+
         whole = copy.copy(self)
         whole.only_series = None
         return whole
