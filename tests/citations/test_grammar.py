@@ -2,7 +2,7 @@ import pytest
 
 from floodmark import open_project
 from floodmark.citations.grammar import Form, cited_in
-from floodmark.citations.search import files_citing
+from floodmark.citations.search import Absent, files_citing
 from floodmark.config import SeriesConfig
 from floodmark.records import names, series
 
@@ -58,3 +58,9 @@ def test_the_files_that_cite_given_numbers(adrs):
     project = open_project(adrs.path)
     found = files_citing(project, series.single(project), range(3, 6), [names.parse("0003-gone.md")])
     assert found == {3: ["a.md", "b.py"], 4: ["a.md"]}
+
+
+def test_the_files_that_cite_numbers_which_are_not_here(adrs):
+    adrs.commit({"a.md": "ADRs 0000, 0001, 0003 and 0010", "b.md": "ADR-9", "c.md": "9 lives, and ADR 1"})
+    project = open_project(adrs.path)
+    assert files_citing(project, series.single(project), Absent({1, 2}, 9)) == {3: ["a.md"], 9: ["b.md"]}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from floodmark.checks.findings import Holder
 from floodmark.checks.run import Examined
-from floodmark.citations.search import files_citing
+from floodmark.citations.search import Absent, files_citing
 from floodmark.numbering.next_number import Gap, NextNumber
 from floodmark.records.names import Name
 from floodmark.records.series import Series
@@ -136,8 +136,7 @@ class _Known:
             return {gap.first: gap.cited_by for gap in cited}
         survey = self._part.survey
         gone = [name for name in survey.history.values() if name.number not in self._here]
-        citing = files_citing(survey.project, survey.series, range(1, self._mark + 1), gone)
-        return {number: paths for number, paths in citing.items() if number not in self._here}
+        return files_citing(survey.project, survey.series, Absent(self._here, self._mark), gone)
 
 
 def _rivals(overview: Overview, series: Series) -> dict[int, list[Holder]]:
