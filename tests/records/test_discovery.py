@@ -1,8 +1,10 @@
 """Finding a project's series with no config, and never being confidently wrong about one."""
 
+import re
+
 import pytest
 
-from helpers import Repo
+from helpers import Repo, proposal
 
 
 def records(folder, numbers, name="{:04}-topic{}.md", text="# A title\n\nStatus: Accepted\n"):
@@ -38,6 +40,20 @@ def listed(repo):
             | records("backlog/archive/tasks", [7], "task-{} - t{}.md"),
             "backlog/tasks/task-8 - new.md",
         ),
+        (
+            records(".backlog/tasks", [1], "task-{}.md") | records(".backlog/completed", [2], "task-{}.md"),
+            ".backlog/tasks/task-3.md",
+        ),
+        (records("final", [1, 5]) | records("draft", [2]) | records("withdrawn", [9]), "draft/0010-new.md"),
+        (records("docs/adr", [2, 3]) | records("docs/adr-archive", [1, 4]), "docs/adr/0005-new.md"),
+        (records("docs/adr", [1]) | records("docs/archive/adr", [2]), "docs/adr/0003-new.md"),
+        (records("handbook/decisions", [1, 2], "{:02}-t{}.md", "# T\n"), "handbook/decisions/03-new.md"),
+        (records("design/proposals", [1, 2, 3], "{}-t{}.md"), "design/proposals/4-new.md"),
+        (records("apps/blog/docs/adr", [1]), "apps/blog/docs/adr/0002-new.md"),
+        (
+            {"docs/log/0001-a.md": "# ADR-0001: A\n", "docs/log/0002-b.md": "# ADR-0002: B\n"},
+            "docs/log/0003-new.md",
+        ),
     ],
 )
 @pytest.mark.parametrize("is_committed", [True, False])
@@ -55,6 +71,8 @@ def test_a_series_is_found_counted_and_continued(repo, files, made, is_committed
         records("docs/guide", range(1, 9), "{:03}-part{}.md", "# T\n"),
         records("docs/steps", range(1, 9), "{:03}-part{}.md", "# T\n"),
         records("db/migrations", range(1, 9)),
+        records("", range(1, 6), "PHASE_{}_DONE{}.md"),
+        records("", range(1, 6), "RELEASE-{}.{}.md", "# T\n"),
         records("tests/fixtures/docs/adr", range(1, 9)),
         records("src/__fixtures__/adr", range(1, 9)),
         records("vendor/lib/docs/adr", range(1, 9)),
@@ -67,7 +85,7 @@ def test_look_alikes_are_no_series(repo, files):
     repo.commit(files)
     done = repo.run("doctor")
     assert done.code == 2
-    assert "no numbered records" in done.err
+    assert "no numbered records under" in done.err
 
 
 def test_an_ignored_series_is_continued_rather_than_a_new_one_started(repo):
@@ -178,7 +196,18 @@ def test_what_stands_beside_a_record_is_no_duplicate(adrs):
     assert adrs.ok("doctor", "--strict") == "2 records in docs/adr: no findings"
 
 
-@pytest.mark.parametrize("path", ["0005-kiln.org", "0005-kiln.png", "5-kiln.txt", "0005-kiln/notes.txt"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "_0005-kiln.md",
+        "[ADR-0005] kiln.md",
+        "DRAFT-0005-kiln.md",
+        "0005-kiln.org",
+        "0005-kiln.png",
+        "5-kiln.txt",
+        "0005-kiln/notes.txt",
+    ],
+)
 def test_an_entry_that_cannot_be_read_raises_the_mark_and_is_named(adrs, path):
     adrs.commit({f"docs/adr/{path}": "x"})
     entry = f"docs/adr/{path.partition('/')[0]}"
@@ -234,3 +263,152 @@ def test_without_git_the_disk_is_searched(tmp_path):
     folder = Repo(tmp_path)
     folder.write(records("a/b/decisions", [1]) | records("node_modules/x/adr", [1]) | {"floodmark.toml": ""})
     assert folder.ok("doctor") == "1 record in a/b/decisions: no findings"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        records("design", [1, 2]),
+        records("design", range(1, 8), text="# T\n"),
+        records("design", range(1, 8), "{:02}-t{}.md"),
+        records("teps", [1, 2, 3], "tep-{:04}.txt"),
+        records(".kiro/specs", [1, 2], "{:03}-t{}/requirements.md"),
+        records("memory/decisions", [1, 2]),
+    ],
+)
+def test_beside_what_may_be_a_series_none_is_started(repo, files):
+    repo.commit(files)
+    for words in (["doctor"], ["allocate", "new"], ["init"]):
+        done = repo.run(*words)
+        assert done.code == 2
+        assert "cannot tell whether" in done.err
+    assert repo.git("status", "--short") == ""
+
+
+def test_a_doubt_is_settled_by_init_or_by_exclude(repo):
+    repo.commit(records("design", [1, 2]))
+    repo.ok("init", "--dir", "design")
+    assert repo.ok("allocate", "new", "--dry-run") == "0003-new"
+    repo.write({"floodmark.toml": 'exclude = ["design"]\n'})
+    assert repo.ok("allocate", "new").startswith("PROP-001")
+
+
+def test_a_doubt_is_noted_beside_an_empty_usual_folder(repo):
+    repo.commit(records("design", [1, 2]) | {"docs/adr/README.md": ""})
+    assert "the documents in design" in repo.run("doctor").err
+
+
+def test_a_template_in_the_folder_marks_a_series(repo):
+    repo.commit(records("design", [2775, 12750, 12914], "{}-t{}.md", "# T\n") | {"design/TEMPLATE.md": "# Title\n"})
+    assert repo.ok("doctor") == "3 records in design: no findings"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        records("docs/adr", [1, 2], "2025-{:03}-t{}.md"),
+        records("docs/adr", [1, 2], "ADR-2025-{:02}-t{}.md"),
+        records("docs/adr", [1, 2], "2501{:02}-t{}.md"),
+        records("proposals", [1, 2], "2025-01-{:02}-t{}.md"),
+        records("specs", [1, 2], "202501{:02}-120000-t{}/spec.md") | {".specify/init.json": ""},
+    ],
+)
+def test_other_names_by_date_are_not_numbered_either(repo, files):
+    repo.commit(files)
+    for words in (["allocate", "new"], ["init"], ["doctor", "--staged"]):
+        assert "named by date" in repo.run(*words).err
+    assert repo.git("status", "--short") == ""
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "ja/0002-second.md",
+        "i18n/fr/0001-premier.md",
+        "0002-second-zh-CN.md",
+        "0002-second_ja.md",
+        "0002-second-implementation-plan.md",
+        "diagrams/0002-flow.md",
+    ],
+)
+def test_translations_and_working_papers_are_no_duplicates(adrs, path):
+    adrs.commit({f"docs/adr/{path}": "Words.\n"})
+    assert adrs.ok("doctor", "--strict") == "2 records in docs/adr: no findings"
+
+
+def test_of_two_languages_the_fuller_is_continued(repo):
+    repo.commit(records("docs/adr/en", [1, 2]) | records("docs/adr/ja", [1, 2, 3]))
+    assert repo.json("allocate", "new")["path"] == "docs/adr/ja/0004-new.md"
+
+
+def test_an_area_that_is_named_like_working_papers_still_counts(adrs):
+    adrs.commit(records("docs/adr/research", [3, 4]))
+    assert adrs.json("next")["next"] == 5
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        records("rfcs/accepted", [1, 2]) | records("rfcs/proposed", [1], "{:04}-twin.md"),
+        records("docs/adr", [1, 2]) | records("docs/adr/web", [1, 3], "{:04}-twin{}.md"),
+    ],
+)
+def test_a_second_number_1_alone_restarts_no_count(repo, files):
+    repo.commit(files)
+    assert repo.findings() == [("duplicate-number", 1)]
+
+
+def test_an_annex_that_counts_from_1_again_is_its_own_series(adrs):
+    adrs.commit(records("docs/adr-archive", [1, 2, 3]))
+    assert adrs.findings() == []
+    assert adrs.json("next")["next"] == 3
+
+
+def test_a_few_records_with_no_prefix_count_apart_from_many_with_one(adrs):
+    adrs.commit(records("docs/adr", range(1, 9), "SEC-{:03}-t{}.md"))
+    assert adrs.findings() == []
+    assert adrs.ok("allocate", "new") == "0003-new"
+
+
+def test_a_series_sorted_by_year_goes_on_in_this_year(repo):
+    repo.commit(records("docs/adr/2019", [1, 2], "{:02}-t{}.md") | records("docs/adr/2020", [3], "{:02}-t{}.md"))
+    assert repo.json("doctor")["records"] == 3
+    assert re.fullmatch(r"docs/adr/20(?!19|20)\d\d/04-new.md", repo.json("allocate", "new")["path"])
+
+
+def test_proposals_in_a_subfolder_keep_their_numbers(repo):
+    repo.commit({"proposals/accepted/PROP-004-kiln-101010.md": proposal("PROP-004-kiln-101010")})
+    assert repo.findings() == []
+    assert repo.json("allocate", "new")["path"].startswith("proposals/PROP-005-new")
+
+
+def test_phases_of_a_plan_are_no_duplicates(adrs):
+    adrs.commit(records("docs/plans", [1, 2, 3], "PHASE-{}-plan.md") | {"docs/plans/PHASE-1-done.md": ""})
+    assert adrs.findings() == []
+
+
+def test_records_in_groups_that_cannot_be_read_are_no_all_clear(repo):
+    repo.commit(records("docs/adr/100-core", [101, 102]))
+    assert repo.run("doctor").code == 2
+
+
+def test_a_series_on_another_branch_is_continued(repo):
+    repo.branch("side", records("docs/adr", [1, 2]))
+    assert repo.json("allocate", "new")["path"] == "docs/adr/0003-new.md"
+
+
+def test_an_ignored_series_is_continued_from_another_worktree(repo):
+    repo.commit({".gitignore": "private/\n"})
+    repo.write(records("private/decisions", [1, 2]))
+    assert repo.worktree("side").json("allocate", "new")["path"] == "private/decisions/0003-new.md"
+
+
+@pytest.mark.parametrize("path", ["NNNN-title.md", "ADR-0000.md", "tools/adr-template.md.template"])
+def test_a_template_is_found_under_other_names(adrs, path):
+    adrs.commit({f"docs/adr/{path}": "# NNNN. Title\n\n## Costs\n"})
+    assert "## Costs" in adrs.read(adrs.json("allocate", "new")["path"])
+
+
+def test_a_draft_that_waits_for_its_number_is_no_template(adrs):
+    adrs.commit({"docs/adr/XXXX-kiln.md": "# Buy a kiln\n\n## Costs\n"})
+    assert "## Costs" not in adrs.read(adrs.json("allocate", "new")["path"])

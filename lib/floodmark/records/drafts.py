@@ -13,9 +13,10 @@ from floodmark.records import frontmatter, layouts, markups, metadata, names, te
 from floodmark.records.layouts import Place
 from floodmark.records.names import Name
 from floodmark.records.schemes.scheme import Draft, Models
-from floodmark.records.series import Series, folder_names, naming
+from floodmark.records.series import Series, entries, folder_names, naming
 from floodmark.records.slugs import slugify
 from floodmark.records.snapshots import OnDisk
+from floodmark.records.walking import OPEN_STAGES
 from floodmark.support import files
 from floodmark.support.encoding import one_line
 from floodmark.support.tally import commonest
@@ -67,7 +68,7 @@ def compose(
     latest = naming.latest(known)
     document, models = _models(project, series, latest, known)
     stem = stem or _free_stem(project, series, series.naming(known).stem(number, draft.slug), now)
-    place = _place(_folder_for(series, latest), stem, document, number)
+    place = _place(_folder_for(project, series, latest), stem, document, number)
     project.writable(project.locate(place.path))
     if series.chosen_folder is None and place.folder == series.folder and _are_all_in_subfolders(series, known):
         project.note(f"the records in {series.place} are sorted into subfolders; to choose one, pass --series FOLDER")
@@ -120,14 +121,26 @@ def _neighbours(project: Project, paths: list[str], known: Mapping[str, Name]) -
     return found
 
 
-def _folder_for(series: Series, latest: list[str]) -> str:
-    """The series' own folder; unless that sorts its records by stage, and then the one for those still open."""
+def _folder_for(project: Project, series: Series, latest: list[str]) -> str:
+    """The series' own folder, unless it sorts its records by stage, year or language."""
     if series.chosen_folder is not None:
         return series.chosen_folder
-    if not any(place.folder == series.folder for place in filter(None, map(layouts.split, latest))):
-        for stage in folder_names.OPEN_STAGES:
-            if stage in series.subfolders:
-                return posixpath.join(series.folder, stage)
+    used = [place.folder for place in filter(None, map(layouts.split, latest))]
+    if not used or series.folder in used or series.scheme.prefix:
+        return series.folder
+    for stage in (*OPEN_STAGES, "tasks"):
+        folder = posixpath.join(series.folder, stage)
+        if stage in series.subfolders or (stage in OPEN_STAGES and project.locate(folder).is_dir()):
+            return folder
+    return _like_the_latest(series, used[0], project.now().year)
+
+
+def _like_the_latest(series: Series, folder: str, year: int) -> str:
+    parent, name = posixpath.split(folder)
+    if parent == series.folder and entries.is_year(name):
+        return posixpath.join(parent, str(year))
+    if parent == series.folder and folder_names.is_of_a_language(name) and len(series.subfolders) == 1:
+        return folder
     return series.folder
 
 

@@ -102,8 +102,13 @@ def may_hold_number(path: str) -> bool:
 
 def unread_among(held: Mapping[str, Name]) -> list[str]:
     """What holds a number, but is in no layout or markup that can be read."""
-    unusual = (path for path, name in held.items() if name.suffix not in markups.SUFFIXES)
+    unusual = (path for path, name in held.items() if name.suffix not in markups.SUFFIXES or is_oddly_led(name))
     return sorted(path for path in unusual if name_of(path) != held[path])
+
+
+def is_oddly_led(name: Name) -> bool:
+    """Something stands before its number that is no prefix."""
+    return bool(name.lead) and not name.prefix
 
 
 def entry_of(path: str, name: Name) -> str:

@@ -19,16 +19,20 @@ _ID = re.compile(rf"(?:[A-Za-z][A-Za-z_ -]*+)?#?([0-9]{{1,30}})({SUB})?(?![A-Za-
 _YEAR_MONTH, _DAY = r"(?:19|20)[0-9]{2}[-_.]?(?:0[1-9]|1[0-2])", r"[-_.]?(?:0[1-9]|[12][0-9]|3[01])"
 _DATE = re.compile(rf"{_YEAR_MONTH}{_DAY}(?:[0-9]{{4}}|[0-9]{{6}})?(?![0-9])")
 _MONTH = re.compile(r"(?:19|20)[0-9]{2}[-_.](?:0[1-9]|1[0-2])(?![0-9A-Za-z])")
+_YEARLY_COUNT = re.compile(r"(?:19|20)[0-9]{2}[-_.]0[0-9]{2,3}(?![0-9A-Za-z])")
+_ODDLY_LED = re.compile(r"(.{0,23}?[^0-9])(0[0-9]{2,8})(?![0-9A-Za-z])(.*)", re.DOTALL)
 _NOT_A_RECORD = re.compile(r"(?:[a-z]+[-_ ])?(?:template|readme|index)(?:[-_ ][a-z]+)?", re.IGNORECASE)
 _TIME = re.compile(r"(?:^|-)[0-9]{6}[a-z]?$")
-_LANGUAGE = re.compile(r"\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?$")
+LANGUAGE = r"(?i:(?:cn|de|en|es|fr|it|ja|jp|ko|nl|pl|pt|ru|tr|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]))?)"
+"""Only the commonest, since `ui`, `db` or `go` is no language."""
+_LANGUAGE = re.compile(rf"(?:\.[a-z]{{2}}(?:[-_][A-Za-z]{{2,4}})?|[-_]{LANGUAGE})$")
 _ADDENDUM = re.compile(
     r"(?:^|[-_. ])(?:addend(?:um|a)(?![a-z])"
     r"|(?:amendments?|appendix|annex|errata|supplement)(?:[-_. ]?[0-9]|-[a-z]$|$))|^appendix[-_. ]",
     re.IGNORECASE,
 )
 _SEQUEL = re.compile(r"[0-9]-([^-]+)")
-_PART = re.compile(r"[-_.](?:review|notes|summary)", re.IGNORECASE)
+_PART = re.compile(r"[-_.](?:review|notes|summary|research|diagrams?|plan|implementation(?:[-_]plan)?)", re.IGNORECASE)
 PROPOSAL_ID = re.compile(r"PROP-[0-9]{3,}-[a-z0-9-]+-[0-9]{6}[a-z]?")
 LEGACY_ID = re.compile(r"PROP-[0-9]{3,}(?:-[0-9]{6}[a-z]?)?")
 
@@ -96,12 +100,28 @@ def _only_looks_numbered(name: Name) -> bool:
         return bool(_NOT_A_RECORD.fullmatch(name.tail.lstrip("-_. ")))
     if name.number < 1900 or name.prefix == "prop":
         return False
-    return bool(_DATE.match(name.filename, len(name.lead)) or _MONTH.match(name.filename))
+    return is_dated(name.filename)
+
+
+def parse_loosely(filename: str) -> Name | None:
+    """The padded number in a document's name that `parse` cannot read, as in `_0005-x.md`. It has no prefix."""
+    suffix = markups.suffix_of(filename)
+    match = _ODDLY_LED.fullmatch(filename.removesuffix(suffix))
+    if match is None or is_dated(filename) or not int(match[2]):
+        return None
+    lead, digits, tail = match.groups()
+    return Name(filename, lead, digits, "", tail, "", int(digits), suffix)
 
 
 def is_dated(filename: str) -> bool:
-    """As in log4brains' `20200926-slug.md`."""
-    return bool(_DATE.match(filename))
+    """As in log4brains' `20200926-slug.md`, or `ADR-2025-001-slug.md`, which counts within a year."""
+    match = _STEM.match(filename)
+    return match is not None and any(form.match(filename, match.start(2)) for form in (_DATE, _MONTH, _YEARLY_COUNT))
+
+
+def may_be_a_date(name: Name) -> bool:
+    """`250131` may be a number too, so only a whole series can tell."""
+    return len(name.digits) == 6 and name.digits[0] in "123" and bool(_DATE.match(f"20{name.digits}"))
 
 
 def filename_of(path: str) -> str:
@@ -164,6 +184,8 @@ def _is_addendum(name: Name) -> bool:
 
 
 def _translates(name: Name, other: Name) -> bool:
+    if name.stem.startswith(other.stem) and _LANGUAGE.match(name.stem, len(other.stem)):
+        return True
     base = _LANGUAGE.sub("", name.stem)
     return base != name.stem and base in (other.stem, _LANGUAGE.sub("", other.stem))
 

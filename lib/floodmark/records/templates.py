@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from floodmark.errors import UsageError, describe
 from floodmark.project import Project
-from floodmark.records import layouts, markups, names
+from floodmark.records import frontmatter, layouts, markups, names
 from floodmark.records.markups import Markup
 from floodmark.records.series import Series
 from floodmark.support import files
 from floodmark.support.encoding import plain
 
 _NAMED_AS_ONE = re.compile(r"template|^prototype\b", re.IGNORECASE)
+_UNNUMBERED = re.compile(r"(?:[a-z]+[-_])?(?:0{3,}|(?:n{3,}|x{3,})(?:[-_].*)?)", re.IGNORECASE)
 _OF_SOMETHING_ELSE = re.compile(r"pull.?request|issue|(?<![a-z])pr(?![a-z])", re.IGNORECASE)
 _FILLER = frozenset(("template", "templates", "prototype", "md", "nnnn", "nnn", "xxxx", "xxx", "record", "new"))
 _REAL_DATE = re.compile(r"(?im)^\W*(?:date|created)\W+20[0-9]{2}-[0-9]{2}-[0-9]{2}")
@@ -22,6 +23,7 @@ _PLACEHOLDER = re.compile(
     r"YYYY|NNN|XXX|\{[\w {]|\[[^\]\n]+\](?![(\[:])|<[a-z][^<>\n]* [^<>\n]*>|(?i:^\W*[^\n]{0,12}title\W*$)", re.M
 )
 _LONG = 6000
+_OF_SPEC_KIT = ".specify/templates/spec-template.md"
 
 
 class Template(NamedTuple):
@@ -65,13 +67,33 @@ def _places(project: Project, series: Series) -> Iterator[tuple[Path, bool]]:
     if series.scheme.has_ledger and project.host.proposal_template:
         yield project.host.proposal_template, True
     if series.branches_hold_numbers:
-        yield home.parent / ".specify" / "templates" / "spec-template.md", True
-    for folder in (home, home / "templates"):
+        yield home.parent / _OF_SPEC_KIT, True
+    elif series.has_folders and home.name == "specs":  # a package's, under the root's spec-kit
+        yield project.root / _OF_SPEC_KIT, False
+    for folder in (home, home / "templates", home / "tools"):
         for place in _templates_in(folder, series):
             yield place, True
     if not series.scheme.prefix:
+        yield from ((place, True) for place in _without_a_number(home))
         for place in _further_afield(project.root, home, series):
             yield place, False
+
+
+def _without_a_number(home: Path) -> Iterator[Path]:
+    """`NNNN-title.md`, or `RFC-0000/README.md`."""
+    for filename in sorted(_listed(home)):
+        if _UNNUMBERED.fullmatch(layouts.without_suffix(filename)):
+            documents = [home / filename / main for main in layouts.main_documents(_listed(home / filename))]
+            yield from filter(_has_a_blank_title, documents or [home / filename])
+
+
+def _has_a_blank_title(place: Path) -> bool:
+    """A draft that waits for its number has the same sort of name, but a title of its own."""
+    if not (layouts.is_document(place.name) and place.is_file()):
+        return False
+    text = plain(files.read(place))
+    span = markups.of(place.name).title_span(text, frontmatter.read(text).body)
+    return span is not None and "title" in text[span[0] : span[1]].lower()
 
 
 def _further_afield(root: Path, home: Path, series: Series) -> Iterator[Path]:

@@ -5,6 +5,12 @@ import os
 from floodmark.records import names
 
 ARCHIVES = ("archive", "completed")
+OPEN_STAGES = ("proposed", "draft", "drafts", "todo", "to-do", "open", "pending", "new", "active")
+STAGES = (
+    *OPEN_STAGES, *ARCHIVES, "accepted", "approved", "archived", "closed", "deprecated", "doing", "done", "final",
+    "implemented", "in-progress", "rejected", "superseded", "withdrawn",
+)  # fmt: skip
+"""Folders that records move between in the course of their lives, keeping their numbers."""
 _NEVER_ENTERED = frozenset(("node_modules", "__pycache__", "site-packages", "venv"))
 _TOOLS = frozenset((".git", ".hg", ".svn", ".floodmark", ".nox", ".tox", ".venv", ".cache"))
 _DEEPEST = 12
@@ -13,7 +19,7 @@ _DEEPEST = 12
 def files_under(place: str | os.PathLike[str], folder: str) -> list[str] | None:
     """The paths below `folder`, which is at `place` on disk. None if there is no such folder.
 
-    A root holds the whole project, so of its subfolders only the archives and the numbered ones are entered.
+    A root holds the whole project, so of its subfolders only the stages and the numbered ones are entered.
     """
     try:
         return _walk(os.fspath(place), folder, _DEEPEST, only_records=not folder)
@@ -26,7 +32,7 @@ def every_file(root: str | os.PathLike[str]) -> list[str]:
 
 
 def belongs_to_root(subfolder: str) -> bool:
-    return subfolder in ARCHIVES or names.parse_stem(subfolder) is not None
+    return subfolder in STAGES or names.parse_stem(subfolder) is not None
 
 
 def _walk(place: str, folder: str, depth: int, *, only_records: bool = False, strict: bool = True) -> list[str]:

@@ -91,13 +91,19 @@ class Imitation:
         for key, line in reversed(self._markup.field_lines(body).items()):
             if value := self._values.of(key, model.value(key)):
                 body = _with_value(line, body, value)
-        if self._template or self._draft.status or any(one.status for one in self._neighbours):
+        if self._has_a_status():
             body = _with_section(body, self._markup, "status", self._status_under_heading())
         body = _with_section(body, self._markup, "date", self._values.today)
-        if has_title_field or "title" in model.lines:
+        if has_title_field or "title" in model.lines or self._may_go_untitled(body):
             return self._titled(body, model.heading, otherwise="")
-        # A series may do without titles, but a record cannot be empty.
-        return self._titled(body, model.heading, otherwise="" if self._neighbours and body.strip() else TITLE)
+        return self._titled(body, model.heading, otherwise=TITLE)
+
+    def _has_a_status(self) -> bool:
+        return bool(self._template or self._draft.status or any(one.status for one in self._neighbours))
+
+    def _may_go_untitled(self, body: str) -> bool:
+        """A series may do without titles, but a record cannot be empty."""
+        return bool(self._neighbours and body.strip())
 
     def _status_under_heading(self) -> str:
         """A series may write `accepted` in a field, and `Accepted` here."""

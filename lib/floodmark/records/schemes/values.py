@@ -10,7 +10,7 @@ from floodmark.records.schemes.conventions import NUMBER_KEYS, TITLE, Example
 from floodmark.records.schemes.scheme import Draft
 
 _DATE_KEY = re.compile(
-    r"(?:(?:start|creation|created|updated)[-_]?)?date|(?:date[-_]|last[-_])?(?:created|updated)(?:[-_]?(?:at|on))?"
+    r"(?:(?:start|creation|created|updated)[-_]?)?date|(?:date[-_]|last[-_])?(?:created|updated?)(?:[-_]?(?:at|on))?"
 )
 
 

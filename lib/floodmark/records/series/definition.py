@@ -13,11 +13,11 @@ from floodmark.records.series import entries, folder_names, naming
 from floodmark.records.series.entries import Entry
 from floodmark.records.series.naming import Naming
 from floodmark.records.snapshots import Snapshot
-from floodmark.records.walking import ARCHIVES
+from floodmark.records.walking import ARCHIVES, STAGES
 from floodmark.support import git
 
 # Documents that floodmark cannot read. Unlike an image, one of these may be a record even if its number is not padded.
-_OTHER_DOCUMENTS = (".txt", ".org", ".markdown", ".asciidoc", ".html", ".pdf", ".docx", ".odt", ".tex", ".typ", ".qmd")
+OTHER_DOCUMENTS = (".txt", ".org", ".markdown", ".asciidoc", ".html", ".pdf", ".docx", ".odt", ".tex", ".typ", ".qmd")
 
 
 class Series(NamedTuple):
@@ -36,7 +36,7 @@ class Series(NamedTuple):
     subfolders: tuple[str, ...] = ()
     """The ones that hold its records in this tree. On another branch there may be more."""
     apart: tuple[str, ...] = ()
-    """Subfolders that count for themselves."""
+    """Subfolders that count for themselves, or only accompany its records."""
     siblings: frozenset[str] = frozenset()
     """The prefixes of the other series in the same folder."""
     has_folders: bool = False
@@ -70,7 +70,7 @@ class Series(NamedTuple):
         """What to ask git about, to see all of its files."""
         if self.key:
             return [git.literal(self._git_prefix + top) if top else git.literal(self.key) for top in self._tops]
-        return [":(glob)*[0-9]*", ":(glob)*[0-9]*/**", *map(git.literal, ARCHIVES)]
+        return [":(glob)*[0-9]*", ":(glob)*[0-9]*/**", *map(git.literal, STAGES)]
 
     def moved_to(self, key: str) -> "Series":
         """The same series in another folder, with paths from git's top level."""
@@ -134,9 +134,19 @@ class Series(NamedTuple):
         for top in self._tops:
             lead = f"{top}/" if top else ""
             for entry in entries.below(top, [path for path in paths if path.startswith(lead)]):
-                if self.admits(entry.name) and self._counts(entry, entry.folder in known):
-                    found.append(entry)
+                if self.admits(entry.name):
+                    if self._counts(entry, entry.folder in known):
+                        found.append(entry)
+                elif entry.folder in known and (name := self._behind_a_stage(entry.name)):
+                    found.append(entry._replace(name=name, is_readable=False))
         return found
+
+    def _behind_a_stage(self, name: Name) -> Name | None:
+        """`DRAFT-0005-x.md` starts no series of drafts. It has taken number 5."""
+        word = name.prefix.replace("_", "-").partition("-")[0]
+        if name.prefix in self.siblings or not (word == "wip" or folder_names.is_stage(word)):
+            return None
+        return name._replace(prefix="")
 
     def _counts(self, entry: Entry, in_known_folder: bool) -> bool:
         """The less that an entry is like the series' records, the more its number has to look like theirs."""
@@ -151,14 +161,14 @@ class Series(NamedTuple):
         if name.prefix or entries.is_padded(name):
             return True
         if name.suffix:
-            return name.suffix.lower() in _OTHER_DOCUMENTS and bool(name.tail) and name.number not in entries.YEARS
+            return name.suffix.lower() in OTHER_DOCUMENTS and bool(name.tail) and name.number not in entries.YEARS
         return self.has_folders or not entries.is_weak(name)
 
     def _reaches(self, folder: str) -> bool:
         if folder in self.folders:
             return True
-        if self.is_flat or self.scheme.prefix or not self.folder:  # a scheme fixes its layout, and a root holds all
-            return False
+        if self.is_flat or not self.folder:  # the folder holds all sorts of other things
+            return posixpath.dirname(folder) == self.folder and posixpath.basename(folder) in STAGES
         if any(_is_within(folder, self._from_root(inner)) for inner in self.apart):
             return False
         return any(_is_within(folder, top) and not folder_names.is_aside(folder[len(top) :]) for top in self._tops)

@@ -8,17 +8,15 @@ from floodmark import config
 from floodmark.config import SeriesConfig
 from floodmark.project import Project
 from floodmark.records import layouts, names
-from floodmark.records.series import entries, folder_names, sequences
+from floodmark.records.series import entries, folder_names, sequences, signs
 from floodmark.records.series.definition import Series
 from floodmark.records.series.sequences import KNOWN_PREFIXES, Sequence
 from floodmark.records.snapshots import Snapshot
+from floodmark.records.walking import ARCHIVES
 from floodmark.support import files
 from floodmark.support.encoding import plain
 
-_FURNITURE = re.compile(r"readme|index|template|agents|claude|contributing", re.IGNORECASE)
 _DIGIT = re.compile("[0-9]")
-_SAMPLE = 10
-_NUMBERED_TEMPLATES = ("0000-template.md", "000-template.md")
 
 
 def usual_folders(project: Project) -> list[str]:
@@ -78,6 +76,8 @@ def in_the_root(project: Project, snapshot: Snapshot) -> list[list[Sequence]]:
     """The root holds all sorts of files, so only unmistakable names make it a series."""
     main, *others = sequences.below(project, SeriesConfig(""), snapshot)
     documents = [entry.name for entry in main.entries if entry.name.suffix]
+    if len(documents) < 3 and all(entry.folder not in ("", *ARCHIVES) for entry in main.entries):
+        return []
     is_known = documents and main.series.prefix in KNOWN_PREFIXES
     if is_known or any(map(entries.is_padded, documents)):
         return [[main, *further(project, "", others, snapshot)]]
@@ -106,6 +106,8 @@ def _weights(documents: list[str], settled: set[str]) -> dict[str, int]:
         own_name = names.filename_of(folder)
         if folder_names.is_for_records(own_name):
             weights.setdefault(folder, 0)
+        elif _DIGIT.search(own_name) and folder_names.is_for_records(names.filename_of(posixpath.dirname(folder))):
+            weights.setdefault(posixpath.dirname(folder), 0)
         if _DIGIT.search(own_name) or _DIGIT.search("".join(by_folder[folder])):  # few folders, so the rest cost little
             for place in filter(None, (layouts.split(posixpath.join(folder, name)) for name in by_folder[folder])):
                 weights[place.folder] = weights.get(place.folder, 0) + _weight(place.name)
@@ -113,15 +115,21 @@ def _weights(documents: list[str], settled: set[str]) -> dict[str, int]:
 
 
 def _weight(name: names.Name) -> int:
-    """Three are worth a look: three records with a firm number, or one that is called an ADR."""
+    """Three are worth a look: three records with a firm number, two with a padded one, or one that is called an ADR."""
     if folder_names.suggests_records(name.prefix):
         return 3
+    if entries.is_padded(name):
+        return 2
     return 0 if entries.is_weak(name) else 1
 
 
 def _is_worth_a_look(project: Project, home: str, weight: int) -> bool:
     if weight < 3 and not _is_named(home):
         return False
+    return belongs_to(project, home) and not folder_names.is_of_other_matter(home)
+
+
+def belongs_to(project: Project, home: str) -> bool:
     if folder_names.is_not_the_projects(home) or sequences.is_excluded(project, home):
         return False
     parents = (home.rsplit("/", depth)[0] for depth in range(home.count("/") + 1))
@@ -133,28 +141,29 @@ def _fills_a_usual_folder(main: Sequence, snapshot: Snapshot) -> bool:
     series = main.series
     if series.is_dated or (main.entries and series.prefix in ("", *KNOWN_PREFIXES)):
         return True
-    return 2 * len(main.entries) >= len(_documents(main, snapshot))
-
-
-def _documents(sequence: Sequence, snapshot: Snapshot) -> list[str]:
-    """Those in the folders that hold its records, less READMEs and the like."""
-    folders = set(sequence.series.folders)
-    inside = (path for path in sequence.series.listing(snapshot) if posixpath.dirname(path) in folders)
-    return [path for path in inside if layouts.is_document(path) and not _FURNITURE.search(names.filename_of(path))]
+    if not main.entries and series.members(series.listing(snapshot)):
+        return folder_names.is_for_records(names.filename_of(series.folder)) or not signs.documents(main, snapshot)
+    return 2 * len(main.entries) >= len(signs.documents(main, snapshot))
 
 
 def _is_series(project: Project, home: str, sequence: Sequence, snapshot: Snapshot, *, is_main: bool = True) -> bool:
     series = sequence.series
-    if folder_names.is_not_the_projects(series.folder[len(home) :]) or sequences.is_excluded(project, series.folder):
+    if _is_passed_over(project, home, series.folder):
         return False
     firm = [entry.name.number for entry in sequence.entries if not entries.is_weak(entry.name)]
-    if is_main and _is_vouched_for(sequence, firm, snapshot):
+    if is_main and _is_vouched_for(sequence, snapshot):
         return True
     if not firm or _are_often_repeated(firm):
         return False
     if _is_named(home):
         return _are_enough(firm, len(sequence.entries))
-    return _is_unmistakable(project, sequence, firm, snapshot)
+    return _is_unmistakable(sequence, firm, snapshot)
+
+
+def _is_passed_over(project: Project, home: str, folder: str) -> bool:
+    inner = folder[len(home) :]
+    is_look_alike = folder_names.is_not_the_projects(inner) or folder_names.is_of_other_matter(inner)
+    return is_look_alike or sequences.is_excluded(project, folder)
 
 
 def _are_often_repeated(numbers: list[int]) -> bool:
@@ -166,50 +175,54 @@ def _are_enough(firm: list[int], records: int) -> bool:
     return min(firm) <= 1 or (len(firm) >= 2 and records >= 3)
 
 
-def _is_vouched_for(main: Sequence, firm: list[int], snapshot: Snapshot) -> bool:
+def _is_vouched_for(main: Sequence, snapshot: Snapshot) -> bool:
     """By the tool that keeps it, or by a folder that could hardly hold anything else."""
     series = main.series
     if is_kept_by_a_tool(series):
         return True
     if not folder_names.is_for_records(names.filename_of(series.folder)):
-        return False
+        return _is_named(series.folder) and len(main.entries) >= 3 and _all_look_like_records(main, snapshot)
     if main.entries:
-        return bool(firm) or len(main.entries) >= 3
+        return _has_more_than_a_stray(main, snapshot)
     return series.is_dated or bool(series.members(series.listing(snapshot)))
 
 
-def _is_unmistakable(project: Project, sequence: Sequence, firm: list[int], snapshot: Snapshot) -> bool:
+def _all_look_like_records(sequence: Sequence, snapshot: Snapshot) -> bool:
+    """In `proposals/` or the like, statuses tell `07-slug.md` from a chapter."""
+    numbers = [entry.name.number for entry in sequence.entries]
+    is_plain = not sequence.series.prefix and not _are_often_repeated(numbers)
+    return is_plain and signs.are_most_documents(sequence, snapshot) and signs.have_statuses(sequence, snapshot)
+
+
+def _has_more_than_a_stray(sequence: Sequence, snapshot: Snapshot) -> bool:
+    if len(sequence.entries) >= 3 or not all(entries.is_weak(entry.name) for entry in sequence.entries):
+        return True
+    return not sequence.series.prefix and signs.are_most_documents(sequence, snapshot)
+
+
+def _is_unmistakable(sequence: Sequence, firm: list[int], snapshot: Snapshot) -> bool:
     """In a folder whose name says nothing, the records have to."""
     series = sequence.series
-    is_dense = 2 * len(firm) >= max(firm)
     if not series.folder:
-        return bool(series.prefix) and len(firm) >= 3
+        return len(firm) >= 3 and _is_a_series_in_the_root(sequence, snapshot)
+    is_dense = 2 * len(firm) >= max(firm)
     if is_dense and folder_names.suggests_records(series.prefix):
         return True
-    if len(firm) < 3 or not _are_most_documents(sequence, snapshot):
+    if len(firm) < 2 or not signs.are_most_documents(sequence, snapshot):
         return False
-    return _has_numbered_template(project, sequence) or (len(firm) >= 4 and _have_statuses(sequence, snapshot))
+    return _have_the_marks_of_records(sequence, len(firm), snapshot)
 
 
-def _has_numbered_template(project: Project, sequence: Sequence) -> bool:
-    """As rust-lang/rfcs has, beside its `text/`."""
-    folder = project.root / sequence.series.folder
-    return any((place / name).is_file() for place in (folder, folder.parent) for name in _NUMBERED_TEMPLATES)
+def _is_a_series_in_the_root(sequence: Sequence, snapshot: Snapshot) -> bool:
+    """`bip-0009` is, and `ISSUE-2-NOTES` is not."""
+    prefix = sequence.series.prefix
+    is_padded = any(entries.is_padded(entry.name) for entry in sequence.entries)
+    return bool(prefix) and (
+        is_padded or folder_names.suggests_records(prefix) or signs.have_statuses(sequence, snapshot)
+    )
 
 
-def _have_statuses(sequence: Sequence, snapshot: Snapshot) -> bool:
-    paths = sorted(entry.path for entry in sequence.entries)
-    sample = paths[:: max(len(paths) // _SAMPLE, 1)]
-    stated = [found for found in snapshot.metadata(sequence.series.folder, sample, remember=False) if found.status]
-    return 5 * len(stated) >= 4 * len(sample)
-
-
-def _are_most_documents(sequence: Sequence, snapshot: Snapshot) -> bool:
-    """Those with another prefix may be a series beside this one, so only the unnumbered ones tell against it."""
-    unnumbered = [path for path in _documents(sequence, snapshot) if not _is_plainly_numbered(path)]
-    return len({entry.name.number for entry in sequence.entries}) >= 2 * len(unnumbered)
-
-
-def _is_plainly_numbered(path: str) -> bool:
-    name = layouts.name_of(path)
-    return name is not None and (name.lead.isupper() or not name.lead)
+def _have_the_marks_of_records(sequence: Sequence, count: int, snapshot: Snapshot) -> bool:
+    if count >= 3 and signs.has_a_template(sequence, snapshot):
+        return True
+    return (count >= 4 and signs.have_statuses(sequence, snapshot)) or signs.are_titled_as_records(sequence, snapshot)

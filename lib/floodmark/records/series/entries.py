@@ -1,6 +1,7 @@
 """From the paths below a folder to the numbered entries among them, whichever series those may belong to."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -8,6 +9,9 @@ from floodmark.records import layouts, names
 from floodmark.records.names import Name
 
 YEARS = range(1990, 2101)
+_COUNTS_SOMETHING_ELSE = re.compile(
+    r"chapter|day|iteration|lesson|milestone|part|phase|release|round|session|sprint|stage|step|version|wave|week"
+)
 
 
 class Entry(NamedTuple):
@@ -19,10 +23,14 @@ class Entry(NamedTuple):
 
 
 def is_weak(name: Name) -> bool:
-    """A chapter's `02`, or a year: a number that much else besides records has."""
-    if name.lead[:2].isupper():
+    """A chapter's `02`, `PHASE-2`, or a year: a number that much else besides records has."""
+    if name.lead[:2].isupper() and not _COUNTS_SOMETHING_ELSE.fullmatch(name.prefix):
         return False
     return len(name.digits) <= 2 or (name.number in YEARS and name.digits[0] != "0")
+
+
+def is_year(word: str) -> bool:
+    return len(word) == 4 and word.isdecimal() and int(word) in YEARS
 
 
 def is_padded(name: Name) -> bool:
@@ -61,6 +69,8 @@ def _is_group(name: Name, paths: list[str]) -> bool:
     inside = list(filter(None, (names.parse(names.filename_of(path)) for path in paths)))
     if is_weak(name) and not all(map(is_weak, inside)):
         return True
+    if inside and is_year(name.filename):
+        return True
     return any(inner.stem == name.stem for inner in inside) and not layouts.main_documents(paths)
 
 
@@ -71,9 +81,15 @@ def _files(folder: str, paths: list[str]) -> list[Entry]:
         filename = path[skip:]
         if name := names.parse(filename):
             found.append(Entry(folder, name, path))
-        elif not layouts.is_document(filename) and (name := names.parse_stem(*posixpath.splitext(filename))):
+        elif name := _unread_name(filename):
             found.append(Entry(folder, name, path, is_readable=False))
     return found
+
+
+def _unread_name(filename: str) -> Name | None:
+    if layouts.is_document(filename):
+        return names.parse_loosely(filename)
+    return names.parse_stem(*posixpath.splitext(filename))
 
 
 def _folder(owner: str, directly_inside: list[str], inside: list[str]) -> list[Entry]:

@@ -3,7 +3,8 @@
 import posixpath
 import re
 
-from floodmark.records.walking import ARCHIVES
+from floodmark.records.names import LANGUAGE
+from floodmark.records.walking import STAGES
 
 USUAL_FOLDERS = (
     "proposals",
@@ -18,11 +19,6 @@ USUAL_FOLDERS = (
     "rfcs",
 )
 """These are series even while they are empty, and one of them is the default."""
-OPEN_STAGES = ("proposed", "draft", "drafts", "todo", "to-do", "open", "pending", "new", "active", "tasks")
-_STAGES = frozenset((
-    *OPEN_STAGES, *ARCHIVES, "accepted", "approved", "archived", "closed", "deprecated", "doing", "done", "final",
-    "implemented", "in-progress", "rejected", "superseded", "withdrawn",
-)) - {"tasks"}  # fmt: skip
 _OF_RECORDS = re.compile(r"(?:^|[-_. ])(?:adrs?|decisions?|rfcs?|rfds?)(?:$|[-_ ])", re.IGNORECASE)
 _PERHAPS_OF_RECORDS = re.compile(
     r"(?:^|[-_. ])(?!(?:step|dep|prep|tip|trip|clip|ship)s?$)"
@@ -34,11 +30,16 @@ _ASIDES = (
 )
 _ASIDE = re.compile(_ASIDES, re.IGNORECASE)
 _NOT_THE_PROJECTS = re.compile(
-    rf"{_ASIDES}|(?:\w+[-_.])?_*(?:tests?|e2e|snapshots|mocks)_*|test[-_]\w+|vendor(?:ed)?|third[-_]?party|migrations?"
-    r"|tutorials?|lessons|chapters|exercises|blog|_?posts|memory|memories|skills|i18n|locales?|translations?"
-    r"|archived?|versioned_docs|dist|_?build|_site",
+    rf"{_ASIDES}|(?:\w+[-_.])?_*(?:tests?|e2e|snapshots|mocks)_*|test[-_]\w+|vendor(?:ed)?|third[-_]?party"
+    r"|tutorials?|lessons|chapters|exercises|i18n|locales?|translations?|archived?|versioned_docs|dist|_?build|_site",
     re.IGNORECASE,
 )
+_OTHER_MATTER = re.compile(r"migrations?|blog|_?posts|memory|memories|skills", re.IGNORECASE)
+_OF_CHAPTERS = re.compile(r"(?:\w+[-_])?(?:book|guides?|manual|steps|courses?|workshops?|slides)", re.IGNORECASE)
+_OF_A_LANGUAGE = re.compile(rf"{LANGUAGE}|i18n|locales?|translations?")
+_OF_WORKING_PAPERS = re.compile(r"diagrams?|evidence|implementation|notes|plans?|research|reviews?|appendi(?:x|ces)")
+_BACKLOGS = ("backlog", ".backlog")
+_SET_ASIDE = ("archive", "archived", "deprecated", "drafts", "superseded")
 
 
 def is_for_records(name: str) -> bool:
@@ -60,27 +61,58 @@ def is_not_the_projects(folder: str) -> bool:
     return any(_NOT_THE_PROJECTS.fullmatch(part) for part in folder.split("/"))
 
 
+def is_of_other_matter(folder: str) -> bool:
+    """Posts, migrations or an agent's notes. Above a `docs`, such a word is only the name of a package."""
+    within_docs = re.split(r"/docs?/", folder)[-1]
+    return any(_OTHER_MATTER.fullmatch(part) for part in within_docs.split("/"))
+
+
+def is_of_chapters(folder: str) -> bool:
+    return any(_OF_CHAPTERS.fullmatch(part) for part in folder.split("/"))
+
+
+def is_of_a_language(inner: str) -> bool:
+    return any(_OF_A_LANGUAGE.fullmatch(part) for part in inner.split("/"))
+
+
+def may_accompany(inner: str) -> bool:
+    """Whether a folder within a series is named for translations of its records, or for papers about them."""
+    return is_of_a_language(inner) or any(_OF_WORKING_PAPERS.fullmatch(part) for part in inner.split("/"))
+
+
+def is_stage(name: str) -> bool:
+    return name.lower() in STAGES
+
+
 def home_of(folder: str) -> str:
     """The folder that a series would be named after, if it had records in this one."""
     parts = folder.split("/")
-    if parts[-3:] == ["backlog", "archive", "tasks"]:
-        return "/".join([*parts[:-2], "tasks"])
-    if parts[-2:] == ["backlog", "completed"]:
-        return "/".join([*parts[:-1], "tasks"])
+    for inner in ("/archive/tasks", "/completed"):
+        if folder.endswith(inner) and is_backlog(tasks := f"{folder.removesuffix(inner)}/tasks"):
+            return tasks
     for depth in range(len(parts), max(len(parts) - 3, 0), -1):
         if suggests_records(parts[depth - 1]):
             return "/".join(parts[:depth])
-    return posixpath.dirname(folder) if parts[-1].lower() in _STAGES else folder
+    return posixpath.dirname(folder) if is_stage(parts[-1]) else folder
 
 
 def is_backlog(folder: str) -> bool:
     """Backlog.md keeps one sequence in `backlog/tasks` and two folders beside it."""
-    return folder.split("/")[-2:] == ["backlog", "tasks"]
+    parent, name = posixpath.split(folder)
+    return name == "tasks" and posixpath.basename(parent) in _BACKLOGS
 
 
 def beside(folder: str) -> tuple[str, ...]:
     """The folders outside this one that share its sequence, from it."""
     return ("../completed", "../archive/tasks") if is_backlog(folder) else ()
+
+
+def annexes(folder: str) -> list[str]:
+    """Where records that have left this folder may have gone, from it: `../adr-archive`, or `../archive/adr`."""
+    name = posixpath.basename(folder)
+    if not suggests_records(name):
+        return []
+    return [f"../archive/{name}", *(f"../{name}-{stage}" for stage in _SET_ASIDE)]
 
 
 def label_of(folder: str) -> str:

@@ -49,8 +49,11 @@ def _likeliest(project: Project, found: list[Sequence], usual: list[Sequence]) -
     filled = [one for one in found if one.entries]
     if len(usual) > 1 or not filled or (usual and _is_in_use(project, usual[0])):
         return usual
-    kept_by_a_tool = [one for one in found if discovery.is_kept_by_a_tool(one.series)]
-    return kept_by_a_tool or list(filter(_is_named_for_records, filled)) or filled
+    return list(filter(_is_kept_by_a_tool, found)) or list(filter(_is_named_for_records, filled)) or filled
+
+
+def _is_kept_by_a_tool(sequence: Sequence) -> bool:
+    return discovery.is_kept_by_a_tool(sequence.series)
 
 
 def _is_in_use(project: Project, usual: Sequence) -> bool:

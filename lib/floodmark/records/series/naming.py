@@ -49,9 +49,10 @@ def latest(held: Mapping[str, Name]) -> list[str]:
 def learn(prefix: str, options: SeriesConfig, held: Mapping[str, Name], usual_padding: int) -> Naming:
     recent = [held[path] for path in latest(held)]
     configured = f"{options.prefix}-" if options.prefix else ""
-    lead = commonest([name.lead for name in recent if name.prefix == prefix], configured)
+    spelled_well = [name for name in recent if not layouts.is_oddly_led(name)]
+    lead = commonest([name.lead for name in spelled_well if name.prefix == prefix], configured)
     padding = options.padding or _padding(recent, held, usual_padding)
-    return Naming(lead, padding, commonest(map(_separator, recent), "-"))
+    return Naming(lead, padding, commonest(map(_separator, spelled_well), "-"))
 
 
 def _padding(recent: list[Name], held: Mapping[str, Name], usual: int) -> int:

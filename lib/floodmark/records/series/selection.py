@@ -1,20 +1,24 @@
 """Which of a project's series a verb works on."""
 
+import shlex
+
 from floodmark.config import FILENAME, SeriesConfig, suggestion
 from floodmark.errors import GitError, UsageError
 from floodmark.project import Project
 from floodmark.records import layouts, markups
-from floodmark.records.series import discovery, entries, sequences
+from floodmark.records.series import afield, discovery, doubts, entries, sequences
 from floodmark.records.series.definition import Series
 from floodmark.records.series.gathering import Found, gather, obvious_default
-from floodmark.records.snapshots import InGit, OnDisk, Snapshot
+from floodmark.records.snapshots import OnDisk, Snapshot
 from floodmark.support import git
-
-_MAIN_BRANCHES = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master")
 
 
 class NoSeriesError(UsageError):
     """The project has no numbered records that floodmark can read."""
+
+
+class UnusableSeriesError(NoSeriesError):
+    """It does have records, but they are named by date, or in a form that floodmark does not read."""
 
 
 def find(project: Project, snapshot: Snapshot | None = None) -> list[Series]:
@@ -31,6 +35,8 @@ def selected(project: Project, snapshot: Snapshot | None = None) -> list[Series]
     chosen = [_named(found.series, project.only_series)] if project.only_series else found.series
     _check_configured_folders(project, chosen, snapshot)
     _insist_on_something_readable(chosen, snapshot)
+    if isinstance(snapshot, OnDisk):
+        _note_doubts_beside_empty_folders(project, found, snapshot)
     for dated in found.dated:
         project.note(f"{dated.place} is named by date, so it has no numbers to check")
     return chosen
@@ -40,6 +46,9 @@ def present(project: Project, snapshot: Snapshot | None = None) -> list[Series]:
     """The same, for the verbs to which having no series is no error."""
     try:
         return selected(project, snapshot)
+    except UnusableSeriesError as error:
+        project.note(error.message)
+        return []
     except NoSeriesError:
         return []
 
@@ -50,22 +59,33 @@ def single(project: Project) -> Series:
     wanted = project.only_series or (project.config.default_series if project.only_folder is None else "")
     if not wanted and (obvious := obvious_default(project, snapshot)):
         return obvious
-    found = gather(project, snapshot, thorough=True)
-    if not (found.series or found.dated):
-        found = _on_the_main_branch(project)
-    chosen = _chosen(project, found, wanted)
+    chosen = _chosen(project, _here_or_afield(project, snapshot), wanted)
     if chosen.is_dated:
         raise _named_by_date([chosen])
     return _with_prefix_from_history(project, chosen, snapshot)
 
 
 def first_series(project: Project) -> Series:
+    """The one to start with where no record can be read. It is a new `proposals/` only if there is no other."""
+    return single(project.widened())
+
+
+def _here_or_afield(project: Project, snapshot: Snapshot) -> Found:
+    found = gather(project, snapshot, thorough=True)
+    if found.series or found.dated:
+        return found
+    return afield.series_of(project)
+
+
+def _new_series(project: Project) -> Series:
+    if doubt := _in_doubt(project):
+        raise doubt
     folder = project.host.proposals or "proposals"
     return sequences.below(project, SeriesConfig(folder), OnDisk(project))[0].series
 
 
 def _chosen(project: Project, found: Found, wanted: str) -> Series:
-    every = [*found.series, *found.dated] or [first_series(project)]
+    every = [*found.series, *found.dated] or [_new_series(project)]
     if wanted:
         return _named(every, wanted)
     if len(found.defaults) == 1:
@@ -85,15 +105,6 @@ def _named(found: list[Series], wanted: str) -> Series:
         if folder in series.folders:
             return series._replace(chosen_folder=folder)
     raise UsageError(f"no series is named '{wanted}'", suggestion(wanted, [series.name for series in found]))
-
-
-def _on_the_main_branch(project: Project) -> Found:
-    """A branch from before the first record has the project's series too."""
-    if project.repo:
-        for branch in _MAIN_BRANCHES:
-            if commit := git.commit_of(project.repo, branch):
-                return gather(project, InGit(project, project.repo, commit))
-    return Found([], [], [])
 
 
 def _with_prefix_from_history(project: Project, series: Series, snapshot: Snapshot) -> Series:
@@ -130,14 +141,35 @@ def _is_absent(series: Series, snapshot: Snapshot) -> bool:
 def _nothing_found(project: Project, found: Found) -> NoSeriesError:
     if found.dated:
         return _named_by_date(found.dated)
+    if doubt := _in_doubt(project):
+        return doubt
     looked = ", ".join(discovery.usual_folders(project))
     hint = f"pass --dir PATH, name the folder in {FILENAME}, or start one: floodmark allocate <SLUG>"
     return NoSeriesError(f"no numbered records under {project.root}; looked in {looked} and every other folder", hint)
 
 
+def _note_doubts_beside_empty_folders(project: Project, found: Found, snapshot: Snapshot) -> None:
+    if project.config.series or project.only_folder is not None or project.host.proposals:
+        return
+    if not any(layouts.split(path) for series in found.series for path in series.listing(snapshot)):
+        for folder in doubts.folders(project)[:3]:
+            project.note(f"cannot tell whether the documents in {folder or '.'} are a series; if so, pass --dir")
+
+
+def _in_doubt(project: Project) -> NoSeriesError | None:
+    folders = [folder or "." for folder in doubts.folders(project)]
+    if not folders:
+        return None
+    return NoSeriesError(
+        f"no numbered records for certain: cannot tell whether the documents in {', '.join(folders[:3])} are a series",
+        f"if they are, pass --dir {shlex.quote(folders[0])}, or name the folder in {FILENAME}; "
+        "if not, make a folder for a new series, such as proposals, and pass that",
+    )
+
+
 def _named_by_date(dated: list[Series]) -> NoSeriesError:
     places = ", ".join(series.place for series in dated)
-    return NoSeriesError(
+    return UnusableSeriesError(
         f"the records in {places} are named by date, so they have no numbers to check or hand out",
         "name a new one after today's date, or start a numbered series in another folder with --dir PATH",
     )
@@ -148,12 +180,18 @@ def _insist_on_something_readable(chosen: list[Series], snapshot: Snapshot) -> N
     unread = []
     for series in chosen:
         listing = series.listing(snapshot)
-        if any(series.members([path]) for path in filter(layouts.split, listing)):
+        folders = series.folders
+        places = filter(None, map(layouts.split, listing))
+        if any(place.folder in folders and series.members([place.path]) for place in places):
             return
-        unread += [layouts.entry_of(path, name) for path, name in sorted(series.members(listing).items())]
+        held = series.members(listing)
+        not_read = layouts.unread_among(held)
+        if len(not_read) < len(held):
+            return
+        unread += [layouts.entry_of(path, held[path]) for path in not_read]
     if unread:
         more = f" and {len(unread) - 3} more" if len(unread) > 3 else ""
-        raise NoSeriesError(
+        raise UnusableSeriesError(
             f"no record can be read, although these look numbered: {', '.join(unread[:3])}{more}",
             f"floodmark reads {', '.join(markups.SUFFIXES)}, and folders with a spec, README or index in one of those",
         )

@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 from floodmark.config import SeriesConfig
 from floodmark.project import Project
-from floodmark.records import names
+from floodmark.records import layouts, names
 from floodmark.records.schemes import PROPOSAL, SCHEMES
 from floodmark.records.series import entries, folder_names
 from floodmark.records.series.definition import Series
 from floodmark.records.series.entries import Entry
 from floodmark.records.snapshots import Snapshot
-from floodmark.records.walking import ARCHIVES
 
 KNOWN_PREFIXES = ("prop", "adr", "rfc")
 
@@ -37,18 +36,64 @@ def is_excluded(project: Project, folder: str) -> bool:
 
 def below(project: Project, options: SeriesConfig, snapshot: Snapshot) -> list[Sequence]:
     """The folder's own sequence, which may be empty, and then every other one in it or below it."""
-    blank = _blank(project, options)
+    blank = _with_annexes(_blank(project, options), snapshot)
     listing = blank.listing(snapshot)
     every = entries.below(posixpath.commonpath(blank.folders), listing)
     readable = _readable(blank.folder, every)
     main = with_prefix(blank, readable or every)
-    if main.scheme.prefix:
-        return [_flat(main, readable)]
-    if not readable:
-        is_dated = any(map(names.is_dated, map(names.filename_of, listing)))
-        return [Sequence(main._replace(is_dated=is_dated), [])]
+    if main.folder not in project.host.usual_folders and _is_named_by_date(main, listing, readable):
+        return [Sequence(main._replace(is_dated=True), [])]
+    main, readable = _unaccompanied(main, readable)
+    if main.scheme.prefix or not readable:
+        return [_undivided(main, readable)]
     sequences = _split(project, main, readable)
     return [_completed(sequence, sequences) for sequence in sequences]
+
+
+def _is_named_by_date(series: Series, listing: list[str], readable: list[Entry]) -> bool:
+    if readable:
+        return len(readable) > 1 and all(names.may_be_a_date(entry.name) for entry in readable)
+    if series.options.scheme == PROPOSAL.name:
+        return False
+    inner = (path.removeprefix(series.folder) for path in listing if layouts.is_document(path))
+    dated = [path for path in inner if any(map(names.is_dated, path.split("/")))]
+    return len(dated) > (1 if series.scheme.prefix else 0)  # a note may be all that is left among proposals
+
+
+def _with_annexes(series: Series, snapshot: Snapshot) -> Series:
+    """`adr-archive` shares the sequence of `adr`, unless both count from 1."""
+    shared = []
+    for annex in folder_names.annexes(series.folder):
+        folder = posixpath.normpath(posixpath.join(series.folder, annex))
+        if snapshot.files_under(folder) and not all(_starts_at_1(one, snapshot) for one in (folder, series.folder)):
+            shared.append(annex)
+    return series._replace(beside=tuple(dict.fromkeys((*series.beside, *shared))))
+
+
+def _starts_at_1(folder: str, snapshot: Snapshot) -> bool:
+    return _has_a_first(entries.below(folder, snapshot.files_under(folder) or ()))
+
+
+def _unaccompanied(series: Series, found: list[Entry]) -> Sequence:
+    folders = _accompanying_folders(series, found)
+    apart = tuple(posixpath.relpath(folder, series.folder or ".") for folder in folders)
+    return Sequence(series._replace(apart=apart), [entry for entry in found if entry.folder not in folders])
+
+
+def _accompanying_folders(series: Series, found: list[Entry]) -> list[str]:
+    """Translations or working papers, which mostly repeat numbers. Of two languages, the fuller is the original."""
+    numbers: dict[str, set[int]] = {}
+    for entry in found:
+        numbers.setdefault(entry.folder, set()).add(entry.name.number)
+    named = [folder for folder in numbers if folder_names.may_accompany(folder.removeprefix(series.folder))]
+    accompanying = []
+    for folder in sorted(named, key=lambda one: (max(numbers[one]), names.filename_of(one) == "en", one)):
+        own = numbers.pop(folder)
+        if 2 * len(own & set().union(*numbers.values())) > len(own):
+            accompanying.append(folder)
+        else:
+            numbers[folder] = own
+    return accompanying
 
 
 def _blank(project: Project, options: SeriesConfig) -> Series:
@@ -59,9 +104,8 @@ def _blank(project: Project, options: SeriesConfig) -> Series:
     return _series(project, home, "", options)._replace(name=short_name(options.dir), beside=beside)
 
 
-def _flat(series: Series, found: list[Entry]) -> Sequence:
-    folders = series.folders
-    return Sequence(series, [entry for entry in found if entry.folder in folders and series.admits(entry.name)])
+def _undivided(series: Series, found: list[Entry]) -> Sequence:
+    return Sequence(series, [entry for entry in found if series.admits(entry.name)])
 
 
 def with_prefix(series: Series, found: list[Entry]) -> Series:
@@ -90,7 +134,15 @@ def _commonest_prefix(found: list[Entry]) -> str:
     votes = Counter(entry.name.prefix for entry in found)
     commonest = max(sorted(votes), key=votes.__getitem__)
     known = [prefix for prefix in ("", *KNOWN_PREFIXES) if 3 * votes[prefix] >= votes[commonest]]
+    if not known and commonest not in KNOWN_PREFIXES and _count_from_1_twice(found, commonest):
+        return ""
     return max(known, key=lambda prefix: (votes[prefix], prefix), default=commonest)
+
+
+def _count_from_1_twice(found: list[Entry], prefix: str) -> bool:
+    """With the prefix, and without. Then those without are no strays."""
+    keys = {(entry.name.prefix, entry.name.number) for entry in found}
+    return {("", 1), ("", 2), (prefix, 1), (prefix, 2)} <= keys
 
 
 def _series(project: Project, folder: str, prefix: str, options: SeriesConfig) -> Series:
@@ -155,7 +207,7 @@ def _by_count(project: Project, main: Series, family: list[Entry]) -> tuple[list
     shared = groups.pop(main.folder, [])
     if not groups:
         return shared, []
-    several_start = sum(map(_has_a_first, (shared, *groups.values()))) > 1
+    several_start = _count_separately([shared, *groups.values()])
     is_firm = not _are_weak(family)
     restarted = []
     for folder, group in groups.items():
@@ -164,6 +216,14 @@ def _by_count(project: Project, main: Series, family: list[Entry]) -> tuple[list
         else:
             shared += group
     return shared, restarted
+
+
+def _count_separately(groups: list[list[Entry]]) -> bool:
+    """Several start at 1. If those go on without sharing another number, the 1 is only a duplicate."""
+    later = [{entry.name.number for entry in group} - {0, 1} for group in groups if _has_a_first(group)]
+    if len(later) < 2:
+        return False
+    return not all(later) or len(set().union(*later)) < sum(map(len, later))
 
 
 def _by_folder(main: Series, family: list[Entry]) -> dict[str, list[Entry]]:
@@ -175,11 +235,11 @@ def _by_folder(main: Series, family: list[Entry]) -> dict[str, list[Entry]]:
 
 
 def _counting_folder(main: Series, folder: str) -> str:
-    """An archive counts with the folder that it is in."""
+    """An archive, or any other stage, counts with the folder that it is in."""
     if folder == main.folder or folder in main.folders:
         return main.folder
     parent, name = posixpath.split(folder)
-    return parent if name in ARCHIVES else folder
+    return parent if folder_names.is_stage(name) else folder
 
 
 def _has_a_first(group: list[Entry]) -> bool:
@@ -197,7 +257,7 @@ def _completed(sequence: Sequence, every: list[Sequence]) -> Sequence:
     folder_records = sum(not entry.name.suffix for entry in found)
     completed = series._replace(
         subfolders=tuple(sorted(posixpath.relpath(folder, series.folder or ".") for folder in subfolders)),
-        apart=_subfolders_apart(series, every),
+        apart=(*series.apart, *_subfolders_apart(series, every)),
         has_folders=series.has_folders or 2 * folder_records > len(found),
     )
     return Sequence(completed, found)
