@@ -71,3 +71,17 @@ def test_a_proposal_starts_from_hermits_template(hermit, at):
     )
     assert text.endswith("# Proposal: PROP-001-x-103607 — A: b\n\n## Why\n\n## Operator Decision\n")
     hermit.ok("doctor", "--strict")
+
+
+def test_a_template_with_no_frontmatter_gets_that_of_the_neighbours(repo):
+    neighbours = {f"docs/adr/000{number}-t.md": "---\nstatus: accepted\n---\n# T\n" for number in (1, 2)}
+    repo.commit(neighbours | {"docs/adr/template.md": "# Title\n\n## Costs\n"})
+    text = repo.read(repo.json("allocate", "new")["path"])
+    assert text.startswith("---\nstatus: proposed\n---\n")
+    assert "## Costs" in text
+
+
+def test_a_number_in_a_url_is_filled_in_without_breaking_it(repo):
+    text = "# T\n\nDiscussion at https://example.org/{}\n"
+    repo.commit({f"docs/adr/000{number}-t.md": text.format(number) for number in (1, 2)})
+    assert "https://example.org/3" in repo.read(repo.json("allocate", "new")["path"])

@@ -412,3 +412,8 @@ def test_a_template_is_found_under_other_names(adrs, path):
 def test_a_draft_that_waits_for_its_number_is_no_template(adrs):
     adrs.commit({"docs/adr/XXXX-kiln.md": "# Buy a kiln\n\n## Costs\n"})
     assert "## Costs" not in adrs.read(adrs.json("allocate", "new")["path"])
+
+
+def test_with_no_open_stage_a_record_starts_beside_the_template(repo):
+    repo.commit(records("accepted", [1]) | records("implemented", [2, 3]) | {"accepted/0000-template.md": "# T\n"})
+    assert repo.json("allocate", "new")["path"] == "accepted/0004-new.md"

@@ -132,7 +132,13 @@ def _folder_for(project: Project, series: Series, latest: list[str]) -> str:
         folder = posixpath.join(series.folder, stage)
         if stage in series.subfolders or (stage in OPEN_STAGES and project.locate(folder).is_dir()):
             return folder
-    return _like_the_latest(series, used[0], project.now().year)
+    return _stage_with_a_template(project, series) or _like_the_latest(series, used[0], project.now().year)
+
+
+def _stage_with_a_template(project: Project, series: Series) -> str:
+    """Where merging a record accepts it, there is no open stage, and the template shows where writers start."""
+    folder = posixpath.join(series.folder, "accepted")
+    return folder if any(project.locate(folder).glob("0*0-template.*")) else ""
 
 
 def _like_the_latest(series: Series, folder: str, year: int) -> str:

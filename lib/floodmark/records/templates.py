@@ -66,10 +66,7 @@ def _places(project: Project, series: Series) -> Iterator[tuple[Path, bool]]:
     home = project.locate(series.folder)
     if series.scheme.has_ledger and project.host.proposal_template:
         yield project.host.proposal_template, True
-    if series.branches_hold_numbers:
-        yield home.parent / _OF_SPEC_KIT, True
-    elif series.has_folders and home.name == "specs":  # a package's, under the root's spec-kit
-        yield project.root / _OF_SPEC_KIT, False
+    yield from _of_spec_kit(project.root, home, series)
     for folder in (home, home / "templates", home / "tools"):
         for place in _templates_in(folder, series):
             yield place, True
@@ -77,6 +74,13 @@ def _places(project: Project, series: Series) -> Iterator[tuple[Path, bool]]:
         yield from ((place, True) for place in _without_a_number(home))
         for place in _further_afield(project.root, home, series):
             yield place, False
+
+
+def _of_spec_kit(root: Path, home: Path, series: Series) -> Iterator[tuple[Path, bool]]:
+    if series.branches_hold_numbers:
+        yield home.parent / _OF_SPEC_KIT, True
+    elif series.has_folders and home.name == "specs":  # a package's, under the root's spec-kit
+        yield root / _OF_SPEC_KIT, False
 
 
 def _without_a_number(home: Path) -> Iterator[Path]:

@@ -46,7 +46,8 @@ class Imitation:
 
     def _model(self) -> str:
         if self._template:
-            return placeholders.unlinked(self._without_own_flags(self._template))
+            text = placeholders.unlinked(self._without_own_flags(self._template))
+            return text if self._template.head.fence else skeleton.with_usual_fields(text, self._neighbours)
         if self._neighbours:
             return skeleton.of(self._neighbours, self._markup)
         sections = (self._markup.heading(section, 2) for section in _SECTIONS)
@@ -160,7 +161,8 @@ def _with_value(line: re.Match[str], body: str, value: str) -> str:
     if rest := _REST_OF_VALUE.match(body, start):
         end = rest.end()
     hard_break = "  " if line[2].endswith("  ") else ""
-    return f"{label} {value}{hard_break}{body[end:]}"
+    gap = "" if line[2].startswith("//") else " "  # the colon was a URL's
+    return f"{label}{gap}{value}{hard_break}{body[end:]}"
 
 
 def _with_section(body: str, markup: Markup, name: str, value: str) -> str:

@@ -35,7 +35,10 @@ def of(examples: list[Example], markup: Markup) -> str:
     usual = set(of_most([[piece.shape for piece in pieces] for pieces in every]))
     # The order is that of the record with the most of them.
     best = max(range(len(examples)), key=lambda index: len(usual.intersection(piece.shape for piece in every[index])))
-    body = _joined(examples[best].text, every[best], usual)
+    return with_usual_fields(_joined(examples[best].text, every[best], usual), examples)
+
+
+def with_usual_fields(body: str, examples: list[Example]) -> str:
     fields = usual_fields(examples)
     if not fields:
         return body
