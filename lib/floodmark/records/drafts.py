@@ -128,15 +128,15 @@ def _folder_for(project: Project, series: Series, latest: list[str]) -> str:
     used = [place.folder for place in filter(None, map(layouts.split, latest))]
     if not used or series.folder in used or series.scheme.prefix:
         return series.folder
+    return _first_stage(project, series) or _like_the_latest(series, used[0], project.now().year)
+
+
+def _first_stage(project: Project, series: Series) -> str:
     for stage in (*OPEN_STAGES, "tasks"):
         folder = posixpath.join(series.folder, stage)
         if stage in series.subfolders or (stage in OPEN_STAGES and project.locate(folder).is_dir()):
             return folder
-    return _stage_with_a_template(project, series) or _like_the_latest(series, used[0], project.now().year)
-
-
-def _stage_with_a_template(project: Project, series: Series) -> str:
-    """Where merging a record accepts it, there is no open stage, and the template shows where writers start."""
+    # Where merging a record accepts it, there is no open stage, and the template shows where writers start.
     folder = posixpath.join(series.folder, "accepted")
     return folder if any(project.locate(folder).glob("0*0-template.*")) else ""
 
