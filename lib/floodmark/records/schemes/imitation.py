@@ -161,7 +161,7 @@ def _with_value(line: re.Match[str], body: str, value: str) -> str:
     if rest := _REST_OF_VALUE.match(body, start):
         end = rest.end()
     hard_break = "  " if line[2].endswith("  ") else ""
-    gap = "" if line[2].startswith("//") else " "  # the colon was a URL's
+    gap = "" if value.startswith("//") else " "  # the colon is a URL's
     return f"{label}{gap}{value}{hard_break}{body[end:]}"
 
 

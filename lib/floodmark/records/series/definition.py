@@ -13,7 +13,7 @@ from floodmark.records.series import entries, folder_names, naming
 from floodmark.records.series.entries import Entry
 from floodmark.records.series.naming import Naming
 from floodmark.records.snapshots import Snapshot
-from floodmark.records.walking import ARCHIVES, STAGES
+from floodmark.records.walking import ARCHIVES, OPEN_STAGES, STAGES
 from floodmark.support import git
 
 # Documents that floodmark cannot read. Unlike an image, one of these may be a record even if its number is not padded.
@@ -167,11 +167,16 @@ class Series(NamedTuple):
     def _reaches(self, folder: str) -> bool:
         if folder in self.folders:
             return True
-        if self.is_flat or not self.folder:  # the folder holds all sorts of other things
-            return posixpath.dirname(folder) == self.folder and posixpath.basename(folder) in STAGES
+        if self.is_flat or self.scheme.prefix or not self.folder:  # a scheme fixes its layout, and a root holds all
+            return self._is_own_stage(folder)
         if any(_is_within(folder, self._from_root(inner)) for inner in self.apart):
             return False
         return any(_is_within(folder, top) and not folder_names.is_aside(folder[len(top) :]) for top in self._tops)
+
+    def _is_own_stage(self, folder: str) -> bool:
+        """A proposal gets its number when it is filed, so one among drafts holds none."""
+        parent, name = posixpath.split(folder)
+        return parent == self.folder and name in STAGES and not (self.scheme.prefix and name in OPEN_STAGES)
 
     @property
     def _tops(self) -> list[str]:

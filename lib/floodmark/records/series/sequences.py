@@ -105,7 +105,7 @@ def _blank(project: Project, options: SeriesConfig) -> Series:
 
 
 def _undivided(series: Series, found: list[Entry]) -> Sequence:
-    return Sequence(series, [entry for entry in found if series.admits(entry.name)])
+    return Sequence(series, [entry for entry in found if series.admits(entry.name) and series.covers(entry.path)])
 
 
 def with_prefix(series: Series, found: list[Entry]) -> Series:
