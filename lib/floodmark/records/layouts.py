@@ -5,14 +5,14 @@ identity, and what moves when it is renumbered.
 """
 
 import posixpath
-import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from floodmark.records import markups, names
 from floodmark.records.names import Name
+from floodmark.support import regex
 
-_DIGIT = re.compile("[0-9]")
+_DIGIT = regex.lazy("[0-9]")
 _MAIN_DOCUMENTS = ("spec", "readme", "index", "_index", "proposal", "adr", "rfc")
 """What is read of a record that is a folder: the first of these that it has."""
 

@@ -9,8 +9,9 @@ from floodmark.project import Project
 from floodmark.records import layouts, names, store
 from floodmark.records.numerals import SUB
 from floodmark.records.store import Inventory, Record
+from floodmark.support import regex
 
-_TYPED = re.compile(rf"(?:([a-z][a-z_-]*?)[-_ ]?)?#?([0-9]{{1,30}})({SUB})?(?:[-_ .]+(.*))?", re.DOTALL)
+_TYPED = regex.lazy(rf"(?:([a-z][a-z_-]*?)[-_ ]?)?#?([0-9]{{1,30}})({SUB})?(?:[-_ .]+(.*))?", re.DOTALL)
 
 
 class Resolution(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from floodmark.records import markups
 from floodmark.records.numerals import SUB
+from floodmark.support import regex
 
 MAX_DIGITS = 9
 HIGHEST: int = 10**MAX_DIGITS - 1
@@ -14,27 +15,27 @@ Key = tuple[int, str]
 """A number and its sub-number. Two records collide when their keys are equal."""
 
 _LEAD = r"(?:[A-Z]+-)*[A-Za-z]{2,}[-_ ]?|[A-Za-z][-_ ]|(?:[A-Za-z]++[-_]){2,4}(?=[0-9]{3})"
-_STEM = re.compile(rf"({_LEAD})?([0-9]{{1,255}}+)({SUB})?(.*)", re.DOTALL)
-_ID = re.compile(rf"(?:[A-Za-z][A-Za-z_ -]*+)?#?([0-9]{{1,30}})({SUB})?(?![A-Za-z0-9])")
+_STEM = regex.lazy(rf"({_LEAD})?([0-9]{{1,255}}+)({SUB})?(.*)", re.DOTALL)
+_ID = regex.lazy(rf"(?:[A-Za-z][A-Za-z_ -]*+)?#?([0-9]{{1,30}})({SUB})?(?![A-Za-z0-9])")
 _YEAR_MONTH, _DAY = r"(?:19|20)[0-9]{2}[-_.]?(?:0[1-9]|1[0-2])", r"[-_.]?(?:0[1-9]|[12][0-9]|3[01])"
-_DATE = re.compile(rf"{_YEAR_MONTH}{_DAY}(?:[0-9]{{4}}|[0-9]{{6}})?(?![0-9])")
-_MONTH = re.compile(r"(?:19|20)[0-9]{2}[-_.](?:0[1-9]|1[0-2])(?![0-9A-Za-z])")
-_YEARLY_COUNT = re.compile(r"(?:19|20)[0-9]{2}[-_.]0[0-9]{2,3}(?![0-9A-Za-z])")
-_ODDLY_LED = re.compile(r"(.{0,23}?[^0-9])(0[0-9]{2,8})(?![0-9A-Za-z])(.*)", re.DOTALL)
-_NOT_A_RECORD = re.compile(r"(?:[a-z]+[-_ ])?(?:template|readme|index)(?:[-_ ][a-z]+)?", re.IGNORECASE)
-_TIME = re.compile(r"(?:^|-)[0-9]{6}[a-z]?$")
+_DATE = regex.lazy(rf"{_YEAR_MONTH}{_DAY}(?:[0-9]{{4}}|[0-9]{{6}})?(?![0-9])")
+_MONTH = regex.lazy(r"(?:19|20)[0-9]{2}[-_.](?:0[1-9]|1[0-2])(?![0-9A-Za-z])")
+_YEARLY_COUNT = regex.lazy(r"(?:19|20)[0-9]{2}[-_.]0[0-9]{2,3}(?![0-9A-Za-z])")
+_ODDLY_LED = regex.lazy(r"(.{0,23}?[^0-9])(0[0-9]{2,8})(?![0-9A-Za-z])(.*)", re.DOTALL)
+_NOT_A_RECORD = regex.lazy(r"(?:[a-z]+[-_ ])?(?:template|readme|index)(?:[-_ ][a-z]+)?", re.IGNORECASE)
+_TIME = regex.lazy(r"(?:^|-)[0-9]{6}[a-z]?$")
 LANGUAGE = r"(?i:(?:cn|de|en|es|fr|it|ja|jp|ko|nl|pl|pt|ru|tr|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]))?)"
 """Only the commonest, since `ui`, `db` or `go` is no language."""
-_LANGUAGE = re.compile(rf"(?:\.[a-z]{{2}}(?:[-_][A-Za-z]{{2,4}})?|[-_]{LANGUAGE})$")
-_ADDENDUM = re.compile(
+_LANGUAGE = regex.lazy(rf"(?:\.[a-z]{{2}}(?:[-_][A-Za-z]{{2,4}})?|[-_]{LANGUAGE})$")
+_ADDENDUM = regex.lazy(
     r"(?:^|[-_. ])(?:addend(?:um|a)(?![a-z])"
     r"|(?:amendments?|appendix|annex|errata|supplement)(?:[-_. ]?[0-9]|-[a-z]$|$))|^appendix[-_. ]",
     re.IGNORECASE,
 )
-_SEQUEL = re.compile(r"[0-9]-([^-]+)")
-_PART = re.compile(r"[-_.](?:review|notes|summary|research|diagrams?|plan|implementation(?:[-_]plan)?)", re.IGNORECASE)
-PROPOSAL_ID = re.compile(r"PROP-[0-9]{3,}-[a-z0-9-]+-[0-9]{6}[a-z]?")
-LEGACY_ID = re.compile(r"PROP-[0-9]{3,}(?:-[0-9]{6}[a-z]?)?")
+_SEQUEL = regex.lazy(r"[0-9]-([^-]+)")
+_PART = regex.lazy(r"[-_.](?:review|notes|summary|research|diagrams?|plan|implementation(?:[-_]plan)?)", re.IGNORECASE)
+PROPOSAL_ID = regex.lazy(r"PROP-[0-9]{3,}-[a-z0-9-]+-[0-9]{6}[a-z]?")
+LEGACY_ID = regex.lazy(r"PROP-[0-9]{3,}(?:-[0-9]{6}[a-z]?)?")
 
 
 class Name(NamedTuple):

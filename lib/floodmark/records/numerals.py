@@ -3,11 +3,13 @@
 import re
 from typing import NamedTuple
 
+from floodmark.support import regex
+
 SUB = r"(?:[A-Za-z](?![A-Za-z0-9])|(?:\.[0-9]{1,9}){1,3}(?![0-9]))"
 """What follows the digits of a sub-number: the `a` of `0034a`, or the `.1` of `12.1`."""
 
 
-_NUMBERED = re.compile(
+_NUMBERED = regex.lazy(
     rf"(?:Proposal: ?)?\[?(?:([A-Za-z][A-Za-z-]{{0,20}}?)[-_ ]?#?)?([0-9]{{1,9}}+)({SUB})?+"
     r"((?<=[0-9a-z])-[a-z0-9-]+)?\]?(?:(\s*[:.)|](?:\s+|$)|\s+[-–—]+\s+|\s*[–—]\s*|$)|(\s+))"
 )

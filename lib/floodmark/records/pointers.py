@@ -3,15 +3,16 @@
 import re
 
 from floodmark.records import layouts
+from floodmark.support import regex
 
 _MOST_CHARACTERS, _MOST_LINES = 1000, 5
-_LINK = re.compile(r"\[[^\[\]]*+\]\(<?([^()<>]*+)>?\)|([\w./-]+\.[A-Za-z]{2,9})\b")
+_LINK = regex.lazy(r"\[[^\[\]]*+\]\(<?([^()<>]*+)>?\)|([\w./-]+\.[A-Za-z]{2,9})\b")
 _RECORD = "\0"  # stands for a link to a record
 _DOCUMENT = r"(?:adr|rfc|record|decision|document|doc|file|page|proposal|content|spec)"
 _SUBJECT = rf"(?:it|(?:this|the)(?: {_DOCUMENT})?)"
 _WENT = r"(?:moved|renamed|renumbered|relocated|redirect\w*|now(?: lives| is)?)"
 _FILLER = r"(?:to|as|at|in|here|see|please|(?:adr ?|rfc ?)?\d++)"
-_POINTING = re.compile(
+_POINTING = regex.lazy(
     rf"(?:note )?(?:{_SUBJECT} )?(?:(?:has|was|is|been) )*{_WENT}(?: {_FILLER})* ?\0"
     rf"|(?:note )?this {_DOCUMENT} (?:(?:has|was|is|been) )*{_WENT}\b[^\0]*\0"
     r"|(?:please )?see \0$"

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 
+from floodmark.support import regex
+
 _LONGEST = 60
-_VALID = re.compile(r"[a-z0-9]+(?:-+[a-z0-9]+)*")
+_VALID = regex.lazy(r"[a-z0-9]+(?:-+[a-z0-9]+)*")
 
 
 def slugify(words: str, *, any_script: bool = False) -> str:

@@ -11,15 +11,15 @@ from floodmark.project import Project
 from floodmark.records import frontmatter, layouts, markups, names
 from floodmark.records.markups import Markup
 from floodmark.records.series import Series
-from floodmark.support import files
+from floodmark.support import files, regex
 from floodmark.support.encoding import plain
 
-_NAMED_AS_ONE = re.compile(r"template|^prototype\b", re.IGNORECASE)
-_UNNUMBERED = re.compile(r"(?:[a-z]+[-_])?(?:0{3,}|(?:n{3,}|x{3,})(?:[-_].*)?)", re.IGNORECASE)
-_OF_SOMETHING_ELSE = re.compile(r"pull.?request|issue|(?<![a-z])pr(?![a-z])", re.IGNORECASE)
+_NAMED_AS_ONE = regex.lazy(r"template|^prototype\b", re.IGNORECASE)
+_UNNUMBERED = regex.lazy(r"(?:[a-z]+[-_])?(?:0{3,}|(?:n{3,}|x{3,})(?:[-_].*)?)", re.IGNORECASE)
+_OF_SOMETHING_ELSE = regex.lazy(r"pull.?request|issue|(?<![a-z])pr(?![a-z])", re.IGNORECASE)
 _FILLER = frozenset(("template", "templates", "prototype", "md", "nnnn", "nnn", "xxxx", "xxx", "record", "new"))
-_REAL_DATE = re.compile(r"(?im)^\W*(?:date|created)\W+20[0-9]{2}-[0-9]{2}-[0-9]{2}")
-_PLACEHOLDER = re.compile(
+_REAL_DATE = regex.lazy(r"(?im)^\W*(?:date|created)\W+20[0-9]{2}-[0-9]{2}-[0-9]{2}")
+_PLACEHOLDER = regex.lazy(
     r"YYYY|NNN|XXX|\{[\w {]|\[[^\]\n]+\](?![(\[:])|<[a-z][^<>\n]* [^<>\n]*>|(?i:^\W*[^\n]{0,12}title\W*$)", re.M
 )
 _LONG = 6000

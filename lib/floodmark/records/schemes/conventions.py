@@ -8,12 +8,13 @@ from typing import NamedTuple
 from floodmark.records import frontmatter, metadata, statuses
 from floodmark.records.markups import Markup
 from floodmark.records.names import Name
+from floodmark.support import regex
 from floodmark.support.tally import commonest
 
 # In a pattern, these stand for the parts of a new record. No file's text holds a NUL.
 DIGITS, NUMBER, STEM, SLUG, TITLE = "\0digits\0", "\0number\0", "\0stem\0", "\0slug\0", "\0title\0"
 NUMBER_KEYS = ("id", "number", "nav_order", "sidebar_position")
-_PEOPLE = re.compile(r"author|decid|maker|owner|assignee|review|approv|sponsor|email|consult|inform|shepherd|_by$")
+_PEOPLE = regex.lazy(r"author|decid|maker|owner|assignee|review|approv|sponsor|email|consult|inform|shepherd|_by$")
 _DATE_FORMATS = ("%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y/%m/%d", "%d-%b-%Y", "%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%d.%m.%Y")
 _AFTER_A_DRAFT = ("active", "final", "published", "publish", "stable", "living")
 

@@ -13,11 +13,12 @@ from floodmark.records.schemes.compose import from_template, without_heading
 from floodmark.records.schemes.conventions import DIGITS, TITLE, Example
 from floodmark.records.schemes.scheme import Draft, Models
 from floodmark.records.schemes.values import Values
+from floodmark.support import regex
 
 _SEVERAL = 5
 _SECTIONS = ("Context", "Decision", "Consequences")
 # Indented lines go on with the value above them.
-_REST_OF_VALUE = re.compile(r"(?:[^\n]*\n[ \t]+(?![-*+] |[A-Za-z][\w -]*: )(?=\S))*[^\n]*")
+_REST_OF_VALUE = regex.lazy(r"(?:[^\n]*\n[ \t]+(?![-*+] |[A-Za-z][\w -]*: )(?=\S))*[^\n]*")
 
 
 class Imitation:

@@ -6,17 +6,18 @@ from collections.abc import Mapping
 from floodmark.records import layouts
 from floodmark.records.metadata import record_links
 from floodmark.records.schemes.conventions import DIGITS, NUMBER, TITLE, separator
+from floodmark.support import regex
 
-_NUMBER = re.compile(
+_NUMBER = regex.lazy(
     r"(?i:[{<\[]{1,2} ?(?:number|num|id|n+|x+|#+) ?[}>\]]{1,2})|\b(?:NUMBER|N+|[Xx]{3,}|0{3,})\b|#{3,}"
 )
-_NAMED = re.compile(
+_NAMED = regex.lazy(
     r"(?s:<!--.*?-->)|\b(NUMBER|TITLE|DATE|STATUS)\b(?!\])"
     r"|(?i:(?:\{\{ ?|[{\[])(number|title|date|status)(?: ?\}\}|[}\]])(?!\())"
     r"|\[(FEATURE NAME|###-feature-name)\]|(\$ARGUMENTS)|\[?(YYYY-MM-DD)\]?"
 )
 _MEANINGS = {"feature name": "title", "$arguments": "title", "###-feature-name": "stem", "yyyy-mm-dd": "date"}
-_EXAMPLE = re.compile(r"example|x{3}|n{3}|slug|title|^0+\b", re.IGNORECASE)
+_EXAMPLE = regex.lazy(r"example|x{3}|n{3}|slug|title|^0+\b", re.IGNORECASE)
 
 
 def filled(text: str, values: Mapping[str, str]) -> str:

@@ -7,16 +7,17 @@ from typing import NamedTuple
 from floodmark.records import frontmatter
 from floodmark.records.markups import Markup
 from floodmark.records.schemes.conventions import Example
+from floodmark.support import regex
 from floodmark.support.tally import of_most
 
 # A comment, a line of markup, or a paragraph.
-_BLOCK = re.compile(
+_BLOCK = regex.lazy(
     r"(?s:<!--.*?-->|////.*?\n////)"
     r"|[ \t]*(?:[<|:`+\[]|\.\. |// |import |ifdef::|endif::)[^\n]*|\S[^\n]*(?:\n[\w>][^\n]*)*"
 )
-_IS_MARKUP = re.compile(r"[<:/\[.+]|import |ifdef::|endif::")
+_IS_MARKUP = regex.lazy(r"[<:/\[.+]|import |ifdef::|endif::")
 _PAIRED = ("```", "|===")
-_TABLE_RULE = re.compile(r"[|+][ :]*-[-=+|: ]*")
+_TABLE_RULE = regex.lazy(r"[|+][ :]*-[-=+|: ]*")
 _FEWEST_FOR_MARKUP, _FEWEST_FOR_PROSE = 3, 5
 _SHORTEST_PROSE = 60
 

@@ -1,6 +1,5 @@
 """What each field of a new record says, going by its template and the series' latest records."""
 
-import re
 from datetime import datetime
 
 from floodmark.records import statuses
@@ -8,8 +7,9 @@ from floodmark.records.names import Name
 from floodmark.records.schemes import conventions, placeholders
 from floodmark.records.schemes.conventions import NUMBER_KEYS, TITLE, Example
 from floodmark.records.schemes.scheme import Draft
+from floodmark.support import regex
 
-_DATE_KEY = re.compile(
+_DATE_KEY = regex.lazy(
     r"(?:(?:start|creation|created|updated)[-_]?)?date|(?:date[-_]|last[-_])?(?:created|updated?)(?:[-_]?(?:at|on))?"
 )
 

@@ -1,7 +1,6 @@
 """Finding the series of a project that configures none, and telling them from chapters, notes and fixtures."""
 
 import posixpath
-import re
 from collections.abc import Iterable
 
 from floodmark import config
@@ -13,10 +12,10 @@ from floodmark.records.series.definition import Series
 from floodmark.records.series.sequences import KNOWN_PREFIXES, Sequence
 from floodmark.records.snapshots import Snapshot
 from floodmark.records.walking import ARCHIVES
-from floodmark.support import files
+from floodmark.support import files, regex
 from floodmark.support.encoding import plain
 
-_DIGIT = re.compile("[0-9]")
+_DIGIT = regex.lazy("[0-9]")
 
 
 def usual_folders(project: Project) -> list[str]:

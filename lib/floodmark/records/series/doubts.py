@@ -4,7 +4,6 @@ Starting `proposals/` beside one of those would be a guess, so the user is asked
 """
 
 import posixpath
-import re
 from collections import Counter
 
 from floodmark.config import SeriesConfig
@@ -13,9 +12,9 @@ from floodmark.records import layouts, names
 from floodmark.records.series import discovery, entries, folder_names, sequences, signs
 from floodmark.records.series.definition import OTHER_DOCUMENTS
 from floodmark.records.snapshots import OnDisk, Snapshot
-from floodmark.support import git
+from floodmark.support import git, regex
 
-_DIGIT = re.compile("[0-9]")
+_DIGIT = regex.lazy("[0-9]")
 _MORE_THAN_CHAPTERS = 40
 
 

@@ -1,15 +1,15 @@
 """From the paths below a folder to the numbered entries among them, whichever series those may belong to."""
 
 import posixpath
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from floodmark.records import layouts, names
 from floodmark.records.names import Name
+from floodmark.support import regex
 
 YEARS = range(1990, 2101)
-_COUNTS_SOMETHING_ELSE = re.compile(
+_COUNTS_SOMETHING_ELSE = regex.lazy(
     r"chapter|day|iteration|lesson|milestone|part|phase|release|round|session|sprint|stage|step|version|wave|week"
 )
 

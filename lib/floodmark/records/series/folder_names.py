@@ -5,6 +5,7 @@ import re
 
 from floodmark.records.names import LANGUAGE
 from floodmark.records.walking import STAGES
+from floodmark.support import regex
 
 USUAL_FOLDERS = (
     "proposals",
@@ -19,8 +20,8 @@ USUAL_FOLDERS = (
     "rfcs",
 )
 """These are series even while they are empty, and one of them is the default."""
-_OF_RECORDS = re.compile(r"(?:^|[-_. ])(?:adrs?|decisions?|rfcs?|rfds?)(?:$|[-_ ])", re.IGNORECASE)
-_PERHAPS_OF_RECORDS = re.compile(
+_OF_RECORDS = regex.lazy(r"(?:^|[-_. ])(?:adrs?|decisions?|rfcs?|rfds?)(?:$|[-_ ])", re.IGNORECASE)
+_PERHAPS_OF_RECORDS = regex.lazy(
     r"(?:^|[-_. ])(?!(?:step|dep|prep|tip|trip|clip|ship)s?$)"
     r"(?:[a-z]{1,2}[ei]ps?|proposals?|prop|specs|enhancements|plans)$",
     re.IGNORECASE,
@@ -28,16 +29,16 @@ _PERHAPS_OF_RECORDS = re.compile(
 _ASIDES = (
     r"_?templates?|examples?|samples?|assets|images?|img|attachments|_*(?:test[-_]?)?fixtures?_*|testdata|node_modules"
 )
-_ASIDE = re.compile(_ASIDES, re.IGNORECASE)
-_NOT_THE_PROJECTS = re.compile(
+_ASIDE = regex.lazy(_ASIDES, re.IGNORECASE)
+_NOT_THE_PROJECTS = regex.lazy(
     rf"{_ASIDES}|(?:\w+[-_.])?_*(?:tests?|e2e|snapshots|mocks)_*|test[-_]\w+|vendor(?:ed)?|third[-_]?party"
     r"|tutorials?|lessons|chapters|exercises|i18n|locales?|translations?|archived?|versioned_docs|dist|_?build|_site",
     re.IGNORECASE,
 )
-_OTHER_MATTER = re.compile(r"migrations?|blog|_?posts|memory|memories|skills", re.IGNORECASE)
-_OF_CHAPTERS = re.compile(r"(?:\w+[-_])?(?:book|guides?|manual|steps|courses?|workshops?|slides)", re.IGNORECASE)
-_OF_A_LANGUAGE = re.compile(rf"{LANGUAGE}|i18n|locales?|translations?")
-_OF_WORKING_PAPERS = re.compile(r"diagrams?|evidence|implementation|notes|plans?|research|reviews?|appendi(?:x|ces)")
+_OTHER_MATTER = regex.lazy(r"migrations?|blog|_?posts|memory|memories|skills", re.IGNORECASE)
+_OF_CHAPTERS = regex.lazy(r"(?:\w+[-_])?(?:book|guides?|manual|steps|courses?|workshops?|slides)", re.IGNORECASE)
+_OF_A_LANGUAGE = regex.lazy(rf"{LANGUAGE}|i18n|locales?|translations?")
+_OF_WORKING_PAPERS = regex.lazy(r"diagrams?|evidence|implementation|notes|plans?|research|reviews?|appendi(?:x|ces)")
 _BACKLOGS = ("backlog", ".backlog")
 _SET_ASIDE = ("archive", "archived", "deprecated", "drafts", "superseded")
 

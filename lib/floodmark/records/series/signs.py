@@ -8,8 +8,9 @@ from floodmark.records.metadata import Metadata
 from floodmark.records.series import folder_names
 from floodmark.records.series.sequences import Sequence
 from floodmark.records.snapshots import Snapshot
+from floodmark.support import regex
 
-_FURNITURE = re.compile(r"readme|index|template|agents|claude|contributing", re.IGNORECASE)
+_FURNITURE = regex.lazy(r"readme|index|template|agents|claude|contributing", re.IGNORECASE)
 _SAMPLE = 10
 _NUMBERED_TEMPLATES = ("0000-template", "000-template")
 
