@@ -1,11 +1,12 @@
 """Which findings are not new: the base's for a branch, and also the last commit's for the commit being made."""
 
-from floodmark.checks import branch_rules, citation_rules
+from floodmark.checks import branch_rules, citation_rules, left_behind
 from floodmark.checks.examination import Examined, faults_in
 from floodmark.checks.findings import Finding
 from floodmark.numbering.branches import Branches
 from floodmark.records import layouts
 from floodmark.records.snapshots import InGit
+from floodmark.support import git
 
 
 class Baseline:
@@ -36,7 +37,24 @@ class Baseline:
     def _faults_at(self, part: Examined, branches: Branches, commit: str) -> list[Finding]:
         if commit not in self._snapshots:
             self._snapshots[commit] = InGit(part.survey.project, branches.repo, commit)
-        return faults_in(part, self._snapshots[commit], self._every)
+        snapshot, series = self._snapshots[commit], part.inventory.series
+        # To move a series is not to bring its old faults.
+        for one in (series, *left_behind.other_folders(part.survey)):
+            if one.members(one.listing(snapshot)):
+                return faults_in(part, one, snapshot, self._every)
+        return faults_in(part, series, _former_package(part, branches.repo, commit) or snapshot, self._every)
+
+
+def _former_package(part: Examined, repo: git.Repo, commit: str) -> InGit | None:
+    """The project as a commit has it, if its whole folder has been moved since."""
+    project, folder = part.survey.project, part.inventory.series.folder
+    for other in part.survey.other_folders:
+        if f"/{other.key}".endswith(f"/{folder}") and other.members_at(repo, commit):
+            former = other.key.removesuffix(folder)
+            files = git.tree_files(repo, commit, former)
+            entries = {project.git_prefix + path.removeprefix(former): entry for path, entry in files.items()}
+            return InGit(project, repo, commit, entries=entries)
+    return None
 
 
 def _against_committed_records(part: Examined, branches: Branches, head: str) -> list[Finding]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from floodmark.checks import branch_rules, citation_rules, dangling, index_rules, record_rules
+from floodmark.checks import branch_rules, citation_rules, dangling, index_rules, left_behind, record_rules
 from floodmark.checks.branch_rules import Comparison
 from floodmark.checks.findings import Finding
 from floodmark.checks.precedence import InOneTree
@@ -53,12 +53,13 @@ def examine(
         return _examined(comparison._replace(failure=error.message), every)
 
 
-def faults_in(part: Examined, snapshot: Snapshot, every: list[Series]) -> list[Finding]:
-    """What the record rules find in another snapshot of a series. It is for matching, so it has no lines."""
+def faults_in(part: Examined, one: Series, snapshot: Snapshot, every: list[Series]) -> list[Finding]:
+    """What the record rules find in another snapshot, where the series is `one`. For matching, so with no lines."""
     project = part.survey.project
-    inventory = store.load(project, part.inventory.series, snapshot)
+    inventory = store.load(project, one, snapshot)
     order = InOneTree(part.survey, None, inventory)
     found = _apply(_TREE_RULES, Tree(project, inventory, every, order.holders, lambda path: ""))
+    found += left_behind.duplicates(part.survey, inventory)
     if citing := {finding.paths[0] for finding in part.findings if finding.rule == dangling.RULE.name}:
         found += dangling.RULE.check(dangling.RULE, dangling.Search(part.survey, inventory, snapshot.texts(citing)))
     return found
@@ -84,7 +85,8 @@ def _examined(comparison: Comparison, every: list[Series]) -> Examined:
     order = InOneTree(survey, branches, inventory)
     # Lines are for an editor to jump to, so they are the disk's even when the index is judged.
     tree = Tree(survey.project, inventory, every, order.holders, OnDisk(survey.project).text)
-    findings = _apply(_TREE_RULES, tree) + _apply(branch_rules.RULES, comparison)
+    findings = _apply(_TREE_RULES, tree) + left_behind.duplicates(survey, inventory)
+    findings += _apply(branch_rules.RULES, comparison)
     return Examined(inventory, survey, branches, findings + _about_citations(comparison))
 
 

@@ -3,6 +3,7 @@
 from floodmark.hermit import ledger
 from floodmark.lifecycle import transitions
 from floodmark.numbering import claims_file
+from floodmark.numbering.survey import Survey
 from floodmark.project import Project
 from floodmark.records import metadata, names, store
 from floodmark.records.names import Key
@@ -44,7 +45,8 @@ def _keys(project: Project, record: Record) -> set[Key]:
     keys = {record.name.key}
     if not record.metadata.responded:
         return keys
-    formerly = {claim.id: claim.was for claim in claims_file.load(project, record.series)}
+    claims = claims_file.load(project, record.series, Survey(project, record.series).other_keys)
+    formerly = {claim.id: claim.was for claim in claims}
     known_as = record.id
     while known_as := formerly.pop(known_as, ""):
         if key := names.id_key(known_as):

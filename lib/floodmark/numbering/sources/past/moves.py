@@ -34,7 +34,8 @@ def suspects(series: Series, changes: Iterable[git.Change]) -> set[str]:
 def examine(repo: git.Repo, series: Series, commits: Collection[str]) -> dict[str, Move]:
     found = dict.fromkeys(commits, Move([], []))
     for change in git.whole_changes(repo, commits):
-        found[change.commit] = Move(_came_from(series, change), _left_for(repo, series, change))
+        came_from = _came_from(series, change) or _copied_from(repo, series, change)
+        found[change.commit] = Move(came_from, _left_for(repo, series, change))
     return found
 
 
@@ -61,10 +62,27 @@ def _came_from(series: Series, change: git.Change) -> list[str]:
     return sorted(folder for folder, count in origins.items() if count > 1 or len(origins) == 1)
 
 
+def _copied_from(repo: git.Repo, series: Series, change: git.Change) -> list[str]:
+    """A move may be a copy, which starts the series, and a deletion in some later commit."""
+    brought = series.members(change.added)
+    if len(brought) < 2 or series.members_at(repo, f"{change.commit}^"):
+        return []
+    return sorted(_copies(repo, series, brought, change.commit))
+
+
+def _copies(repo: git.Repo, series: Series, ours: Collection[str], commit: str) -> Counter[str]:
+    """The other folders that have most of these records in a commit. One is too few: many series begin alike."""
+    everything = filter(layouts.may_hold_number, git.files_in(repo, commit, [""]))
+    found = counterparts(series, ours, everything)
+    return Counter({folder: count for folder, count in found.items() if count > 1 and 2 * count > len(ours)})
+
+
 def _left_for(repo: git.Repo, series: Series, change: git.Change) -> list[str]:
-    """A series has left if the commit emptied it, and most of what it took went to one folder."""
+    """A series has left if the commit emptied it, and most of what it took went to one folder, or was there."""
     taken = series.members(change.removed)
     destinations = counterparts(series, taken, change.added)
+    if not destinations and len(taken) > 1 and not series.members_at(repo, change.commit):
+        destinations = _copies(repo, series, taken, change.commit)
     if not destinations:
         return []
     ((folder, count),) = destinations.most_common(1)
