@@ -222,3 +222,21 @@ def test_a_short_namesake_with_other_text_is_no_copy(renumbered):
 def test_switching_stale_copy_off_hides_no_collision(renumbered):
     renumbered.write(renumbered.adr(3, "kiln", "Short.") | {"floodmark.toml": 'disable = ["stale-copy"]\n'})
     assert fixes(renumbered) == ["floodmark renumber docs/adr/0003-kiln.md"]
+
+
+def test_a_rival_is_no_old_name_just_because_the_base_has_its_slug(adrs):
+    commit_on(adrs, "theirs", adrs.adr(3, "first", "Another matter under the same title."), day=1)
+    commit_on(adrs, "ours", adrs.adr(3, "ours"), day=2)
+    assert adrs.findings() == [("branch-collision", 3)]
+
+
+@pytest.mark.parametrize("how", [(), ("--amend",)])
+def test_a_record_that_has_moved_on_the_local_branch_needs_only_a_push(adrs, tmp_path, how):
+    clone = adrs.clone(tmp_path / "clone")
+    commit_on(clone, "first", clone.adr(3, "early"), day=1)
+    commit_on(clone, "second", clone.adr(3, "late"), day=2)
+    clone.git("push", "-q", "origin", "second")
+    clone.ok("renumber", "0003-late")
+    clone.git("commit", "-q", "-m", "Renumber", *how)
+    clone.git("checkout", "-q", "first")
+    assert fixes(clone) == ["second no longer has it here, so push that: git push origin second"]

@@ -22,7 +22,21 @@ def renumbering(branches: Branches, holders: Sequence[Holder]) -> str:
     if mover.is_here:
         return renumber
     home = min(mover.refs, key=lambda ref: _distance(branches, ref))
+    remote, _, name = home.partition("/")
+    if branches.full_names.get(home, "").startswith(_TRACKING) and _has_moved_on(branches, name, mover.path):
+        return advice(f"{name} no longer has it here, so push that", shell(f"git push {quoted(remote)} {quoted(name)}"))
     return shell(" && ".join([*_steps_to(branches, home), renumber]))
+
+
+def _has_moved_on(branches: Branches, branch: str, path: str) -> bool:
+    """Whether a local branch has renumbered or dropped a record, in a later commit or by rewriting its own."""
+    tip, name = branches.survey.tips.refs.get(_LOCAL + branch), branches.name_of(path)
+    if tip is None or name is None:
+        return False
+    if branches.lineage.ever_had([name.filename])(tip, name.filename):
+        return True
+    added = filter(branches.is_added, branches.files_at(tip).values())
+    return bool(name.slug) and any(other.slug == name.slug for other in added)
 
 
 def renumbering_in(project: Project, worktree_root: Path, path: str) -> str:

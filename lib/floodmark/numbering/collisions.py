@@ -99,11 +99,26 @@ class Rivalry:
         by_base = {identity for identity in off_base if had(branches.settled_tip or "", identity)}
         return by_base | self._removed_here(identities, had)
 
-    def is_old_name(self, name: Name) -> bool:
-        """The base has this slug under another number."""
-        if name.filename in self.branches.base_identities:
-            return False
-        return any(other.key != name.key for other in self._base_by_slug.get(name.slug, {}).values())
+    def left_by_the_base(self, held: Collection[Holding], texts: dict[str, Text]) -> set[str]:
+        """The paths of those that the base has under another number, by slug and by text."""
+        on_base, tip = self.branches.on_base, self.branches.settled_tip
+        off_base = [one for one in held if one.name.filename not in self.branches.base_identities]
+        suspects = [(one, path) for one in off_base for path in self._namesakes(one.name)]
+        if not suspects or tip is None:
+            return set()
+        originals = self._originals(tip, {path for _, path in suspects})
+        found = set()
+        for one, path in suspects:
+            if original := originals.get(path):
+                copy, numbers = texts[one.path], (one.name.number, on_base[path].number)
+                if copy.is_renumbered_as(original, *numbers) or copy.shares_most_with(original):
+                    found.add(one.path)
+        return found
+
+    def _namesakes(self, name: Name) -> list[str]:
+        """Where the base has this slug under another number."""
+        alike = self._base_by_slug.get(name.slug, {})
+        return [path for path, other in alike.items() if other.key != name.key and other.number]
 
     def _removed_here(self, identities: set[str], had: EverHad) -> set[str]:
         absent = identities - self._here.keys()
@@ -116,11 +131,7 @@ class Rivalry:
 
     def _namesakes_on_base(self) -> list[tuple[Record, str]]:
         """Each added record with the base's path for its slug, unless it is this branch that renumbered it."""
-        pairs = []
-        for record in self.added:
-            for path, name in self._base_by_slug.get(record.name.slug, {}).items():
-                if name.key != record.name.key and name.number:
-                    pairs.append((record, path))
+        pairs = [(record, path) for record in self.added for path in self._namesakes(record.name)]
         absent = {layouts.identity(path) for _, path in pairs} - self._here.keys()
         if not absent:
             return pairs
@@ -198,7 +209,7 @@ class _Field:
         """The rivals of a record in this tree, each on the refs where it really is one."""
         found = []
         for other in group:
-            if other is own or other.name.filename in self._retired or self._rivalry.is_old_name(other.name):
+            if other is own or other.name.filename in self._retired or other.path in self._renumbered:
                 continue
             refs = {ref: document for ref, document in other.refs.items() if self._is_rival_on(ref, own, other)}
             if refs and self._differ(own, other):
@@ -207,7 +218,7 @@ class _Field:
 
     def contesting(self, group: list[Holding]) -> list[Holding]:
         """Those that collide with any other. Nearly always the first one tried does, so this stays linear."""
-        live = [held for held in group if not self._rivalry.is_old_name(held.name)]
+        live = [held for held in group if held.path not in self._renumbered]
         return [one for one in live if any(self._collide(one, other) for other in live if other is not one)]
 
     def _is_rival_on(self, ref: str, own: Holding, other: Holding) -> bool:
@@ -240,6 +251,10 @@ class _Field:
             both = f"{_whereabouts(one)} and {_whereabouts(other)}"
             self._branches.survey.project.note(f"{both} share most of their text, so they count as one record")
         return False
+
+    @cached_property
+    def _renumbered(self) -> set[str]:
+        return self._rivalry.left_by_the_base(self._everyone, self._texts)
 
     @cached_property
     def _had(self) -> EverHad:
