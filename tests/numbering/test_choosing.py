@@ -175,3 +175,9 @@ def test_a_record_may_go_back_to_its_former_number_unless_a_rival_has_it(adrs):
     done = adrs.run("renumber", "0006-clashing", "--to", "4")
     assert done.code == 1
     assert "0004-rival" in done.err
+
+
+def test_the_numbers_below_an_outlier_are_not_spent(adrs):
+    adrs.branch("near", adrs.adr(3, "near"))
+    adrs.branch("far", adrs.adr(9999, "far"))
+    assert adrs.json("next")["gaps"] == [{"from": 3, "to": 3, "cited_by": []}]

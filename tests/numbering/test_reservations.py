@@ -70,3 +70,14 @@ def test_release_takes_only_an_open_reservation(adrs, arguments, code):
     adrs.ok("allocate", "redesign", "--reserve")
     assert adrs.run("allocate", "--release", *arguments).code == code
     assert reserved(adrs) == [3]
+
+
+@pytest.mark.parametrize("typed", ["3", "003", "ADR-0003"])
+def test_a_reservation_is_filled_however_its_number_is_written(adrs, typed):
+    adrs.ok("allocate", "held", "--reserve")
+    assert adrs.ok("allocate", typed) == "0003-held"
+
+
+def test_a_slug_that_ends_in_a_reserved_number_is_a_slug(adrs):
+    adrs.ok("allocate", "held", "--reserve")
+    assert adrs.ok("allocate", "http-3") == "0004-http-3"

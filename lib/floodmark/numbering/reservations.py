@@ -17,9 +17,10 @@ def to_fill(survey: Survey, words: str) -> Claim | None:
     if key is None:
         return None
     number = key[0]
-    short_id = survey.series.naming(survey.tree or survey.history).short_id(number).lower()
+    label = typed.rstrip("0123456789").strip("-_ #")
+    is_short = label in ("", survey.series.prefix, *survey.series.labels)
     for claim in (*survey.reservations(), *_own_branch(survey)):
-        if claim.number == number and typed in (claim.id.lower(), short_id):
+        if claim.number == number and (is_short or typed == claim.id.lower()):
             _insist_it_is_still_free(survey, claim)
             return claim
     for holder in survey.holders_in(number):
