@@ -44,3 +44,9 @@ def test_what_may_be_right_only_warns(indexed):
     indexed.write({INDEX: FIRST + SECOND + SECOND.replace("second]", "second, again]")})
     assert indexed.json("doctor")["warnings"] == 1
     assert indexed.run("doctor").code == 0
+
+
+def test_accepting_todays_errors_does_not_switch_the_rule_off(indexed):
+    indexed.write({INDEX: FIRST})
+    indexed.run("doctor", "--accept-existing", "old")
+    assert indexed.findings() == [("stale-index", None)]

@@ -84,3 +84,25 @@ def test_a_partial_clone_fetches_nothing_and_says_so(cached, tmp_path):
     done = cached.clone(tmp_path / "partial", "--filter=blob:none").run("doctor")
     assert "fixable" not in done.out
     assert "this partial clone lacks" in done.err
+
+
+FORM = "## Context\n\nWhat is the issue that motivates this decision?\n\n## Decision\n\nWhat is the change?\n"
+
+
+@pytest.mark.parametrize("new", ["docs/adr/0003-queue.md", "docs/adr/0004-queue.md"])
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_two_records_from_one_template_are_no_rename(adrs, new, is_committed):
+    adrs.commit({OLD: f"# Use Redis\n\n{FORM}", "docs/adr/template.md": f"# Title\n\n{FORM}"})
+    adrs.write({OLD: None, new: f"# Use Kafka\n\n{FORM}"})
+    adrs.git("add", "-A")
+    assert adrs.git("status", "--short").startswith("R")
+    if is_committed:
+        adrs.commit()
+    assert whereabouts(adrs).destination(OLD) == ""
+
+
+def test_a_short_record_that_was_retitled_is_followed(adrs):
+    text = f"{FORM}\nPages load slowly, so keep them in memory.\n"
+    adrs.commit({OLD: f"# 3. Use Redis\n\n{text}", "docs/adr/template.md": f"# Title\n\n{FORM}"})
+    adrs.commit({OLD: None, "docs/adr/0004-store.md": f"# 4. Use Valkey\n\n{text}"})
+    assert whereabouts(adrs).destination(OLD) == "docs/adr/0004-store.md"

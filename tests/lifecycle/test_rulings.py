@@ -214,3 +214,31 @@ def test_status_offers_a_command_that_works(repo):
     repo.write({A: adr(1, "Proposed")})
     repo.ok(*repo.json("status")["waiting"][0]["command"].split()[1:])
     assert repo.json("status")["waiting"] == []
+
+
+CONFLICT = "<<<<<<< HEAD\nAccepted\n=======\nRejected\n>>>>>>> topic"
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (adr(1, CONFLICT), "merge conflict"),
+        (adr(1, CONFLICT).replace("\n", "\r\n"), "merge conflict"),
+        (adr(1, "- 2025-01-02 proposed\n- 2025-02-03 accepted"), "several statuses"),
+        ("# 1. A\n\n| Date | Status |\n|---|---|\n| 2025 | Proposed |\n", "not read"),
+        ('+++\nstatus = "proposed"\n+++\n# 1. A\n', "not read"),
+    ],
+)
+@pytest.mark.parametrize("words", ["deprecate 1", "supersede 1 --by 2"])
+def test_a_status_that_cannot_be_set_truly_is_left(repo, text, reason, words):
+    repo.write({A: text, B: adr(2, "Accepted")})
+    before = repo.snapshot()
+    assert reason in repo.run("act", *words.split()).err
+    assert repo.snapshot() == before
+
+
+@pytest.mark.parametrize("struck", ["~~Proposed~~", "<del>Proposed</del>"])
+def test_what_is_struck_out_is_not_the_status(repo, struck):
+    repo.write({A: adr(1, f"{struck} Accepted"), B: adr(2, "Accepted")})
+    repo.ok("act", "deprecate", "1")
+    assert (repo.path / A).read_text(encoding="utf-8") == adr(1, f"{struck} Deprecated")

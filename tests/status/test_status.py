@@ -94,6 +94,16 @@ def test_seen_is_not_done_and_counting_marks_nothing(waiting):
     assert flagged(waiting, "id") == [A, B]
 
 
+@pytest.mark.parametrize("words", ["migrate --rename", "renumber 7"])
+def test_a_renamed_record_stays_seen(repo, words):
+    repo.commit({"proposals/PROP-007.md": proposal("PROP-007")})
+    repo.ok("status", "--seen", "7")
+    repo.ok(*words.split())
+    (item,) = repo.json("status")["waiting"]
+    assert item["id"] != "PROP-007"
+    assert not item["unseen"]
+
+
 def test_a_deferral_sleeps_and_wakes_by_itself(waiting, at):
     codes = [waiting.run("act", "defer", "1", "--until", until).code for until in ("91d", "2026-03-10", "soon", "7d")]
     assert codes == [1, 1, 2, 0]

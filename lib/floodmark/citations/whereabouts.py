@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from floodmark.citations import lookalikes
 from floodmark.errors import GitError
 from floodmark.project import Project
 from floodmark.records import layouts, names, store
@@ -110,8 +111,9 @@ class Whereabouts:
             head = project.repo and git.commit_of(project.repo, "HEAD")
             if not (project.repo and head):
                 return []
-            pairs = renames.uncommitted_departures(project.repo, pathspecs)
-            pairs += _committed(project, project.repo, head, sorted(pathspecs))
+            found = renames.uncommitted_departures(project.repo, pathspecs)
+            found += _committed(project, project.repo, head, sorted(pathspecs))
+            pairs = lookalikes.sifted(project, project.repo, self._inventory, found)
         except GitError as error:
             reason = error.message
             if "promisor" in reason:
@@ -161,13 +163,13 @@ def _counterpart(lost: Place, found: Place) -> str:
     return found._replace(inner=lost.inner).path
 
 
-def _committed(project: Project, repo: git.Repo, head: str, pathspecs: list[str]) -> list[tuple[str, str]]:
+def _committed(project: Project, repo: git.Repo, head: str, pathspecs: list[str]) -> list[renames.Departure]:
     """Remembered, since a link that stays broken would have all of the history read at every commit."""
     file = project.cache_file("renames", " ".join((project.checkout_key, *pathspecs)))
     known, shallow = cache.load(file), git.shallow_commits(repo)
     revisions, older = [head], []
     if known.get("shallow") == shallow and renames.is_in_history(repo, known["head"], head):
-        revisions, older = [head, f"^{known['head']}"], [(old, new) for old, new in known["departures"]]
+        revisions, older = [head, f"^{known['head']}"], [renames.Departure(*row) for row in known["departures"]]
     found = renames.departures(repo, revisions, pathspecs) + older
     cache.save(file, {"head": head, "shallow": shallow, "departures": found})
     return found

@@ -1,18 +1,9 @@
 """Taking both sides of a merge's conflicts, so that their rows can be judged like any others."""
 
-import re
 from typing import NamedTuple
 
 from floodmark.indexes.blocks import DELIMITER
-from floodmark.records import markups
-from floodmark.records.markups import markdown
-
-_CONFLICT = re.compile(
-    r"^(<{7,}+)(?: [^\n]*+)?\r?\n(?P<ours>(?:(?![<|=]{7})[^\n]*+\n)*+)"
-    r"(?:\|{7,}+[^\n]*+\n(?P<base>(?:(?![<=]{7})[^\n]*+\n)*+))?"
-    r"={7,}+\r?\n(?P<theirs>(?:(?![<>]{7})[^\n]*+\n)*+)>{7,}+[^\n]*+\n",
-    re.MULTILINE,
-)
+from floodmark.records.markups.conflicts import unresolved
 
 
 class Union(NamedTuple):
@@ -25,13 +16,12 @@ class Union(NamedTuple):
 
 
 def union(text: str, path: str) -> Union:
-    """`text` ends with a line break. A conflict in a block of code is an example."""
+    """`text` ends with a line break."""
     lines: list[str] = []
     contested: dict[int, int] = {}
     base: set[str] = set()
     position = 0
-    visible = markdown.masked(text) if markups.of(path) is markups.of(".md") else text
-    conflicts = [conflict for conflict in _CONFLICT.finditer(text) if visible[conflict.start()] == "<"]
+    conflicts = unresolved(text, path)
     for conflict in conflicts:
         lines += _lines(text[position : conflict.start()])
         ours, theirs = _lines(conflict["ours"]), _lines(conflict["theirs"])

@@ -52,7 +52,7 @@ class Request(NamedTuple):
         if self.answer:
             _check_choice("--answer", self.answer, ANSWERS)
         if self.action == "supersede" and not self.by:
-            hint = "or make that record too, with: floodmark allocate SLUG --supersedes ID"
+            hint = "or make that record too, with: floodmark allocate <SLUG> --supersedes <ID>"
             raise UsageError("supersede needs --by, with the record that takes its place", hint)
         self._check_combination()
 

@@ -12,6 +12,9 @@ from floodmark.support.encoding import newline_of
 _BY_HAND = "set its status by hand"
 _CHOICES = re.compile(r"[{\[<]?[\w -]+(?:[|/][^|/]+){2,}")
 _CHECKBOX = re.compile(r"[-*+] \[[ xX]\]")
+_LOG_ENTRY = re.compile(r"^[^A-Za-z\n]*+([A-Za-z]++)(?: on)?[^A-Za-z\n]*+$", re.MULTILINE)
+# A column of a table, a cell in HTML, or a key in TOML.
+_UNREAD_PLACE = re.compile(r"(?:^|[|>])[ \t*_]*+status[ \t*_:]*+[=|<]", re.IGNORECASE | re.MULTILINE)
 
 
 def status_of(page: Page) -> str:
@@ -28,6 +31,8 @@ class Restatement:
 
     def of(self, page: Page) -> Page:
         old = status_of(page)
+        if _has_a_log(page):
+            raise RefusalError("its Status section gives several statuses, one after another", _BY_HAND)
         if not (old or page.field(["status"]) or statuses.spans(page.text, page.markup, page.head.body)):
             page = self._with_a_place(page)
         for start, end in sorted(_places(page, old), reverse=True):
@@ -71,6 +76,8 @@ class Restatement:
 
     def _with_a_place(self, page: Page) -> Page:
         """An empty status, where the latest record that has one keeps it."""
+        if _UNREAD_PLACE.search(page.text.partition("\n## ")[0]):
+            raise RefusalError("it seems to give its status in a form that is not read", _BY_HAND)
         model = next(filter(status_of, self._customs.pages(page.markup)), None)
         field = model.field(statuses.KEYS) if model else None
         if field and field.frame:
@@ -81,6 +88,12 @@ class Restatement:
             return paragraphs.with_field(page, ("Status: ", ""), "")
         fence = "" if page.head.fence else "---\n---\n".replace("\n", newline_of(page.text))
         return page.with_text(frontmatter.set_fields(fence + page.text, {field.key if field else "status": None}))
+
+
+def _has_a_log(page: Page) -> bool:
+    """Such as `2025-01-02 proposed`, then `2025-02-03 accepted`. To change a line of it would falsify the past."""
+    entries = _LOG_ENTRY.findall(page.markup.section(page.text, "status"))
+    return len({statuses.meaning(word) for word in entries if statuses.is_known(word)}) > 1
 
 
 def _places(page: Page, old: str) -> list[tuple[int, int]]:

@@ -13,6 +13,7 @@ from floodmark.lifecycle.restating import Restatement
 from floodmark.project import Project
 from floodmark.records import linking, lookup, metadata, series, statuses, store
 from floodmark.records.drafts import NewRecord
+from floodmark.records.markups import conflicts
 from floodmark.records.snapshots import OnDisk, WithWrite
 from floodmark.records.store import Edit, Inventory, Record
 from floodmark.support.encoding import one_line, plain
@@ -96,7 +97,7 @@ class _Ruling:
         is_repeat = successor.path in self._related(record, self.other(record).page, OLD)
         if statuses.meaning(status) in statuses.ENDED and not (self._force or is_repeat):
             message = f"{successor.id} is {status} itself, so it cannot take another's place"
-            raise RefusalError(message, "if it did so once, say that with: floodmark act supersede --force")
+            raise RefusalError(message, "if it did so once, run this again with --force")
 
     def decided(self, record: Record, page: Page, status: str) -> Page:
         if _meaning(page) != status:
@@ -128,7 +129,7 @@ class _Ruling:
         if status == "proposed" and now not in ("", *statuses.OPENING):
             raise RefusalError(f"{record.id} is {word}, not a draft", "propose it again with --force")
         if now in _NOT_AFTER.get(status, ()):
-            raise RefusalError(f"{record.id} is already {word}", "overrule that with: floodmark act --force")
+            raise RefusalError(f"{record.id} is already {word}", "floodmark act overrules that, if you give it --force")
 
     def _with_field(self, record: Record, page: Page, side: Side, other: Other) -> Page:
         """A field may hold a bare number, which only means something within a series."""
@@ -164,6 +165,8 @@ class _Ruling:
 
 
 def _sound(path: str, text: str) -> Page:
+    if line := conflicts.first_line(text, path):
+        raise RefusalError(f"it has a merge conflict at line {line}", "resolve that, then run this again")
     page = Page.of(path, text)
     if page.head.fault not in ("", "absent"):
         raise RefusalError(page.head.detail, "mend the frontmatter first; floodmark doctor says how")

@@ -1,6 +1,7 @@
 """Which waiting items the user has seen. Seen is not done: an item stays pending until it is decided."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from floodmark.errors import UsageError
@@ -26,5 +27,16 @@ def mark(project: Project, ids: Iterable[str]) -> None:
 
 
 def mark_under_lock(project: Project, ids: Iterable[str]) -> None:
-    seen = load(project) | dict.fromkeys(ids, clock.utc_stamp())
+    _save(project, load(project) | dict.fromkeys(ids, clock.utc_stamp()))
+
+
+def follow(project: Project, new_ids: Mapping[str, str]) -> None:
+    """After a rename, under its lock. The old ids stay marked, since other branches still have them."""
+    with suppress(UsageError):  # a damaged file is for `status` to report; the rename is done
+        seen = load(project)
+        if moved := {new: seen[old] for old, new in new_ids.items() if old in seen}:
+            _save(project, seen | moved)
+
+
+def _save(project: Project, seen: dict[str, str]) -> None:
     files.save_versioned(project.writable(_path(project)), {"seen": seen})

@@ -4,7 +4,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from floodmark.records import frontmatter, layouts, markups, pointers, statuses
-from floodmark.records.markups import Markup, markdown
+from floodmark.records.markups import Markup, conflicts, markdown
 from floodmark.records.numerals import heading_number
 from floodmark.support import clock
 from floodmark.support.encoding import decode, one_line
@@ -34,6 +34,7 @@ class Metadata(NamedTuple):
     heading_label: str = ""
     heading_id: str = ""
     is_pointer: bool = False
+    conflict_line: int = 0
 
     @property
     def tags(self) -> list[str]:
@@ -88,6 +89,7 @@ def extract(data: bytes, path: str = "") -> Metadata:
         heading_label=title.label,
         heading_id=title.number,
         is_pointer=pointers.is_pointer(body),
+        conflict_line=conflicts.first_line(text, path),
     )
 
 

@@ -31,7 +31,10 @@ ENDED = ("abandoned", "archived", "cancelled", "deprecated", "dismissed", "rejec
 """The meanings of those that say that a record does not hold, or no longer does."""
 _KNOWN = re.compile(rf"(?<![^\W_])(?:{'|'.join(OPENING)}|{_OTHERS})(?![^\W_])", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+(?:['’][a-z]+)?")
-_DECORATION = re.compile(r"<[^<>\n]{0,200}+>|\]\([^()\n]{0,500}+\)|:[a-z_]{1,40}+:")
+_DECORATION = re.compile(
+    r"~~[^~\n]{1,200}+~~|<(?:del|s)>[^<\n]{0,200}+|^<{7}.*"  # what is struck out, and a conflict's marker
+    r"|<[^<>\n]{0,200}+>|\]\([^()\n]{0,500}+\)|:[a-z_]{1,40}+:"
+)
 _HEADING = re.compile(r"(?:[0-9.]+ )?\**(?:current |decision |adr )?(?:status|state)\**(?::\**\s*+(.*)|)", re.I)
 _FIRST_LINE = re.compile(r"(?:\s++|<!--.*?-->)*+([^\r\n]*+)", re.S)
 _SEARCHED = 65536

@@ -9,24 +9,30 @@ from floodmark.render.wording import counted
 
 def reply(done: Indexing, *, dry_run: bool, check: bool) -> Reply:
     is_preview = dry_run or check
-    data = {
+    changes = [f"{_place(change)}: {change.kind}: {change.message}" for change in done.changes]
+    unsure = [f"note: {doubt}" for doubt in _doubts(done, are_wrong=False)]
+    answer = Reply(
+        diff.of(done.edits) if dry_run else changes,
+        _as_json(done, is_preview),
+        code=1 if check and done.edits else 0,
+        remarks=[*unsure, _summary(done, is_preview)],
+        refresh=bool(done.edits) and not is_preview,
+    )
+    return refusal.added_to(answer, _doubts(done, are_wrong=True), "", code=1)
+
+
+def _as_json(done: Indexing, is_preview: bool) -> dict[str, object]:
+    return {
         "dry_run": is_preview,
         "indexes": done.indexes,
         "changed": [edit.path for edit in done.edits],
         "changes": [change._asdict() for change in done.changes],
         "doubts": [doubt._asdict() for doubt in done.doubts],
     }
-    changes = [f"{_place(change)}: {change.kind}: {change.message}" for change in done.changes]
-    unsure = [f"note: {_place(doubt)}: {doubt.message}" for doubt in done.doubts if not doubt.is_wrong]
-    answer = Reply(
-        diff.of(done.edits) if dry_run else changes,
-        data,
-        code=1 if check and done.edits else 0,
-        remarks=[*unsure, _summary(done, is_preview)],
-        refresh=bool(done.edits) and not is_preview,
-    )
-    wrong = [f"{_place(doubt)}: {doubt.message}" for doubt in done.doubts if doubt.is_wrong]
-    return refusal.added_to(answer, wrong, "", code=1)
+
+
+def _doubts(done: Indexing, *, are_wrong: bool) -> list[str]:
+    return [f"{_place(doubt)}: {doubt.message}" for doubt in done.doubts if doubt.is_wrong == are_wrong]
 
 
 def _place(remark: Change | Doubt) -> str:

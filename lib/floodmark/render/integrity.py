@@ -4,6 +4,8 @@ from floodmark.render import markdown, refusal, tables
 from floodmark.render import next_number as next_view
 from floodmark.render import verdict as verdict_view
 from floodmark.render.page import Page
+from floodmark.render.wording import counted, sentence
+from floodmark.status.pending import Overview
 
 _NO_SERIES = "no numbered records were found, so nothing was checked"
 
@@ -21,12 +23,21 @@ def as_json(page: Page) -> dict[str, object]:
 
 def as_markdown(page: Page) -> str:
     overview = page.overview
-    summary = verdict_view.summary(overview.verdict) if overview.verdict.examined else _NO_SERIES.capitalize()
     return markdown.document(
         "# Integrity report",
-        tables.escape(summary) + ".",
+        tables.escape(_summary(overview)),
         *markdown.urgent(page),
         markdown.findings(page, "warning", overview.other_warnings),
         markdown.how_to_start(page),
         *(next_view.as_markdown(one) for one in page.numbers),
     )
+
+
+def _summary(overview: Overview) -> str:
+    """doctor's own line, which counts a collision among the errors or the warnings."""
+    if not overview.verdict.examined:
+        return sentence(_NO_SERIES)
+    summary = f"{verdict_view.summary(overview.verdict)}."
+    if overview.collisions:
+        summary += f" That includes {counted(len(overview.collisions), 'collision')}."
+    return summary

@@ -7,8 +7,13 @@ from floodmark.render.reply import Reply
 
 
 def reply(shown: Shown) -> Reply:
+    text = lines.split(shown.text.rstrip("\n"))
+    return Reply(lines.paragraphs([_head(shown), text]), _as_json(shown))
+
+
+def _head(shown: Shown) -> list[str]:
     record = shown.record
-    head = [
+    return [
         lines.coloured(f"{record.id}: {record.title}", lines.BOLD),
         *_labelled("path", [record.path]),
         *_labelled("status", [record.metadata.status or "none"]),
@@ -17,14 +22,16 @@ def reply(shown: Shown) -> Reply:
         *_labelled("cited by", _places([one for one in shown.cited_by if one.is_certain])),
         *_labelled("perhaps by", _places([one for one in shown.cited_by if not one.is_certain])),
     ]
-    data = {
-        **_summary(record),
+
+
+def _as_json(shown: Shown) -> dict[str, object]:
+    return {
+        **_summary(shown.record),
         "supersedes": [_summary(other) for other in shown.supersedes],
         "superseded_by": [_summary(other) for other in shown.superseded_by],
         "cited_by": [{"path": one.path, "line": one.line, "certain": one.is_certain} for one in shown.cited_by],
         "text": shown.text,
     }
-    return Reply(lines.paragraphs([head, lines.split(shown.text.rstrip("\n"))]), data)
 
 
 def _summary(record: Record) -> dict[str, object]:

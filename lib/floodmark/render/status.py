@@ -112,7 +112,8 @@ def _outlier_line(jump: Jump) -> str:
 
 
 def _error_line(entry: Entry) -> str:
-    where = some([place.label for place in problems.places(entry) if place.label], 2) or entry.rule
+    labels = dict.fromkeys(place.label for place in problems.places(entry) if place.label)
+    where = some(list(labels), 2) or entry.rule
     return joined(coloured("error", RED), f": {where}: {entry.message}; fix: {entry.fix}")
 
 

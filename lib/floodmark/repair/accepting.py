@@ -16,6 +16,8 @@ from floodmark.records import store
 from floodmark.support import files
 from floodmark.support.encoding import newline_of, one_line
 
+# A row in the config names only the file, so for an index it would hide every later fault as well.
+_NEVER_ACCEPTED = ("pending-renumber", "stale-index")
 _LONGEST_REASON = 1000
 _NOT_TEXT = re.compile("[\ud800-\udfff]")
 _HEADER = re.compile(r"^[ \t]*\[\[?[ \t]*([\w.\"' -]+)\]\]?[ \t]*(?:#.*)?\r?$", re.MULTILINE)
@@ -47,7 +49,7 @@ def accept_existing(project: Project, verdict: Verdict, reason: str, *, strict: 
 
 def _can_be_accepted(finding: Finding) -> bool:
     """Only a fault of certain files. An interrupted change, or a check that could not be made, is to be seen to."""
-    is_about_files = bool(finding.paths) and finding.rule != "pending-renumber"
+    is_about_files = bool(finding.paths) and finding.rule not in _NEVER_ACCEPTED
     return is_about_files and not any(map(_NOT_TEXT.search, finding.paths))
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from floodmark.changes import ChangeSet, applying, journal
 from floodmark.changes.journal import Journal
 from floodmark.citations.inference import Fate
+from floodmark.lifecycle import seen
 from floodmark.project import Project
 from floodmark.records.store import Edit
 from floodmark.repair.decisions import Ambiguity, Decisions, Renumbered
@@ -57,9 +58,11 @@ def prepare(project: Project, action: str, decided: Decisions, edits: Sequence[E
 
 
 def conclude(project: Project, prepared: Journal, state: Mapping[str, bytes | None], *, dry_run: bool) -> Plan:
+    plan = plan_of(project, prepared)
     if not dry_run:
         applying.begin(project, prepared._replace(changes=prepared.changes._replace(state=state)))
-    return plan_of(project, prepared)
+        seen.follow(project, {record.old_id: record.new_id for record in plan.records})
+    return plan
 
 
 def plan_of(project: Project, saved: Journal) -> Plan:

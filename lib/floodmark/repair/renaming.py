@@ -7,6 +7,7 @@ from floodmark.checks import canonical
 from floodmark.checks.record_rules import has_right_id
 from floodmark.citations.inference import Fate
 from floodmark.errors import RefusalError
+from floodmark.lifecycle import seen
 from floodmark.project import Project
 from floodmark.records import names, store
 from floodmark.records.names import Name
@@ -27,6 +28,7 @@ def carry_out(project: Project, inventories: list[Inventory], *, dry_run: bool) 
         prepared = applying.prepare(project, changes)
         if not dry_run:
             applying.begin(project, prepared)
+            seen.follow(project, {record.id: new.stem for record, new in due})
     return changes, left
 
 

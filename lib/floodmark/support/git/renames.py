@@ -1,23 +1,33 @@
 """Which files git takes to have been renamed."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from floodmark.support.git.runner import LOG, Repo, call, run, split_fields
 
-_DEPARTURES = ("-M", "-l0", "--diff-filter=RD", "--name-status", "-z")
+_DEPARTURES = ("-M", "-l0", "--diff-filter=RD", "--raw", "--no-abbrev", "-z")
 # Comparing contents would otherwise make a partial clone fetch them.
 _OFFLINE = {"GIT_ALLOW_PROTOCOL": ""}
 
 
-def departures(repo: Repo, revisions: Iterable[str], pathspecs: Iterable[str]) -> list[tuple[str, str]]:
-    """Each path that left in these commits, newest first, and its new path. That is empty if it was removed."""
+class Departure(NamedTuple):
+    old: str
+    new: str
+    """Empty if the file was removed."""
+    old_blob: str
+    new_blob: str
+    """All zeros if git has yet to be given it."""
+
+
+def departures(repo: Repo, revisions: Iterable[str], pathspecs: Iterable[str]) -> list[Departure]:
+    """Each path that left in these commits, newest first."""
     options = (*_DEPARTURES, "--topo-order", "--format=")
-    return _pairs(run(repo, *LOG, *options, *revisions, "--", *pathspecs, env=_OFFLINE))
+    return _parsed(run(repo, *LOG, *options, *revisions, "--", *pathspecs, env=_OFFLINE))
 
 
-def uncommitted_departures(repo: Repo, pathspecs: Iterable[str]) -> list[tuple[str, str]]:
+def uncommitted_departures(repo: Repo, pathspecs: Iterable[str]) -> list[Departure]:
     """The same since the last commit. git sees a rename once the new path is in the index."""
-    return _pairs(run(repo, "diff-index", *_DEPARTURES, "HEAD", "--", *pathspecs, env=_OFFLINE))
+    return _parsed(run(repo, "diff-index", *_DEPARTURES, "HEAD", "--", *pathspecs, env=_OFFLINE))
 
 
 def is_in_history(repo: Repo, commit: str, tip: str) -> bool:
@@ -25,10 +35,12 @@ def is_in_history(repo: Repo, commit: str, tip: str) -> bool:
     return call(repo, "merge-base", "--is-ancestor", commit, tip, env=_OFFLINE).returncode == 0
 
 
-def _pairs(output: bytes) -> list[tuple[str, str]]:
+def _parsed(output: bytes) -> list[Departure]:
     fields = iter(split_fields(output))
     found = []
-    for status in fields:
+    for facts in fields:
+        *_, old_blob, new_blob, status = facts.split()
         old = next(fields)
-        found.append((old, next(fields) if status.strip().startswith("R") else ""))
+        new = next(fields) if status.startswith("R") else ""
+        found.append(Departure(old, new, old_blob, new_blob))
     return found
