@@ -42,11 +42,15 @@ class Entry(NamedTuple):
 
     @property
     def number(self) -> int | None:
-        return self.findings[0].number if len(self.findings) == 1 else None
+        if len(self.findings) > 1:
+            return None
+        return self.findings[0].number
 
     @property
     def message(self) -> str:
-        return self.findings[0].message if len(self.findings) == 1 else catalogue.RULES[self.rule].summary
+        if len(self.findings) > 1:
+            return catalogue.RULES[self.rule].summary
+        return self.findings[0].message
 
 
 def grouped(findings: Iterable[Finding]) -> list[Entry]:

@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from floodmark.records.markups import markdown
+from floodmark.records.markups.commonmark import Span
 
-Span = tuple[int, int]
-
-_LABEL = r"(?:[^\[\]]|\[[^\[\]]{0,99}+\]){0,500}+"
 _MARKDOWN = re.compile(
-    rf"\[({_LABEL})\]\([ \t]*+({markdown.TARGET})"
+    rf"\[({markdown.LABEL})\]\([ \t]*+({markdown.TARGET})"
     r"""|<a\s[^<>]{0,500}?href=["']([^"'<>]{1,999}+)["'][^<>]{0,500}+>((?:[^<]|<(?!/a>)){0,500}+)</a>"""
-    r"|\[([^\[\]]{1,500}+)\](?:\[([^\[\]]{0,500}+)\])?"
+    rf"|{markdown.REFERENCE}"
 )
 # Any file may use any of these: a docstring is reStructuredText, and a Markdown note may have wiki links.
 _IN_OTHER_MARKUPS = (

@@ -94,7 +94,7 @@ def _indent(line: str) -> int:
 class _Scanner:
     def __init__(self, text: str, path: str) -> None:
         markup, body = markups.of(path), frontmatter.read(text).body
-        self._is_markdown = markup is markups.of(".md")
+        self._is_markdown = markups.is_markdown(path)
         self._has_tables = self._is_markdown or markup is markups.of(".adoc")
         visible = markdown.masked(text[body:]) if self._is_markdown else text[body:]
         self._lines = text.split("\n")

@@ -71,7 +71,7 @@ class Composer:
 
     def _title(self, record: Record) -> str:
         title = linking.title_of(record).replace("<!--", "")
-        if markups.of(self._references.path) is markups.of(".md") and not re.search(r"[\[\]]", title):
+        if markups.is_markdown(self._references.path) and not re.search(r"[\[\]]", title):
             return title
         return linking.as_label(title)
 

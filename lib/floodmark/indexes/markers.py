@@ -12,11 +12,10 @@ _COMMENTS = {".rst": ".. {}", ".adoc": "// {}"}
 
 def enclosed(text: str, series: str) -> range | None:
     """The lines between a series' markers. None unless it has both."""
+    pattern = re.compile(rf"(?:<!--|\.\.|//) floodmark index (start|end) {re.escape(series)}(?: -->)?\s*")
     found = {}
     for number, line in enumerate(text.split("\n")):
-        if marker := re.fullmatch(
-            rf"(?:<!--|\.\.|//) floodmark index (start|end) {re.escape(series)}(?: -->)?\s*", line
-        ):
+        if marker := pattern.fullmatch(line):
             found[marker[1]] = number
     if len(found) < 2 or found["end"] < found["start"]:
         return None
@@ -38,7 +37,7 @@ def with_room(text: str, path: str, lines: range) -> tuple[str, Block]:
     every = text.split("\n")
     blank = newline_of(text).removesuffix("\n")
     lead = [blank] if every[lines.stop - 1].strip() else []
-    is_markdown = markups.of(path) is markups.of(".md")
+    is_markdown = markups.is_markdown(path)
     if is_markdown:
         lead += [HEADER + blank, f"|---|---|---|{blank}"]
     every[lines.stop : lines.stop] = [*lead, blank]

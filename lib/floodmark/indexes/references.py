@@ -16,7 +16,7 @@ from floodmark.records.numerals import SUB
 from floodmark.records.store import Inventory, Record
 from floodmark.support.tally import commonest
 
-_BY_DEFINITION = re.compile(r"\[([^\[\]]{1,500}+)\](?:\[([^\[\]]{0,500}+)\])?(?![(:])")
+_BY_DEFINITION = re.compile(rf"{markdown.REFERENCE}(?![(:])")
 
 
 class Reference(NamedTuple):

@@ -89,7 +89,9 @@ def _bare_like(model: Value, name: Name) -> str:
     lead, digits, slug, suffix = spelled.groups("")
     if slug:
         return name.filename if suffix else name.stem
-    written = lead + (name.digits if digits.startswith("0") else str(name.number)) + name.sub
+    is_padded = digits.startswith("0")
+    number = name.digits if is_padded else str(name.number)
+    written = lead + number + name.sub
     return Digits(written) if written.isdigit() else written
 
 

@@ -34,7 +34,7 @@ class Reader:
 
     def said_in(self, path: str, text: str, inventory: Inventory) -> Succession:
         """A number with no link is one of `inventory`. Superseding a part of a record does not count."""
-        if markups.of(path) is markups.of(".md"):
+        if markups.is_markdown(path):
             text = _without_examples(text)
         found = Succession([], [])
         for statement in _STATEMENT.finditer(text):

@@ -1,4 +1,7 @@
-"""Links with their labels and places, in any markup; and which record a link leads to."""
+"""Links with their labels and places, in a document's own markup; and which record a link leads to.
+
+citations/links.py is for any file at all, so it looks for the links of every markup at once.
+"""
 
 import posixpath
 import re
@@ -7,15 +10,14 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from floodmark.records import layouts, markups
+from floodmark.records.markups import markdown
+from floodmark.records.markups.commonmark import Span as Span
 from floodmark.records.store import Record
 
-Span = tuple[int, int]
-
-_LABEL = r"(?:[^\[\]]|\[[^\[\]]{0,99}+\]){0,500}+"
 # CommonMark allows no space in a bare target, but some sites do, and people write them.
 _TARGET = r"""<[^<>\n]{1,999}+>|(?:[^\s()\[\]]|\([^\s()\[\]]{0,99}+\)| (?=[^\s"'()])){1,999}+"""
 _MARKDOWN = (
-    rf"\[(?P<label>{_LABEL})\]\([ \t]*+(?P<target>{_TARGET})[^()\n]{{0,200}}+\)",
+    rf"\[(?P<label>{markdown.LABEL})\]\([ \t]*+(?P<target>{_TARGET})[^()\n]{{0,200}}+\)",
     r"""<a\s[^<>]{0,500}?href=["'](?P<target>[^"'<>]{1,999}+)["'][^<>]{0,500}+>(?P<label>[^<\n]{0,500}+)</a>""",
 )
 _PATTERNS = {

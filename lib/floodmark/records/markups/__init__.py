@@ -55,6 +55,10 @@ def of(filename: str) -> Markup:
     return _imported(_MODULES.get(suffix_of(filename).lower(), "markdown"))
 
 
+def is_markdown(filename: str) -> bool:
+    return of(filename) is _imported("markdown")
+
+
 @cache
 def _imported(module: str) -> Markup:
     return cast("Markup", import_module(f"{__name__}.{module}"))

@@ -19,7 +19,7 @@ def unresolved(text: str, path: str) -> list[re.Match[str]]:
     if "<<<<<<<" not in text:
         return []
     visible = text
-    if markups.of(path) is markups.of(".md"):
+    if markups.is_markdown(path):
         visible = markdown.masked(text)
     return [conflict for conflict in _CONFLICT.finditer(text) if visible[conflict.start()] == "<"]
 

@@ -17,6 +17,9 @@ _SECTION = regex.lazy(r"^#{1,2}[ \t]++([^\r\n]*+)", re.MULTILINE)
 _HEADING = regex.lazy(
     r"^ {0,3}(#{1,6}+)[ \t]++([^\r\n]++)|^([^\s#|>-][^\r\n]*+)\r?\n(={3,}+|-{3,}+)[ \t]*+(?=\r?$)", re.MULTILINE
 )
+LABEL = r"(?:[^\[\]]|\[[^\[\]]{0,99}+\]){0,500}+"
+REFERENCE = r"\[([^\[\]]{1,500}+)\](?:\[([^\[\]]{0,500}+)\])?"
+"""A link to a definition. Group 1 is its label, and 2 the definition's name if that differs."""
 TARGET = r"<[^<>\n]{1,999}+>|(?:[^\s()\[\]]|\([^\s()\[\]]{0,99}+\)){1,999}+"
 DEFINITION = regex.lazy(rf"^ {{0,3}}\[([^\]\n]{{1,500}}+)\]:[ \t]*+({TARGET})", re.MULTILINE)
 _BOLD = r"(?:\*\*|__)?"
