@@ -3,11 +3,12 @@
 from floodmark import config
 from floodmark.checks import branch_rules, citation_rules, dangling, index_rules, project_rules, record_rules
 from floodmark.checks.findings import Finding, accepts
+from floodmark.checks.rule import Rule
 from floodmark.errors import UsageError
 from floodmark.project import Project
 
 _TABLES = (record_rules, index_rules, branch_rules, citation_rules, dangling, project_rules)
-RULES = {rule.name: rule for table in _TABLES for rule in table.RULES}
+RULES: dict[str, Rule] = {rule.name: rule for table in _TABLES for rule in table.RULES}
 
 
 def check_names(project: Project) -> None:

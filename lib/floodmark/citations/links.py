@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from floodmark.records.markups import markdown
-from floodmark.records.markups.commonmark import Span
+from floodmark.records.markups.commonmark import Span as Span
 
 _MARKDOWN = re.compile(
     rf"\[({markdown.LABEL})\]\([ \t]*+({markdown.TARGET})"
