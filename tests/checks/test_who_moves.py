@@ -240,3 +240,9 @@ def test_a_record_that_has_moved_on_the_local_branch_needs_only_a_push(adrs, tmp
     clone.git("commit", "-q", "-m", "Renumber", *how)
     clone.git("checkout", "-q", "first")
     assert fixes(clone) == ["second no longer has it here, so push that: git push origin second"]
+
+
+def test_a_stale_copy_that_is_a_folder_may_hold_work_that_its_document_does_not_show(repo):
+    repo.commit({"specs/001-a/spec.md": "# A\n", "specs/003-kiln/spec.md": "# Kiln\n"})
+    commit_on(repo, "side", {"specs/002-kiln/spec.md": "# Kiln\n", "specs/002-kiln/tasks.md": "New.\n"}, day=1)
+    assert fixes(repo)[0].startswith("move any new text or file into specs/003-kiln, then")

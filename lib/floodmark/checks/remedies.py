@@ -95,7 +95,10 @@ def removals(branches: Branches, copies: list[StaleCopy]) -> list[str]:
     fixes = []
     for copy in copies:
         fix = _removal(copy.record.path, survey.git_path(copy.record.path) in tracked)
-        if not copy.is_identical:
+        if not copy.record.name.suffix:  # only a folder's main document was compared
+            original = layouts.entry_of(copy.original, branches.on_base[copy.original])
+            fix = advice(f"move any new text or file into {original}, then remove the copy", fix)
+        elif not copy.is_identical:
             fix = advice(f"move any new text into {copy.original}, then remove the copy", fix)
         fixes.append(fix)
     return fixes

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from floodmark.citations.search import files_citing
+from floodmark.citations.search import Absent, files_citing
 from floodmark.errors import GitError
 from floodmark.numbering import looking
 from floodmark.numbering.branches import Branches
@@ -157,8 +157,6 @@ def _with_citations(survey: Survey, gaps: list[Gap]) -> list[Gap]:
     citing: list[set[str]] = [set() for _ in gaps]
     here = survey.sources["tree"].numbers
     gone = [name for name in survey.history.values() if name.number not in here]
-    for number, paths in files_citing(survey.project, survey.series, range(1, survey.mark + 1), gone).items():
-        index = bisect_right(starts, number) - 1
-        if index >= 0 and number <= gaps[index].last:
-            citing[index].update(paths)
+    for number, paths in files_citing(survey.project, survey.series, Absent(here, gaps[-1].last), gone).items():
+        citing[bisect_right(starts, number) - 1].update(paths)
     return [gap._replace(cited_by=sorted(paths)) for gap, paths in zip(gaps, citing, strict=True)]
