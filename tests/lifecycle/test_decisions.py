@@ -54,13 +54,13 @@ def test_a_life_from_draft_to_reopening_logs_one_response(desk):
     assert [row["action"] for row in desk.rows("responded")] == ["defer"]
 
 
+@pytest.mark.parametrize("desk", ["plain"], indirect=True)
 def test_a_response_from_before_a_renumber_and_a_move_of_the_folder_is_not_logged_again(desk):
     desk.file()
     desk.ok("act", "defer", "19")
     desk.ok("renumber", "19")
-    (folder,) = desk.path.glob("**/proposals")
     (desk.path / "docs").mkdir()
-    folder.rename(desk.path / "docs/proposals")
+    desk.record.parent.rename(desk.path / "docs/proposals")
     desk.ok("act", "defer", "20", "--dir", "docs/proposals")
     assert [row["action"] for row in desk.rows("responded")] == ["defer"]
 

@@ -31,7 +31,7 @@ def abort(project: Project) -> Journal | None:
     if saved is None:
         raise RefusalError("no renumber is pending", "put a finished one back with: floodmark renumber --undo")
     if reason := _elsewhere(project, saved) or _committed_since(project, saved) or _gone(project, saved.changes):
-        project.journal.unlink()
+        drop(project, saved)
         project.note(f"no file was put back, since {reason}")
     else:
         applying.check_writable(project, saved.changes)
@@ -41,6 +41,12 @@ def abort(project: Project) -> Journal | None:
         if os.path.lexists(project.locate(path)):
             project.note(f"{path} is left over from it; remove it if you do not want it")
     return saved
+
+
+def drop(project: Project, saved: Journal) -> None:
+    """Forget it, with any temporary file that the kill left."""
+    _sweep(project, saved.changes)
+    project.journal.unlink()
 
 
 def has_begun(project: Project, changes: ChangeSet) -> bool:

@@ -107,13 +107,9 @@ class Rivalry:
         if not suspects or tip is None:
             return set()
         originals = self._originals(tip, {path for _, path in suspects})
-        found = set()
-        for one, path in suspects:
-            if original := originals.get(path):
-                copy, numbers = texts[one.path], (one.name.number, on_base[path].number)
-                if copy.is_renumbered_as(original, *numbers) or copy.shares_most_with(original):
-                    found.add(one.path)
-        return found
+        return {
+            one.path for one, path in suspects if _is_copy(one, texts[one.path], on_base[path], originals.get(path))
+        }
 
     def _namesakes(self, name: Name) -> list[str]:
         """Where the base has this slug under another number."""
@@ -265,6 +261,12 @@ class _Field:
         here = [held.path for held in self._everyone if held.is_here]
         elsewhere = {held.path: next(iter(held.refs.values())) for held in self._everyone if not held.is_here}
         return self._reader.here(here) | self._reader.in_git(elsewhere)
+
+
+def _is_copy(held: Holding, text: Text, name: Name, original: Text | None) -> bool:
+    if original is None:
+        return False
+    return text.is_renumbered_as(original, held.name.number, name.number) or text.shares_most_with(original)
 
 
 def _without_companions(group: list[Holding]) -> list[Holding]:

@@ -140,9 +140,7 @@ def _announced_only(survey: Survey) -> Iterator[tuple[int, str]]:
 def _gaps(survey: Survey) -> list[Gap]:
     if not survey.series.options.sequential:
         return []
-    # Until a jump is accepted, the numbers that it would pass over are still to be had.
-    limit = min((outlier.number for outlier in survey.outliers()), default=survey.mark + 1)
-    mark = max((number for number in survey.counted() if number < limit), default=0)
+    mark = _mark_below_outliers(survey)
     present = sorted({0, mark + 1, *(number for number in survey.sources["tree"].numbers if number <= mark)})
     gaps = [Gap(low + 1, high - 1, []) for low, high in pairwise(present) if high - low > 1]
     try:
@@ -150,6 +148,12 @@ def _gaps(survey: Survey) -> list[Gap]:
     except GitError as error:
         survey.project.note(f"citations of spent numbers were not searched: {error.message}")
         return gaps
+
+
+def _mark_below_outliers(survey: Survey) -> int:
+    """Until a jump is accepted, the numbers that it would pass over are still to be had."""
+    limit = min((outlier.number for outlier in survey.outliers()), default=survey.mark + 1)
+    return max((number for number in survey.counted() if number < limit), default=0)
 
 
 def _with_citations(survey: Survey, gaps: list[Gap]) -> list[Gap]:
