@@ -6,7 +6,6 @@ from collections import Counter
 
 import pytest
 
-from floodmark.records import snapshots
 from helpers import FAULTY, finish, posix_only
 
 FOLDERS = ("docs/adr", "docs/decisions")
@@ -191,7 +190,7 @@ def test_nor_after_moves_sparse_checkouts_remote_claims_and_kills(adrs, seed):
 
 @pytest.mark.parametrize("seed", range(10, 12))
 def test_cached_answers_equal_uncached_ones(adrs, seed, monkeypatch):
-    monkeypatch.setattr(snapshots, "_SETTLED_NS", 30_000_000)  # or no file here would ever be old enough to cache
+    monkeypatch.setattr("floodmark.support.cache.SETTLED_NS", 30_000_000)  # or no file here would be old enough
     world, chance = World(adrs, seed, (*EVERYDAY, "move")), random.Random(seed)
 
     def answers(tree):

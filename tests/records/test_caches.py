@@ -2,6 +2,8 @@ import sys
 import time
 
 import floodmark
+from floodmark.support import cache
+from floodmark.support.git import listing
 from helpers import COMMAND
 
 # Prints each record that is opened, and each git command that is run.
@@ -38,3 +40,25 @@ def test_a_project_that_is_used_again_warns_again(adrs):
     floodmark.allocate(project, "two")
     assert said == ["unknown timezone 'Mars/Base' in the config; using UTC"] * 2
     assert project.notes == said
+
+
+def test_a_large_repository_lists_its_documents_again_only_when_the_index_changes(adrs, monkeypatch, tmp_path):
+    monkeypatch.setattr(listing, "_SMALL_INDEX", 0)
+    monkeypatch.setattr(cache, "SETTLED_NS", 0)
+    trace = tmp_path / "trace"
+    before = floodmark.doctor(floodmark.open_project(adrs.path)).records
+    monkeypatch.setenv("GIT_TRACE", str(trace))
+    assert floodmark.doctor(floodmark.open_project(adrs.path)).records == before
+    assert "for-each-ref" in trace.read_text()
+    assert "ls-files" not in trace.read_text()
+
+    adrs.write({"api/decisions/0001-rest.md": "# 1. REST\n", "api/decisions/0002-paging.md": "# 2. Paging\n"})
+    adrs.git("add", "api")
+    assert floodmark.doctor(floodmark.open_project(adrs.path)).records == before + 2
+
+
+def test_an_answer_about_a_file_that_has_only_just_changed_is_not_kept(tmp_path):
+    source, store = tmp_path / "source", tmp_path / "store"
+    source.write_text("new")
+    assert cache.until_it_changes(source, store, lambda: ["first"]) == ["first"]
+    assert cache.until_it_changes(source, store, lambda: ["second"]) == ["second"]

@@ -21,5 +21,6 @@ def split(path: str) -> Place | None:
         place = layouts.split(path[: match.start()] + "0" * len(match[0]) + path[match.end() :])
         if place and place.name.number == 0:
             name = place.name
-            return place._replace(name=name._replace(filename=name.lead + match[0] + name.tail + name.suffix))
+            stem = name.lead + match[0] + name.tail
+            return place._replace(name=name._replace(filename=stem + name.suffix, stem=stem))
     return None

@@ -50,10 +50,8 @@ class Name(NamedTuple):
     number: int
     suffix: str
     """Empty for a folder."""
-
-    @property
-    def stem(self) -> str:
-        return self.filename.removesuffix(self.suffix)
+    stem: str
+    """The filename less its suffix."""
 
     @property
     def key(self) -> Key:
@@ -90,12 +88,12 @@ def parse_stem(stem: str, suffix: str = "") -> Name | None:
     if match is None:
         return None
     lead, digits, sub, tail = match.groups("")
-    name = Name(stem + suffix, lead, digits, sub, tail, lead.rstrip("-_ ").lower(), int(digits), suffix)
+    name = Name(stem + suffix, lead, digits, sub, tail, lead.rstrip("-_ ").lower(), int(digits), suffix, stem)
     return None if _only_looks_numbered(name) else name
 
 
 def _only_looks_numbered(name: Name) -> bool:
-    if name.tail[:1].isalpha() and not name.lead and name.digits[0] != "0":  # 2fa.md
+    if not name.lead and name.tail[:1].isalpha() and name.digits[0] != "0":  # 2fa.md
         return True
     if name.number in (0, 999, 9999):
         return bool(_NOT_A_RECORD.fullmatch(name.tail.lstrip("-_. ")))
@@ -107,11 +105,12 @@ def _only_looks_numbered(name: Name) -> bool:
 def parse_loosely(filename: str) -> Name | None:
     """The padded number in a document's name that `parse` cannot read, as in `_0005-x.md`. It has no prefix."""
     suffix = markups.suffix_of(filename)
-    match = _ODDLY_LED.fullmatch(filename.removesuffix(suffix))
+    stem = filename.removesuffix(suffix)
+    match = _ODDLY_LED.fullmatch(stem)
     if match is None or is_dated(filename) or not int(match[2]):
         return None
     lead, digits, tail = match.groups()
-    return Name(filename, lead, digits, "", tail, "", int(digits), suffix)
+    return Name(filename, lead, digits, "", tail, "", int(digits), suffix, stem)
 
 
 def is_dated(filename: str) -> bool:

@@ -4,7 +4,7 @@ import os
 import stat
 import time
 from collections.abc import Collection, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Protocol
 
 from floodmark.errors import GitError
@@ -14,8 +14,6 @@ from floodmark.records.metadata import Metadata, extract, unreadable
 from floodmark.support import cache, files, git, progress
 from floodmark.support.encoding import plain
 
-# A file this fresh could change again within the same timestamp tick (two seconds on FAT), so it is not cached.
-_SETTLED_NS = 2_000_000_000
 _ALIAS = Metadata(is_pointer=True)
 _TOO_LARGE = unreadable(f"it cannot be read: {files.TOO_LARGE}")
 _DOCUMENTS = tuple(f":(icase)*{suffix}" for suffix in markups.SUFFIXES)
@@ -68,9 +66,7 @@ class OnDisk:
         project = self._project
         if project.repo and not thorough:
             try:
-                return _from_root(
-                    project, git.files_matching(project.repo, _DOCUMENTS, untracked=git.is_small(project.repo))
-                )
+                return _from_root(project, _known_to_git(project, project.repo))
             except GitError:
                 pass  # the survey says so; the disk still tells where the records are
         return walking.every_file(project.root)
@@ -118,7 +114,7 @@ class _CachingReader:
         self._home = home
         self._root = home.removesuffix(folder).rstrip("/")
         self._known = known
-        self._settled = time.time_ns() - _SETTLED_NS
+        self._settled = time.time_ns() - cache.SETTLED_NS
         self.kept: dict[str, Metadata] = {}
         self.learned = 0
 
@@ -268,6 +264,15 @@ def _is_listed(inner: str, folder: str) -> bool:
     if folder:
         return inner == folder or inner.startswith(f"{folder}/")
     return not inner or walking.belongs_to_root(inner.partition("/")[0])
+
+
+def _known_to_git(project: Project, repo: git.Repo) -> list[str]:
+    """In a large repository, only the tracked documents. Even to list those is slow, so the list is kept."""
+    if git.is_small(repo):
+        return git.files_matching(repo, _DOCUMENTS, untracked=True)
+    store = project.cache_file("documents", project.checkout_key)
+    tracked = partial(git.files_matching, repo, _DOCUMENTS, untracked=False)
+    return cache.until_it_changes(repo.git_dir / "index", store, tracked)
 
 
 def _from_root(project: Project, paths: list[str]) -> list[str]:

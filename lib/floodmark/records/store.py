@@ -1,6 +1,7 @@
 """A series' records as one snapshot has them, and editing one of them on disk."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -74,7 +75,8 @@ def _documents_of_records(held: dict[str, Name], unread: list[str]) -> list[str]
     """In order, and without translations and the like. A folder with two main documents is still one record."""
     passed_over = set(unread)
     beside: set[Name] = set()
-    for group in by_key(held.values()).values():
+    holders = Counter([name.number for name in held.values()])
+    for group in by_key([name for name in held.values() if holders[name.number] > 1]).values():
         if len(group) > 1:
             beside.update(names.companions(group))
     by_entry: dict[str, str] = {}

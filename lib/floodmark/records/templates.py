@@ -14,7 +14,7 @@ from floodmark.records.series import Series
 from floodmark.support import files, regex
 from floodmark.support.encoding import plain
 
-_NAMED_AS_ONE = regex.lazy(r"template|^prototype\b", re.IGNORECASE)
+_PROTOTYPE = regex.lazy(r"prototype\b", re.IGNORECASE)
 _UNNUMBERED = regex.lazy(r"(?:[a-z]+[-_])?(?:0{3,}|(?:n{3,}|x{3,})(?:[-_].*)?)", re.IGNORECASE)
 _OF_SOMETHING_ELSE = regex.lazy(r"pull.?request|issue|(?<![a-z])pr(?![a-z])", re.IGNORECASE)
 _FILLER = frozenset(("template", "templates", "prototype", "md", "nnnn", "nnn", "xxxx", "xxx", "record", "new"))
@@ -107,7 +107,7 @@ def _further_afield(root: Path, home: Path, series: Series) -> Iterator[Path]:
         yield from (place for place in _templates_in(folder, series) if not _other_words(place, series))
     for filename in sorted(_listed(home.parent)):
         folder = home.parent / filename
-        if filename != "templates" and _NAMED_AS_ONE.search(filename) and not _other_words(folder, series):
+        if filename != "templates" and _is_named_as_one(filename) and not _other_words(folder, series):
             yield from _templates_in(folder, series)
             yield from (folder / "0000" / main for main in layouts.main_documents(_listed(folder / "0000")))
 
@@ -115,14 +115,18 @@ def _further_afield(root: Path, home: Path, series: Series) -> Iterator[Path]:
 def _templates_in(folder: Path, series: Series) -> list[Path]:
     """Those with no words of another kind of document in their name come first."""
     found = []
-    for filename in _listed(folder):
-        if not _NAMED_AS_ONE.search(filename) or _OF_SOMETHING_ELSE.search(filename) or _is_a_record(filename):
+    for filename in filter(_is_named_as_one, _listed(folder)):
+        if _OF_SOMETHING_ELSE.search(filename) or _is_a_record(filename):
             continue
         if layouts.is_document(filename.removesuffix(".template")):
             found.append(folder / filename)
         elif filename.lower() != "templates":
             found += [folder / filename / main for main in layouts.main_documents(_listed(folder / filename))[:1]]
     return sorted(found, key=lambda place: (len(_other_words(place, series)), len(place.name), place.name))
+
+
+def _is_named_as_one(filename: str) -> bool:
+    return "template" in filename.lower() or bool(_PROTOTYPE.match(filename))
 
 
 def _listed(folder: Path) -> list[str]:

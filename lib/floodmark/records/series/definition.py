@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from floodmark.config import SeriesConfig
-from floodmark.records import layouts, names, walking
+from floodmark.records import layouts, markups, names, walking
 from floodmark.records.names import Name
 from floodmark.records.schemes import NUMBERED, PROPOSAL, SCHEMES, Scheme
 from floodmark.records.series import entries, folder_names, naming
@@ -101,7 +101,9 @@ class Series(NamedTuple):
         found, rest = {}, []
         for path in paths:
             name = known.get(path) if known else None
-            if name and name.suffix and layouts.is_document(name.suffix):
+            if name is None or name.suffix not in markups.SUFFIXES:
+                name = self._in_its_own_folder(path)
+            if name:
                 found[path] = name
             else:
                 rest.append(path)
@@ -127,6 +129,12 @@ class Series(NamedTuple):
         if self.scheme.prefix:
             return Naming(f"{self.scheme.prefix.upper()}-", max(self.options.padding, 3), "-")
         return naming.learn(self.prefix, self.options, known, usual_padding=3 if self.branches_hold_numbers else 4)
+
+    def _in_its_own_folder(self, path: str) -> Name | None:
+        """Nearly every record is such a document, which can be told without looking at the other paths."""
+        folder, _, filename = path.rpartition("/")
+        name = names.parse(filename) if folder == self.folder else None
+        return name if name and self.admits(name) else None
 
     def _entries_among(self, paths: list[str]) -> list[Entry]:
         known = set(self.folders)

@@ -75,6 +75,8 @@ def _starts_at_1(folder: str, snapshot: Snapshot) -> bool:
 
 
 def _unaccompanied(series: Series, found: list[Entry]) -> Sequence:
+    if {entry.folder for entry in found} <= {series.folder}:
+        return Sequence(series, found)
     folders = _accompanying_folders(series, found)
     apart = tuple(posixpath.relpath(folder, series.folder or ".") for folder in folders)
     return Sequence(series._replace(apart=apart), [entry for entry in found if entry.folder not in folders])
