@@ -88,6 +88,13 @@ def test_a_journal_that_was_thrown_away_is_not_replayed_elsewhere(interrupted, t
     assert not interrupted.journal.exists()
 
 
+def test_a_journal_that_is_dropped_takes_its_temporary_files_along(interrupted):
+    interrupted.git("reset", "-q", "--hard")
+    interrupted.write({"docs/adr/.floodmark-tmp-9c16059b50aa": "Half of a file"})
+    interrupted.ok("renumber", "--all")
+    assert not any(".floodmark-tmp" in path for path in interrupted.snapshot())
+
+
 def test_a_journal_that_was_thrown_away_is_not_finished_unasked(interrupted):
     interrupted.git("reset", "-q", "--hard")
     assert "dropped the interrupted renumber" in interrupted.run("renumber", "1").err

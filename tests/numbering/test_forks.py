@@ -55,3 +55,14 @@ def test_the_config_may_name_a_remote_that_only_contributors_have(adrs):
     done = adrs.run("allocate", "x")
     assert done.out == "0003-x\n"
     assert "no such remote" in done.err
+
+
+@pytest.mark.parametrize("option", ["--fetch", "--remote"])
+def test_renumber_all_fetches_before_it_decides_what_moves(contributor, option):
+    contributor.write(contributor.adr(3, "ours"))
+    assert contributor.ok("renumber", "--all", option, "upstream") == "0005-ours"
+
+
+def test_renumber_all_says_what_it_could_not_fetch(contributor, tmp_path):
+    contributor.git("remote", "set-url", "upstream", tmp_path / "gone")
+    assert "could not fetch upstream" in contributor.run("renumber", "--all", "--fetch", "upstream").err

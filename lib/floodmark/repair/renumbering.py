@@ -102,7 +102,7 @@ def _finish_what_was_interrupted(project: Project, target: str | None, is_bare: 
     plan = outcome.plan_of(project, saved)
     what = f"{saved.changes.verb} of {plan.old_id}" if plan.old_id else saved.changes.verb
     if not (is_bare or _was_asked_again(target, plan) or recovery.has_begun(project, saved.changes)):
-        project.journal.unlink()
+        recovery.drop(project, saved)
         project.note(f"dropped the interrupted {what}, since nothing of it is in this tree")
         return None
     recovery.finish(project, saved)
