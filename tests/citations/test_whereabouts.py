@@ -106,3 +106,11 @@ def test_a_short_record_that_was_retitled_is_followed(adrs):
     adrs.commit({OLD: f"# 3. Use Redis\n\n{text}", "docs/adr/template.md": f"# Title\n\n{FORM}"})
     adrs.commit({OLD: None, "docs/adr/0004-store.md": f"# 4. Use Valkey\n\n{text}"})
     assert whereabouts(adrs).destination(OLD) == "docs/adr/0004-store.md"
+
+
+def test_a_record_that_cites_a_deleted_stub_by_title_does_not_make_it_a_rename(adrs):
+    stubs = {f"docs/adr/000{number}-t{number}.md": f"# T{number}\n\n{FORM}" for number in (5, 6)}
+    citing = {"docs/adr/0007-last.md": f"# Last\n\n{FORM}\n[Use Redis](0003-cache.md)\n"}
+    adrs.commit({OLD: f"# Use Redis\n\n{FORM}"} | stubs | citing)
+    adrs.commit({OLD: None, "docs/adr/0008-queue.md": f"# Use Kafka\n\n{FORM}"})
+    assert whereabouts(adrs).destination(OLD) == ""

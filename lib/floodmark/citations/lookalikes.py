@@ -31,7 +31,7 @@ def sifted(project: Project, repo: git.Repo, inventory: Inventory, found: list[D
     for one in doubtful:
         own = _words(texts.get(one.old_blob, "")) - boilerplate
         after = texts.get(one.new_blob) or inventory.snapshot.text(one.new.removeprefix(project.git_prefix))
-        if own and 2 * len(own & _words(after)) <= len(own):
+        if 2 * len(own & _words(after)) <= len(own):
             mistaken.add(one)
     return [(one.old, "" if one in mistaken else one.new) for one in found]
 
@@ -48,13 +48,14 @@ def _texts(repo: git.Repo, blobs: list[str]) -> dict[str, str]:
 
 
 def _boilerplate(project: Project, inventory: Inventory, found: list[Departure]) -> set[str]:
-    """The words of the template, and of the latest records that were never renamed."""
+    """The words of the template, and those that the latest records which were never renamed all have."""
     renamed = {one.new.removeprefix(project.git_prefix) for one in found}
     others = [record.path for record in inventory.records if record.path not in renamed]
-    texts = list(inventory.snapshot.texts(others[-_NEIGHBOURS:]).values())
+    each = [_words(text) for text in inventory.snapshot.texts(others[-_NEIGHBOURS:]).values()]
+    common = set.intersection(*each) if each else set()
     with suppress(UsageError):  # a template that is missing is for `allocate` to report
-        texts.append(templates.find(project, inventory.series))
-    return _words(" ".join(texts))
+        common |= _words(templates.find(project, inventory.series))
+    return common
 
 
 def _words(text: str) -> set[str]:

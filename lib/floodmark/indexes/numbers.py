@@ -74,12 +74,12 @@ class Numbers:
             if record.name.slug and other_name in self._references.inventory.snapshot.text(record.path):
                 self._remarks.doubt(row.line, f"the row calls {record.id} {other_name}, but so does the record")
                 return False
-        elif not entry.link.is_lost and (
-            rival := self._rival(spliced(row.text, entry.link.link.target, ""), record, shown)
-        ):
-            message = f"the row links to {record.id}, but has the number of {rival.id}"
-            self._remarks.doubt(row.line, message, is_wrong=True)
-            return False
+        elif not entry.link.is_lost:
+            said = spliced(row.text, entry.link.link.target, "")
+            if rival := self._rival(said, record, shown):
+                message = f"the row links to {record.id}, but has the number of {rival.id}"
+                self._remarks.doubt(row.line, message, is_wrong=True)
+                return False
         return True
 
     def _rival(self, said: str, record: Record, shown: Id) -> Record | None:

@@ -79,8 +79,8 @@ def _twins(inventories: list[Inventory]) -> set[str]:
 def _wanted_statuses(statuses: Collection[str], records: list[Record]) -> set[str]:
     wanted = {status.strip().lower() for listed in statuses for status in listed.split(",")}
     known = sorted({*_STATUSES, *(record.metadata.status for record in records)} - {""})
-    for status in wanted.difference(known):
-        raise UsageError(f"no record can have the status '{status}'", suggestion(status, known))
+    if unknown := sorted(wanted.difference(known)):
+        raise UsageError(f"no record can have the status '{unknown[0]}'", suggestion(unknown[0], known))
     return wanted
 
 
