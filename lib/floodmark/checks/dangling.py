@@ -33,9 +33,14 @@ def searched_texts(project: Project) -> dict[str, str]:
 
     places = texts.places(project)
     for path in list(places):
-        if protected.is_excluded(project, path) or protected.why_never_edited(path):
+        if protected.is_excluded(project, path) or protected.why_never_edited(path) or _is_a_template(path):
             del places[path]
     return {file.path: file.document.text for file in texts.documents(project, places)}
+
+
+def _is_a_template(path: str) -> bool:
+    """Its numbers are examples. A record about templates is none."""
+    return "template" in path.lower() and layouts.is_document(path) and layouts.split(path) is None
 
 
 def number_in(target: str) -> int | None:
@@ -57,7 +62,8 @@ def dangling_citation(rule: Rule, search: Search) -> Iterator[Finding]:
             if is_sure and citation.number not in present and _is_ours(citation, text, survey):
                 firsts.setdefault(citation.number, citation)
         for number, citation in firsts.items():
-            message = f"it cites {text[citation.start : citation.end]}, which no record in {inventory.series.place} has"
+            written = text[citation.start : citation.end]
+            message = f"it cites the number {written}, which no record in {inventory.series.place} has"
             finding = rule.finding(number, [path], message, _fix(survey, number))
             yield finding._replace(line=text.count("\n", 0, citation.start) + 1)
 

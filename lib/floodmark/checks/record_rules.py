@@ -162,6 +162,12 @@ def unreadable(rule: Rule, tree: Tree) -> Iterator[Finding]:
             yield rule.about(record, message, command(tree.project, "renumber", record.path))
 
 
+def merge_conflict(rule: Rule, tree: Tree) -> Iterator[Finding]:
+    for record in tree.inventory.records:
+        if line := record.metadata.conflict_line:
+            yield rule.about(record, "it has a merge conflict", "keep what is right, and delete the markers", line=line)
+
+
 def unread_entry(rule: Rule, tree: Tree) -> Iterator[Finding]:
     for path in tree.inventory.unread:
         name = tree.inventory.held[path]
@@ -260,6 +266,7 @@ RULES = (
     Rule(
         "unread-entry", "warning", "an entry looks numbered, but is in no layout or markup that is read", unread_entry
     ),
+    Rule("merge-conflict", "warning", "a record still has the markers of a merge conflict", merge_conflict),
     Rule("legacy-name", "warning", "a proposal's name is in an old form, with no slug", legacy_name),
     Rule("heading-mismatch", "warning", "the heading names another number", heading_mismatch),
     Rule("bad-field", "warning", "a proposal has no title, an unknown status or an unreadable date", bad_field),
