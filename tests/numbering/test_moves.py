@@ -168,3 +168,9 @@ def test_two_packages_whose_first_records_have_one_name_stay_two_series(repo, at
     repo.ok("allocate", "more", "--dir", "a")
     shutil.rmtree(repo.path / "a")
     assert repo.ok("allocate", "x", "--dir", "b") == "0002-x"
+
+
+def test_a_record_that_an_old_branch_left_behind_starts_no_series(adrs):
+    move(adrs)
+    adrs.commit(adrs.adr(3, "late") | {"docs/decisions/0004-later.md": "# 4. Later\n"})
+    assert adrs.ok("allocate", "x", "--dir", "docs/adr") == "0005-x"

@@ -1,6 +1,6 @@
 """Every folder that a series has been moved from or to, on any ref. It is one series in all of them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -34,8 +34,10 @@ def find(project: Project, repo: git.Repo, series: Series, tips: Tips, tree: Map
         keys += _left_since(repo, tips.head, series, tree)
     for key in keys:  # it grows as moves are found
         came_from = {former for former in log_of(key).came_from if key in log_of(former).went_to}
-        for other in sorted((came_from | log_of(key).went_to).difference(keys)):
-            if not _counts_by_itself(repo, series.moved_to(other), tree):
+        went_to = log_of(key).went_to
+        for other in sorted((came_from | went_to).difference(keys)):
+            theirs = series.moved_to(other).members_under(repo.top).values()
+            if _are_one(tree.values(), theirs, came_from=other in came_from, went_to=other in went_to):
                 keys.append(other)
     return [Home(series.moved_to(key), log_of(key).added_by) for key in keys]
 
@@ -50,11 +52,14 @@ def _left_since(repo: git.Repo, head: str, series: Series, here: Mapping[str, Na
     return [key for key in sorted(formers) if not series.moved_to(key).members_under(repo.top)]
 
 
-def _counts_by_itself(repo: git.Repo, other: Series, tree: Mapping[str, Name]) -> bool:
-    """One of the two folders has started again from the first number, so they are two series now."""
-    theirs = other.members_under(repo.top).values()
-    if not (theirs and tree):
+def _are_one(ours: Collection[Name], theirs: Collection[Name], *, came_from: bool, went_to: bool) -> bool:
+    """A series that has been moved there and back has gone both ways, and either will do."""
+    return (came_from and not _starts_again(theirs, ours)) or (went_to and not _starts_again(ours, theirs))
+
+
+def _starts_again(left: Collection[Name], moved: Collection[Name]) -> bool:
+    """The folder that was left counts from the first number anew. A late record from an old branch does not."""
+    if not (left and moved):
         return False
-    first = min(name.number for name in tree.values())
-    ours = set(tree.values())
-    return any(name.number <= first and name not in ours for name in theirs)
+    first = max(1, min(name.number for name in moved))
+    return any(name.number <= first and name not in moved for name in left)
