@@ -32,8 +32,8 @@ def has_right_id(record: Record) -> bool:
 
 def duplicates(records: list[Record]) -> dict[Key, list[Record]]:
     """The records at each number that more than one has, by filename or by id. Number 0 never collides."""
-    if len({record.name.number for record in records}) == len(records) and all(map(has_right_id, records)):
-        return {}  # the usual case, which needs no list for each record
+    if _each_has_its_own_number(records):
+        return {}
     groups: dict[Key, list[Record]] = {}
     for record in records:
         by_name = record.name.key
@@ -44,6 +44,11 @@ def duplicates(records: list[Record]) -> dict[Key, list[Record]]:
         if by_id and by_id != by_name:
             groups.setdefault(by_id, []).append(record)
     return {key: group for key, group in groups.items() if len(group) > 1 and key[0]}
+
+
+def _each_has_its_own_number(records: list[Record]) -> bool:
+    """The usual case, which can be told without a list for each record."""
+    return len({record.name.number for record in records}) == len(records) and all(map(has_right_id, records))
 
 
 def duplicate_number(rule: Rule, tree: Tree) -> Iterator[Finding]:

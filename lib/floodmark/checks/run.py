@@ -60,7 +60,7 @@ def doctor(
     """Apply every rule to every series. Nothing of the user's changes, and only `remotes` makes it fetch."""
     catalogue.check_names(project)
     snapshot, chosen = _what_to_examine(project, staged, citations)
-    fetched = _fetch(project, remotes, staged) if remotes else {}
+    fetched = _fetch(project, remotes, staged)
     examined = [
         examine(project, one, snapshot, chosen, base=base, all_refs=all_refs, fetched=fetched) for one in chosen
     ]
@@ -102,8 +102,10 @@ def _what_to_examine(project: Project, staged: bool, citations: bool) -> tuple[S
     return index, series.present(project, index)
 
 
-def _fetch(project: Project, remotes: RemoteOptions, staged: bool) -> Mapping[str, str]:
+def _fetch(project: Project, remotes: RemoteOptions | None, staged: bool) -> Mapping[str, str]:
     """Each remote that was asked, and any trouble. A commit does not wait for those that the config names."""
+    if remotes is None:
+        return {}
     is_asked_for = remotes.fetch or remotes.pull_requests
     is_configured = project.config.fetch or project.config.pull_requests
     if not is_asked_for and (staged or not is_configured):

@@ -18,13 +18,16 @@ _NEIGHBOURS = 3
 
 
 def sifted(project: Project, repo: git.Repo, inventory: Inventory, found: list[Departure]) -> list[tuple[str, str]]:
-    """Each old path and its new one, which is empty if the file was removed and another took its place.
+    """Each old path and its new one, which is empty if the file was removed and another took its place."""
+    mistaken = _mistaken(project, repo, inventory, found)
+    return [(one.old, "" if one in mistaken else one.new) for one in found]
 
-    A record that was renamed keeps more than half of the words that are its own.
-    """
+
+def _mistaken(project: Project, repo: git.Repo, inventory: Inventory, found: list[Departure]) -> set[Departure]:
+    """A record that was really renamed keeps more than half of the words that are its own."""
     doubtful = list(filter(_is_doubtful, found))
     if not doubtful:
-        return [(one.old, one.new) for one in found]
+        return set()
     texts = _texts(repo, [blob for one in doubtful for blob in (one.old_blob, one.new_blob) if blob.strip("0")])
     boilerplate = _boilerplate(project, inventory, found)
     mistaken = set()
@@ -33,7 +36,7 @@ def sifted(project: Project, repo: git.Repo, inventory: Inventory, found: list[D
         after = texts.get(one.new_blob) or inventory.snapshot.text(one.new.removeprefix(project.git_prefix))
         if 2 * len(own & _words(after)) <= len(own):
             mistaken.add(one)
-    return [(one.old, "" if one in mistaken else one.new) for one in found]
+    return mistaken
 
 
 def _is_doubtful(departure: Departure) -> bool:

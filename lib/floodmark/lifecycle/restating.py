@@ -34,6 +34,7 @@ class Restatement:
         if _has_a_log(page):
             raise RefusalError("its Status section gives several statuses, one after another", _BY_HAND)
         if not (old or page.field(["status"]) or statuses.spans(page.text, page.markup, page.head.body)):
+            _refuse_a_second_status(page)
             page = self._with_a_place(page)
         for start, end in sorted(_places(page, old), reverse=True):
             page = self._in_body(page, start, end)
@@ -76,8 +77,6 @@ class Restatement:
 
     def _with_a_place(self, page: Page) -> Page:
         """An empty status, where the latest record that has one keeps it."""
-        if _UNREAD_PLACE.search(page.text.partition("\n## ")[0]):
-            raise RefusalError("it seems to give its status in a form that is not read", _BY_HAND)
         model = next(filter(status_of, self._customs.pages(page.markup)), None)
         field = model.field(statuses.KEYS) if model else None
         if field and field.frame:
@@ -88,6 +87,11 @@ class Restatement:
             return paragraphs.with_field(page, ("Status: ", ""), "")
         fence = "" if page.head.fence else "---\n---\n".replace("\n", newline_of(page.text))
         return page.with_text(frontmatter.set_fields(fence + page.text, {field.key if field else "status": None}))
+
+
+def _refuse_a_second_status(page: Page) -> None:
+    if _UNREAD_PLACE.search(page.text.partition("\n## ")[0]):
+        raise RefusalError("it seems to give its status in a form that is not read", _BY_HAND)
 
 
 def _has_a_log(page: Page) -> bool:
