@@ -91,7 +91,17 @@ class Series(NamedTuple):
     def covers(self, path: str) -> bool:
         """Whether a file lies where the series keeps its records."""
         place = layouts.split(path)
-        return self._reaches(place.folder if place else posixpath.dirname(path))
+        return self.reaches(place.folder if place else posixpath.dirname(path))
+
+    def reaches(self, folder: str) -> bool:
+        """Whether it keeps records in this folder."""
+        if folder == self.folder or folder in self.folders:
+            return True
+        if self.is_flat or self.scheme.prefix or not self.folder:  # a scheme fixes its layout, and a root holds all
+            return self._is_own_stage(folder)
+        if any(_is_within(folder, self._from_root(inner)) for inner in self.apart):
+            return False
+        return any(_is_within(folder, top) and not folder_names.is_aside(folder[len(top) :]) for top in self._tops)
 
     def listing(self, snapshot: Snapshot) -> list[str]:
         return [path for top in self._tops for path in snapshot.files_under(top) or ()]
@@ -162,7 +172,7 @@ class Series(NamedTuple):
         if in_known_folder:
             return (entry.is_readable and bool(name.suffix)) or self._looks_numbered(name)
         is_alike = entry.is_readable and name.prefix == self.prefix and not entries.is_weak(name)
-        return is_alike and self._reaches(entry.folder)
+        return is_alike and self.reaches(entry.folder)
 
     def _looks_numbered(self, name: Name) -> bool:
         """Of a folder, or of a file that cannot be read."""
@@ -171,15 +181,6 @@ class Series(NamedTuple):
         if name.suffix:
             return name.suffix.lower() in OTHER_DOCUMENTS and bool(name.tail) and name.number not in entries.YEARS
         return self.has_folders or not entries.is_weak(name)
-
-    def _reaches(self, folder: str) -> bool:
-        if folder in self.folders:
-            return True
-        if self.is_flat or self.scheme.prefix or not self.folder:  # a scheme fixes its layout, and a root holds all
-            return self._is_own_stage(folder)
-        if any(_is_within(folder, self._from_root(inner)) for inner in self.apart):
-            return False
-        return any(_is_within(folder, top) and not folder_names.is_aside(folder[len(top) :]) for top in self._tops)
 
     def _is_own_stage(self, folder: str) -> bool:
         """A proposal gets its number when it is filed, so one among drafts holds none."""

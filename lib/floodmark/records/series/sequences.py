@@ -107,7 +107,8 @@ def _blank(project: Project, options: SeriesConfig) -> Series:
 
 
 def _undivided(series: Series, found: list[Entry]) -> Sequence:
-    return Sequence(series, [entry for entry in found if series.admits(entry.name) and series.covers(entry.path)])
+    reached = set(filter(series.reaches, {entry.folder for entry in found}))
+    return Sequence(series, [entry for entry in found if entry.folder in reached and series.admits(entry.name)])
 
 
 def with_prefix(series: Series, found: list[Entry]) -> Series:
