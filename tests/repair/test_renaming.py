@@ -87,6 +87,14 @@ def test_a_preview_writes_nothing(messy):
     assert messy.git("status", "--porcelain") == ""
 
 
+def test_a_preview_names_each_rename_once(repo):
+    repo.commit({"proposals/PROP-007-a-101010.MD": proposal("PROP-007-a-101010")})
+    assert repo.ok("migrate", "--rename", "--dry-run").splitlines() == [
+        "rename from proposals/PROP-007-a-101010.MD",
+        "rename to proposals/PROP-007-a-101010.md",
+    ]
+
+
 @pytest.mark.parametrize(
     "text", [proposal("PROP-020", id="PROP-021"), "---\nid: PROP-020\n", "---\na: [b\n---\n", "\0"]
 )

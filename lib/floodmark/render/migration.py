@@ -15,7 +15,7 @@ def reply(done: Migration, *, dry_run: bool, check: bool, rename: bool) -> Reply
     paths = list(dict.fromkeys([*edited, *done.moves.values()]))
     skipped = [one._asdict() for one in done.skipped]
     answer = Reply(
-        _diff(done) if dry_run else paths,
+        diff.of(done.edits, done.moves) if dry_run else paths,
         {"dry_run": is_preview, "changed": paths, "moved": dict(done.moves), "skipped": skipped},
         code=1 if check and paths else 0,
         remarks=_remarks(done, is_preview, rename),
@@ -23,15 +23,6 @@ def reply(done: Migration, *, dry_run: bool, check: bool, rename: bool) -> Reply
     )
     reasons = [f"left {skipped.path} as it is: {skipped.reason}" for skipped in done.skipped]
     return refusal.added_to(answer, reasons, _HINT, code=1)
-
-
-def _diff(done: Migration) -> list[str]:
-    edited = {edit.path for edit in done.edits}
-    lines = diff.of(done.edits, done.moves)
-    for old, new in done.moves.items():
-        if old not in edited:
-            lines += [f"rename from {old}", f"rename to {new}"]
-    return lines
 
 
 def _remarks(done: Migration, is_preview: bool, rename: bool) -> list[str]:
