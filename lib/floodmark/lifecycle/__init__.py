@@ -1,1 +1,1 @@
-"""Deciding on proposals: listing, patching, actions, asks and success signals."""
+"""A record's life: listing and showing it, deciding on it, and judging a proposal's success."""

@@ -74,16 +74,21 @@ def load(project: Project, one: Series, snapshot: Snapshot | None = None) -> Inv
 def _documents_of_records(held: dict[str, Name], unread: list[str]) -> list[str]:
     """In order, and without translations and the like. A folder with two main documents is still one record."""
     passed_over = set(unread)
-    beside: set[Name] = set()
-    holders = Counter([name.number for name in held.values()])
-    for group in by_key([name for name in held.values() if holders[name.number] > 1]).values():
-        if len(group) > 1:
-            beside.update(names.companions(group))
+    beside = _companions(held)
     by_entry: dict[str, str] = {}
     for path, name in held.items():
         if path not in passed_over and not (beside and name in beside):
             by_entry.setdefault(path if name.suffix else posixpath.dirname(path), path)
     return sorted(by_entry.values(), key=lambda path: (held[path].number, held[path].sub, path))
+
+
+def _companions(held: dict[str, Name]) -> set[Name]:
+    """Few numbers are held twice, and only those need grouping."""
+    holders = Counter([name.number for name in held.values()])
+    found: set[Name] = set()
+    for group in by_key([name for name in held.values() if holders[name.number] > 1]).values():
+        found.update(names.companions(group))
+    return found
 
 
 def load_all(project: Project, snapshot: Snapshot | None = None) -> list[Inventory]:

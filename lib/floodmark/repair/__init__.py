@@ -1,1 +1,1 @@
-"""Commands that rewrite ids: migrate and renumber."""
+"""What mends a project's files: renumber, migrate and doctor's repairs."""

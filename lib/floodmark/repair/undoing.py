@@ -63,8 +63,10 @@ def _as_once_staged(project: Project, last: LastMove, edits: list[Edit]) -> dict
 
 
 def _note_what_cites_the_new_numbers(project: Project, last: LastMove) -> None:
+    moved = [entry.path for entry in last.decided.entries if entry.kind == "record"]
     for one in series.find(project):
-        entries = [entry for entry in last.decided.entries if entry.kind == "record" and one.covers(entry.path)]
-        spent = {record.number: record for record in last.decided.records if entries and one.may_own(record.new_id)}
-        for number, paths in files_citing(project, one, spent).items() if spent else ():
+        if not any(map(one.covers, moved)):
+            continue
+        spent = {record.number: record for record in last.decided.records if one.may_own(record.new_id)}
+        for number, paths in files_citing(project, one, spent).items():
             project.note(f"{spent[number].new_id} is still cited, by lines written since the move: {some(paths)}")

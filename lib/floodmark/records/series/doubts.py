@@ -58,9 +58,9 @@ def _may_be_a_series(project: Project, home: str, snapshot: Snapshot) -> bool:
     numbers = {name.number for name in held}
     if folder_names.suggests_records(names.filename_of(home)):
         return len(numbers) >= 2
-    if len({entry.name.number for entry in main.entries}) < (2 if home else 3) or not signs.are_most_documents(
-        main, snapshot
-    ):
+    readable = {entry.name.number for entry in main.entries}
+    fewest = 2 if home else 3
+    if len(readable) < fewest or not signs.are_most_documents(main, snapshot):
         return False
     if len(numbers) > _MORE_THAN_CHAPTERS or not all(map(entries.is_weak, held)):
         return True

@@ -1,12 +1,123 @@
 """Every call to git: small named questions over one runner. Paths are from the top level, with `/`."""
 
-# ruff: noqa: F403
-from floodmark.support.git.ancestry import *
-from floodmark.support.git.index import *
-from floodmark.support.git.listing import *
-from floodmark.support.git.log import *
-from floodmark.support.git.objects import *
-from floodmark.support.git.provenance import *
-from floodmark.support.git.repository import *
-from floodmark.support.git.runner import *
-from floodmark.support.git.settings import *
+from floodmark.support.git.ancestry import Commit, commit_graph, default_branch, fetch_history, merge_bases
+from floodmark.support.git.index import (
+    Mark,
+    Tracked,
+    announce,
+    files_containing,
+    ignored,
+    index_files,
+    listed_files,
+    not_fetched,
+    only_announced,
+    set_entries,
+    stage,
+    tracked_files,
+)
+from floodmark.support.git.listing import files_ever_in, files_in, files_matching, is_small, outside_sparse_checkout
+from floodmark.support.git.log import (
+    Change,
+    Message,
+    additions,
+    changes,
+    commits,
+    messages,
+    removed_since,
+    whole_changes,
+)
+from floodmark.support.git.objects import SYMLINK_MODE, Entry, contents, find_entries, inspect, read_objects, tree_files
+from floodmark.support.git.provenance import (
+    Authored,
+    authored,
+    blame,
+    changed_between,
+    checked_out_lately,
+    former_paths,
+    latest_changes,
+    lines_matching,
+)
+from floodmark.support.git.repository import (
+    Worktree,
+    commit_of,
+    current_branch,
+    find_repo,
+    main_checkout,
+    refs,
+    refs_containing,
+    remotes,
+    shallow_commits,
+    worktrees,
+)
+from floodmark.support.git.runner import Repo, as_lines, call, failure, kill_group, literal, run
+from floodmark.support.git.settings import hooks_folder, is_tracked, remote_urls, setting, setting_scope
+
+__all__ = [
+    "SYMLINK_MODE",
+    "Authored",
+    "Change",
+    "Commit",
+    "Entry",
+    "Mark",
+    "Message",
+    "Repo",
+    "Tracked",
+    "Worktree",
+    "additions",
+    "announce",
+    "as_lines",
+    "authored",
+    "blame",
+    "call",
+    "changed_between",
+    "changes",
+    "checked_out_lately",
+    "commit_graph",
+    "commit_of",
+    "commits",
+    "contents",
+    "current_branch",
+    "default_branch",
+    "failure",
+    "fetch_history",
+    "files_containing",
+    "files_ever_in",
+    "files_in",
+    "files_matching",
+    "find_entries",
+    "find_repo",
+    "former_paths",
+    "hooks_folder",
+    "ignored",
+    "index_files",
+    "inspect",
+    "is_small",
+    "is_tracked",
+    "kill_group",
+    "latest_changes",
+    "lines_matching",
+    "listed_files",
+    "literal",
+    "main_checkout",
+    "merge_bases",
+    "messages",
+    "not_fetched",
+    "only_announced",
+    "outside_sparse_checkout",
+    "read_objects",
+    "refs",
+    "refs_containing",
+    "remote_urls",
+    "remotes",
+    "removed_since",
+    "run",
+    "set_entries",
+    "setting",
+    "setting_scope",
+    "shallow_commits",
+    "stage",
+    "tracked_files",
+    "tree_files",
+    "whole_changes",
+    "worktrees",
+]

@@ -47,7 +47,9 @@ def counterparts(series: Series, ours: Iterable[str], others: Iterable[str]) -> 
         if _with_slash(place.folder).startswith(base):
             subfolders[place.name.key, place.name.slug] = _with_slash(place.folder).removeprefix(base)
     found: Counter[str] = Counter()
-    for place in filter(None, map(layouts.split, others if subfolders else ())):
+    if not subfolders:
+        return found
+    for place in filter(None, map(layouts.split, others)):
         subfolder = subfolders.get((place.name.key, place.name.slug))
         folder = f"/{_with_slash(place.folder)}"
         if subfolder is not None and folder.endswith(f"/{subfolder}"):
