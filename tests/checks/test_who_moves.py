@@ -230,6 +230,14 @@ def test_a_rival_is_no_old_name_just_because_the_base_has_its_slug(adrs):
     assert adrs.findings() == [("branch-collision", 3)]
 
 
+def test_on_a_closed_pull_request_the_slug_alone_shows_an_old_name(adrs):
+    commit_on(adrs, "closed", adrs.adr(3, "first", "A draft that was rewritten before it landed."), day=1)
+    adrs.git("update-ref", "refs/pull/1/head", "HEAD")
+    commit_on(adrs, "ours", adrs.adr(3, "ours"), day=2)
+    adrs.git("branch", "-D", "closed")
+    assert adrs.findings() == []
+
+
 @pytest.mark.parametrize("how", [(), ("--amend",)])
 def test_a_record_that_has_moved_on_the_local_branch_needs_only_a_push(adrs, tmp_path, how):
     clone = adrs.clone(tmp_path / "clone")

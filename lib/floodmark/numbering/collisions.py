@@ -100,16 +100,22 @@ class Rivalry:
         return by_base | self._removed_here(identities, had)
 
     def left_by_the_base(self, held: Collection[Holding], texts: dict[str, Text]) -> set[str]:
-        """The paths of those that the base has under another number, by slug and by text."""
+        """The paths of those that the base has under another number: by slug, and if it may be merged, by text."""
         on_base, tip = self.branches.on_base, self.branches.settled_tip
         off_base = [one for one in held if one.name.filename not in self.branches.base_identities]
         suspects = [(one, path) for one in off_base for path in self._namesakes(one.name)]
         if not suspects or tip is None:
             return set()
         originals = self._originals(tip, {path for _, path in suspects})
-        return {
-            one.path for one, path in suspects if _is_copy(one, texts[one.path], on_base[path], originals.get(path))
-        }
+        found = set()
+        for one, path in suspects:
+            if self._is_idle(one) or _is_copy(one, texts[one.path], on_base[path], originals.get(path)):
+                found.add(one.path)
+        return found
+
+    def _is_idle(self, held: Holding) -> bool:
+        """What a closed pull request began has often been rewritten since, so its text proves nothing."""
+        return not held.is_here and all(map(self.branches.idleness, held.refs))
 
     def _namesakes(self, name: Name) -> list[str]:
         """Where the base has this slug under another number."""
