@@ -102,8 +102,7 @@ class Rivalry:
     def left_by_the_base(self, held: Collection[Holding], texts: dict[str, Text]) -> set[str]:
         """The paths of those that the base has under another number: by slug, and if it may be merged, by text."""
         on_base, tip = self.branches.on_base, self.branches.settled_tip
-        off_base = [one for one in held if one.name.filename not in self.branches.base_identities]
-        suspects = [(one, path) for one in off_base for path in self._namesakes(one.name)]
+        suspects = self._with_a_namesake(held)
         if not suspects or tip is None:
             return set()
         originals = self._originals(tip, {path for _, path in suspects})
@@ -112,6 +111,10 @@ class Rivalry:
             if self._is_idle(one) or _is_copy(one, texts[one.path], on_base[path], originals.get(path)):
                 found.add(one.path)
         return found
+
+    def _with_a_namesake(self, held: Collection[Holding]) -> list[tuple[Holding, str]]:
+        off_base = [one for one in held if one.name.filename not in self.branches.base_identities]
+        return [(one, path) for one in off_base for path in self._namesakes(one.name)]
 
     def _is_idle(self, held: Holding) -> bool:
         """What a closed pull request began has often been rewritten since, so its text proves nothing."""
