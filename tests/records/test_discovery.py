@@ -417,3 +417,25 @@ def test_a_draft_that_waits_for_its_number_is_no_template(adrs):
 def test_with_no_open_stage_a_record_starts_beside_the_template(repo):
     repo.commit(records("accepted", [1]) | records("implemented", [2, 3]) | {"accepted/0000-template.md": "# T\n"})
     assert repo.json("allocate", "new")["path"] == "accepted/0004-new.md"
+
+
+def test_a_series_within_another_is_not_the_default_whatever_its_name(repo):
+    repo.commit(records("text", [1, 2, 3, 4]) | records("text/dependencies/rfcs", [1, 2]))
+    done = repo.run("allocate", "new")
+    assert done.code == 2
+    assert "several series" in done.err
+
+
+def test_many_documents_under_few_numbers_are_more_than_chapters(repo):
+    repo.commit({f"designs/{2020 + index % 3}-topic{index}/README.md": "# A title\n" for index in range(45)})
+    done = repo.run("allocate", "new")
+    assert done.code == 2
+    assert "cannot tell whether the documents in designs are a series" in done.err
+
+
+@pytest.mark.parametrize(("numbers", "is_named"), [([1004, 1005, 1009], True), ([1001, 1002, 1003], False)])
+def test_a_folder_beside_the_series_that_may_share_its_numbers_is_named(repo, numbers, is_named):
+    name = "FS-{}-topic{}.md"
+    repo.commit(records("RFCs", [1001, 1002, 1003], name) | records("release-4", numbers, name, "# T\n"))
+    for verb in (["doctor"], ["allocate", "new", "--dry-run"]):
+        assert ("the FS numbers in release-4 were not counted" in repo.run(*verb).err) == is_named

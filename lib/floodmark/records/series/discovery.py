@@ -10,7 +10,7 @@ from floodmark.records import layouts, names
 from floodmark.records.series import entries, folder_names, sequences, signs
 from floodmark.records.series.definition import Series
 from floodmark.records.series.sequences import KNOWN_PREFIXES, Sequence
-from floodmark.records.snapshots import Snapshot
+from floodmark.records.snapshots import OnDisk, Snapshot
 from floodmark.records.walking import ARCHIVES
 from floodmark.support import files, regex
 from floodmark.support.encoding import plain
@@ -40,6 +40,7 @@ def elsewhere(project: Project, snapshot: Snapshot, known: list[Sequence], *, th
     """The series in folders of any other name. A lone record in a folder whose name says nothing is a last resort."""
     found = list(known)
     lone: list[Sequence] = []
+    passed_over: list[Sequence] = []
     for home in _candidates(project, snapshot.documents(thorough=thorough), known):
         if any(home in one.series.folders for one in found):
             continue
@@ -47,8 +48,34 @@ def elsewhere(project: Project, snapshot: Snapshot, known: list[Sequence], *, th
         if _is_series(project, home, main, snapshot):
             is_lone = len(main.entries) == 1 and not _is_named(home)
             (lone if is_lone else found).append(main)
+        else:
+            passed_over.append(main)
         found += further(project, home, _not_among(found, others), snapshot)
+    if isinstance(snapshot, OnDisk):
+        for one in found:
+            _note_what_may_share_its_numbers(project, one, passed_over)
     return found[len(known) :] if found else lone
+
+
+def _note_what_may_share_its_numbers(project: Project, own: Sequence, passed_over: list[Sequence]) -> None:
+    """As where records are moved to a folder for each release. Papers about them would repeat their numbers."""
+    series = own.series
+    numbers = {entry.name.number for entry in own.entries}
+    folders = []
+    for other in passed_over:
+        if series.prefix and other.series.prefix == series.prefix and _are_side_by_side(series, other.series):
+            theirs = {entry.name.number for entry in other.entries}
+            if 2 * len(theirs - numbers) > len(theirs):
+                folders.append(other.series.folder)
+    if folders:
+        project.note(
+            f"the {series.prefix.upper()} numbers in {', '.join(folders)} were not counted; "
+            f"if they share the sequence of {series.place}, name those folders in its `also` in the config"
+        )
+
+
+def _are_side_by_side(one: Series, other: Series) -> bool:
+    return other.folder not in one.folders and posixpath.dirname(one.folder) == posixpath.dirname(other.folder)
 
 
 def _not_among(found: list[Sequence], others: list[Sequence]) -> list[Sequence]:

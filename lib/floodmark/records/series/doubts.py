@@ -62,6 +62,6 @@ def _may_be_a_series(project: Project, home: str, snapshot: Snapshot) -> bool:
     fewest = 2 if home else 3
     if len(readable) < fewest or not signs.are_most_documents(main, snapshot):
         return False
-    if len(numbers) > _MORE_THAN_CHAPTERS or not all(map(entries.is_weak, held)):
+    if len(held) > _MORE_THAN_CHAPTERS or not all(map(entries.is_weak, held)):
         return True
     return not main.series.prefix and signs.have_statuses(main, snapshot)

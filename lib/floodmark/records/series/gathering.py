@@ -49,7 +49,12 @@ def _likeliest(project: Project, found: list[Sequence], usual: list[Sequence]) -
     filled = [one for one in found if one.entries]
     if len(usual) > 1 or not filled or (usual and _is_in_use(project, usual[0])):
         return usual
-    return list(filter(_is_kept_by_a_tool, found)) or list(filter(_is_named_for_records, filled)) or filled
+    named = [one for one in filled if _is_named_for_records(one) and not _lies_within_another(one, filled)]
+    return list(filter(_is_kept_by_a_tool, found)) or named or filled
+
+
+def _lies_within_another(inner: Sequence, every: list[Sequence]) -> bool:
+    return any(inner.series.folder.startswith(f"{outer.series.folder}/") for outer in every)
 
 
 def _is_kept_by_a_tool(sequence: Sequence) -> bool:
