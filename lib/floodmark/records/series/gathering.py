@@ -49,12 +49,14 @@ def _likeliest(project: Project, found: list[Sequence], usual: list[Sequence]) -
     filled = [one for one in found if one.entries]
     if len(usual) > 1 or not filled or (usual and _is_in_use(project, usual[0])):
         return usual
-    named = [one for one in filled if _is_named_for_records(one) and not _lies_within_another(one, filled)]
-    return list(filter(_is_kept_by_a_tool, found)) or named or filled
+    return list(filter(_is_kept_by_a_tool, found)) or _named_for_records(filled) or filled
 
 
-def _lies_within_another(inner: Sequence, every: list[Sequence]) -> bool:
-    return any(inner.series.folder.startswith(f"{outer.series.folder}/") for outer in every)
+def _named_for_records(every: list[Sequence]) -> list[Sequence]:
+    """Not one that lies within another, such as `text/java/rfcs` within `text`."""
+    outer = tuple(f"{one.series.folder}/" for one in every)
+    named = [one for one in every if folder_names.is_for_records(sequences.short_name(one.series.folder))]
+    return [one for one in named if not one.series.folder.startswith(outer)]
 
 
 def _is_kept_by_a_tool(sequence: Sequence) -> bool:
@@ -64,10 +66,6 @@ def _is_kept_by_a_tool(sequence: Sequence) -> bool:
 def _is_in_use(project: Project, usual: Sequence) -> bool:
     """A usual folder that is merely there is no default beside a series that has records."""
     return bool(usual.entries) or usual.series.is_dated or usual.series.folder == project.host.proposals
-
-
-def _is_named_for_records(sequence: Sequence) -> bool:
-    return folder_names.is_for_records(sequences.short_name(sequence.series.folder))
 
 
 def _configured(project: Project, snapshot: Snapshot) -> list[Sequence]:
