@@ -33,7 +33,7 @@ def main():
         scratch = Path(folder).resolve()
         isolate(scratch)
         world.build(scratch / "untouched")
-        save("state", stored_state(scratch))
+        save("state-26da1a8", stored_state(scratch))
         world.restore_claim_chain(scratch / "untouched")
         replies = {name: calls.reply_to(call, restored(scratch)) for name, call in calls.CALLS.items()}
         replies["integrity.json"] = calls.integrity_reports(restored(scratch))

@@ -11,7 +11,7 @@ from helpers import Repo, posix_only
 from released import calls
 from released.world import pinned
 
-STATE = pinned("state")
+STATE = pinned("state-26da1a8")
 EVERY_KEY = """
 version = 1
 base = "main"

@@ -43,7 +43,7 @@ def build(world):
 
 def restore(world):
     """Put what the release stored into a world that `build` made."""
-    state = pinned("state")
+    state = pinned("state-26da1a8")
     for name, lines in state["files"].items():
         text = "".join(lines).replace("{world}", world.as_posix()).replace("{python}", Path(sys.executable).as_posix())
         Repo(world).write({name: text})
@@ -54,7 +54,7 @@ def restore(world):
 
 
 def restore_claim_chain(world):
-    state, origin = pinned("state"), Repo(world / "origin.git")
+    state, origin = pinned("state-26da1a8"), Repo(world / "origin.git")
     _store_object(origin, "tree", "")
     for commit in state["claim_commits"]:
         tip = _store_object(origin, "commit", commit)
