@@ -1,28 +1,39 @@
-import shutil
+import os
 
 import pytest
 
-from helpers import Repo
 from released import world as worlds
 
-_built = []
+_built = {}
 
 
 @pytest.fixture
-def world(tmp_path, tmp_path_factory, monkeypatch):
+def release():
+    """Whose stored state a test gets, unless it is parametrized over this name."""
+    return worlds.LATEST
+
+
+@pytest.fixture
+def world(release, tmp_path, tmp_path_factory, monkeypatch):
     """The projects as the release left them. The repositories are built once, but under a test's isolation."""
-    if not _built:
-        untouched = tmp_path_factory.mktemp("untouched")
-        worlds.build(untouched)
-        worlds.restore_claim_chain(untouched)
-        _built.append(untouched)
-    place = shutil.copytree(_built[0], tmp_path.resolve() / "world")
-    worlds.restore(place)
+    place = tmp_path.resolve() / "world"
+    for name in [name for name in os.environ if name.startswith(worlds.CI_VARIABLES)]:
+        monkeypatch.delenv(name)
     for name, value in worlds.settings(place).items():
         monkeypatch.setenv(name, value)
-    return place
+    if release not in _built:
+        untouched = tmp_path_factory.mktemp("untouched")
+        worlds.build(untouched, release)
+        worlds.restore_claim_chain(untouched, release)
+        _built[release] = untouched
+    return worlds.World(place, _built[release], release)
 
 
 @pytest.fixture
 def shop(world):
-    return Repo(world / "shop")
+    return world.open("shop")
+
+
+@pytest.fixture
+def kiosk(world):
+    return world.open("kiosk")

@@ -16,6 +16,7 @@ import floodmark
 from helpers import FAULTY, LIB, Repo
 from released import calls, signatures, world
 
+VERSION = "0.2.0"
 BODY = "## Problem\n{}\n\n## Success Signal\navg_session_cost_usd < 0.50 over 5 sessions\n\n## Operator Decision\n"
 PROBLEMS = {
     "Include uploads in the nightly backup": "The nightly backup skips the uploads folder, so a restore has no attachments.",
@@ -28,15 +29,18 @@ PROBLEMS = {
 def main():
     if Path(floodmark.__file__).is_relative_to(LIB):
         sys.exit("this is the checkout's own floodmark; put the release first on PYTHONPATH")
+    if floodmark.__version__ != VERSION:
+        sys.exit(f"this is floodmark {floodmark.__version__}; put {VERSION} first on PYTHONPATH")
     world.PINS.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
         isolate(scratch)
-        world.build(scratch / "untouched")
-        save("state-26da1a8", stored_state(scratch))
-        world.restore_claim_chain(scratch / "untouched")
+        world.build(scratch / "untouched", world.LATEST)
+        save(f"state-{world.LATEST}", stored_state(scratch))
+        world.restore_claim_chain(scratch / "untouched", world.LATEST)
         replies = {name: calls.reply_to(call, restored(scratch)) for name, call in calls.CALLS.items()}
         replies["integrity.json"] = calls.integrity_reports(restored(scratch))
+        replies["mcp"] = calls.mcp_replies(restored(scratch))
         save("replies", {name: sorted(facts) for name, facts in replies.items()})
         save("command_lines", command_lines(Repo(scratch)))
     functions = {name: one for name, one in signatures.public().items() if inspect.isfunction(one)}
@@ -48,7 +52,8 @@ def save(name, value):
 
 
 def isolate(scratch):
-    for name in [name for name in os.environ if name.startswith(("GIT_", "XDG_", "FLOODMARK_", "CLAUDE_"))]:
+    prefixes = ("GIT_", "XDG_", "FLOODMARK_", "CLAUDE_", "PRE_COMMIT", *world.CI_VARIABLES)
+    for name in [name for name in os.environ if name.startswith(prefixes)]:
         del os.environ[name]
     os.environ["PYTHONPATH"] = str(Path(floodmark.__file__).parents[1])
     os.environ.update(HOME=str(scratch), GIT_CONFIG_NOSYSTEM="1", **world.settings(scratch / "world"))
@@ -57,41 +62,37 @@ def isolate(scratch):
     )
 
 
-def untouched(scratch):
-    shutil.rmtree(scratch / "world", ignore_errors=True)
-    return shutil.copytree(scratch / "untouched", scratch / "world")
-
-
 def restored(scratch):
-    place = untouched(scratch)
-    world.restore(place)
-    return place
+    shutil.rmtree(scratch / "world")
+    return world.World(scratch / "world", scratch / "untouched", world.LATEST)
 
 
 def stored_state(scratch):
-    place = untouched(scratch)
+    place = shutil.copytree(scratch / "untouched", scratch / "world")
     before = contents(place)
     use_shop(Repo(place / "shop"))
     use_desk(Repo(place / "desk"))
     kill_a_renumber(Repo(place / "halted"))
-    files = {}
-    for name, text in contents(place).items():
+    use_moved(Repo(place / "moved"))
+    use_kiosk(Repo(place / "kiosk"))
+    after, files = contents(place), {}
+    for name, text in after.items():
         if before.get(name) != text:
             portable = text.replace(place.as_posix(), "{world}").replace(sys.executable, "{python}")
-            files[name] = portable.splitlines(keepends=True)
+            files[name.replace(world.original_name(place), "{original}")] = portable.splitlines(keepends=True)
     origin = Repo(place / "origin.git")
     ref = origin.git("for-each-ref", "--format=%(refname)", "refs/floodmark")
     commits = [
         origin.try_git("cat-file", "commit", one).out for one in origin.git("rev-list", "--reverse", ref).split()
     ]
-    return {"files": files, "claim_ref": ref, "claim_commits": commits}
+    return {"files": files, "removed": sorted(before.keys() - after.keys()), "claim_ref": ref, "claim_commits": commits}
 
 
 def contents(place):
-    """Every file but git's own."""
+    """Every file but git's own, and the caches that hold this machine's inode numbers."""
     named = {path.relative_to(place).as_posix(): path for path in sorted(place.rglob("*")) if path.is_file()}
-    gits_own = re.compile(r"\.git/(?!floodmark/|hooks/|info/)")
-    return {name: path.read_bytes().decode() for name, path in named.items() if not gits_own.search(name)}
+    left_out = re.compile(r"\.git/(?!floodmark/|hooks/)|/cache/disk-")
+    return {name: path.read_bytes().decode() for name, path in named.items() if not left_out.search(name)}
 
 
 def use_shop(shop):
@@ -126,6 +127,19 @@ def use_desk(desk):
     desk.ok("mail", "read", "--repo", "halted")
 
 
+def use_moved(moved):
+    """git's index is not pinned, so the tests make it again with `git add -A`."""
+    moved.ok("renumber", "docs/adr/0001-rival.md")
+    assert moved.git("add", "-A", "--dry-run") == ""
+
+
+def use_kiosk(kiosk):
+    kiosk.ok("init", "--no-noxfile")
+    kiosk.ok("init", "--git-hook", *(f"--agent={name}" for name in world.AGENTS))
+    kiosk.ok("index", "--start", "--series", "adr")
+    kiosk.ok("report", "--base", "main", "--series", "adr")
+
+
 def kill_a_renumber(halted):
     """At the first step at which one citation has been rewritten, and the other has not."""
     pristine = shutil.copytree(halted.path, halted.path.parents[1] / "pristine")
@@ -144,9 +158,8 @@ def command_lines(anywhere):
 
 
 def actions_of(verb, anywhere):
-    with mock.patch.object(
-        argparse.ArgumentParser, "parse_intermixed_args", autospec=True, side_effect=SystemExit
-    ) as parse:
+    stop = floodmark.UsageError("only the parser is wanted")
+    with mock.patch.object(argparse.ArgumentParser, "parse_known_args", autospec=True, side_effect=stop) as parse:
         anywhere.run(verb)
     return [action for action in parse.call_args.args[0]._actions if action.dest != "help"]
 

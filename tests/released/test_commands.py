@@ -34,6 +34,10 @@ def test_the_integrity_report_keeps_its_keys(world):
     assert set(REPLIES["integrity.json"]) - calls.integrity_reports(world) == set()
 
 
+def test_the_mcp_server_keeps_its_tools(world):
+    assert set(REPLIES["mcp"]) - calls.mcp_replies(world) == set()
+
+
 @pytest.mark.parametrize(
     ("reply", "is_kept"),
     [
