@@ -16,6 +16,11 @@ def project(shop):
     return floodmark.open_project(shop.path)
 
 
+@pytest.fixture
+def adr_project(shop):
+    return floodmark.open_project(shop.path, series="adr")
+
+
 @pytest.mark.parametrize("name", SIGNATURES)
 def test_a_function_takes_what_it_took(name):
     assert signatures.breaks(SIGNATURES[name], signatures.parameters(signatures.public()[name])) == []
@@ -54,29 +59,48 @@ def test_open_project(shop, project):
 def test_doctor(shop, project):
     shop.write(calls.RIVAL)
     verdict = floodmark.doctor(project)
-    assert missing(verdict, "ok records findings accepted preexisting") == []
+    assert missing(verdict, "ok records findings accepted preexisting on_base committed") == []
     assert isinstance(verdict.findings[0], floodmark.Finding)
-    assert missing(verdict.findings[0], "rule severity number paths refs message fix") == []
+    assert missing(verdict.findings[0], "rule severity number paths refs message fix line fixable") == []
+    assert missing(verdict.findings[0].holders[0], "path refs is_here moves idle") == []
 
 
 def test_allocate(project):
     assert missing(floodmark.allocate(project, "cache"), "id number path reserved") == []
 
 
+def test_superseding(adr_project):
+    made = floodmark.allocate(adr_project, "postgres", along_with=floodmark.superseding(adr_project, "2"))
+    assert [record.id for record in floodmark.show(adr_project, "2").superseded_by] == [made.id]
+
+
+def test_release(adr_project):
+    given_up = floodmark.release(adr_project, "0006")
+    assert (given_up.id, given_up.number) == ("0006-held", 6)
+
+
 def test_next_number(project):
-    assert missing(floodmark.next_number(project), "next highest sources gaps outliers outstanding") == []
+    attributes = "next next_id highest mark_from sources gaps outliers outstanding"
+    assert missing(floodmark.next_number(project), attributes) == []
 
 
 def test_migrate(shop, project):
-    shop.write(calls.SHORT_ID | calls.WRONG_ID)
-    done = floodmark.migrate(project)
+    shop.write(calls.SHORT_ID | calls.WRONG_ID | calls.LEGACY_NAME)
+    done = floodmark.migrate(project, rename=True)
+    assert list(done.moves) == list(calls.LEGACY_NAME)
     assert missing(done.edits[0], "path before after") == []
     assert missing(done.skipped[0], "path reason") == []
 
 
-def test_renumber(project):
+def test_renumber(shop, project):
+    shop.write(calls.NAMED_AFTER | {"N.md": "See 0002.\n"})
     plan = floodmark.renumber(project, "docs/adr/0002-second.md")
-    assert missing(plan, "old_id new_id number edits ambiguous") == []
+    assert missing(plan, "old_id new_id number edits") == []
+    assert missing(plan.records[0], "old_id new_id number") == []
+    assert missing(plan.inferred[0], "path line text reason") == []
+    assert missing(plan.ambiguous[0], "path line text reason") == []
+    assert missing(plan.staying[0], "path reason") == []
+    assert plan.action == "move"
     assert plan.moves == {"docs/adr/0002-second.md": "docs/adr/0009-second.md"}
 
 
@@ -89,6 +113,18 @@ def test_list_records(project):
     listing = floodmark.list_records(project)
     assert listing.hidden == 1
     assert missing(listing.rows[0].record, "id path title") == []
+
+
+def test_show(project):
+    shown = floodmark.show(project, "ADR-2")
+    assert missing(shown, "text supersedes superseded_by") == []
+    assert missing(shown.record, "id path title") == []
+    assert len(shown.cited_by) == 1
+
+
+def test_index(shop, adr_project):
+    shop.write(calls.ROW_OF_NOTHING)
+    assert missing(floodmark.index(adr_project), "indexes edits changes doubts") == []
 
 
 def test_resolve_id(project):
