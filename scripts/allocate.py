@@ -33,7 +33,9 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--release", metavar="ID", help="give up a reservation; its number stays spent")
     parser.add_argument("--number", type=int, metavar="N", help="take this number, not the next")
     parser.add_argument("--below-mark", action="store_true", help="let --number be a lower one that was never used")
-    parser.add_argument("--supersedes", metavar="ID", help="the record whose place the new one takes")
+    parser.add_argument(
+        "--supersedes", action="append", metavar="ID", help="a record that it replaces; may be repeated"
+    )
     options.claiming(parser)
     parser.add_argument("--dry-run", action="store_true", help="print the id, but claim and write nothing")
     triage = parser.add_argument_group("triage options")
@@ -48,13 +50,13 @@ def run(args: Namespace, context: Context) -> Reply:
         return run_release(args, context)
     if args.triage or args.judge or args.embeddings:
         return run_after_triage(args, context)
+    if args.given.keys() & {"evidence_source", "evidence_origin", "judge_timeout"}:
+        raise UsageError("--evidence-source, --evidence-origin and --judge-timeout go only with --triage")
     return view.reply(allocate(context.project, " ".join(args.slug), **wanted(args, context)))
 
 
 def run_release(args: Namespace, context: Context) -> Reply:
-    content = (args.slug, args.title, args.body_file, args.supersedes)
-    if any((*content, args.reserve, args.number is not None, args.triage)):
-        raise UsageError("--release makes no record, so it takes only the reserved id", "allocate in a second command")
+    context.takes_only("--release", "release", "dry_run", "offline")
     return view.released(release(context.project, args.release, dry_run=args.dry_run), dry_run=args.dry_run)
 
 

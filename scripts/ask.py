@@ -28,9 +28,12 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, context: Context) -> Reply:
     if args.action == "add":
+        context.takes_only("add", "action", "words", "tier", "option", "on_resolve", "proposal")
         return add(args, context)
     if args.action == "answer":
+        context.takes_only("answer", "action", "words", "outcome")
         return answer(args, context)
+    context.takes_only("list", "action")
     return view.listed(asks.pending(context.project))
 
 

@@ -28,7 +28,7 @@ def failure_code(words: list[str]) -> int:
 
 
 def pre_write(args: Namespace, context: Context) -> Reply:
-    event = events.parse(context.stdin.read())
+    event = events.parse(context.read_stdin(events.MAX_BYTES))
     writes = [write for write in event.writes() if write.may_be_a_record]
     if not writes:
         return Reply()
@@ -46,7 +46,7 @@ def session_start(args: Namespace, context: Context) -> Reply:
     from floodmark.render import briefing
     from floodmark.status import mail
 
-    event = events.parse_leniently(b"" if context.stdin.isatty() else context.stdin.read())
+    event = events.parse_leniently(b"" if context.stdin.isatty() else context.read_stdin(events.MAX_BYTES))
     found = gather(event.cwd, args.root)
     if found is None:
         return Reply()

@@ -27,10 +27,12 @@ def run(args: Namespace, context: Context) -> Reply:
     me = mail.identify(args.root, args.name)
     text = " ".join(args.words)
     if args.action == "read":
+        context.takes_only("read", "action", "name")
         delivery = mail.read(me)
         return view.delivered(delivery, on_shown=lambda: mail.delivered(me, delivery.messages))
     if args.action == "send":
         return send(args, me, text)
+    context.takes_only(args.action, "action", "words", "name")
     if args.action == "done":
         mail.done(mail.required(me), text)
     else:

@@ -25,6 +25,7 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, context: Context) -> Reply:
     if args.validate is not None:
+        context.takes_only("--validate", "validate", "dry_run")
         return validate(args.validate)
     return view.judged(signals.evaluate(context.project, args.id, resolve=args.resolve, dry_run=args.dry_run))
 

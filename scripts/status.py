@@ -16,12 +16,17 @@ from floodmark.status import all_projects, mail, pending
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help="every project and mailbox of yours, from anywhere")
-    parser.add_argument("--seen", nargs="+", metavar="ID", help="mark as seen; they stay pending until decided")
-    parser.add_argument("--forget", nargs="*", metavar="PATH", help="drop these projects, or else those that are gone")
+    parser.add_argument(
+        "--seen", action="extend", nargs="+", metavar="ID", help="mark as seen; they stay pending until decided"
+    )
+    parser.add_argument(
+        "--forget", action="extend", nargs="*", metavar="PATH", help="drop these projects, or else those that are gone"
+    )
 
 
 def run(args: Namespace, context: Context) -> Reply:
     if args.forget is not None:
+        context.takes_only("--forget", "forget")
         return view.forgotten(all_projects.forget(args.forget))
     seen = pending.mark_seen(context.project, args.seen) if args.seen else []
     if args.all:

@@ -1,12 +1,13 @@
 """Reading and checking floodmark.toml, or [tool.floodmark] in pyproject.toml. Each key's type is its whole check."""
 
+import os
 import posixpath
 from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
-from floodmark.errors import UsageError
-from floodmark.support import files
+from floodmark.errors import UsageError, describe
+from floodmark.support.bounds import Bounds
 from floodmark.support.encoding import decode
 
 FILENAME = "floodmark.toml"
@@ -66,10 +67,10 @@ class Config(NamedTuple):
 def find(folder: Path) -> tuple[Path, dict[str, Any]] | None:
     """The config file in this folder and its table, if there is one."""
     own, shared = folder / FILENAME, folder / "pyproject.toml"
-    if (data := files.read_optional(own)) is not None:
+    if (data := _read(own)) is not None:
         return own, _parse(data, own)
     # Someone else's pyproject.toml is not ours to parse, or to fault.
-    if (data := files.read_optional(shared)) is not None and "floodmark" in decode(data).text:
+    if (data := _read(shared)) is not None and "floodmark" in decode(data).text:
         tools = _parse(data, shared).get("tool")
         if isinstance(tools, dict) and "floodmark" in tools:
             return shared, tools["floodmark"]
@@ -109,6 +110,15 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     choices = list(known)
     near = get_close_matches(word, choices, n=1, cutoff=0.5)
     return f"did you mean '{near[0]}'?" if near else f"the choices are {', '.join(choices)}"
+
+
+def _read(path: Path) -> bytes | None:
+    if not os.path.lexists(path):
+        return None
+    try:
+        return Bounds(path.parent).read_optional(path)
+    except OSError as error:
+        raise UsageError(f"cannot read the config {describe(error)}", getattr(error, "hint", "")) from error
 
 
 def _parse(data: bytes, path: Path) -> dict[str, Any]:

@@ -30,6 +30,14 @@ class RefusalError(FloodmarkError):
     exit_code = 1
 
 
+class OutsideError(RefusalError, PermissionError):
+    """A path is out of bounds. Readers catch it as they do any other file that cannot be read."""
+
+    def __init__(self, place: object, reason: str, hint: str) -> None:
+        super().__init__(f"{place}: {reason}", hint)
+        self.strerror = reason
+
+
 def describe(error: OSError | FloodmarkError) -> str:
     """One line that names the file and the cause."""
     if isinstance(error, FloodmarkError):

@@ -13,4 +13,4 @@ class Host(NamedTuple):
     usual_folders: tuple[str, ...] = ()
     """Every folder in which it might keep them."""
     proposal_template: Path | None = None
-    timezone: Callable[[], object] = lambda: None
+    timezone: Callable[[Callable[[Path], bytes | None]], object] = lambda read: None

@@ -10,14 +10,15 @@ from functools import cached_property, wraps
 from pathlib import Path
 
 from floodmark import config
-from floodmark.errors import RefusalError, UsageError, describe
+from floodmark.errors import OutsideError, UsageError, describe
 from floodmark.host import Host
 from floodmark.support import clock, files, git, userdata
+from floodmark.support.bounds import Bounds
 
 REPORTS = ("reports/integrity.md", "reports/integrity.json", "reports/dashboard.md", "reports/dashboard.html")
 
 
-class Project:
+class Project(Bounds):
     """A project, narrowed to one folder or series if the caller asked. Paths in `str` are from the root, with `/`."""
 
     def __init__(
@@ -28,18 +29,14 @@ class Project:
         notify: Callable[[str], None] | None,
         find_host: Callable[[Path, Path], Host],
     ) -> None:
-        self.root = root
+        super().__init__(root)
         self.only_folder = folder
         self.only_series = series_name
         self.notes: list[str] = []
         self._notify = notify
         self._said: set[str] = set()
         self.config = config.load(root)
-        self.repo = git.find_repo(root)
-        self.state = self.repo.common_dir / "floodmark" if self.repo else root / ".floodmark"
-        inner = root.relative_to(self.repo.top).as_posix() if self.repo else "."
-        self.git_prefix = "" if inner == "." else f"{inner}/"
-        self.main_root = git.main_checkout(self.repo) / inner if self.repo else root
+        self.readable(self.state)  # without git it lies among the project's files
         self.host = find_host(self.main_root, root)
 
     def widened(self) -> "Project":
@@ -53,6 +50,7 @@ class Project:
     def start_afresh(self) -> None:
         """Forget what an earlier call worked out and said, so that the next one looks, and warns, again."""
         self._said.clear()
+        self._real_folders.clear()
         for name, attribute in vars(Project).items():
             if isinstance(attribute, cached_property):
                 vars(self).pop(name, None)
@@ -82,32 +80,26 @@ class Project:
         tracked = (path for checkout in checkouts for path in git.listed_files(checkout, folder))
         return not any(path.rpartition("/")[2].upper().startswith("PROP") for path in tracked)
 
-    def writable(self, path: Path) -> Path:
-        """The path, unless a symlink or the config would take a write out of the project, or into git's own files."""
-        real = Path(os.path.realpath(path))
-        if path.is_relative_to(self.state) and real.is_relative_to(os.path.realpath(self.state)):
-            return path
-        if self._is_gits(real):
-            raise RefusalError(f"{path} leads to git's own files, which floodmark leaves alone", "remove that link")
-        if not (real.is_relative_to(self.root) or real.is_relative_to(self.main_root)):
-            raise RefusalError(f"{path} leads out of the project through a symlink", f"change {real} yourself")
-        return path
-
-    def is_own_file(self, path: Path) -> bool:
-        """Whether this is a file of the work tree, wherever symlinks lead, so that its text may go into a record."""
-        real = Path(os.path.realpath(path))
-        homes = (self.repo.top if self.repo else self.root, self.main_root)
-        return real.is_file() and any(map(real.is_relative_to, homes)) and not self._is_gits(real)
-
-    def _is_gits(self, real: Path) -> bool:
-        """A submodule's count too. On some file systems `.GIT` and `.git.` are the same folder."""
-        # A worktree may itself lie within its bare repository.
-        inner = real.relative_to(self.root) if real.is_relative_to(self.root) else real
-        if any(part.lower().rstrip(". ") == ".git" for part in inner.parts):
-            return True
-        if self.repo is None or not real.is_relative_to(self.repo.common_dir):
+    def may_read(self, place: Path) -> bool:
+        """For a file that the caller can do without. If it is out of bounds, a note names it."""
+        try:
+            return bool(self.readable(place))
+        except OutsideError as error:
+            self.note(f"not read: {self.display(place)}: {error.strerror}")
             return False
-        return not (self.root.is_relative_to(self.repo.common_dir) and real.is_relative_to(self.root))
+
+    def list_folder(self, place: Path) -> list[str]:
+        """The names in a folder, in order. Empty if there is none, or it cannot be read."""
+        try:
+            return sorted(os.listdir(place)) if self.may_read(place) else []
+        except OSError:
+            return []
+
+    @property
+    def has_tracked_config(self) -> bool:
+        """Then the config may be someone else's, and can name nothing outside the project."""
+        found = config.find(self.root)
+        return bool(found and self.repo and git.is_tracked(self.repo, self.git_prefix + found[0].name))
 
     def display(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else str(path)
@@ -144,7 +136,7 @@ class Project:
     def zone(self) -> tzinfo:
         name: object = self.config.timezone or None
         try:
-            name = name or self.host.timezone()
+            name = name or self.host.timezone(self.read_optional)
         except (OSError, UsageError) as error:
             self.note(f"using UTC: {describe(error)}")
         if name is None:

@@ -154,13 +154,13 @@ def test_a_closed_pipe_is_a_clear_error(filled, words):
 def test_without_git_on_the_path_nothing_is_undercounted(filled, monkeypatch):
     before = filled.snapshot()
     monkeypatch.setenv("PATH", "")
-    for words in (("allocate", "x"), ("renumber", "2"), ("doctor", "--staged")):
+    for words in (("allocate", "x"), ("renumber", "2"), ("doctor", "--staged"), ("report",)):
         done = filled.run(*words)
         assert done.code == 2
         assert "cannot run git" in done.err
         assert filled.snapshot() == before
     assert ("survey-incomplete", None) in filled.findings()
-    for verb in ("next", "list", "status", "migrate", "report"):
+    for verb in ("next", "list", "status", "migrate"):
         filled.ok(verb)
 
 

@@ -61,7 +61,7 @@ def test_a_configured_template_comes_only_from_the_work_tree(adrs, template):
     adrs.commit({"floodmark.toml": f'[series.adr]\ndir = "docs/adr"\ntemplate = "{template}"\n'})
     done = adrs.run("allocate", "x")
     assert done.code == 2
-    assert "not a file of this project" in done.err
+    assert "cannot read the template" in done.err
 
 
 @pytest.mark.parametrize("link", ["template.md", "0003-linked.md"])

@@ -78,7 +78,7 @@ def test_peoples_words_are_kept_and_not_copied(shelf):
 def test_a_title_cannot_break_the_table(shelf):
     shelf.write({"docs/adr/0004-a (b).md": "# 4. Either a|b <!-- or\n", "docs/adr/0005-e.md": "# 5. A list] of x\n"})
     assert shelf.indexed("| ADR | Title |\n|---|---|\n").endswith(
-        "| [0004](0004-a%20%28b%29.md) | Either a\\|b  or |\n| [0005](0005-e.md) | A list) of x |\n"
+        "| [0004](0004-a%20%28b%29.md) | Either a\\|b &lt;!-- or |\n| [0005](0005-e.md) | A list\\] of x |\n"
     )
 
 

@@ -92,7 +92,7 @@ def test_notes_come_back_as_typed_and_cannot_add_a_field(desk, note):
 )
 def test_a_repeat_completes_an_action_that_was_killed_at_any_step(hermit, at, action):
     at("2026-03-04T05:06:07Z")
-    hermit.write({"floodmark.toml": 'memory = "memory"\n'})
+    hermit.write({"floodmark.toml": 'memory = ".hermit/memory"\n'})
     hermit.ok("ask", "add", "Really?", "--proposal", hermit.ok("allocate", "x"))
     command = ("act", action[0], "PROP-1", *action[1:])
     outcomes = []

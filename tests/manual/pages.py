@@ -6,7 +6,11 @@ from markdown_it import MarkdownIt
 
 from helpers import CHECKOUT
 
-NAMES = ["README.md", *sorted(path.relative_to(CHECKOUT).as_posix() for path in CHECKOUT.glob("docs/**/*.md"))]
+NAMES = [
+    "README.md",
+    "CHANGELOG.md",
+    *sorted(path.relative_to(CHECKOUT).as_posix() for path in CHECKOUT.glob("docs/**/*.md")),
+]
 
 
 def read(page):

@@ -35,7 +35,9 @@ def test_the_integrity_report_keeps_its_keys(world):
 
 
 def test_the_mcp_server_keeps_its_tools(world):
-    assert set(REPLIES["mcp"]) - calls.mcp_replies(world) == set()
+    assert set(REPLIES["mcp"]) - calls.mcp_replies(world) == {
+        "allocate takes supersedes: string"
+    }  # now a list, for which one string still does
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_the_same_state_gives_the_same_bytes_and_exit_0_despite_errors(adrs):
     assert [finding["rule"] for finding in data["findings"]] == ["duplicate-number", "branch-collision"]
     assert data["gaps"] == [{"from": 3, "to": 5, "cited_by": ["notes.md"]}]
     assert "| 3-5 | notes.md |" in adrs.read("reports/integrity.md")
-    assert adrs.git("status", "--short") == "?? reports/"
+    assert adrs.git("status", "--short") == ""
 
 
 def test_reports_on_ignored_records_are_ignored_and_their_text_stays_text(hermit):
@@ -128,18 +128,16 @@ def test_the_reports_hold_no_path_of_this_machine(adrs, tmp_path):
     assert "cd <WORKTREE> && floodmark renumber" in adrs.read("reports/integrity.md")
 
 
-def test_a_refresh_remembers_the_base_and_the_folder_also_in_a_clone(adrs, tmp_path):
+def test_a_refresh_remembers_the_base_and_the_folder(adrs):
     adrs.git("tag", "release")
     adrs.commit({"odd-->place/0007-a.md": "# 7. A\n"})
     adrs.ok("report", "--dir", "odd-->place", "--base", "release")
-    adrs.commit()
-    clone = adrs.clone(tmp_path / "clone")
-    clone.write({"odd-->place/0008-b.md": "# 8. B\n"})
-    clone.ok("status")
-    data = json.loads(clone.read("reports/integrity.json"))
+    adrs.write({"odd-->place/0008-b.md": "# 8. B\n"})
+    adrs.ok("status")
+    data = json.loads(adrs.read("reports/integrity.json"))
     assert data["made_with"] == {"base": "release", "dir": "odd-->place"}
     assert [held["number"] for held in data["outstanding"]] == [7, 8]
-    assert clone.read("reports/dashboard.md").splitlines()[0].count("-->") == 1
+    assert adrs.read("reports/dashboard.md").splitlines()[0].count("-->") == 1
 
 
 def test_reports_that_do_not_name_their_folder_are_refreshed_by_a_verb_that_does(repo):

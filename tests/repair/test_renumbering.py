@@ -20,7 +20,7 @@ FOLLOWING = [
     "see docs/adr/{p} and docs/adr/{p}-*.md; [44 replicas at 044x, 4:44](docs/adr/{p}-cache-layer.md)",
 ]
 STAYING = [
-    "44 things, 0044, 1.44, port 8044, ADR-00441, ADR-10044, ADR-0044a, ADR 44.1, RFC 44, 2026-01-44, #44",
+    "44 things, 0044, 1.44, port 8044, ADR-00144, ADR-144, ADR-0044a, ADR 44.1, RFC 44, 2026-01-44, #44",
     "![x](docs/adr/0044-cache-layer.png) img/adr-0044.svg 0044-cache-layer-v2.md 0044-cache-layer/a.png",
     "https://example.invalid/blob/0123456789abcdef/docs/adr/0044-cache-layer.md https://example.invalid/adr-44",
     "[de](de/0044-cache-layer.md) test_adr_0044 | 44 | no link |",

@@ -40,6 +40,7 @@ def carry_out(project: Project, changes: ChangeSet) -> None:
 
 
 def begin(project: Project, prepared: Journal) -> None:
+    prepared = prepared._replace(staging=staging.with_edits_staged(project, prepared.changes, prepared.staging))
     journal.save(project, prepared)
     apply(project, prepared, resuming=False)
 
@@ -91,7 +92,7 @@ def _write_state(project: Project, changes: ChangeSet) -> None:
         if data is None:
             (project.state / name).unlink(missing_ok=True)
         else:
-            files.write(project.state / name, data)
+            files.write(project.state / name, data, private=True)
 
 
 def _roll_back_after(project: Project, saved: Journal, cause: OSError | FloodmarkError) -> None:
@@ -105,7 +106,7 @@ def _roll_back_after(project: Project, saved: Journal, cause: OSError | Floodmar
 def roll_back(project: Project, saved: Journal) -> None:
     changes = saved.changes
     for path, data in changes.created.items():
-        if files.read_optional(project.locate(path)) == data:
+        if project.read_optional(project.locate(path)) == data:
             project.locate(path).unlink()
             _remove_if_emptied(project.locate(path).parent)
     for old, new in changes.moves.items():
@@ -142,7 +143,7 @@ def _remove_if_emptied(folder: Path) -> None:
 
 def _bring(project: Project, changes: ChangeSet, place: Path, start: bytes, goal: bytes) -> bool:
     """Take a file from one state to the other. False if someone has edited it since: their lines are kept."""
-    now = files.read_optional(place)
+    now = project.read_optional(place)
     if now in (start, goal):
         files.rewrite(place, now, goal)
         return True

@@ -54,11 +54,11 @@ def save(project: Project, journal: Journal) -> None:
         "staging": journal.staging._asdict(),
         "result": dict(changes.result),
     }
-    files.write(project.journal, json.dumps(stored).encode() + b"\n")
+    files.write(project.journal, json.dumps(stored).encode() + b"\n", private=True)
 
 
 def load(project: Project) -> Journal | None:
-    data = files.read_optional(project.journal)
+    data = files.read_optional(project.journal, files.MAX_STORED_BYTES)
     if data is None:
         return None
     try:

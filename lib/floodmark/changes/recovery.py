@@ -54,7 +54,7 @@ def has_begun(project: Project, changes: ChangeSet) -> bool:
     made = (*changes.moves.values(), *changes.created)
     if any(os.path.lexists(project.locate(path)) for path in made):
         return True
-    return any(files.read_optional(edit.place) not in (edit.before, None) for edit in changes.edits)
+    return any(project.read_optional(edit.place) not in (edit.before, None) for edit in changes.edits)
 
 
 def _elsewhere(project: Project, saved: Journal) -> str:
@@ -84,7 +84,7 @@ def _committed_since(project: Project, saved: Journal) -> str:
     if saved.checkout is None or saved.checkout.commit == journal.checkout_of(project).commit:
         return ""
     for edit in saved.changes.edits:
-        if files.read_optional(applying.place_now(project, saved.changes, edit)) not in (edit.before, edit.after):
+        if project.read_optional(applying.place_now(project, saved.changes, edit)) not in (edit.before, edit.after):
             return f"another commit is checked out, and {edit.path} has changed"
     return ""
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from floodmark.changes import merging
 from floodmark.changes.changeset import ChangeSet, destination
 from floodmark.errors import RefusalError
 from floodmark.project import Project
@@ -67,19 +68,17 @@ def _moved_files(index: Mapping[str, git.Tracked], moves: Mapping[str, str]) -> 
 
 
 def _for_moves(project: Project, changes: ChangeSet, moved: dict[str, str], modified: dict[str, git.Entry]) -> Staging:
-    """A moved file that is edited too is staged whole: without the edit, its new name would be wrong."""
     staging = Staging(list(moved), {}, {}, {})
-    edited = {edit.path for edit in changes.edits}
     announced = set()
     if project.repo and modified:
         announced = _from_root(project, git.only_announced(project.repo, git.literal(project.git_prefix)))
     for old, new in moved.items():
         if old in announced:
             staging.announced[old] = new
+        elif old in modified:
+            staging.carried[new] = modified[old]
         elif new in changes.stage_as:
             staging.carried[new] = changes.stage_as[new]
-        elif old in modified and old not in edited:
-            staging.carried[new] = modified[old]
         else:
             staging.from_disk.append(new)
     return staging
@@ -99,6 +98,19 @@ def _safe_to_stage(
     if mixed:
         project.note(f"not staged, since they hold other changes too: {', '.join(mixed)}")
     return safe
+
+
+def with_edits_staged(project: Project, changes: ChangeSet, staging: Staging) -> Staging:
+    """Where the index has other text for a moving file than the disk, make our edit in that text too."""
+    carried = dict(staging.carried)
+    for edit in changes.edits:
+        new = destination(edit.path, changes.moves)
+        if project.repo and new in carried and carried[new] == (staging.before or {}).get(edit.path):
+            staged = git.filtered(project.repo, project.git_prefix + edit.path, carried[new])
+            merged = merging.line_by_line(staged, edit.before, edit.after)
+            carried[new] = carried[new]._replace(oid=git.store(project.repo, project.git_prefix + new, merged))
+            project.note(f"{new} has changes that are not staged; they stay so")
+    return staging._replace(carried=carried)
 
 
 def apply(project: Project, staging: Staging, leave: Collection[str] = ()) -> None:

@@ -11,7 +11,8 @@ from floodmark.numbering.branches import FETCH_BRANCHES, Branches
 from floodmark.numbering.claims_file import describe_claim
 from floodmark.numbering.collisions import Holding, Rivalry
 from floodmark.numbering.sources.history import SHALLOW, UNSHALLOW
-from floodmark.numbering.survey import Survey, some
+from floodmark.numbering.sources.source import some
+from floodmark.numbering.survey import Survey
 from floodmark.numbering.worktree_rivals import InWorktree
 from floodmark.records.store import Inventory, Record
 

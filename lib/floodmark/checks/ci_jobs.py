@@ -71,7 +71,7 @@ def _event(path: str) -> object:
     if not path:
         return {}
     try:
-        return json.loads(files.read(Path(path), limit=None))
+        return json.loads(files.read(Path(path), files.MAX_STORED_BYTES))
     except OSError as error:
         raise UsageError(f"cannot read the event that GITHUB_EVENT_PATH names: {describe(error)}") from error
     except ValueError as error:

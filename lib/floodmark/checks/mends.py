@@ -5,6 +5,7 @@ A rule tries a repair before it names the command that makes it, so the two cann
 
 from floodmark.errors import RefusalError
 from floodmark.records import frontmatter, markups, names
+from floodmark.records.metadata import SECTION_NAMES
 from floodmark.records.numerals import heading_number
 from floodmark.records.store import Record
 from floodmark.support import regex
@@ -26,11 +27,13 @@ def with_right_heading(record: Record, text: str) -> str:
     from floodmark.citations.relinking import respelled
 
     name, markup = record.name, markups.of(record.path)
-    titles = (heading for heading in markup.headings(text, frontmatter.read(text).body) if heading.level == 1)
-    title = next(titles, None)
+    titles = [heading for heading in markup.headings(text, frontmatter.read(text).body) if heading.level == 1]
+    title = next(iter(titles), None)
     number = heading_number(title.text) if title else None
     if title is None or number is None:
         raise RefusalError("its heading has no number")
+    if len(titles) > 1 or title.text[number.title_start :].lower() in SECTION_NAMES:
+        raise RefusalError("the number in its first heading may be a section's")
     written = respelled(number.digits, name)
     end = number.start + len(number.digits + number.sub)
     if record.series.scheme.id_is_stem and (rest := _REST_OF_AN_ID.match(title.text, end)):

@@ -14,6 +14,7 @@ from floodmark.records import frontmatter, layouts, markups, names
 from floodmark.records.names import LEGACY_ID, MAX_DIGITS, PROPOSAL_ID, Key
 from floodmark.records.store import Record
 from floodmark.support import regex
+from floodmark.support.tally import of_most
 
 _PROPOSAL_FORM = "PROP-NNN-slug-HHMMSS"
 _PROPOSAL_FILE = _PROPOSAL_FORM + canonical.SUFFIX
@@ -201,6 +202,8 @@ def heading_mismatch(rule: Rule, tree: Tree) -> Iterator[Finding]:
         return
     labels = ("", *tree.inventory.labels())
     shared = duplicates(tree.inventory.records)
+    neighbours = set(tree.readable()).difference(suspects)
+    usual_form = "".join(of_most([[record.metadata.heading_form] for record in neighbours]))
     for record in suspects:
         if record.metadata.heading_label in labels:
             said = record.metadata.heading_id
@@ -209,8 +212,17 @@ def heading_mismatch(rule: Rule, tree: Tree) -> Iterator[Finding]:
             finding = rule.about(record, f"its heading names the number {said}", fix, said, line)
             if record.name.key in shared or names.id_key(record.metadata.id) == names.id_key(said):
                 yield finding._replace(fix=f"{fix}, if the filename is the one that is right")
+            elif not _is_plainly_its_number(record, usual_form):
+                yield finding._replace(fix=f"{fix}, unless that figure belongs to the title")
             else:
                 yield finding._replace(fixable=tree.can_edit(record.path, partial(mends.with_right_heading, record)))
+
+
+def _is_plainly_its_number(record: Record, usual_form: str) -> bool:
+    """The neighbours' headings have their numbers, and this one is written as theirs are, or has the series' label."""
+    said = record.metadata
+    is_in_the_slug = re.search(rf"(?<![0-9]){re.escape(said.heading_id)}\b", record.name.slug)
+    return bool(usual_form and (said.heading_form == usual_form or said.heading_label) and not is_in_the_slug)
 
 
 def _heading_names_another_number(record: Record) -> bool:

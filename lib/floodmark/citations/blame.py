@@ -75,6 +75,6 @@ def _as_in_head(history: History, files: list[Text]) -> list[Text]:
         if entry := entries.get(history.prefix + file.path):
             by_oid.setdefault(entry.oid, []).append(file)
     same = []
-    for oid, data in git.contents(history.repo, dict(filter(None, git.inspect(history.repo, by_oid)))):
+    for oid, data in git.blobs(history.repo, git.inspect(history.repo, by_oid)):
         same += [file for file in by_oid[oid] if data in (file.data, file.data.replace(b"\r\n", b"\n"))]
     return same

@@ -75,7 +75,9 @@ def _around(rows: list[str], row: int, citing: Container[int]) -> str:
 class _Reading:
     def __init__(self, text: str, path: str, subject: Subject, grammar: Grammar, spans: list[tuple[int, int]]) -> None:
         self._text, self._path, self._subject, self._spans = text, path, subject, spans
-        self._forms = {citation.start: citation.form for citation in grammar.citations(text, path)}
+        citations = grammar.citations(text, path)
+        self._forms = {citation.start: citation.form for citation in citations}
+        self._cites_another_body = any(one.number > subject.ceiling and one.form is not Form.PATH for one in citations)
         speller = Speller(text, path, subject)
         self._names = {start: name for start, end in spans if (name := speller.name_at(start, end))}
         of_records = [name for name in self._names.values() if name.name]
@@ -88,6 +90,8 @@ class _Reading:
             if start in self._names:
                 found.append(self._names[start])
             elif certainty := self._judge(start, end):
+                if certainty is Certainty.SHORT and self._cites_another_body:
+                    certainty = Certainty.FOREIGN
                 found.append(Mention(start, end, certainty))
         return found
 

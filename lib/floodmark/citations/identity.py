@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from floodmark.citations.links import Span
 from floodmark.records import frontmatter, markups
 from floodmark.records.markups import markdown
+from floodmark.records.markups.commonmark import Span
 
 _KEYS = ("id", "number", "nav_order", "slug")
 _TITLE_FIELD = re.compile(r"""^title *: *["']?([^\r\n]*)""", re.IGNORECASE | re.MULTILINE)

@@ -37,7 +37,7 @@ def _is_cited_alike(project: Project, place: Place, ours: Series, known: list[Se
 
 
 def _has_other_numbers(project: Project, place: Place) -> bool:
-    beside = filter(None, (names.parse(file.name) for file in project.locate(place.folder).glob("*")))
+    beside = filter(None, map(names.parse, project.list_folder(project.locate(place.folder))))
     return any(name.prefix == place.name.prefix and name.number != place.name.number for name in beside)
 
 

@@ -1,5 +1,6 @@
 """The files whose citations are listed, and not rewritten unless the user says so."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
@@ -7,6 +8,11 @@ from fnmatch import fnmatchcase
 from floodmark.project import Project
 from floodmark.records import layouts, names
 
+_BY_SUFFIX = {
+    ".pdf": "it is a PDF",
+    **dict.fromkeys((".patch", ".diff"), "it is a patch, which has to match what it is applied to"),
+    **dict.fromkeys((".jsonl", ".ndjson"), "it is a log, which is only ever added to"),
+}
 _MIGRATIONS = re.compile(r"(?:^|/)(?:[\w.]*[-_])?(?:migrations?|migrate|drizzle|db/changelog|alembic/versions)/", re.I)
 _VERSIONED = re.compile(r"(?:^|/)(?:[Vm]?[0-9]|[0-9a-f]{12}_)[^/]*(?:/[^/]+)?$|\.sql$")
 _FLYWAY = re.compile(r"V[0-9][0-9._]*__.*\.sql")
@@ -40,4 +46,4 @@ def why_never_edited(path: str) -> str:
         return "it is a lock file"
     if _RECORDING.search(path) and not layouts.is_document(path):
         return "it is a recording"
-    return ""
+    return _BY_SUFFIX.get(posixpath.splitext(path)[1].lower(), "")

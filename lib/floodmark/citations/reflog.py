@@ -39,7 +39,7 @@ def _versions(history: History, commits: list[str], paths: Iterable[str]) -> Ite
     for (_, path), answer in zip(wanted, answers, strict=True):
         if answer:
             paths_of.setdefault(answer[0], set()).add(path)
-    for oid, data in git.contents(history.repo, dict(filter(None, answers))):
+    for oid, data in git.blobs(history.repo, answers):
         yield from ((path, decode(data).text) for path in paths_of[oid])
 
 

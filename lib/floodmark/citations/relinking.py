@@ -7,10 +7,11 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from floodmark.citations.grammar import Form, Grammar
-from floodmark.citations.links import Link, Links, Span
+from floodmark.citations.links import Link, Links
 from floodmark.citations.whereabouts import place_in
 from floodmark.records import frontmatter, markups, metadata
 from floodmark.records.markups import markdown
+from floodmark.records.markups.commonmark import Span
 from floodmark.records.names import Name
 from floodmark.records.numerals import heading_number
 from floodmark.records.series import Series

@@ -50,7 +50,11 @@ def citations(history: History, was: Subject, record: Record, files: list[Text],
 def _is_in_question(line: Cited, was: Subject, record: Record) -> bool:
     """A line that gives the new number too is telling of the move."""
     gives_both = record.name.digits in line.text or f" {record.name.number} " in f"{line.text} "
-    return line.has(Certainty.CERTAIN, Certainty.SHORT) and not gives_both and not was.rival_owns(line.file.path)
+    return (
+        line.has(Certainty.CERTAIN, Certainty.SHORT, Certainty.FOREIGN)
+        and not gives_both
+        and not was.rival_owns(line.file.path)
+    )
 
 
 class _Move:
@@ -65,11 +69,16 @@ class _Move:
         origin = self._inference.origins.get(line.key)
         if origin is None or origin.commit is None or origin.commit.commit not in self._lineage.unmerged:
             return Ruling(Fate.STAYS)
-        if mention.certainty not in (Certainty.CERTAIN, Certainty.SHORT) or not self._was_before(origin, origin.commit):
+        if mention.certainty not in (Certainty.CERTAIN, Certainty.SHORT, Certainty.FOREIGN) or not self._was_before(
+            origin, origin.commit
+        ):
             return Ruling(Fate.STAYS)
         if mention.certainty is Certainty.CERTAIN:
             return Ruling(Fate.FOLLOWS)
-        return self._rule_on_a_short_one(line, mention, origin.commit, origin.seen)
+        ruling = self._rule_on_a_short_one(line, mention, origin.commit, origin.seen)
+        if ruling.fate.moves and mention.certainty is Certainty.FOREIGN:
+            return Ruling(Fate.LISTED, mention.certainty.value)
+        return ruling
 
     def _was_before(self, origin: Origin, commit: git.Authored) -> bool:
         """Whether the record had its old number then. A rebase onto the move hides that from all but the dates."""

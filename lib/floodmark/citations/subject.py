@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from floodmark.citations.texts import Text
 from floodmark.records import layouts
-from floodmark.records.names import Name
+from floodmark.records.names import HIGHEST, Name
 from floodmark.records.series import Series
 
 
@@ -25,6 +25,8 @@ class Subject(NamedTuple):
     """The repository's `owner/name` on its hosts, if it has any."""
     named_after: tuple[str, ...] = ()
     """The files and folders that are no records, but have its number in their names."""
+    ceiling: int = HIGHEST
+    """A number above this is far above the series' mark, and so is another body's."""
 
     @property
     def name(self) -> Name:
@@ -43,6 +45,7 @@ class Certainty(Enum):
     KEY = "it stands beside this record's path"
     SHORT = "it is whichever record had the number when the line was written"
     DOUBTFUL = "it may not be a citation at all"
+    FOREIGN = "this file also cites numbers far above the series', so it may be another body's"
     RIVAL = "it is another record with this number"
     ANOTHER = "it is something else"
 

@@ -1,6 +1,7 @@
 """The project's own text files: where citations are looked for, and rewritten."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from floodmark.records.snapshots import OnDisk
 from floodmark.support import files, git, progress
 from floodmark.support.encoding import Document, decode
 
+_NEVER_IN_TEXT = re.compile(rb"[\x01-\x06\x0e-\x19]|\0{4}")  # a lone NUL may be a slip
 # Without git there is no ignore list, so these stand in for one.
 _NEVER_ENTERED = frozenset(
     (".git", ".hg", ".svn", ".floodmark", ".nox", ".tox", ".venv", "node_modules", "__pycache__")
@@ -31,10 +33,13 @@ def documents(project: Project, among: dict[str, Path] | None = None) -> Iterato
     if among is None:
         among = places(project)
     for path, place in progress.track(sorted(among.items()), "searching for citations"):
-        if place.is_symlink() or not place.is_file():  # a submodule is a folder
+        # A submodule is a folder, and a link within the project is searched under its target's name.
+        if not place.is_file() or not project.may_read(place) or place.is_symlink():
             continue
         try:
-            if place.stat().st_size > files.MAX_BYTES and _starts_binary(place):
+            with open(place, "rb") as stream:
+                opening = stream.read(8192)
+            if _NEVER_IN_TEXT.search(opening) and decode(opening).binary:
                 continue
             data = files.read(place)
         except OSError as error:
@@ -42,17 +47,14 @@ def documents(project: Project, among: dict[str, Path] | None = None) -> Iterato
             continue
         if not (document := decode(data)).binary:
             yield Text(path, place, data, document)
-
-
-def _starts_binary(place: Path) -> bool:
-    with open(place, "rb") as stream:
-        return decode(stream.read(8192)).binary
+        elif not _NEVER_IN_TEXT.search(data):
+            project.note(f"not searched for citations: {path}: it holds a NUL")
 
 
 def places(project: Project) -> dict[str, Path]:
     """Each candidate's path, and where it is on disk. Records and hermit's files count even if git ignores them."""
     found = {}
-    if hermit := hermit_paths.searched_folder(project):
+    if (hermit := hermit_paths.searched_folder(project)) and project.may_read(hermit):
         found = {path: hermit.parent / path for path in _walk(hermit, hermit.parent)}
     found |= {path: project.root / path for path in _not_ignored(project)}
     for one in series.find(project):
@@ -93,8 +95,7 @@ def _blobs(project: Project, repo: git.Repo, paths: dict[str, list[str]]) -> Ite
     if absent:
         first = min(path for oid in absent for path in paths[oid])
         project.note(f"not searched for citations, being outside this sparse, partial clone: {first} and others")
-    sizes = filter(None, git.inspect(repo, paths.keys() - absent))
-    yield from git.contents(repo, {oid: size for oid, size in sizes if size <= files.MAX_BYTES})
+    yield from git.blobs(repo, git.inspect(repo, paths.keys() - absent))
 
 
 def _not_ignored(project: Project) -> list[str]:

@@ -34,18 +34,27 @@ class Context:
         from floodmark.support import files
         from floodmark.support.encoding import plain
 
+        if name == "-":
+            return plain(self.read_stdin(files.MAX_BYTES))
         try:
-            data = self._first_bytes(name, files.MAX_BYTES + 1)
+            # Not files.read: the user named it, and may well mean a pipe such as <(command).
+            with open(name, "rb") as stream:
+                return plain(_up_to(files.MAX_BYTES, stream, name))
         except OSError as failure:
             raise UsageError(f"cannot read {describe(failure)}") from failure
-        if len(data) > files.MAX_BYTES:
-            source = "standard input" if name == "-" else name
-            raise UsageError(f"{source} is {files.TOO_LARGE}")
-        return plain(data)
 
-    def _first_bytes(self, name: str, count: int) -> bytes:
-        if name == "-":
-            return self.stdin.read(count)
-        # Not files.read: the user named it, and may well mean a pipe such as <(command).
-        with open(name, "rb") as stream:
-            return stream.read(count)
+    def read_stdin(self, limit: int) -> bytes:
+        return _up_to(limit, self.stdin, "standard input")
+
+    def takes_only(self, mode: str, *options: str) -> None:
+        """Refuse any option that this mode of a verb would pass over. `options` are those that it reads."""
+        for name, flag in self._args.given.items():
+            if name not in (*options, "root", "dir", "series", "format", "artifacts"):
+                raise UsageError(f"{flag} does not go with {mode}", "leave it out, or give it in a second command")
+
+
+def _up_to(limit: int, stream: BinaryIO, name: str) -> bytes:
+    data = stream.read(limit + 1)
+    if len(data) > limit:
+        raise UsageError(f"{name} is larger than the {limit >> 20} MiB limit")
+    return data

@@ -12,7 +12,7 @@ def common(parser: ArgumentParser, formats: tuple[str, ...], *, refreshes: bool)
     group.add_argument("--root", metavar="DIR", help="the project's folder (default: found from here)")
     group.add_argument("--dir", metavar="PATH", help="work on this one folder, inferring its scheme")
     group.add_argument("--series", metavar="NAME", help="work on this one series")
-    group.add_argument("--format", choices=formats, default="text")
+    group.add_argument("--format", action="store", choices=formats, default="text")
     if refreshes:
         group.add_argument(
             "--no-artifacts", "--no-artifact", dest="artifacts", action="store_false", help="do not refresh reports/"

@@ -23,6 +23,17 @@ class HelpWanted(Exception):  # noqa: N818
         self.text = text
 
 
+class _StoreOnce(argparse.Action):
+    """argparse's own action would keep the last value, and drop the others."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, args: argparse.Namespace, value: object, flag: str | None = None
+    ) -> None:
+        if flag and getattr(args, self.dest) not in (self.default, value):
+            parser.error(f"{flag} is given twice, and takes only one value")
+        setattr(args, self.dest, value)
+
+
 class _Parser(argparse.ArgumentParser):
     def print_help(self, file: object = None) -> NoReturn:
         raise HelpWanted(self.format_help().rstrip())
@@ -47,7 +58,11 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser = parser_of(verb)
     args, left_over = parser.parse_known_args(words[1:])
     if left_over:  # perhaps words on both sides of an option. Only then is the slower way needed
-        return parser.parse_intermixed_args(words[1:])
+        args = parser.parse_intermixed_args(words[1:])
+    args.given = {}
+    for action in parser._actions:
+        if getattr(args, action.dest, action.default) not in (action.default, [], None):
+            args.given[action.dest] = next(iter(action.option_strings), action.metavar or action.dest)
     return args
 
 
@@ -68,6 +83,7 @@ def parser_of(verb: str) -> argparse.ArgumentParser:
         formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100, max_help_position=30),
         allow_abbrev=False,
     )
+    parser.register("action", None, _StoreOnce)
     options.common(parser, getattr(script, "FORMATS", ("text", "json")), refreshes=TABLE[verb].refreshes)
     script.declare(parser)
     return parser

@@ -16,7 +16,7 @@ class AskQueue:
     def __init__(self, project: Project) -> None:
         self._project = project
         self.path = paths.state_file(project, paths.ASKS)
-        self.data = files.read_optional(self.path)
+        self.data = project.read_optional(self.path)
         self.entries: list[Any] = []
         if self.data is not None:
             self.entries = _entries(self.data, self.path)

@@ -13,7 +13,7 @@ from floodmark.project import Project
 from floodmark.records import lookup, names, store
 from floodmark.records.store import Edit, Record
 from floodmark.support import clock
-from floodmark.support.encoding import one_line
+from floodmark.support.words import one_line
 
 _RESUMED = re.compile(r"proposal-act accept (\S+)")
 _YES = ("yes", "y", "approve", "approved")

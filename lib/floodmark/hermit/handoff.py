@@ -51,7 +51,7 @@ def call_off(project: Project, record: Record) -> None:
     """The proposal is no longer to be worked on. Call it under the lock."""
     asks.retire(project, record)
     slot = _slot(project)
-    if f"Implement {record.id}:" in plain(files.read_optional(slot) or b""):
+    if f"Implement {record.id}:" in plain(project.read_optional(slot) or b""):
         project.note(f"{project.display(slot)} still queues {record.id}; delete it if that work is off")
 
 
@@ -88,7 +88,7 @@ def _queue(project: Project, record: Record, text: str) -> Handoff:
     try:
         files.create(slot, f"{heading}\n\n{_brief(record, text)}\n".encode())
     except FileExistsError:
-        waiting = plain(files.read(slot))
+        waiting = plain(project.read(slot))
         if not (waiting.startswith(heading) and record.id in waiting):
             first_line = waiting.strip().partition("\n")[0]
             return Handoff(obstacle=f"{shown} is occupied by another task ({first_line}), so it was not queued")

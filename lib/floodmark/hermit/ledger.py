@@ -69,7 +69,7 @@ def append(project: Project, kind: str, /, **fields: object) -> None:
 
 def rows(project: Project, kind: str) -> list[Row]:
     """The rows of one type. Bad lines are skipped."""
-    data = files.read_optional(paths.state_file(project, paths.LEDGER)) or b""
+    data = project.read_optional(paths.state_file(project, paths.LEDGER), files.MAX_STORED_BYTES) or b""
     found = []
     for line in data.splitlines():
         if kind.encode() not in line:

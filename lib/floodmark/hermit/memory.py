@@ -12,7 +12,8 @@ from floodmark.project import Project
 from floodmark.records.slugs import slugify
 from floodmark.records.store import Record
 from floodmark.support import files
-from floodmark.support.encoding import decode, newline_of, one_line
+from floodmark.support.encoding import decode, newline_of
+from floodmark.support.words import one_line
 
 _INDEX_LINE = re.compile(r"\s*[-*] \[([^\]]*)\]\(([^)]+)\)(.*)")
 
@@ -34,7 +35,7 @@ def entries(project: Project) -> list[Entry]:
 
     found = []
     for home in memory_folder.for_reading(project):
-        for index in notes.read_notes(project, [home / INDEX]):
+        for index in notes.read_notes(project, [home.path / INDEX], is_users_choice=home.is_users_choice):
             found += [_entry(project, home, line) for line in index.body.split("\n")]
     return found
 
@@ -52,7 +53,7 @@ def remember(project: Project, record: Record, reason: str) -> Path:
     return topic
 
 
-def _entry(project: Project, home: Path, line: str) -> Entry:
+def _entry(project: Project, home: memory_folder.Folder, line: str) -> Entry:
     from floodmark.hermit import notes
 
     link = _INDEX_LINE.fullmatch(line)
@@ -60,9 +61,10 @@ def _entry(project: Project, home: Path, line: str) -> Entry:
         return Entry(INDEX, line, "", line)
     title, filename, description = link.groups()
     entry = Entry(filename, line, title, description)
-    if "\0" in filename or not Path(os.path.realpath(home / filename)).is_relative_to(os.path.realpath(home)):
+    place = home.path / filename
+    if "\0" in filename or not Path(os.path.realpath(place)).is_relative_to(os.path.realpath(home.path)):
         return entry
-    for topic in notes.read_notes(project, [home / filename]):
+    for topic in notes.read_notes(project, [place], is_users_choice=home.is_users_choice):
         text = f"{topic.text('description')}\n\n{topic.body}"
         entry = entry._replace(topic_text=text, is_feedback=topic.text("type") == "feedback")
     return entry

@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark import config
 from floodmark.errors import RefusalError, UsageError
 from floodmark.project import Project
 from floodmark.support import files, git
@@ -26,17 +25,18 @@ def find(project: Project) -> Folder:
         return Folder(_named(named, project.root, VARIABLE), is_users_choice=True)
     if project.config.memory:
         path = _named(project.config.memory, project.root, "`memory` in the config")
-        return Folder(path, is_users_choice=not path.is_relative_to(project.root) and not _is_config_shared(project))
+        return Folder(path, is_users_choice=not path.is_relative_to(project.root) and not project.has_tracked_config)
     if project.host.folder:
         return Folder(_claude_codes_own(project), is_users_choice=True)
     return Folder(project.state / "memory", is_users_choice=False)
 
 
-def for_reading(project: Project) -> list[Path]:
+def for_reading(project: Project) -> list[Folder]:
     """Also where floodmark 0.1 kept a hermit's memory, which is not always where Claude Code looks."""
-    folders = [find(project).path]
+    folders = [find(project)]
     if project.host.folder and not (project.config.memory or os.environ.get(VARIABLE)):
-        folders.append(_claude_home() / "projects" / _key(project.host.folder.parent) / "memory")
+        former = _claude_home() / "projects" / _key(project.host.folder.parent) / "memory"
+        folders.append(Folder(former, is_users_choice=True))
     return list(dict.fromkeys(folders))
 
 
@@ -65,16 +65,10 @@ def _named(written: str, base: Path, where: str) -> Path:
     return path
 
 
-def _is_config_shared(project: Project) -> bool:
-    found = config.find(project.root)
-    if found is None or project.repo is None:
-        return False
-    return git.is_tracked(project.repo, project.git_prefix + found[0].name)
-
-
 def _claude_codes_own(project: Project) -> Path:
     for name in ("settings.json", "settings.local.json"):
-        if _CLAUDE_SETTING.encode() in (files.read_optional(project.root / ".claude" / name) or b""):
+        settings = project.root / ".claude" / name
+        if project.may_read(settings) and _CLAUDE_SETTING.encode() in (project.read_optional(settings) or b""):
             project.note(f"{_CLAUDE_SETTING} in .claude/{name} is not followed; name that folder in {VARIABLE}")
     home = _claude_home()
     if chosen := _chosen_in(home / "settings.json"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal, InvalidOperation
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,12 +52,13 @@ class Note(NamedTuple):
         return ""
 
 
-def read_notes(project: Project, places: Iterable[Path]) -> list[Note]:
+def read_notes(project: Project, places: Iterable[Path], *, is_users_choice: bool = False) -> list[Note]:
     """The side documents that exist. One that cannot be read is noted, and passed over."""
+    read = files.read if is_users_choice else project.read
     notes = []
     for place in places:
         try:
-            notes.append(_parse(place, plain(files.read(place))))
+            notes.append(_parse(place, plain(read(place))))
         except FileNotFoundError:
             continue
         except OSError as error:
@@ -66,7 +68,7 @@ def read_notes(project: Project, places: Iterable[Path]) -> list[Note]:
 
 def work_reports(project: Project, latest: int = 0) -> list[Note]:
     """All of them, or only the latest few, oldest first."""
-    found = (paths.desk(project) / "sessions").glob("S-*-REPORT.md")
+    found = _on_the_desk(project, "sessions", "S-*-REPORT.md")
     in_order = sorted(found, key=lambda path: id_key(path.name) or (0, ""))
     return read_notes(project, in_order[-latest:])
 
@@ -91,7 +93,12 @@ def operator_instructions(project: Project) -> list[Note]:
 
 
 def compiled(project: Project) -> list[Note]:
-    return read_notes(project, sorted((paths.desk(project) / "compiled").glob("*.md")))
+    return read_notes(project, _on_the_desk(project, "compiled", "*.md"))
+
+
+def _on_the_desk(project: Project, folder: str, pattern: str) -> list[Path]:
+    home = paths.desk(project) / folder
+    return [home / name for name in project.list_folder(home) if fnmatchcase(name, pattern)]
 
 
 def _parse(place: Path, text: str) -> Note:

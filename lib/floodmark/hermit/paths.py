@@ -1,5 +1,6 @@
 """Where hermit keeps things. Without hermit, what floodmark writes in its formats goes in the state folder."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -71,8 +72,8 @@ def why_off_limits(project: Project, place: Path) -> str:
     return ""
 
 
-def _timezone(config: Path) -> object:
-    data = files.read_optional(config)
+def _timezone(config: Path, read: Callable[[Path], bytes | None]) -> object:
+    data = read(config)
     if data is None:
         return None
     return files.parse_object(data, config).get("timezone")

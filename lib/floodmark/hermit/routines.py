@@ -100,7 +100,7 @@ def _first_run(schedule: str, now: datetime) -> datetime:
 
 
 def _install(project: Project, config: Path, routine: Routine, *, is_repeat: bool) -> Installation:
-    before = files.read_optional(config)
+    before = project.read_optional(config)
     if before is None:
         raise UsageError(f"{config} does not exist, so the routine has nowhere to go", "set hermit up first")
     old = _routines_in(before, config)

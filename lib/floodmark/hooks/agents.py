@@ -1,5 +1,6 @@
 """The coding agents: where each keeps its hooks, and which instructions it reads. One row an agent."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -9,6 +10,7 @@ from floodmark.errors import UsageError
 from floodmark.hooks import launcher
 from floodmark.hooks.agent_settings import Hook, Settings
 from floodmark.hooks.wire import Wire
+from floodmark.project import Project
 from floodmark.support import files
 from floodmark.support.encoding import plain
 
@@ -24,22 +26,26 @@ def _for_each_shell(name: str) -> dict[str, object]:
     return {"type": "command", "bash": launcher.agent_sh(name), "powershell": launcher.agent_powershell(name)}
 
 
-def _shared_only(root: Path) -> list[str]:
+def _shared_only(project: Project) -> list[str]:
     return [_SHARED]
 
 
-def _read_by_claude(root: Path) -> list[str]:
-    own = plain(files.read_optional(root / "CLAUDE.md") or b"")
-    if re.search(r"(?<!\S)@(?:\./)?AGENTS\.md\b", own):
+def _read_by_claude(project: Project) -> list[str]:
+    """It reads AGENTS.md only while there is no CLAUDE.md, or that imports it."""
+    own = project.root / "CLAUDE.md"
+    if not os.path.lexists(own) and os.path.lexists(project.root / _SHARED):
+        return ["CLAUDE.md"] if (project.root / ".claude" / own.name).exists() else [_SHARED]
+    text = plain(project.read_optional(own) or b"") if project.may_read(own) else ""
+    if re.search(r"(?<!\S)@(?:\./)?AGENTS\.md\b", text):
         return [_SHARED, "CLAUDE.md"]
     return ["CLAUDE.md"]
 
 
-def _read_by_gemini(root: Path) -> list[str]:
-    settings = root / _GEMINI_SETTINGS
+def _read_by_gemini(project: Project) -> list[str]:
+    settings = project.root / _GEMINI_SETTINGS
     try:
-        context = files.parse_object(files.read_optional(settings) or b"{}", settings).get("context")
-    except UsageError:  # wiring it is refused anyway, and unwiring the others need not be
+        context = files.parse_object(project.read_optional(settings) or b"{}", settings).get("context")
+    except (UsageError, OSError):  # wiring it is refused anyway, and unwiring the others need not be
         context = None
     named = context.get("fileName") if isinstance(context, dict) else None
     if not isinstance(named, list):
@@ -52,7 +58,7 @@ class Agent(NamedTuple):
     settings: str
     write_event: str
     write_tools: str
-    instructions: Callable[[Path], list[str]]
+    instructions: Callable[[Project], list[str]]
     """The files that it reads in this project, the one for a new note first."""
     start_event: str = "SessionStart"
     entry: Callable[[str], dict[str, object]] = _grouped

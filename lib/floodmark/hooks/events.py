@@ -6,6 +6,7 @@ import os
 from floodmark.errors import UsageError
 from floodmark.hooks.writes import Replacement, Write
 
+MAX_BYTES = 64 * 1024 * 1024  # room for the largest record, with every character escaped
 # Claude Code's, Codex's, Gemini CLI's and Copilot CLI's.
 _WRITE_TOOLS = ("Write", "Edit", "MultiEdit", "apply_patch", "write_file", "replace", "create", "edit")
 _EDITOR = "str_replace_editor"

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from floodmark.errors import RefusalError, UsageError
-from floodmark.hooks import launcher, lefthook
+from floodmark.hooks import launcher, lefthook, wire
 from floodmark.hooks.wire import Wire
 from floodmark.project import Project
-from floodmark.support import files, git
+from floodmark.support import git
 from floodmark.support.encoding import decode, newline_of
 
+_OUR_LINE = re.compile(r"(?:launcher=|if ).* doctor --staged .*; fi(?: >/dev/null \|\| exit \$\?)?")
 NAMES = ("pre-commit", "pre-merge-commit")
 """A merge with no conflicts runs only the second."""
 _MARK = "# floodmark: refuse a record whose number is taken. `init --git-hook` keeps the next line up to date."
@@ -84,7 +85,7 @@ def _scripts(project: Project, repo: git.Repo, folder: Path, *, is_huskys: bool 
         line = launcher.shared_line(_words(project), "$0")
     else:
         line = launcher.local_line(_words(project))
-    scripts = [_Script(folder / name, repo, project.git_prefix, line + _QUIETLY, is_huskys) for name in NAMES]
+    scripts = [_Script(folder / name, project, repo, project.git_prefix, line + _QUIETLY, is_huskys) for name in NAMES]
     return [Wire(script.path, script.add, script.strip, is_program=script.is_ours_to_enable()) for script in scripts]
 
 
@@ -92,6 +93,7 @@ class _Script(NamedTuple):
     """Our two lines in a shell script: a mark, and the line that it marks."""
 
     path: Path
+    project: Project
     repo: git.Repo
     prefix: str
     line: str
@@ -109,16 +111,18 @@ class _Script(NamedTuple):
         """The mode of a script that someone else made is theirs: it may be what switches the hook off."""
         if not os.path.lexists(self.path):
             return True
-        data = files.read_optional(self.path) or b""
-        return not (self.is_huskys or self.path.is_symlink()) and (not data or _MARK.encode() in data)
+        if self.is_huskys or self.path.is_symlink():
+            return False
+        data = wire.read(self.project, self.path)
+        return not data or _MARK.encode() in data
 
     def add(self, data: bytes | None) -> bytes:
         self._check_folder()
         document = decode(data or f"{_SHEBANG}\n".encode())
         newline = newline_of(document.text)
         lines = document.text.split(newline)
-        if self.mark in lines[:-1] and not self.path.is_symlink():
-            lines[lines.index(self.mark) + 1] = self.line
+        if self.mark in lines and not self.path.is_symlink():
+            lines[self._our_lines(lines)] = [self.mark, self.line]
         elif not self._was_added_by_hand(lines):
             self._check_is_ours_to_add_to(data, lines)
             top = int(lines[0].startswith("#!"))  # further down, an `exit` or an `exec` could come first
@@ -129,15 +133,24 @@ class _Script(NamedTuple):
         document = decode(data)
         newline = newline_of(document.text)
         lines = document.text.split(newline)
-        if self.mark not in lines[:-1]:
+        if self.mark not in lines:
             return data
         if self.path.is_symlink():
             raise RefusalError("that hook is a link, so remove floodmark's two lines from it by hand")
-        at = lines.index(self.mark)
-        del lines[at : at + 2]
+        del lines[self._our_lines(lines)]
         if lines == [_SHEBANG, ""]:
             return None
         return document.encode(newline.join(lines))
+
+    def _our_lines(self, lines: list[str]) -> slice:
+        """The mark, and the line below it if that is still ours. Someone may have removed it, or added to it."""
+        at = lines.index(self.mark)
+        following = "".join(lines[at + 1 : at + 2])
+        if _OUR_LINE.fullmatch(following):
+            return slice(at, at + 2)
+        if "doctor --staged" in following:
+            raise RefusalError("floodmark's line there was edited; take it out by hand, and run this again")
+        return slice(at, at + 1)
 
     def _check_folder(self) -> None:
         folder = self.path.parent
@@ -153,7 +166,7 @@ class _Script(NamedTuple):
         if self.line in lines:
             return True
         if _PRE_COMMIT_TOOL in "".join(lines):
-            return b"id: floodmark" in (files.read_optional(self.repo.top / _PRE_COMMIT_CONFIG) or b"")
+            return b"id: floodmark" in (self.project.read_optional(self.repo.top / _PRE_COMMIT_CONFIG) or b"")
         return not self.prefix and not _has_mark(lines) and any(map(_BY_HAND.match, lines))
 
     def _check_is_ours_to_add_to(self, data: bytes | None, lines: list[str]) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from floodmark import config
-from floodmark.errors import RefusalError
+from floodmark.errors import OutsideError, RefusalError
 from floodmark.hooks import agent_notes, git_hooks, launcher, noxfile, wire
 from floodmark.hooks.agents import AGENTS, Agent
 from floodmark.hooks.wire import Step, Wire
@@ -50,9 +50,9 @@ def _wanted(project: Project, git_hook: bool, agents: Collection[str]) -> list[W
 
 
 def _outdated(project: Project) -> list[Wire]:
-    wires = [each for each in git_hooks.possible(project) if _holds(each.path, _COMMAND_OF_0_1)]
+    wires = [each for each in git_hooks.possible(project) if _holds(project, each.path, _COMMAND_OF_0_1)]
     wires = [each for each in wires if each.path.name in git_hooks.NAMES]
-    if _holds(project.root / AGENTS["claude"].settings, b"if [ -x ") and _is_wired(project, AGENTS["claude"]):
+    if _holds(project, project.root / AGENTS["claude"].settings, b"if [ -x ") and _is_wired(project, AGENTS["claude"]):
         wires.append(_hooks_of(project, AGENTS["claude"]))
     return wires
 
@@ -60,7 +60,7 @@ def _outdated(project: Project) -> list[Wire]:
 def _connect(project: Project, wires: list[Wire]) -> list[Step]:
     for each in wires:  # settings that cannot be read stop it before anything is written
         with suppress(RefusalError):
-            each.add(files.read_optional(each.path))
+            each.add(wire.read(project, each.path))
     _write_launcher(project)
     return [wire.connect(project, each) for each in wires]
 
@@ -75,24 +75,26 @@ def _hooks_of(project: Project, agent: Agent) -> Wire:
 
 
 def _is_wired(project: Project, agent: Agent) -> bool:
-    return _holds(project.root / agent.settings, b"floodmark hook ")
+    return _holds(project, project.root / agent.settings, b"floodmark hook ")
 
 
-def _holds(path: Path, words: bytes) -> bool:
-    return words in (files.read_optional(path) or b"")
+def _holds(project: Project, path: Path, words: bytes) -> bool:
+    with suppress(OutsideError):  # floodmark wrote nothing there
+        return words in (wire.read(project, path) or b"")
+    return False
 
 
-def _has_note(path: Path) -> bool:
-    return agent_notes.MARK in plain(files.read_optional(path) or b"")
+def _has_note(project: Project, path: Path) -> bool:
+    return project.may_read(path) and agent_notes.MARK in plain(project.read_optional(path) or b"")
 
 
 def _instructions(project: Project, agent: Agent) -> list[Path]:
-    return [project.root / name for name in agent.instructions(project.root)]
+    return [project.root / name for name in agent.instructions(project)]
 
 
 def _place_for_note(project: Project, agent: Agent) -> Path:
     read = _instructions(project, agent)
-    return project.writable(next(filter(_has_note, read), read[0]))
+    return project.writable(next((path for path in read if _has_note(project, path)), read[0]))
 
 
 def _notes_to_remove(project: Project, leaving: Collection[str]) -> list[Path]:
@@ -105,7 +107,9 @@ def _notes_to_remove(project: Project, leaving: Collection[str]) -> list[Path]:
         elif _is_wired(project, agent):
             still_read |= {path.resolve() for path in _instructions(project, agent)}
     return list(
-        dict.fromkeys(path.resolve() for path in places if _has_note(path) and path.resolve() not in still_read)
+        dict.fromkeys(
+            path.resolve() for path in places if _has_note(project, path) and path.resolve() not in still_read
+        )
     )
 
 

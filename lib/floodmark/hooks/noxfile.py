@@ -52,7 +52,7 @@ def floodmark_sessions(verbs, prefix=""):
 def write(project: Project) -> Step:
     """One that exists is never changed."""
     path = project.root / "noxfile.py"
-    before = files.read_optional(path)
+    before = project.read_optional(path)
     if before is None:
         files.rewrite(project.writable(path), None, f"{_sessions(_MAIN_VERBS)}\n".encode())
         return Step(path.name, "written")

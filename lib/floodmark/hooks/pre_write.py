@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from floodmark.checks.catalogue import apply_config
+from floodmark.checks.examination import Examined, examine
 from floodmark.checks.findings import Finding, without
-from floodmark.checks.run import Examined, examine
 from floodmark.hooks.writes import Write
 from floodmark.numbering import choosing
 from floodmark.numbering.sources.source import some
@@ -15,7 +15,6 @@ from floodmark.records import layouts, series
 from floodmark.records.names import Name
 from floodmark.records.series import Series
 from floodmark.records.snapshots import OnDisk, Snapshot, WithWrite
-from floodmark.support import files
 from floodmark.support.encoding import plain
 
 
@@ -68,7 +67,7 @@ class _Change:
             return
         before = ""
         if write.edits is not None and source and self._disk.exists(source):
-            before = plain(files.read(self._project.locate(source)))
+            before = plain(self._project.read(self._project.locate(source)))
         text = write.applied_to(before)
         if text is not None:
             self._after = WithWrite(self._after, path, text.encode("utf-8", "replace"))

@@ -29,10 +29,19 @@ class Wire(NamedTuple):
     is_program: bool = False
 
 
+def read(project: Project, place: Path) -> bytes | None:
+    """A hook outside the work tree is this clone's own, wherever it leads. Any other file may be someone else's."""
+    repo = project.repo
+    if repo and (place.is_relative_to(repo.common_dir) or not place.is_relative_to(repo.top)):
+        return files.read_optional(place)
+    return project.read_optional(place)
+
+
 def connect(project: Project, wire: Wire) -> Step:
     shown = project.display(wire.path)
-    before = files.read_optional(wire.path)
     try:
+        project.check_is_checked_out(wire.path)
+        before = read(project, wire.path)
         after = wire.add(before)
     except RefusalError as refusal:
         return _refused(shown, refusal)
@@ -49,10 +58,10 @@ def connect(project: Project, wire: Wire) -> Step:
 def disconnect(project: Project, wire: Wire) -> Step | None:
     """None if nothing of ours is there."""
     shown = project.display(wire.path)
-    before = files.read_optional(wire.path)
-    if before is None:
-        return None
     try:
+        before = read(project, wire.path)
+        if before is None:
+            return None
         after = wire.strip(before)
     except RefusalError as refusal:
         return _refused(shown, refusal)
@@ -92,7 +101,7 @@ def _keep_original(project: Project, wire: Wire, before: bytes, after: bytes) ->
     stripped = wire.strip(after)
     if stripped != before and wire.strip(before) == before:
         receipt = {"original": _encoded(before), "stripped": _encoded(stripped)}
-        files.save_versioned(project.writable(_receipt(project, wire)), receipt)
+        files.save_versioned(project.writable(_receipt(project, wire)), receipt, private=True)
 
 
 def _original(project: Project, wire: Wire, stripped: bytes | None) -> bytes | None:

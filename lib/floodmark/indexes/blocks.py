@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import pairwise
 
 from floodmark.records import frontmatter, markups
-from floodmark.records.linking import Span
 from floodmark.records.markups import markdown, outline
+from floodmark.records.markups.commonmark import Span
 from floodmark.support.tally import commonest
 
 DELIMITER = re.compile(r"(?=.*\|)[ \t|:]*+-[ \t|:-]*+\r?")

@@ -11,9 +11,10 @@ from floodmark.indexes.patterns import TOKEN, Learner, Model
 from floodmark.indexes.references import References
 from floodmark.indexes.status_cells import StatusCells
 from floodmark.records import layouts, linking, markups, metadata
+from floodmark.records.markups import outline
 from floodmark.records.store import Record
-from floodmark.support.encoding import one_line
 from floodmark.support.tally import commonest, of_most
+from floodmark.support.words import one_line, without_controls
 
 _MODELS = 12
 
@@ -57,23 +58,18 @@ class Composer:
             pattern = patterns.without_status(pattern)
         if not TOKEN.search(pattern) and re.search("[0-9]", self._field(record, title)):
             return ""  # a dash would say that it has none
+        as_text = markups.of(self._references.path).as_text
         values = {
             patterns.TARGET: target,
-            patterns.STEM: name.stem,
+            patterns.STEM: as_text(name.stem),
             patterns.DIGITS: name.digits + name.sub,
             patterns.NUMBER: f"{name.number}{name.sub}",
-            patterns.TITLE: self._title(record),
-            patterns.STATUS: status,
-            patterns.DATE: patterns.date_of(record),
-            patterns.FIELD: self._field(record, title),
+            patterns.TITLE: as_text(linking.title_of(record)),
+            patterns.STATUS: without_controls(status),
+            patterns.DATE: as_text(patterns.date_of(record)),
+            patterns.FIELD: without_controls(self._field(record, title)).replace("<", "&lt;"),
         }
         return TOKEN.sub(lambda token: values[token[0]], pattern)
-
-    def _title(self, record: Record) -> str:
-        title = linking.title_of(record).replace("<!--", "")
-        if markups.is_markdown(self._references.path) and not re.search(r"[\[\]]", title):
-            return title
-        return linking.as_label(title)
 
     def _field(self, record: Record, key: str) -> str:
         if record.path not in self._fields:
@@ -99,7 +95,7 @@ class Composer:
         space = " " if re.search(r" \||\| ", frame) else ""
         columns = zip(self._block.cells(frame), cells, self._widths(rows or [frame]), strict=True)
         for span, cell, width in reversed(list(columns)):
-            escaped = re.sub(r"(?<!\\)\|", r"\\|", cell)
+            escaped = outline.in_a_cell(cell)
             text = spliced(text, span, f"{space}{escaped}{space}".ljust(width))
         return frame[: len(frame) - len(frame.lstrip())] + text.strip()
 

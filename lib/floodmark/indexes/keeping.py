@@ -12,7 +12,6 @@ from floodmark.indexes.revising import Revision
 from floodmark.project import Project
 from floodmark.records import series, snapshots, store
 from floodmark.records.store import Edit, Inventory
-from floodmark.support import files
 from floodmark.support.encoding import decode, newline_of, plain
 
 
@@ -53,7 +52,7 @@ def _inventories(project: Project, *, needs_one: bool) -> list[Inventory]:
 
 def review(project: Project, inventory: Inventory, path: str) -> Remarks | None:
     """What `index` would do to a document as the inventory's snapshot has it. None if it holds no index."""
-    revision = Revision(project, inventory, path, inventory.snapshot.text(path))
+    revision = Revision(project, _fit_for(project, inventory, path), path, inventory.snapshot.text(path))
     if not revision.has_index:
         return None
     revision.revised(is_named=True, ancestor=partial(_ancestor, project, path))
@@ -87,9 +86,9 @@ class _Planner:
         if path in inventory.held:
             raise UsageError(f"{path} is a record, so it cannot be the index")
         if path not in self._texts:
-            self._read[path] = files.read_optional(self._project.locate(path)) or b""
+            self._read[path] = self._project.read_optional(self._project.locate(path)) or b""
             self._texts[path] = decode(self._read[path]).text
-        return Revision(self._project, inventory, path, self._texts[path])
+        return Revision(self._project, _fit_for(self._project, inventory, path), path, self._texts[path])
 
     def _started(self, inventory: Inventory, paths: list[str]) -> Revision:
         path = paths[0] if paths else posixpath.join(inventory.series.folder, "README.md")
@@ -112,6 +111,14 @@ class _Planner:
         self.edits[path] = Edit(path, project.writable(project.locate(path)), before, decode(before).encode(text))
         self.changes += revision.remarks.changes
         self.doubts += revision.remarks.doubts
+
+
+def _fit_for(project: Project, inventory: Inventory, path: str) -> Inventory:
+    """The inventory without the records that git ignores, unless it ignores the index at `path` too."""
+    ignored = project.ignored([path, *(record.path for record in inventory.records)])
+    if path in ignored:
+        return inventory
+    return inventory._replace(records=[record for record in inventory.records if record.path not in ignored])
 
 
 def _ancestor(project: Project, path: str) -> str:

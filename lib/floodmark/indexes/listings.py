@@ -7,7 +7,7 @@ from functools import cached_property
 from floodmark.indexes.blocks import Block, Row
 from floodmark.indexes.references import Id, Reference, References
 from floodmark.records import layouts, linking, statuses
-from floodmark.records.linking import Span
+from floodmark.records.markups.commonmark import Span
 from floodmark.records.names import Key
 from floodmark.records.store import Record
 

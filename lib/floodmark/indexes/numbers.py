@@ -7,7 +7,7 @@ from floodmark.indexes.listings import Entry, Listing, has_title
 from floodmark.indexes.references import Id, Reference, References
 from floodmark.indexes.remarks import Remarks
 from floodmark.records import linking
-from floodmark.records.linking import Span
+from floodmark.records.markups.commonmark import Span
 from floodmark.records.names import Key, Name
 from floodmark.records.store import Record
 

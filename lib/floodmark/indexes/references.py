@@ -9,8 +9,9 @@ from floodmark.citations import whereabouts
 from floodmark.citations.whereabouts import Whereabouts
 from floodmark.project import Project
 from floodmark.records import layouts, linking, markups, names
-from floodmark.records.linking import Link, Span
+from floodmark.records.linking import Link
 from floodmark.records.markups import markdown
+from floodmark.records.markups.commonmark import Span
 from floodmark.records.names import Key, Name
 from floodmark.records.numerals import SUB
 from floodmark.records.store import Inventory, Record

@@ -8,7 +8,7 @@ from floodmark.indexes.listings import Entry, Listing, words
 from floodmark.indexes.references import References
 from floodmark.indexes.remarks import Remarks
 from floodmark.records import linking, markups, metadata, statuses
-from floodmark.records.linking import Span
+from floodmark.records.markups.commonmark import Span
 from floodmark.records.store import Record
 from floodmark.support.tally import commonest
 

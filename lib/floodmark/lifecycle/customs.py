@@ -68,6 +68,9 @@ class Customs:
         used = [record.metadata.status for record in self._inventory.records]
         return commonest([word for word in used if statuses.meaning(word) == status], status)
 
+    def is_usual(self, status: str) -> bool:
+        return sum(record.metadata.status == status.lower() for record in self._inventory.records) > 1
+
     def pages(self, markup: Markup) -> Iterator[Page]:
         """Its records in this markup, the latest first."""
         return (Page.of(path, text) for path, text in self._texts.items() if markups.of(path) is markup)

@@ -113,7 +113,8 @@ def _plan(project: Project, record: Record, request: Request) -> _Plan:
     if request.until:
         seen.load(project)  # refuses a damaged file
     if request.remember:
-        memory_folder.for_writing(project)
+        index = memory_folder.for_writing(project) / memory_folder.INDEX
+        project.keep_private(record.path, project.display(index))
     return _Plan(record, edit, routine)
 
 

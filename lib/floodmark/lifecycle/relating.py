@@ -7,6 +7,7 @@ from floodmark.lifecycle import paragraphs
 from floodmark.lifecycle.customs import Customs, Field, Page
 from floodmark.records import frontmatter, linking, statuses
 from floodmark.records.frontmatter import Digits, Value
+from floodmark.records.markups import outline
 from floodmark.records.names import Name
 from floodmark.records.numerals import heading_number
 from floodmark.records.store import Record
@@ -35,7 +36,7 @@ class Other(NamedTuple):
         label = self.page.text[slice(*span)] if span else ""
         if not heading_number(label):
             label = f"{self.record.name.short_id}: {linking.title_of(self.record)}"
-        return page.markup.link(linking.as_label(label), linking.relative(page.path, self.record.path))
+        return page.markup.link(page.markup.as_text(label), linking.relative(page.path, self.record.path))
 
 
 def with_field(page: Page, side: Side, other: Other, customs: Customs) -> Page:
@@ -57,6 +58,8 @@ def _filled(page: Page, field: Field, other: Other, models: list[Field]) -> Page
         value = _added(field.value, bare or other.record.name.short_id, isinstance(model, list))
         return page.with_text(frontmatter.set_fields(page.text, {field.key: value}))
     item = bare or other.link_from(page)
+    if field.frame[0].startswith("|"):
+        item = outline.in_a_cell(item)
     if field.key in page.lines:
         return _in_own_line(page, field, item)
     return paragraphs.with_field(page, field.frame, item)

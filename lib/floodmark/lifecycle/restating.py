@@ -7,10 +7,14 @@ from floodmark.errors import RefusalError
 from floodmark.lifecycle import paragraphs
 from floodmark.lifecycle.customs import Customs, Page
 from floodmark.records import frontmatter, metadata, statuses
+from floodmark.records.markups import outline
 from floodmark.support.encoding import newline_of
 
+_ONLY_A_SUCCESSOR = re.compile(
+    r"[*_]*\w+[*_]* by[*_]* (?:\[[^\[\]]*\]\([^()]*\)|(?:[A-Za-z]+ )?[\w.-]*[0-9][\w.-]*)\.?"
+)
 _BY_HAND = "set its status by hand"
-_CHOICES = re.compile(r"[{\[<]?[\w -]+(?:[|/][^|/]+){2,}")
+_CHOICES = re.compile(r"[{\[<][\w -]+(?:[|/][^|/]+){2,}[}\]>]|[A-Za-z]+(?: ?[|/] ?[A-Za-z]+){2,}(?: by \S+)?")
 _CHECKBOX = re.compile(r"[-*+] \[[ xX]\]")
 _LOG_ENTRY = re.compile(r"^[^A-Za-z\n]*+([A-Za-z]++)(?: on)?[^A-Za-z\n]*+$", re.MULTILINE)
 # A column of a table, a cell in HTML, or a key in TOML.
@@ -36,7 +40,7 @@ class Restatement:
         if not (old or page.field(["status"]) or statuses.spans(page.text, page.markup, page.head.body)):
             _refuse_a_second_status(page)
             page = self._with_a_place(page)
-        for start, end in sorted(_places(page, old), reverse=True):
+        for start, end in sorted(self._own_places(page, old), reverse=True):
             page = self._in_body(page, start, end)
         for key in statuses.KEYS:
             if key in page.head.fields and _is_a_status(page.head.text(key), old):
@@ -45,8 +49,21 @@ class Restatement:
             raise RefusalError("it cannot be told which of its words is the status", _BY_HAND)
         return page
 
+    def _own_places(self, page: Page, old: str) -> list[tuple[int, int]]:
+        """Where the body gives the record's own status. One within a section may be an option's, and is left."""
+        places = _places(page, old)
+        own = [(start, end) for start, end in places if _is_the_records_own(page, start, old)]
+        if places and not own and not any(map(page.head.text, statuses.KEYS)):
+            raise RefusalError("its only status is within a section, so it may not be the record's own", _BY_HAND)
+        for start, _ in set(places).difference(own):
+            line = page.text.count("\n", 0, start) + 1
+            self._warn(f"{page.path}:{line}: this status may not be the record's own, so it was left as it is")
+        return own
+
     def _in_frontmatter(self, page: Page, key: str) -> Page:
         said = page.head.text(key)
+        if isinstance(page.head.fields[key], list) or "\n" in said:
+            raise RefusalError(f"its `{key}` is more than one line of text", _BY_HAND)
         others = (field.value for field in self._customs.fields(page.markup, [key]) if not field.frame)
         is_linked = bool(self._successor) and any(re.match(r"\w+ by ", str(value)) for value in others)
         restated = self._restated(page, said, is_linked)
@@ -58,12 +75,16 @@ class Restatement:
             raise RefusalError("its status is a list of boxes to tick", _BY_HAND)
         line = next((line for line in page.lines.values() if line.start(2) == start), None)
         restated = self._restated(page, said, bool(self._successor) and not (line and _is_for_tools(page, line)))
+        if line and line[0].startswith("|"):
+            restated = outline.in_a_cell(restated)
         if not said:
             restated = _lead_in(page, start, is_field=bool(line)) + restated
         return page.spliced(start, end, restated)
 
     def _restated(self, page: Page, said: str, is_linked: bool) -> str:
         start, end = _to_replace(said)
+        if " " in said[start:end].strip() and not statuses.named_in(said) and not self._customs.is_usual(said):
+            raise RefusalError(f"'{said}' may say more than a status", _BY_HAND)
         word = statuses.cased_like(self._word, statuses.word_of(said) or self._usual_word(page))
         if is_linked:
             word += f" by {self._successor}"
@@ -112,12 +133,15 @@ def _is_a_status(said: str, old: str) -> bool:
 
 
 def _to_replace(said: str) -> tuple[int, int]:
-    """The status word; but all of a template's choices, and the successor of a record that is no longer superseded."""
-    span = statuses.word_span(said)
-    if span is None or (_CHOICES.fullmatch(said) and len(statuses.named_in(said)) > 2):
+    """The status word; or all of a template's choices, or of a plain `Superseded by` and its link."""
+    if not said or (_CHOICES.fullmatch(said) and len(statuses.named_in(said)) > 2):
         return 0, len(said)
-    start, end = span
-    if statuses.meaning(said[start:end]) == "superseded" and re.match(r"[*_]* by\b", said[end:]):
+    span = statuses.word_span(said)
+    if span is None:
+        raise RefusalError(f"it cannot be told which part of '{said}' is the status", _BY_HAND)
+    if statuses.meaning(said[slice(*span)]) == "superseded" and re.match(r"[*_]* by\b", said[span[1] :]):
+        if not _ONLY_A_SUCCESSOR.fullmatch(said):
+            raise RefusalError("its status line says more of its successor, which would be lost", _BY_HAND)
         return 0, len(said)
     return span
 
@@ -132,3 +156,20 @@ def _lead_in(page: Page, position: int, *, is_field: bool) -> str:
     if not is_field:
         return newline_of(page.text) * 2
     return "" if page.text[position - 1] in " \t" else " "
+
+
+def _is_the_records_own(page: Page, position: int, old: str) -> bool:
+    """It is above every section; or is under the one Status heading, which is in no other section."""
+    headings = page.markup.headings(page.text, page.head.body)
+    sections = [heading for heading in headings if heading is not headings[0] or statuses.is_heading(heading)]
+    above = [heading for heading in sections if heading.start <= position]
+    if not above:
+        return True
+    *earlier, own = above
+    if not statuses.is_heading(own) or any(heading.level < own.level for heading in earlier):
+        return False
+    if not earlier:
+        return True
+    is_alone = sum(statuses.is_heading(heading) and heading.level == own.level for heading in sections) == 1
+    said = statuses.word_of(page.text[position : page.line_end(position)])
+    return is_alone and statuses.meaning(said) in ("", statuses.meaning(old))

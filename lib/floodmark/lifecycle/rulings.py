@@ -1,6 +1,6 @@
 """Decisions on the records of a numbered series, such as ADRs. They change those records, and nothing else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from floodmark.changes import ChangeSet, applying, carry_out
@@ -16,7 +16,8 @@ from floodmark.records.drafts import NewRecord
 from floodmark.records.markups import conflicts
 from floodmark.records.snapshots import OnDisk, WithWrite
 from floodmark.records.store import Edit, Inventory, Record
-from floodmark.support.encoding import one_line, plain
+from floodmark.support.encoding import plain
+from floodmark.support.words import one_line
 
 _NOT_AFTER = {
     "accepted": (*statuses.ENDED, *statuses.CARRIED_OUT),
@@ -53,20 +54,22 @@ def save(project: Project, action: str, edits: list[Edit]) -> None:
         patching.save(edits[0])
 
 
-def superseding(project: Project, record_id: str) -> Callable[[NewRecord], Callable[[], None]]:
-    """For `allocate(..., along_with=)`: the new record supersedes this one, and both are written as one change."""
+def superseding(project: Project, record_id: str | Sequence[str]) -> Callable[[NewRecord], Callable[[], None]]:
+    """For `allocate(..., along_with=)`: the new record supersedes one record or several, all in one change."""
+    typed = [record_id] if isinstance(record_id, str) else record_id
 
     def planned(made: NewRecord) -> Callable[[], None]:
-        record = lookup.one_record(project, record_id)
-        transitions.of(record, "supersede")
         inventories = store.load_all(project, WithWrite(OnDisk(project), made.path, made.data))
         successor = Record(made.path, made.name, metadata.extract(made.data, made.path), series.single(project))
         ruling = _Ruling(project, inventories)
-        ruling.check_successor(record, successor)
         page = Page.of(made.path, plain(made.data))
-        edit = ruling.edit(record, lambda own: ruling.superseded(record, own, Other(successor, page)))
-        text = ruling.superseding(successor, page, ruling.other(record)).text
-        changes = ChangeSet("supersede", [edit], created={made.path: text.encode("utf-8", "replace")})
+        edits = []
+        for record in dict.fromkeys(lookup.one_record(project, one) for one in typed):
+            transitions.of(record, "supersede")
+            ruling.check_successor(record, successor)
+            edits.append(ruling.edit(record, partial(ruling.superseded, record, successor=Other(successor, page))))
+            page = ruling.superseding(successor, page, ruling.other(record))
+        changes = ChangeSet("supersede", edits, created={made.path: page.text.encode("utf-8", "replace")})
         applying.prepare(project, changes)  # whatever it refuses, it refuses before a number is spent
         return partial(carry_out, project, changes)
 
@@ -93,6 +96,8 @@ class _Ruling:
             raise RefusalError(f"{record.id} cannot supersede itself")
         if "supersede" not in successor.series.scheme.transitions:
             raise RefusalError(f"{successor.id} is a {successor.series.scheme.name}, so it cannot supersede a record")
+        self._project.keep_private(record.path, successor.path)
+        self._project.keep_private(successor.path, record.path)
         status = successor.metadata.status
         is_repeat = successor.path in self._related(record, self.other(record).page, OLD)
         if statuses.meaning(status) in statuses.ENDED and not (self._force or is_repeat):

@@ -80,6 +80,8 @@ def allocate(
     draft = draft_of(words)  # bad input is refused before anything is locked or fetched
     if reserve and any((body, source, category, draft.tags, status, along_with)):
         raise UsageError("--reserve makes no file, so it takes no body, source, category, tag, status or --supersedes")
+    if reserve and title and words.strip():
+        raise UsageError("--reserve keeps only the id", "give --title when you fill the reservation")
     if below_mark and number is None:
         raise UsageError("--below-mark needs --number", "without one, the number is always above the mark")
     folder = project.writable(project.locate(one.folder))

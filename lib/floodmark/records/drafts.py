@@ -1,6 +1,7 @@
 """A new record's name and text. They are made whole before a number is claimed, so that bad input spends none."""
 
 import posixpath
+import re
 import string
 from collections.abc import Iterable, Mapping
 from datetime import datetime
@@ -18,8 +19,8 @@ from floodmark.records.slugs import slugify
 from floodmark.records.snapshots import OnDisk
 from floodmark.records.walking import OPEN_STAGES
 from floodmark.support import files
-from floodmark.support.encoding import one_line
 from floodmark.support.tally import commonest
+from floodmark.support.words import one_line
 
 _LONGEST_FILENAME = 255
 
@@ -51,6 +52,8 @@ def checked(
         raise UsageError("the body has frontmatter of its own", "give only the sections; allocate writes the rest")
     is_complete = bool(title and body.strip())
     slug = slugify(words or title, any_script=not scheme.id_is_stem)
+    if not title and (heading := re.match(r"\s*# +(\S.*)", body)):  # the record gets a heading of its own
+        title = one_line(heading[1])
     if not title:
         title = words if scheme.id_is_stem else _as_title(words, slug)
     tags = tuple(dict.fromkeys(tags))
@@ -75,7 +78,10 @@ def compose(
     data = series.scheme.compose(place.name, draft, now, models).encode("utf-8", "replace")
     read_back = metadata.extract(data, place.path)
     if len(data) > files.MAX_BYTES or read_back.fault not in ("", "absent"):
-        raise UsageError(f"the new record would be unreadable: {read_back.detail or files.TOO_LARGE}")
+        raise UsageError(f"the new record would be unreadable: {read_back.detail or files.TOO_LARGE.format(10)}")
+    for option in ("tags", "source", "category"):
+        if getattr(draft, option) and not getattr(read_back, option):
+            raise UsageError(f"a record in {series.place} has no place for its {option}", "leave that option out")
     return NewRecord(place.name, place.path, data)
 
 
@@ -111,14 +117,12 @@ def _first_document(series: Series, template: str) -> str:
 
 
 def _neighbours(project: Project, paths: list[str], known: Mapping[str, Name]) -> list[tuple[Name, str]]:
-    snapshot = OnDisk(project)
-    found = []
-    for path in paths:
-        place = project.locate(path)
-        text = "" if place.exists() and not project.is_own_file(place) else snapshot.text(path)
-        if text.strip() and "\0" not in text:
-            found.append((known[path], text))
-    return found
+    """Where only some records are ignored, those lend no text to a record that may be committed."""
+    private = project.ignored([*paths, posixpath.join(posixpath.dirname(paths[0]), "new.md")]) if paths else set()
+    if private.issubset(paths):
+        paths = [path for path in paths if path not in private]
+    texts = OnDisk(project).texts(paths)
+    return [(known[path], texts[path]) for path in paths if texts[path].strip() and "\0" not in texts[path]]
 
 
 def _folder_for(project: Project, series: Series, latest: list[str]) -> str:

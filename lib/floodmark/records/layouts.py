@@ -115,4 +115,4 @@ def entry_of(path: str, name: Name) -> str:
     """The path of the entry with this name, from that of a file in it."""
     if name.suffix:
         return path
-    return path[: f"/{path}".index(f"/{name.filename}/") + len(name.filename)]
+    return path[: f"/{path}/".index(f"/{name.filename}/") + len(name.filename)]

@@ -64,11 +64,6 @@ def escaped(path: str) -> str:
     return re.sub(r"[\s()\[\]<>|#?%]", lambda special: quote(special[0]), path)
 
 
-def as_label(words: str) -> str:
-    """Words without what would end a link or a table's cell in some markup."""
-    return words.translate(str.maketrans("[]|", "()/", "`<>"))
-
-
 def title_of(record: Record) -> str:
     """Without the record's own id, which a link's label gives already."""
     name = record.name

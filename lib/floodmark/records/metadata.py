@@ -1,5 +1,6 @@
 """Everything that checks and listings need from a record's content, small enough to cache."""
 
+import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -7,7 +8,8 @@ from floodmark.records import frontmatter, layouts, markups, pointers, statuses
 from floodmark.records.markups import Markup, conflicts, markdown
 from floodmark.records.numerals import heading_number
 from floodmark.support import clock
-from floodmark.support.encoding import decode, one_line
+from floodmark.support.encoding import decode
+from floodmark.support.words import one_line
 
 DATES = ("created", "accepted_date", "resolved_date", "deferred_date", "dismissed_date", "deferred_until")
 SECTION_NAMES = ("abstract", "context", "introduction", "motivation", "overview", "status", "summary")
@@ -33,6 +35,8 @@ class Metadata(NamedTuple):
     link_lines: str = ""
     heading_label: str = ""
     heading_id: str = ""
+    heading_form: str = ""
+    """What the heading has before the title's words, with N for the number: `ADR-N: `."""
     is_pointer: bool = False
     conflict_line: int = 0
 
@@ -45,6 +49,7 @@ class _Title(NamedTuple):
     words: str
     label: str = ""
     number: str = ""
+    form: str = ""
 
 
 def unreadable(reason: str) -> Metadata:
@@ -83,11 +88,12 @@ def extract(data: bytes, path: str = "") -> Metadata:
         created=_short(fields.get("created") or fields.get("date") or fields.get("created_date")),
         deferred_until=_short(fields.get("deferred_until")),
         responded=head.text("responded").lower() == "true",
-        tag_lines=_tags(fields.get("tags")),
+        tag_lines=_tags(fields.get("tags") or fields.get("labels")),
         bad_date_lines=_bad_dates(fields),
         link_lines="\n".join(record_links(body, markup)),
         heading_label=title.label,
         heading_id=title.number,
+        heading_form=title.form,
         is_pointer=pointers.is_pointer(body),
         conflict_line=conflicts.first_line(text, path),
     )
@@ -112,7 +118,8 @@ def _title(text: str, markup: Markup, start: int) -> _Title:
     numbered = heading_number(heading)
     if numbered is None or ((numbered.label, numbered.digits) == ("", "1") and "\n# 2. " in text):  # numbered sections
         return _Title(heading)
-    return _Title(heading[numbered.title_start :], numbered.label, numbered.digits + numbered.sub)
+    form = re.sub(r"[0-9][\w.-]*(?<!\.)", "N", heading[: numbered.title_start])
+    return _Title(heading[numbered.title_start :], numbered.label, numbered.digits + numbered.sub, form)
 
 
 def _bad_dates(fields: dict[str, frontmatter.Value]) -> str:

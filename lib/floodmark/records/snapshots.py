@@ -5,6 +5,7 @@ import stat
 import time
 from collections.abc import Collection, Mapping
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Protocol
 
 from floodmark.errors import GitError
@@ -15,7 +16,7 @@ from floodmark.support import cache, files, git, progress
 from floodmark.support.encoding import plain
 
 _ALIAS = Metadata(is_pointer=True)
-_TOO_LARGE = unreadable(f"it cannot be read: {files.TOO_LARGE}")
+_TOO_LARGE = unreadable(f"it cannot be read: {files.TOO_LARGE.format(10)}")
 _DOCUMENTS = tuple(f":(icase)*{suffix}" for suffix in markups.SUFFIXES)
 
 
@@ -56,7 +57,7 @@ class OnDisk:
 
     def files_under(self, folder: str) -> list[str] | None:
         if folder not in self._listings:
-            found = walking.files_under(self._project.locate(folder), folder)
+            found = walking.files_under(self._project.locate(folder), folder, self._project.may_read)
             if self._left_out and (absent := self._left_out.files_under(folder)):
                 found = [*(found or ()), *absent]
             self._listings[folder] = found
@@ -84,7 +85,7 @@ class OnDisk:
     def _read_all(self, folder: str, paths: Collection[str], remember: bool) -> list[Metadata]:
         project = self._project
         store = project.cache_file("disk", project.checkout_key + folder) if remember else None
-        reader = _CachingReader(project.locate(folder).as_posix(), folder, cache.load(store))
+        reader = _CachingReader(project, folder, cache.load(store))
         found = [reader.read(path) for path in progress.track(paths, "reading records")]
         if reader.learned > len(paths) // 100:  # reading a few files again is cheaper than saving the rest
             cache.save(store, reader.kept)
@@ -94,8 +95,10 @@ class OnDisk:
         if self._left_out and self._left_out.exists(path):
             return self._left_out.text(path)
         try:
-            return plain(files.read(self._project.locate(path)))
-        except OSError:
+            return plain(self._project.read(self._project.locate(path)))
+        except OSError as error:
+            if os.path.lexists(self._project.locate(path)):
+                self._project.note(f"not read: {path}: {error.strerror}")
             return ""
 
     def texts(self, paths: Collection[str]) -> dict[str, str]:
@@ -108,10 +111,11 @@ class OnDisk:
 
 
 class _CachingReader:
-    """Reads one series' files from disk, unless their stamps are known."""
+    """Reads one series' files from disk, unless their stamps are known. Listing them has guarded their folders."""
 
-    def __init__(self, home: str, folder: str, known: dict[str, list[object]]) -> None:
-        self._home = home
+    def __init__(self, project: Project, folder: str, known: dict[str, list[object]]) -> None:
+        self._project = project
+        self._home = home = project.locate(folder).as_posix()
         self._root = home.removesuffix(folder).rstrip("/")
         self._known = known
         self._settled = time.time_ns() - cache.SETTLED_NS
@@ -140,7 +144,7 @@ class _CachingReader:
     def _through_link(self, place: str) -> Metadata:
         if os.path.realpath(place).startswith(os.path.realpath(self._home) + os.sep) and os.path.exists(place):
             return _ALIAS
-        return extract(files.read(place), place)
+        return extract(self._project.read(Path(place)), place)
 
 
 class InGit:

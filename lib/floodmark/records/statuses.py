@@ -3,6 +3,7 @@
 import re
 
 from floodmark.records.markups import Markup
+from floodmark.records.markups.outline import Heading
 
 KEYS = ("status", "state")
 OPENING = ("draft", "proposed", "to do", "todo", "predraft", "prediscussion", "ideation", "provisional", "pending",
@@ -60,6 +61,10 @@ def under_heading(text: str, markup: Markup, start: int = 0) -> tuple[int, int] 
     return None
 
 
+def is_heading(heading: Heading) -> bool:
+    return bool(_HEADING.fullmatch(heading.text))
+
+
 def spans(text: str, markup: Markup, start: int = 0) -> list[tuple[int, int]]:
     """Every place outside the frontmatter that gives the status. `start` is where the body begins."""
     found = in_fields(markup.field_lines(text, start))
@@ -71,7 +76,7 @@ def spans(text: str, markup: Markup, start: int = 0) -> list[tuple[int, int]]:
 def word_of(said: str) -> str:
     """The status in what was written, in its own case. A sentence that names no status gives none."""
     whole = said.strip("*_`. ")
-    if whole[:1].isalnum() and not re.search(r"[\s<\]]", whole):  # so that `accepted-ish` stays unknown
+    if re.fullmatch(r"[^\W_](?:[^\W\d]|-)*", whole):  # so that `accepted-ish` stays unknown
         return whole[:40]
     plain = _DECORATION.sub(" ", said[:200])
     words = _WORD.findall(plain)
@@ -84,11 +89,11 @@ def word_of(said: str) -> str:
 
 
 def word_span(said: str) -> tuple[int, int] | None:
-    """Where `word_of` found the status."""
+    """Where the status is in what was written. In `Proposed(2026)` it is only the word."""
     word = word_of(said)
     plain = _DECORATION.sub(lambda decoration: " " * len(decoration[0]), said[:200])
-    start = plain.find(word)
-    return (start, start + len(word)) if word and start >= 0 else None
+    found = re.search(rf"(?<![^\W_]){re.escape(word)}(?![^\W_])", plain)
+    return found.span() if word and found else None
 
 
 def meaning(status: str) -> str:

@@ -14,7 +14,6 @@ from floodmark.records.metadata import Metadata
 from floodmark.records.names import Key, Name
 from floodmark.records.series import Series
 from floodmark.records.snapshots import OnDisk, Snapshot
-from floodmark.support import files
 from floodmark.support.encoding import decode
 
 
@@ -113,7 +112,7 @@ def plan_edit(project: Project, path: str, change: Callable[[str], str]) -> Edit
     """What `change` would make of a file. Any reason not to is a refusal that names it."""
     place = project.writable(project.locate(path))
     try:
-        before = files.read(place)
+        before = project.read(place)
         document = decode(before)
         if document.binary:
             raise RefusalError("it holds binary data, not text")

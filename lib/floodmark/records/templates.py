@@ -1,8 +1,8 @@
 """Finding the template that a series' new records start from, wherever it is kept."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from floodmark.project import Project
 from floodmark.records import frontmatter, layouts, markups, names
 from floodmark.records.markups import Markup
 from floodmark.records.series import Series
-from floodmark.support import files, regex
+from floodmark.support import regex
 from floodmark.support.encoding import plain
 
 _PROTOTYPE = regex.lazy(r"prototype\b", re.IGNORECASE)
@@ -42,9 +42,9 @@ def choose(project: Project, series: Series, neighbours: Sequence[str], markup: 
         return _configured(project, series)
     for place, is_own in _places(project, series):
         filename = place.name.removesuffix(".template")
-        if not project.is_own_file(place) or markup not in (None, markups.of(filename)):
+        if not (place.is_file() and project.may_read(place)) or markup not in (None, markups.of(filename)):
             continue
-        text = plain(files.read(place))
+        text = plain(project.read(place))
         if series.scheme.prefix or _is_followed(text, markups.of(filename), neighbours, is_own=is_own):
             return Template(text, filename)
     return Template()
@@ -54,9 +54,7 @@ def _configured(project: Project, series: Series) -> Template:
     place = project.root / series.options.template
     hint = "correct `template` in the config"
     try:
-        if place.exists() and not project.is_own_file(place):
-            raise UsageError(f"the template of series '{series.name}' is not a file of this project: {place}", hint)
-        return Template(plain(files.read(place)), place.name.removesuffix(".template"))
+        return Template(plain(project.read(place)), place.name.removesuffix(".template"))
     except OSError as error:
         raise UsageError(f"cannot read the template of series '{series.name}': {describe(error)}", hint) from error
 
@@ -68,11 +66,11 @@ def _places(project: Project, series: Series) -> Iterator[tuple[Path, bool]]:
         yield project.host.proposal_template, True
     yield from _of_spec_kit(project.root, home, series)
     for folder in (home, home / "templates", home / "tools"):
-        for place in _templates_in(folder, series):
+        for place in _templates_in(project, folder, series):
             yield place, True
     if not series.scheme.prefix:
-        yield from ((place, True) for place in _without_a_number(home))
-        for place in _further_afield(project.root, home, series):
+        yield from ((place, True) for place in _without_a_number(project, home))
+        for place in _further_afield(project, home, series):
             yield place, False
 
 
@@ -83,57 +81,55 @@ def _of_spec_kit(root: Path, home: Path, series: Series) -> Iterator[tuple[Path,
         yield root / _OF_SPEC_KIT, False
 
 
-def _without_a_number(home: Path) -> Iterator[Path]:
+def _without_a_number(project: Project, home: Path) -> Iterator[Path]:
     """`NNNN-title.md`, or `RFC-0000/README.md`."""
-    for filename in sorted(_listed(home)):
+    for filename in project.list_folder(home):
         if _UNNUMBERED.fullmatch(layouts.without_suffix(filename)):
-            documents = [home / filename / main for main in layouts.main_documents(_listed(home / filename))]
-            yield from filter(_has_a_blank_title, documents or [home / filename])
+            documents = [
+                home / filename / main for main in layouts.main_documents(project.list_folder(home / filename))
+            ]
+            yield from filter(partial(_has_a_blank_title, project), documents or [home / filename])
 
 
-def _has_a_blank_title(place: Path) -> bool:
+def _has_a_blank_title(project: Project, place: Path) -> bool:
     """A draft that waits for its number has the same sort of name, but a title of its own."""
-    if not (layouts.is_document(place.name) and place.is_file()):
+    if not (layouts.is_document(place.name) and place.is_file() and project.may_read(place)):
         return False
-    text = plain(files.read(place))
+    text = plain(project.read(place))
     span = markups.of(place.name).title_span(text, frontmatter.read(text).body)
     return span is not None and "title" in text[span[0] : span[1]].lower()
 
 
-def _further_afield(root: Path, home: Path, series: Series) -> Iterator[Path]:
+def _further_afield(project: Project, home: Path, series: Series) -> Iterator[Path]:
     """There, only a name that is just "template", or says the series' own kind, can mean this series."""
+    root = project.root
     near = (home.parent, home.parent / "templates", root, root / "templates", root / "tools", root / "prototypes")
-    for folder in dict.fromkeys(near):
-        yield from (place for place in _templates_in(folder, series) if not _other_words(place, series))
-    for filename in sorted(_listed(home.parent)):
+    for folder in dict.fromkeys(filter(lambda folder: folder.is_relative_to(root), near)):
+        yield from (place for place in _templates_in(project, folder, series) if not _other_words(place, series))
+    for filename in project.list_folder(home.parent) if home != root else ():
         folder = home.parent / filename
         if filename != "templates" and _is_named_as_one(filename) and not _other_words(folder, series):
-            yield from _templates_in(folder, series)
-            yield from (folder / "0000" / main for main in layouts.main_documents(_listed(folder / "0000")))
+            yield from _templates_in(project, folder, series)
+            yield from (folder / "0000" / main for main in layouts.main_documents(project.list_folder(folder / "0000")))
 
 
-def _templates_in(folder: Path, series: Series) -> list[Path]:
+def _templates_in(project: Project, folder: Path, series: Series) -> list[Path]:
     """Those with no words of another kind of document in their name come first."""
     found = []
-    for filename in filter(_is_named_as_one, _listed(folder)):
+    for filename in filter(_is_named_as_one, project.list_folder(folder)):
         if _OF_SOMETHING_ELSE.search(filename) or _is_a_record(filename):
             continue
         if layouts.is_document(filename.removesuffix(".template")):
             found.append(folder / filename)
         elif filename.lower() != "templates":
-            found += [folder / filename / main for main in layouts.main_documents(_listed(folder / filename))[:1]]
+            found += [
+                folder / filename / main for main in layouts.main_documents(project.list_folder(folder / filename))[:1]
+            ]
     return sorted(found, key=lambda place: (len(_other_words(place, series)), len(place.name), place.name))
 
 
 def _is_named_as_one(filename: str) -> bool:
     return "template" in filename.lower() or bool(_PROTOTYPE.match(filename))
-
-
-def _listed(folder: Path) -> list[str]:
-    try:
-        return os.listdir(folder)
-    except OSError:
-        return []
 
 
 def _is_a_record(filename: str) -> bool:

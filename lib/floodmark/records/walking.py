@@ -1,6 +1,8 @@
 """Listing the files below a folder on disk."""
 
 import os
+from collections.abc import Callable
+from pathlib import Path
 
 from floodmark.records import names
 
@@ -16,44 +18,55 @@ _TOOLS = frozenset((".git", ".hg", ".svn", ".floodmark", ".nox", ".tox", ".venv"
 _DEEPEST = 12
 
 
-def files_under(place: str | os.PathLike[str], folder: str) -> list[str] | None:
-    """The paths below `folder`, which is at `place` on disk. None if there is no such folder.
+def files_under(place: Path, folder: str, may_read: Callable[[Path], bool]) -> list[str] | None:
+    """The paths below `folder`, which is at `place` on disk. None if there is no such folder, or it is out of bounds.
 
     A root holds the whole project, so of its subfolders only the stages and the numbered ones are entered.
     """
     try:
-        return _walk(os.fspath(place), folder, _DEEPEST, only_records=not folder)
+        if os.path.lexists(place) and may_read(place):
+            return _walk(os.fspath(place), folder, _DEEPEST, may_read, only_records=not folder)
     except (FileNotFoundError, NotADirectoryError):
-        return None
+        pass
+    return None
 
 
-def every_file(root: str | os.PathLike[str]) -> list[str]:
-    return _walk(os.fspath(root), "", _DEEPEST, strict=False)
+def every_file(root: Path) -> list[str]:
+    return _walk(os.fspath(root), "", _DEEPEST, lambda link: False, strict=False)
 
 
 def belongs_to_root(subfolder: str) -> bool:
     return subfolder in STAGES or names.parse_stem(subfolder) is not None
 
 
-def _walk(place: str, folder: str, depth: int, *, only_records: bool = False, strict: bool = True) -> list[str]:
+def _walk(
+    place: str,
+    folder: str,
+    depth: int,
+    may_read: Callable[[Path], bool],
+    *,
+    only_records: bool = False,
+    strict: bool = True,
+) -> list[str]:
     lead = f"{folder}/" if folder else ""
     found, subfolders = [], []
     with os.scandir(place) as entries:
         for entry in entries:
-            if entry.is_dir(follow_symlinks=entry.name in ARCHIVES):
+            is_linked = entry.is_symlink() and entry.is_dir() and may_read(Path(entry)) and entry.name in ARCHIVES
+            if is_linked or entry.is_dir(follow_symlinks=False):
                 subfolders.append(entry.name)
             else:
                 found.append(lead + entry.name)
     for name in subfolders:
         if depth and _is_entered(f"{place}/{name}") and (not only_records or belongs_to_root(name)):
-            found += _below(f"{place}/{name}", lead + name, depth - 1, strict)
+            found += _below(f"{place}/{name}", lead + name, depth - 1, may_read, strict)
     return found
 
 
-def _below(place: str, folder: str, depth: int, strict: bool) -> list[str]:
+def _below(place: str, folder: str, depth: int, may_read: Callable[[Path], bool], strict: bool) -> list[str]:
     """An empty folder is listed with its slash, since its name may hold a number."""
     try:
-        return _walk(place, folder, depth, strict=strict) or [f"{folder}/"]
+        return _walk(place, folder, depth, may_read, strict=strict) or [f"{folder}/"]
     except FileNotFoundError:  # someone has just removed it
         return []
     except OSError:

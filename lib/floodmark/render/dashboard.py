@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from floodmark.checks.entries import label
 from floodmark.checks.findings import blanks
-from floodmark.numbering.survey import some
+from floodmark.numbering.sources.source import some
 from floodmark.records import layouts, markups
 from floodmark.render import problems, status, stories
 from floodmark.render.page import Page

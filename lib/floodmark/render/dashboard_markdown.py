@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from floodmark.numbering.survey import some
+from floodmark.numbering.sources.source import some
 from floodmark.render import markdown, status, stories, tables
 from floodmark.render.page import Page
 from floodmark.render.tables import Markdown, escape

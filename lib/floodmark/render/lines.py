@@ -6,10 +6,10 @@ A renderer puts names into its lines as they are. The door passes each line thro
 import json
 import re
 
+from floodmark.support.words import without_controls
+
 BOLD, RED, YELLOW, CYAN = "1", "1;31", "1;33", "36"
 
-# Line breaks, control characters and direction overrides, with which a name could repaint a terminal. Not the tab.
-_CONTROL = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 # CI runners obey `::name ...::` at the start of a line, even an indented one, and `##[` or `##vso[` anywhere in it.
 _WORKFLOW_COMMAND = r"(?:^\s*:(?=:[\w-]+(?:\s.*)?::)|#(?=#(?:vso)?\[))"
 
@@ -74,7 +74,7 @@ def shown(line: str, *, colour: bool = False) -> str:
     if isinstance(line, Json):
         return line
     if isinstance(line, WorkflowCommand):
-        return _without_controls(line)
+        return without_controls(line)
     if not colour or re.search(_WORKFLOW_COMMAND, line):
         return _escaped(line)
     return "".join(_painted(text, tint) for text, tint in spans_of(line))
@@ -87,13 +87,7 @@ def _painted(text: str, colour: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    text = _without_controls(text)
+    text = without_controls(text)
     if "::" in text or "##" in text:
         text = re.sub(_WORKFLOW_COMMAND, lambda match: f"{match[0][:-1]}\\x{ord(match[0][-1]):x}", text)
     return text
-
-
-def _without_controls(text: str) -> str:
-    if text.isprintable():
-        return text
-    return re.sub(_CONTROL, lambda match: ascii(match[0])[1:-1], text)

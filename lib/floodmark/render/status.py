@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from floodmark.checks.entries import Entry, label
-from floodmark.numbering.survey import some
+from floodmark.numbering.sources.source import some
 from floodmark.records import layouts
 from floodmark.render import problems
 from floodmark.render.lines import BOLD, RED, coloured, joined

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from floodmark.numbering.survey import some
+from floodmark.numbering.sources.source import some
 from floodmark.records import layouts
 from floodmark.render import problems
 from floodmark.status.number_map import Cell

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from floodmark.render import lines
-from floodmark.support.encoding import one_line
+from floodmark.support.words import one_line
 
 _MARKUP = re.compile(r"[\\`*\[\]|~]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
 _WIDTH_OF_A_PIPE = 160

@@ -6,7 +6,8 @@ from floodmark.checks import catalogue, entries
 from floodmark.checks.entries import Entry
 from floodmark.checks.findings import Finding, Holder, blanks
 from floodmark.checks.run import Verdict
-from floodmark.numbering.survey import Source, some
+from floodmark.numbering.sources.source import some
+from floodmark.numbering.survey import Source
 from floodmark.render import lines
 from floodmark.render.lines import coloured, joined
 from floodmark.render.reply import Reply

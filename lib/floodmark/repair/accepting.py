@@ -14,7 +14,8 @@ from floodmark.errors import RefusalError, UsageError
 from floodmark.project import Project
 from floodmark.records import store
 from floodmark.support import files
-from floodmark.support.encoding import newline_of, one_line
+from floodmark.support.encoding import newline_of
+from floodmark.support.words import one_line
 
 # A row in the config names only the file, so for an index it would hide every later fault as well.
 _NEVER_ACCEPTED = ("pending-renumber", "stale-index")
@@ -38,6 +39,11 @@ def accept_existing(project: Project, verdict: Verdict, reason: str, *, strict: 
         raise UsageError(f"--accept-existing needs a reason, of up to {_LONGEST_REASON:,} characters of text")
     failing = [finding for finding in verdict.findings if catalogue.fails(finding, strict)]
     accepted = list(filter(_can_be_accepted, failing))
+    name = found[0].name if (found := config.find(project.root)) else config.FILENAME
+    ignored = project.ignored([name, *(path for finding in accepted for path in finding.paths)])
+    if ignored and name not in ignored:
+        project.note(f"the faults of records that git ignores are not accepted, since {name} would name them")
+        accepted = [finding for finding in accepted if ignored.isdisjoint(finding.paths)]
     if not accepted:
         return Accepted([], "")
     rows = [_row(finding, reason) for finding in {(one.rule, one.paths): one for one in accepted}.values()]

@@ -81,7 +81,7 @@ class Case:
             return Ruling(Fate.FOLLOWS)
         if certainty is Certainty.KEY:
             return Ruling(Fate.INFERRED, certainty.value)
-        if certainty is Certainty.DOUBTFUL:
+        if certainty in (Certainty.DOUBTFUL, Certainty.FOREIGN):
             return self._rule_on_a_doubtful_one(line, mention)
         return self._rule_on_a_short_one(line, mention)
 
@@ -92,7 +92,7 @@ class Case:
         origin = self._inference.origins.get(line.key) if self.is_contested else None
         if origin and origin.seen is Seen.RIVAL and self._inference.rule(line, mention).fate is Fate.STAYS:
             return Ruling(Fate.STAYS)
-        return Ruling(Fate.LISTED, Certainty.DOUBTFUL.value)
+        return Ruling(Fate.LISTED, mention.certainty.value)
 
     def _rule_on_a_short_one(self, line: Cited, mention: Mention) -> Ruling:
         if self.record.name.number == 0:

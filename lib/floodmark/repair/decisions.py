@@ -7,7 +7,7 @@ from floodmark.changes.changeset import destination
 from floodmark.citations.inference import Fate, Ruling
 from floodmark.citations.subject import Cited, Mention, is_within
 from floodmark.records.names import Name
-from floodmark.support.encoding import one_line
+from floodmark.support.words import one_line
 
 _EXCERPT_REACH = 60
 

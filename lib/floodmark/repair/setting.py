@@ -43,7 +43,8 @@ class Setting:
         others |= {path: name for path, name in self._here[key].items() if path not in own}
         titles = {other.path: other.title for other in self._records[key[0]] if other.name.key == key}
         exists = self.inventory.snapshot.exists
-        return Subject(record.series, record.path, own, others, self._labels, exists, titles, self._hosted_as)
+        subject = Subject(record.series, record.path, own, others, self._labels, exists, titles, self._hosted_as)
+        return subject._replace(ceiling=self.survey.mark + self.project.config.outlier_gap)
 
     def _files_of(self, record: Record) -> dict[str, Name]:
         here = self._here[record.name.key]

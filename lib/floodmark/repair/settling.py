@@ -12,7 +12,6 @@ from floodmark.repair.choices import Choices
 from floodmark.repair.decisions import Decisions, Line
 from floodmark.repair.last_move import LastMove
 from floodmark.repair.outcome import Plan
-from floodmark.support import files
 from floodmark.support.encoding import decode
 
 
@@ -42,7 +41,7 @@ def _changed_lines(was: Decisions, now: Decisions) -> dict[str, list[tuple[Line,
 
 def _edit(project: Project, path: str, pairs: list[tuple[Line, Line]]) -> Edit:
     place = texts.place_of(project, path)
-    data = files.read_optional(place)
+    data = project.read_optional(place)
     if data is None:
         raise RefusalError(f"{path} is not on disk", "check it out, with git sparse-checkout add if need be")
     file = Text(path, place, data, decode(data))

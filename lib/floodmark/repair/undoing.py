@@ -3,7 +3,7 @@
 from floodmark.changes import ChangeSet, applying, journal, merging
 from floodmark.changes.changeset import destination
 from floodmark.citations.search import files_citing
-from floodmark.numbering.survey import some
+from floodmark.numbering.sources.source import some
 from floodmark.project import Project
 from floodmark.records import names, series
 from floodmark.records.store import Edit
@@ -11,7 +11,7 @@ from floodmark.repair import last_move, outcome
 from floodmark.repair.decisions import Decisions, Renumbered
 from floodmark.repair.last_move import LastMove
 from floodmark.repair.outcome import Plan
-from floodmark.support import files, git
+from floodmark.support import git
 
 
 def undo(project: Project, *, dry_run: bool) -> Plan:
@@ -44,7 +44,7 @@ def _returned(record: Renumbered) -> Renumbered:
 def _reversed(project: Project, edit: Edit, moved: dict[str, str]) -> Edit | None:
     path = destination(edit.path, moved)
     place = edit.place if path == edit.path else project.locate(path)
-    now = files.read_optional(place)
+    now = project.read_optional(place)
     if now == edit.after:
         return Edit(path, place, now, edit.before)
     if now is None or now == edit.before:

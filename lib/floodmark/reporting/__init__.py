@@ -14,12 +14,12 @@ def report(project: Project, *, base: str | None = None) -> list[str]:
     recipe = Recipe(base, project.only_folder, project.only_series)
     is_done = False
     while not is_done:
-        prepared = publishing.prepare(project, recipe, list(REPORTS), require_base=True)
+        prepared = publishing.prepare(project, recipe, list(REPORTS), is_asked_for=True)
         with project.lock():
             is_whole = publishing.write(project, prepared)
             # A refresh that overtook this run has a newer answer, but perhaps to the options of an older report.
-            is_done = is_whole or set(_ours(project).values()) == {recipe}
-    return list(REPORTS)
+            is_done = is_whole or {_ours(project).get(path) for path in prepared.contents} == {recipe}
+    return list(prepared.contents)
 
 
 def refresh(project: Project) -> None:
@@ -36,8 +36,9 @@ def _refresh_here(project: Project) -> None:
     while ours := _ours(project):
         from floodmark.reporting import publishing  # a project with no reports never pays for this
 
-        recipe = next(iter(ours.values()))
-        prepared = publishing.prepare(_as_reported(project, recipe), recipe, list(ours), require_base=False)
+        ignored = project.ignored(ours)  # a tracked report may have been made with other options
+        recipe = ours[min(ignored or ours)]
+        prepared = publishing.prepare(_as_reported(project, recipe), recipe, list(ours), is_asked_for=False)
         with project.lock():
             if _ours(project) == ours:  # or else someone has made them anew meanwhile, with other options
                 publishing.write(project, prepared)
@@ -45,7 +46,7 @@ def _refresh_here(project: Project) -> None:
 
 
 def _ours(project: Project) -> dict[str, Recipe]:
-    recipes = {path: stamp.recipe_in(project.root / path) for path in REPORTS}
+    recipes = {path: stamp.recipe_in(project, project.root / path) for path in REPORTS}
     return {path: recipe for path, recipe in recipes.items() if recipe is not None}
 
 

@@ -6,8 +6,9 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
+from floodmark.checks.examination import Examined
 from floodmark.checks.findings import Blank, command
-from floodmark.checks.run import Examined, Verdict
+from floodmark.checks.run import Verdict
 from floodmark.numbering import next_number
 from floodmark.numbering.next_number import NextNumber
 from floodmark.project import Project

@@ -4,8 +4,9 @@ import os
 import re
 from pathlib import Path
 
+from floodmark.checks.examination import Examined
 from floodmark.checks.findings import advice, command_in, shell
-from floodmark.checks.run import Examined, Verdict
+from floodmark.checks.run import Verdict
 from floodmark.numbering.next_number import NextNumber, Outstanding
 from floodmark.project import Project
 from floodmark.status.items import Item

@@ -1,6 +1,7 @@
 """Examining a project without the lock, and putting the answer into its report files under it."""
 
 import json
+import os
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -17,26 +18,34 @@ from floodmark.support import files, progress
 class Prepared(NamedTuple):
     turn: int
     contents: dict[str, bytes]
-    exposed: list[str]
-    """The reports that git would offer to commit, although it ignores the records that they quote."""
 
 
-def prepare(project: Project, recipe: Recipe, paths: list[str], *, require_base: bool) -> Prepared:
+def prepare(project: Project, recipe: Recipe, paths: list[str], *, is_asked_for: bool) -> Prepared:
+    """A report that git would commit is made only when `report` asks for it, and while no record is ignored."""
     for path in paths:
         _check_destination(project, path)
-    turn = turns.take(project)
-    verdict = pending.examine(project, recipe.base, require_base=require_base)
+    with project.lock():
+        turn = turns.take(project)
+        committed = privacy.exclude_reports(project).intersection(paths)
+    if not is_asked_for and committed.issuperset(paths):
+        return Prepared(turn, {})
+    verdict = pending.examine(project, recipe.base, require_base=is_asked_for)
     ignored = privacy.ignored_records(project, verdict)
+    if is_asked_for and committed and ignored:
+        project.note(
+            f"left as they are, since git tracks them and ignores some records: {', '.join(sorted(committed))}"
+        )
+    if ignored or not is_asked_for:
+        paths = [path for path in paths if path not in committed]
     page = pages.of(project, verdict, ignored)
     contents = {}
     for path in progress.track(paths, "writing reports"):
         contents[path] = _MAKERS[path](page, recipe).encode("utf-8", "backslashreplace")
-    return Prepared(turn, contents, privacy.exposed_reports(project) if ignored else [])
+    return Prepared(turn, contents)
 
 
 def write(project: Project, prepared: Prepared) -> bool:
     """False if a later run had written some of the files already. Call it under the lock."""
-    privacy.exclude(project, prepared.exposed)
     files.sweep(project.writable(project.root / "reports"))
     paths = turns.claim(project, prepared.turn, list(prepared.contents))
     for path in paths:
@@ -46,7 +55,7 @@ def write(project: Project, prepared: Prepared) -> bool:
 
 def _check_destination(project: Project, path: str) -> None:
     place = project.writable(project.root / path)
-    if place.is_symlink() and place.exists() and stamp.recipe_in(place) is None:
+    if place.is_symlink() and place.exists() and stamp.recipe_in(project, place) is None:
         raise RefusalError(
             f"{path} is a symlink to something that is not a report", "remove the link, then run this again"
         )
@@ -54,10 +63,10 @@ def _check_destination(project: Project, path: str) -> None:
 
 def _put(project: Project, path: str, data: bytes) -> None:
     place = project.writable(project.root / path)
-    before = files.read_optional(place)
-    if before and stamp.recipe_in(place) is None:
-        kept = project.state / "replaced" / f"{project.now():%Y%m%dT%H%M%S}-{place.name}"
-        files.write(kept, before)
+    before = project.read_optional(place, files.MAX_STORED_BYTES)
+    if before and stamp.recipe_in(project, place) is None:
+        kept = project.state / "replaced" / f"{project.now():%Y%m%dT%H%M%S}-{os.urandom(4).hex()}-{place.name}"
+        files.write(kept, before, private=True)
         project.note(f"{path} was not written by floodmark; its old content is kept in {kept}")
     files.rewrite(place, before, data)
 

@@ -11,10 +11,10 @@ from floodmark.support import cache
 
 
 def take(project: Project) -> int:
-    with project.lock():
-        turns = cache.load(_path(project))
-        turn: int = turns.get("taken", 0) + 1
-        cache.save(_path(project), turns | {"taken": turn})
+    """Call it under the lock."""
+    turns = cache.load(_path(project))
+    turn: int = turns.get("taken", 0) + 1
+    cache.save(_path(project), turns | {"taken": turn})
     return turn
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from floodmark.checks.examination import Examined
 from floodmark.checks.findings import Holder
-from floodmark.checks.run import Examined
 from floodmark.citations.search import Absent, files_citing
 from floodmark.numbering.next_number import Gap, NextNumber
 from floodmark.records.names import Name

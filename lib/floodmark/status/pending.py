@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from floodmark.checks import entries
 from floodmark.checks.entries import Entry
+from floodmark.checks.examination import Examined
 from floodmark.checks.findings import Blank, Finding, command
-from floodmark.checks.run import Examined, Verdict, doctor
+from floodmark.checks.run import Verdict, doctor
 from floodmark.hermit import asks
 from floodmark.lifecycle import seen
 from floodmark.numbering import looking

@@ -46,7 +46,7 @@ def _seal(body: bytes) -> bytes:
 def load(path: Path | None) -> dict[str, Any]:
     if path is not None:
         with suppress(OSError, ValueError):
-            seal, _, body = files.read(path, limit=None).partition(b"\n")
+            seal, _, body = files.read(path, files.MAX_STORED_BYTES).partition(b"\n")
             if seal + b"\n" == _seal(body):
                 return dict(json.loads(body))
     return {}
@@ -56,7 +56,7 @@ def save(path: Path | None, value: dict[str, Any]) -> None:
     if path is not None:
         body = json.dumps(value, separators=(",", ":"), check_circular=False).encode()
         with suppress(OSError):
-            files.write(path, _seal(body) + body, durable=False)
+            files.write(path, _seal(body) + body, durable=False, private=True)
 
 
 def until_it_changes(source: Path, path: Path | None, work_out: Callable[[], list[str]]) -> list[str]:

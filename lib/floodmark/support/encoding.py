@@ -68,10 +68,6 @@ def newline_of(text: str) -> str:
     return "\r\n" if end > 0 and text[end - 1] == "\r" else "\n"
 
 
-def one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
 def _errors(encoding: str) -> str:
     return "surrogateescape" if encoding in ("utf-8", "cp1252") else "strict"
 

@@ -13,8 +13,12 @@ from typing import Any
 from floodmark.errors import ReadOnlyError, RefusalError, UsageError
 from floodmark.support import progress
 
-MAX_BYTES = 10 * 1024 * 1024
-TOO_LARGE = "larger than the 10 MiB limit"
+MIB = 1024 * 1024
+MAX_BYTES = 10 * MIB
+"""The limit for what people write: a record, an index, a config."""
+MAX_STORED_BYTES = 512 * MIB
+"""The limit for what programs write: our own state, a ledger, a report."""
+TOO_LARGE = "larger than the {} MiB limit"
 LOCK_SECONDS = 300
 _IN_USE = (5, 32)  # Windows' "access denied" and "sharing violation"
 _PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
@@ -22,28 +26,33 @@ _TEMPORARY = ".floodmark-tmp-"
 _BINARY = getattr(os, "O_BINARY", 0)
 
 
-def read(path: str | Path, limit: int | None = MAX_BYTES, *, status: os.stat_result | None = None) -> bytes:
+def read(path: str | Path, limit: int = MAX_BYTES, *, status: os.stat_result | None = None) -> bytes:
     """A regular file's bytes. Anything else is refused unopened, since a pipe or a device could block."""
     status = status or os.stat(path)
     if not stat.S_ISREG(status.st_mode):
         raise OSError(errno.EINVAL, "not a regular file", str(path))
-    if limit is not None and status.st_size > limit:
-        raise OSError(errno.EFBIG, TOO_LARGE, str(path))
+    check_size(status.st_size, limit, path)
     descriptor = os.open(path, os.O_RDONLY | _BINARY)  # half the system calls of open(), which counts at this scale
     try:
         data = os.read(descriptor, status.st_size + 1)
-        while len(data) != status.st_size and (more := os.read(descriptor, 1 << 20)):
+        while len(data) != status.st_size and (more := os.read(descriptor, MIB)):
             data += more
+            check_size(len(data), limit, path)
         return data
     finally:
         os.close(descriptor)
 
 
-def read_optional(path: Path) -> bytes | None:
+def read_optional(path: Path, limit: int = MAX_BYTES) -> bytes | None:
     try:
-        return read(path, limit=None)
+        return read(path, limit)
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+def check_size(size: int, limit: int, name: str | Path) -> None:
+    if size > limit:
+        raise OSError(errno.EFBIG, TOO_LARGE.format(limit // MIB), str(name))
 
 
 def parse_object(data: bytes, path: Path) -> dict[str, Any]:
@@ -59,7 +68,7 @@ def parse_object(data: bytes, path: Path) -> dict[str, Any]:
 
 def load_versioned(path: Path) -> dict[str, Any] | None:
     """A file in one of our own formats, or None if it is absent."""
-    data = read_optional(path)
+    data = read_optional(path, MAX_STORED_BYTES)
     if data is None:
         return None
     value = parse_object(data, path)
@@ -68,13 +77,14 @@ def load_versioned(path: Path) -> dict[str, Any] | None:
     return value
 
 
-def save_versioned(path: Path, value: dict[str, Any]) -> None:
-    write(path, json.dumps({"version": 1, **value}).encode() + b"\n")
+def save_versioned(path: Path, value: dict[str, Any], *, private: bool = False) -> None:
+    write(path, json.dumps({"version": 1, **value}).encode() + b"\n", private=private)
 
 
-def write(path: Path, data: bytes, *, durable: bool = True) -> None:
-    """Replace or create a file of our own, whole or not at all."""
-    with _staged(path, data, durable) as temporary:
+def write(path: Path, data: bytes, *, durable: bool = True, private: bool = False) -> None:
+    """Replace or create a file of our own, whole or not at all. One that copies a user's text is `private`."""
+    check_size(len(data), MAX_STORED_BYTES, path)  # or it could not be read back
+    with _staged(path, data, durable, private) as temporary:
         _patiently(os.replace, temporary, path)
 
 
@@ -84,7 +94,7 @@ def rewrite(path: Path, before: bytes | None, after: bytes) -> None:
         return
     path = Path(os.path.realpath(path))
     with _staged(path, after, durable=True) as temporary:
-        if read_optional(path) != before:
+        if read_optional(path, MAX_STORED_BYTES) != before:
             raise RefusalError(f"{path} was changed by someone else meanwhile, and was left alone", "run this again")
         _patiently(os.replace, temporary, path)
 
@@ -146,12 +156,14 @@ def is_temporary(filename: str) -> bool:
 
 
 @contextmanager
-def _staged(path: Path, data: bytes, durable: bool) -> Iterator[Path]:
+def _staged(path: Path, data: bytes, durable: bool, private: bool = False) -> Iterator[Path]:
     temporary = path.with_name(_TEMPORARY + os.urandom(6).hex())
+    mode = 0o600 if private or path.exists() else 0o666
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, 0o666), "wb") as stream:
-            _copy_permissions(path, temporary)
+        with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, mode), "wb") as stream:
+            if not private:
+                _copy_permissions(path, temporary)
             stream.write(data)
             stream.flush()
             if durable:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from floodmark.config import suggestion
 from floodmark.errors import UsageError
-from floodmark.support.encoding import one_line
+from floodmark.support.words import one_line
 
 SOURCES = ("archived-session", "current-session", "scheduled-check/<id>", "operator-request", "capability-brainstorm")
 ORIGINS = ("own-work", "external-content")

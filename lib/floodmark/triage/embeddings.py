@@ -80,5 +80,7 @@ def encoder_for(project: Project) -> Encoder | None:
 def _source(project: Project, configured: str) -> str | Path:
     folder = project.root / os.path.expanduser(configured)
     if os.path.isdir(folder):
+        if project.has_tracked_config and not project.may_read(folder):
+            raise UsageError("a config that git tracks cannot name a folder outside the project")
         return folder
     return configured

@@ -1,13 +1,16 @@
 """Handing the judgement to the user's own command, and believing only a reply that checks out."""
 
 import json
+import os
 import subprocess
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
+from concurrent.futures import ThreadPoolExecutor
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple, cast
 
-from floodmark.errors import UsageError
-from floodmark.support import git
-from floodmark.support.encoding import one_line
+from floodmark.errors import UsageError, describe
+from floodmark.support import files, git
+from floodmark.support.words import one_line
 from floodmark.triage import conditions
 from floodmark.triage.candidates import Candidate
 from floodmark.triage.conditions import Condition, Failure
@@ -78,20 +81,30 @@ def _text(reply: Mapping[str, object], key: str) -> str:
 
 
 def _run(command: str, request: bytes, timeout: float) -> bytes:
+    with TemporaryFile() as stdin, TemporaryFile() as stderr:
+        stdin.write(request)
+        stdin.seek(0)
+        reply, code = _reply_of(command, stdin, stderr, timeout)
+        if not code:
+            return reply
+        stderr.seek(max(stderr.seek(0, os.SEEK_END) - 300, 0))
+        said = one_line(stderr.read().decode(errors="replace"))
+    raise UsageError(f"the judge failed with exit {code}: {said}".removesuffix(": "))
+
+
+def _reply_of(command: str, stdin: IO[bytes], stderr: IO[bytes], timeout: float) -> tuple[bytes, int]:
+    """What the command prints, and its exit code. `communicate` would read without a limit."""
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, shell=True, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True) as process:
+    judge = subprocess.Popen(command, shell=True, stdin=stdin, stdout=pipe, stderr=stderr, start_new_session=True)
+    with judge, ThreadPoolExecutor(1) as pool:
         try:
-            reply, complaint = process.communicate(request, timeout)
-        except subprocess.TimeoutExpired as error:
-            git.kill_group(process)
+            reply = pool.submit(cast("IO[bytes]", judge.stdout).read, files.MAX_BYTES + 1).result(timeout)
+            files.check_size(len(reply), files.MAX_BYTES, "the judge's reply")
+            return reply, judge.wait(timeout)
+        except (TimeoutError, subprocess.TimeoutExpired) as error:
             raise UsageError(f"the judge timed out after {timeout:g} s") from error
-        except KeyboardInterrupt:  # in a session of its own, the judge never sees the terminal's Ctrl-C
-            git.kill_group(process)
-            raise
-    if process.returncode:
-        problem = f"the judge failed with exit {process.returncode}"
-        said = one_line(complaint.decode(errors="replace"))[-300:]
-        if said:
-            problem += f": {said}"
-        raise UsageError(problem)
-    return reply
+        except OSError as error:
+            raise UsageError(describe(error)) from error
+        finally:
+            if judge.returncode is None:  # in a session of its own, it never sees the terminal's Ctrl-C either
+                git.kill_group(judge)

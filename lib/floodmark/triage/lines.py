@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from floodmark.records.markups import markdown
-from floodmark.support.encoding import one_line
+from floodmark.support.words import one_line
 from floodmark.triage.terms import stems
 
 _ABOUT_THE_SAYING = frozenset(

@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 
 from floodmark.errors import UsageError
 from floodmark.support import progress
-from floodmark.support.encoding import one_line
+from floodmark.support.words import one_line
 
 _FILES = ("onnx/model.onnx", "tokenizer.json")
 _MOST_TOKENS = 256

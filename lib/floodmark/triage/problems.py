@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from floodmark.records import frontmatter, markups
 from floodmark.records.markups import Markup, markdown
-from floodmark.support.encoding import one_line
+from floodmark.support.words import one_line
 
 _SECTIONS = ("problem", "problem statement", "context and problem statement", "context", "motivation")
 _LONGEST_READ = 20_000

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import frontmatter
 import yaml
@@ -20,7 +20,8 @@ class _OneLineDumper(yaml.SafeDumper):
         if opening in ("'", '"'):
             return yaml.ScalarNode(_STRING, text, style=opening)
         # Under the tag that YAML would give it, a date or a padded number is left bare.
-        return yaml.ScalarNode(self.resolve(yaml.ScalarNode, text, (True, False)), text)  # type: ignore[no-untyped-call]
+        resolve: Callable[..., str] = self.resolve
+        return yaml.ScalarNode(resolve(yaml.ScalarNode, text, (True, False)), text)
 
     def represent_items(self, items: list[str]) -> yaml.SequenceNode:
         quoted = [yaml.ScalarNode(_STRING, item, style='"') for item in items]

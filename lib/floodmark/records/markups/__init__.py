@@ -41,6 +41,9 @@ class Markup(Protocol):
     def retitled(self, text: str, old: Heading, title: str) -> str:
         """The text with other words in one of its headings."""
 
+    def as_text(self, words: str) -> str:
+        """A title, escaped so that it reads the same in a link's label or a table's cell."""
+
     def link(self, label: str, target: str) -> str: ...
 
 

@@ -46,3 +46,6 @@ def heading(title: str, level: int) -> str:
 
 def link(label: str, target: str) -> str:
     return f"link:{target}[{label}]"
+
+
+as_text = outline.as_entities

@@ -9,7 +9,10 @@ from floodmark.records.markups.outline import KEY, TOP, Heading
 from floodmark.records.markups.outline import retitled as retitled
 from floodmark.records.numerals import heading_number as heading_number
 from floodmark.support import regex
+from floodmark.support.words import without_controls
 
+_SPECIAL = regex.lazy(r"(`++)(?:[^`]++|(?!\1(?!`))`++)*+\1(?!`)|\\[!-/:-@\[-`{-~]|\\$|<(?! )|[\[\]`]")
+_ESCAPES = {"\\": "\\\\", "<": "&lt;", "[": "\\[", "]": "\\]", "`": "\\`"}
 _OF_CODE_OR_COMMENTS = ("`", "~~~", "<", "    ", "\t")
 _VISIBLE = regex.lazy(r"[^\r\n]")
 _TITLE = regex.lazy(r"^ {0,3}#[ \t]++([^\r\n]++)|^([^\s#][^\r\n]*+)\r?\n={3,}+[ \t\r]*+$", re.MULTILINE)
@@ -17,7 +20,7 @@ _SECTION = regex.lazy(r"^#{1,2}[ \t]++([^\r\n]*+)", re.MULTILINE)
 _HEADING = regex.lazy(
     r"^ {0,3}(#{1,6}+)[ \t]++([^\r\n]++)|^([^\s#|>-][^\r\n]*+)\r?\n(={3,}+|-{3,}+)[ \t]*+(?=\r?$)", re.MULTILINE
 )
-LABEL = r"(?:[^\[\]]|\[[^\[\]]{0,99}+\]){0,500}+"
+LABEL = r"(?:\\.|[^\[\]]|\[[^\[\]]{0,99}+\]){0,500}+"
 REFERENCE = r"\[([^\[\]]{1,500}+)\](?:\[([^\[\]]{0,500}+)\])?"
 """A link to a definition. Group 1 is its label, and 2 the definition's name if that differs."""
 TARGET = r"<[^<>\n]{1,999}+>|(?:[^\s()\[\]]|\([^\s()\[\]]{0,99}+\)){1,999}+"
@@ -108,3 +111,8 @@ def heading(title: str, level: int) -> str:
 
 def link(label: str, target: str) -> str:
     return f"[{label}](<{target}>)" if " " in target else f"[{label}]({target})"
+
+
+def as_text(words: str) -> str:
+    """Code spans and escapes stay as they are. A pipe is for the table to escape, since elsewhere it is text."""
+    return _SPECIAL.sub(lambda match: _ESCAPES.get(match[0], match[0]), without_controls(words))

@@ -41,3 +41,6 @@ def heading(title: str, level: int) -> str:
 
 def link(label: str, target: str) -> str:
     return f"[[{target}|{label}]]"
+
+
+as_text = outline.as_entities

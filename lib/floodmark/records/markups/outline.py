@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from floodmark.support import regex
+from floodmark.support.words import without_controls
 
 TOP = 8192
 """How far into a document its fields are looked for."""
@@ -75,3 +76,11 @@ def field_lines(text: str, start: int, visible: str, patterns: Iterable[re.Patte
 def retitled(text: str, old: Heading, title: str) -> str:
     start, end = old.text_span
     return text[:start] + title + text[end:]
+
+
+def as_entities(words: str) -> str:
+    return re.sub(r"[\[\]|<>{}\\]|\+(?=\+\+)", lambda special: f"&#{ord(special[0])};", without_controls(words))
+
+
+def in_a_cell(text: str) -> str:
+    return re.sub(r"(?<!\\)\|", r"\\|", text)

@@ -5,6 +5,7 @@ import re
 from floodmark.records.markups import outline
 from floodmark.records.markups.outline import KEY, TOP, Heading
 from floodmark.support import regex
+from floodmark.support.words import without_controls
 
 _RULE = "(?:" + "|".join(f"{re.escape(mark)}{{3,}}+" for mark in "=-#*~^+\"'`_") + r")[ \t]*+"
 _HEADING = regex.lazy(rf"^(?:({_RULE})\r?\n[ \t]*+)?(?!{_RULE}\r?$)(\S[^\r\n]{{0,400}}+)\r?\n({_RULE})(?=\r?$)", re.M)
@@ -60,3 +61,7 @@ def retitled(text: str, old: Heading, title: str) -> str:
 
 def link(label: str, target: str) -> str:
     return f"`{label} <{target}>`_"
+
+
+def as_text(words: str) -> str:
+    return re.sub(r"[`<>|\\]", r"\\\g<0>", without_controls(words))

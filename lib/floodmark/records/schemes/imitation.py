@@ -5,7 +5,7 @@ from datetime import datetime
 
 from floodmark.records import frontmatter, statuses
 from floodmark.records.frontmatter import Digits, Settable
-from floodmark.records.markups import Markup
+from floodmark.records.markups import Markup, outline
 from floodmark.records.names import Name
 from floodmark.records.numerals import heading_number
 from floodmark.records.schemes import conventions, placeholders, skeleton
@@ -15,6 +15,7 @@ from floodmark.records.schemes.scheme import Draft, Models
 from floodmark.records.schemes.values import Values
 from floodmark.support import regex
 
+_COMMENT_FOR_A_TITLE = regex.lazy(r"^(#)[ \t]*+(?:<!--(?:(?!-->).)*+-->[ \t]*+)?$", re.MULTILINE)
 _SEVERAL = 5
 _SECTIONS = ("Context", "Decision", "Consequences")
 # Indented lines go on with the value above them.
@@ -87,12 +88,13 @@ class Imitation:
         return Digits(value)
 
     def _filled_body(self, body: str, *, has_title_field: bool) -> str:
+        body = _COMMENT_FOR_A_TITLE.sub(r"\1 Title", body, count=1)
         model = Example.of(None, body, self._markup)
         if self._template:
-            body = self._values.in_placeholders(body)
+            body = self._values.in_placeholders(body, self._markup.as_text)
         for key, line in reversed(self._markup.field_lines(body).items()):
             if value := self._values.of(key, model.value(key)):
-                body = _with_value(line, body, value)
+                body = _with_value(line, body, value, self._markup)
         if self._has_a_status():
             body = _with_section(body, self._markup, "status", self._status_under_heading())
         body = _with_section(body, self._markup, "date", self._values.today)
@@ -154,11 +156,11 @@ class Imitation:
         return f"{body[:end]}\n\nStatus: {self._values.status}\n\n{body[end:].lstrip()}".lstrip()
 
 
-def _with_value(line: re.Match[str], body: str, value: str) -> str:
+def _with_value(line: re.Match[str], body: str, value: str, markup: Markup) -> str:
     start, end = line.span(2)
     label = body[:start].rstrip(" ")
     if body[end : end + 1] == "|":  # a table's cell keeps its width
-        return f"{label} {value} ".ljust(end) + body[end:]
+        return f"{label} {outline.in_a_cell(markup.as_text(value))} ".ljust(end) + body[end:]
     if rest := _REST_OF_VALUE.match(body, start):
         end = rest.end()
     hard_break = "  " if line[2].endswith("  ") else ""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from floodmark.records import layouts
+from floodmark.records.markups import outline
 from floodmark.records.metadata import record_links
 from floodmark.records.schemes.conventions import DIGITS, NUMBER, TITLE, separator
 from floodmark.support import regex
@@ -25,7 +26,9 @@ def filled(text: str, values: Mapping[str, str]) -> str:
 
     def value(match: re.Match[str]) -> str:
         word = match[match.lastindex].lower() if match.lastindex else ""
-        return values.get(_MEANINGS.get(word, word), match[0])
+        written = values.get(_MEANINGS.get(word, word), match[0])
+        is_in_a_table = word and text.startswith("|", text.rfind("\n", 0, match.start()) + 1)
+        return outline.in_a_cell(written) if is_in_a_table else written
 
     return _NAMED.sub(value, text)
 

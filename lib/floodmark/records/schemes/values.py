@@ -1,5 +1,6 @@
 """What each field of a new record says, going by its template and the series' latest records."""
 
+from collections.abc import Callable
 from datetime import datetime
 
 from floodmark.records import statuses
@@ -19,6 +20,7 @@ class Values:
         self, name: Name, draft: Draft, now: datetime, neighbours: list[Example], template: Example | None
     ) -> None:
         self._name, self._title, self._now = name, draft.title, now
+        self._given = {"tags": ", ".join(draft.tags), "source": draft.source, "category": draft.category}
         self._neighbours, self._template = neighbours, template
         self.today = now.date().isoformat()
         used = [one.status for one in neighbours if one.status]
@@ -33,6 +35,8 @@ class Values:
         """Nothing if the field stays as it is in the model."""
         if key in statuses.KEYS:
             return self.status
+        if self._given.get(key):
+            return self._given[key]
         if key == "title":
             titles = [(one.name, one.value(key)) for one in self._neighbours if one.has(key)]
             return self.by_pattern(conventions.title_pattern(titles) or TITLE)
@@ -43,9 +47,9 @@ class Values:
     def by_pattern(self, pattern: str) -> str:
         return conventions.fill(pattern, self._name, self._title)
 
-    def in_placeholders(self, text: str) -> str:
+    def in_placeholders(self, text: str, as_text: Callable[[str], str] = str) -> str:
         name = self._name
-        words = {"number": name.digits, "stem": name.stem, "title": self._title, "status": self.status}
+        words = {"number": name.digits, "stem": name.stem, "title": as_text(self._title), "status": self.status}
         return placeholders.filled(text, {**words, "date": self.today})
 
     def _as_the_neighbours_have_it(self, key: str) -> str:

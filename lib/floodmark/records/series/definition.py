@@ -127,7 +127,13 @@ class Series(NamedTuple):
 
     def members_under(self, root: Path) -> dict[str, Name]:
         """What holds its numbers in another checkout."""
-        return self.members(path for top in self._tops for path in walking.files_under(root / top, top) or ())
+
+        def is_inside(place: Path) -> bool:
+            return place.resolve().is_relative_to(root.resolve())
+
+        return self.members(
+            path for top in self._tops for path in walking.files_under(root / top, top, is_inside) or ()
+        )
 
     def members_at(self, repo: git.Repo, commit: str, known: Mapping[str, Name] | None = None) -> dict[str, Name]:
         """What holds its numbers in a commit."""

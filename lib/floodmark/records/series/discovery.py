@@ -12,14 +12,15 @@ from floodmark.records.series.definition import Series
 from floodmark.records.series.sequences import KNOWN_PREFIXES, Sequence
 from floodmark.records.snapshots import OnDisk, Snapshot
 from floodmark.records.walking import ARCHIVES
-from floodmark.support import files, regex
+from floodmark.support import regex
 from floodmark.support.encoding import plain
 
 _DIGIT = regex.lazy("[0-9]")
 
 
 def usual_folders(project: Project) -> list[str]:
-    pointer = plain(files.read_optional(project.root / ".adr-dir") or b"").strip()
+    place = project.root / ".adr-dir"
+    pointer = plain(project.read(place)).strip() if place.is_file() and project.may_read(place) else ""
     named = config.inner_folder(pointer) if pointer else None
     return [*project.host.usual_folders, *folder_names.USUAL_FOLDERS, *([] if named is None else [named])]
 

@@ -5,7 +5,9 @@ from floodmark.support.git.index import (
     Mark,
     Tracked,
     announce,
+    binary_files,
     files_containing,
+    filtered,
     ignored,
     index_files,
     listed_files,
@@ -13,6 +15,7 @@ from floodmark.support.git.index import (
     only_announced,
     set_entries,
     stage,
+    store,
     tracked_files,
 )
 from floodmark.support.git.listing import files_ever_in, files_in, files_matching, is_small, outside_sparse_checkout
@@ -26,7 +29,16 @@ from floodmark.support.git.log import (
     removed_since,
     whole_changes,
 )
-from floodmark.support.git.objects import SYMLINK_MODE, Entry, contents, find_entries, inspect, read_objects, tree_files
+from floodmark.support.git.objects import (
+    SYMLINK_MODE,
+    Entry,
+    blobs,
+    contents,
+    find_entries,
+    inspect,
+    read_objects,
+    tree_files,
+)
 from floodmark.support.git.provenance import (
     Authored,
     authored,
@@ -67,7 +79,9 @@ __all__ = [
     "announce",
     "as_lines",
     "authored",
+    "binary_files",
     "blame",
+    "blobs",
     "call",
     "changed_between",
     "changes",
@@ -84,6 +98,7 @@ __all__ = [
     "files_ever_in",
     "files_in",
     "files_matching",
+    "filtered",
     "find_entries",
     "find_repo",
     "former_paths",
@@ -116,6 +131,7 @@ __all__ = [
     "setting_scope",
     "shallow_commits",
     "stage",
+    "store",
     "tracked_files",
     "tree_files",
     "whole_changes",

@@ -1,6 +1,7 @@
 """The index, and the files on disk as git sees them."""
 
 import os
+import posixpath
 from collections.abc import Collection, Iterable, Mapping
 from enum import Enum
 from typing import NamedTuple
@@ -82,10 +83,30 @@ def listed_files(repo: Repo, folder: str, *options: str) -> list[str]:
 
 
 def ignored(repo: Repo, paths: Iterable[str]) -> set[str]:
-    result = call(repo, "check-ignore", "-z", "--stdin", stdin=os.fsencode("".join(f"./{path}\0" for path in paths)))
+    """Those that git does not track, and would not add."""
+    # With the index, check-ignore would walk all of it for each path.
+    listed = _as_fields(f"./{path}" for path in paths)
+    result = call(repo, "check-ignore", "--no-index", "-z", "--stdin", stdin=listed)
     if result.returncode not in (0, 1):
         raise failure(result)
-    return {path.removeprefix("./") for path in split_fields(result.stdout)}
+    matching = {path.removeprefix("./") for path in split_fields(result.stdout)}
+    return matching.difference(listed_files(repo, posixpath.commonpath(matching))) if matching else matching
+
+
+def binary_files(repo: Repo, paths: Iterable[str]) -> set[str]:
+    """Those that .gitattributes marks `binary` or `-diff`."""
+    fields = split_fields(run(repo, "check-attr", "-z", "--stdin", "diff", stdin=_as_fields(paths)))
+    return {path for path, value in zip(fields[::3], fields[2::3], strict=True) if value == "unset"}
+
+
+def filtered(repo: Repo, path: str, entry: Entry) -> bytes:
+    """An entry's bytes as they would be checked out."""
+    return run(repo, "cat-file", "--filters", f"--path={path}", entry.oid)
+
+
+def store(repo: Repo, path: str, data: bytes) -> str:
+    """The id of a new blob, made as `git add` would make it."""
+    return run(repo, "hash-object", "-w", f"--path={path}", "--stdin", stdin=data).decode().strip()
 
 
 def files_containing(repo: Repo, text: str) -> list[str]:

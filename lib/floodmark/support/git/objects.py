@@ -1,9 +1,10 @@
 """Trees and blobs, many to a process."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from floodmark.support import files
 from floodmark.support.git.runner import Repo, as_lines, literal, run, split_fields
 
 SYMLINK_MODE = "120000"
@@ -53,6 +54,11 @@ def contents(repo: Repo, sizes: Mapping[str, int]) -> Iterator[tuple[str, bytes]
             start = output.index(b"\n", end + 1) + 1
             end = start + sizes[oid]
             yield oid, output[start:end]
+
+
+def blobs(repo: Repo, answers: Iterable[tuple[str, int] | None]) -> Iterator[tuple[str, bytes]]:
+    """The bytes of each file that `inspect` found, unless it is past the size limit."""
+    return contents(repo, {oid: size for oid, size in filter(None, answers) if size <= files.MAX_BYTES})
 
 
 def read_objects(repo: Repo, names: Collection[str], most_bytes: int, timeout: float) -> dict[str, bytes]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from floodmark.support import files
 from floodmark.support.git.runner import (
     Repo,
     answer,
@@ -41,11 +42,11 @@ def find_repo(start: Path) -> Repo | None:
     for top in (start, *start.parents):
         git_dir = top / ".git"
         if git_dir.is_file():
-            git_dir = top / os.fsdecode(git_dir.read_bytes()).removeprefix("gitdir:").strip()
+            git_dir = top / os.fsdecode(files.read(git_dir)).removeprefix("gitdir:").strip()
         elif not git_dir.is_dir():
             continue
         pointer = git_dir / "commondir"
-        common = git_dir / os.fsdecode(pointer.read_bytes()).strip() if pointer.is_file() else git_dir
+        common = git_dir / os.fsdecode(files.read(pointer)).strip() if pointer.is_file() else git_dir
         return Repo(top, git_dir.resolve(), common.resolve())
     return None
 

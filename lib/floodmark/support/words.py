@@ -1,0 +1,16 @@
+"""Text on one line. The write hook imports this on every write, so it stays light."""
+
+import re
+
+# Line breaks, control characters and direction overrides, with which a name could repaint a terminal. Not the tab.
+_CONTROL = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def without_controls(text: str) -> str:
+    if text.isprintable():
+        return text
+    return re.sub(_CONTROL, lambda match: ascii(match[0])[1:-1], text)
