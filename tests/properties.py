@@ -3,9 +3,10 @@
 import os
 
 from floodmark.errors import RefusalError
+from floodmark.markup import ids
+from floodmark.markup.frontmatter import editor
+from floodmark.markup.frontmatter import reader as header
 from floodmark.records import metadata, names
-from floodmark.records.frontmatter import editor
-from floodmark.records.frontmatter import reader as header
 from floodmark.support.encoding import decode
 
 SEEDS = [
@@ -22,9 +23,8 @@ def reader(data):
     metadata.extract(data)
     document = decode(data)
     assert not document.exact or document.encode(document.text) == data
-    if (head := header.read(document.text)).fence and head.fault != "limit":
-        block = document.text[head.fence.start : head.fence.end]
-        assert header._if_plain(block) is None or header._by_events(header.parsable(block), 1) == head.fields
+    if (head := header.read(document.text)).fence:
+        assert header._parsed(document.text, head.fence.start) == head
 
 
 def splicer(data):
@@ -44,13 +44,13 @@ def splicer(data):
 def filename(data):
     """It never raises, loses no character, and a stem used as an id names the same number."""
     text = os.fsdecode(data)
-    names.id_key(text)
+    ids.key_of(text)
     if name := names.parse.__wrapped__(text):
         assert name.short_id + name.tail == name.stem == text[:-3]
         assert name.number == int(name.digits)
         assert names.companions([name]) == {}
         if "/" not in text and len(name.digits) <= 9 and not name.tail[:1].isalnum():
-            assert names.id_key(name.stem) == name.key
+            assert ids.key_of(name.stem) == name.key
 
 
 TARGETS = {"reader": reader, "splice": splicer, "names": filename}

@@ -13,7 +13,9 @@ SECOND = "docs/adr/0002-second.md"
 
 
 def of_every_kind(project):
-    edit = store.plan_edit(project, "docs/adr/0001-first.md", str.upper)
+    edit = store.plan_edit(
+        project, "docs/adr/0001-first.md", lambda old: old.spliced(0, len(old.text), old.text.upper())
+    )
     return ChangeSet("shuffle", [edit], {"docs/adr": "new/place"}, {"made/here.txt": b"x"}, stage=True)
 
 

@@ -16,7 +16,7 @@ def read(hermit, content):
         ("---\ntitle: 0010\n---\nBody", "0010"),
         ("---\nTitle: no\n---\nBody", "no"),
         ("---\ntitle: null\n---\nBody", ""),
-        ("---\ntitle: [a, {b: c}, 1.50]\n---\nBody", "a 1.50"),
+        ("---\ntitle: [a, {b: c}, 1.50]\n---\nBody", "a, 1.50"),
         ("\ufeff---\r\ntitle: T\r\n---\r\nBody", "T"),
         ("---\ncontent: a\nhandler: b\ntitle: T\n---\nBody", "T"),
         ("---\ntitle: not: YAML\n---\nBody", "not: YAML"),
@@ -27,7 +27,7 @@ def read(hermit, content):
 )
 def test_values_stay_text_and_the_body_is_kept(hermit, content, title):
     note = read(hermit, content)
-    assert note.text("title") == title
+    assert note.value("title") == title
     assert note.body == "Body"
 
 

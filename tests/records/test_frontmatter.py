@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from floodmark.errors import RefusalError
-from floodmark.records.frontmatter import editor, reader
+from floodmark.markup.frontmatter import editor, reader
 
 NEW = "PROP-001-slug-101010"
 NEIGHBOURS = [

@@ -1,7 +1,7 @@
 import pytest
 
+from floodmark.markup import ids
 from floodmark.records import names
-from floodmark.records.markups import markdown
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_other_files_hold_no_number(filename):
 
 @pytest.mark.parametrize("written", ["0012", "12", "adr-0012", "TASK-12", "0012-slug", "adr/0012-slug", "adrs-adr012"])
 def test_an_id_names_its_number(written):
-    assert names.id_key(written) == (12, "")
+    assert ids.key_of(written) == (12, "")
 
 
 @pytest.mark.parametrize(
@@ -48,5 +48,5 @@ def test_an_id_names_its_number(written):
      ("2019: a plan", None), ("128-bit integers", None), ("3.5 migration", None), ("ADR 5 revisited", None)],
 )  # fmt: skip
 def test_a_heading_is_numbered_only_on_purpose(heading, digits):
-    found = markdown.heading_number(heading)
+    found = ids.in_heading(heading)[0]
     assert (found and found.digits) == digits

@@ -5,14 +5,15 @@ from functools import partial
 
 from floodmark.checks import mends
 from floodmark.errors import RefusalError
+from floodmark.markup import formats, frontmatter, ids
+from floodmark.markup.document import Document
+from floodmark.markup.frontmatter import Settable
 from floodmark.project import Project
-from floodmark.records import frontmatter, markups, metadata, names, store
-from floodmark.records.frontmatter import Settable
+from floodmark.records import metadata, names, store
 from floodmark.records.names import PROPOSAL_ID, Name
 from floodmark.records.slugs import slugify
 from floodmark.records.store import Record
 from floodmark.support import clock, regex
-from floodmark.support.encoding import newline_of
 
 SUFFIX = ".md"
 """In lower case, or the tools that read proposals pass them over."""
@@ -59,14 +60,16 @@ def rehearse(project: Project, record: Record) -> None:
     store.plan_edit(project, record.path, partial(mended, record._replace(name=new)))
 
 
-def mended(record: Record, text: str) -> str:
-    """The text with valid frontmatter that has the record's id."""
-    fault = frontmatter.read(text).fault
-    if fault == "absent":
-        text = _with_frontmatter(record, text)
-    elif fault:
-        text = _with_values_quoted(text)
-    return mends.with_right_id(record, text)
+def mended(record: Record, document: Document) -> Document:
+    """The document with valid frontmatter that has the record's id."""
+    fence = document.head.fence
+    if document.head.fault == "absent":
+        document = _with_frontmatter(record, document)
+    elif document.head.fault and fence:
+        document = document.spliced(
+            fence.start, fence.end, _WITH_A_COLON.sub(_quoted, document.text[fence.start : fence.end])
+        )
+    return mends.with_right_id(record, document)
 
 
 def _title(record: Record) -> str:
@@ -81,36 +84,28 @@ def _time_of(record: Record) -> str:
     return "".join(created.groups("00")) if created else "000000"
 
 
-def _with_frontmatter(record: Record, text: str) -> str:
+def _with_frontmatter(record: Record, said: Document) -> Document:
     """It says what the `**Key:** value` lines do, which stay as they are. Nothing is made up."""
-    if markups.suffix_of(record.path).lower() != SUFFIX:
+    if formats.suffix_of(record.path).lower() != SUFFIX:
         raise RefusalError(f"a proposal is one {SUFFIX} file, and this is not")
-    said = metadata.fields_of(text)
-    if names.id_key(said.text("id")) not in (None, record.name.key):
-        raise RefusalError(f"its id '{said.text('id')}' names another number")
-    fields = {"id": record.id, "title": said.text("title") or _title(record), "status": record.metadata.status}
+    if ids.key_of(said.value("id")) not in (None, record.name.key):
+        raise RefusalError(f"its id '{said.value('id')}' names another number")
+    fields = {"id": record.id, "title": said.value("title") or _title(record), "status": record.metadata.status}
     known = {key: value for key, value in fields.items() if value} | _other_fields(record, said)
-    lines = ["---", *(f"{key}: {frontmatter.render(value)}" for key, value in known.items()), "---", text]
-    return newline_of(text).join(lines)
+    lines = ["---", *(f"{key}: {frontmatter.render(value)}" for key, value in known.items()), "---", ""]
+    return said.spliced(0, 0, said.newline.join(lines))
 
 
-def _other_fields(record: Record, said: frontmatter.Header) -> dict[str, Settable]:
-    fields: dict[str, Settable] = {key: said.text(key) for key in _TEXT_FIELDS if said.text(key)}
-    dates = {key: said.text(key) for key in metadata.DATES} | {"created": record.metadata.created}
+def _other_fields(record: Record, said: Document) -> dict[str, Settable]:
+    fields: dict[str, Settable] = {key: said.value(key) for key in _TEXT_FIELDS if said.value(key)}
+    dates = {key: said.value(key) for key in metadata.DATES} | {"created": record.metadata.created}
     fields |= {key: date for key, date in dates.items() if clock.parse(date)}
-    for key in filter(said.text, _LIST_FIELDS):
-        items = (item.strip(" \"'`") for item in said.text(key).strip("[]").split(","))
+    for key in filter(said.value, _LIST_FIELDS):
+        items = (item.strip(" \"'`") for item in said.value(key).strip("[]").split(","))
         fields[key] = list(filter(None, items))
-    if said.text("responded"):
+    if said.value("responded"):
         fields["responded"] = record.metadata.responded
     return fields
-
-
-def _with_values_quoted(text: str) -> str:
-    fence = frontmatter.read(text).fence
-    if fence is None:
-        return text
-    return text[: fence.start] + _WITH_A_COLON.sub(_quoted, text[fence.start : fence.end]) + text[fence.end :]
 
 
 def _quoted(line: re.Match[str]) -> str:

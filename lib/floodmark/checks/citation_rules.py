@@ -84,7 +84,7 @@ def _as_it_was(branches: Branches, inventory: Inventory, record: Record, path: s
     old = history[path]
     others = {other: name for other, name in (history | inventory.held).items() if name.key == old.key and name != old}
     titles = {rival.path: rival.title for rival in inventory.records if rival.path in others} | {path: record.title}
-    was = Subject(record.series, path, {path: old}, others, inventory.labels(), inventory.snapshot.exists, titles)
+    was = Subject(record.series, path, {path: old}, others, inventory.labels, inventory.snapshot.exists, titles)
     return was._replace(ceiling=branches.survey.mark + branches.survey.project.config.outlier_gap)
 
 

@@ -53,7 +53,7 @@ def dangling_citation(rule: Rule, search: Search) -> Iterator[Finding]:
     from floodmark.citations.grammar import Form, Grammar
 
     survey, inventory, texts = search
-    grammar = Grammar(inventory.series, inventory.labels())
+    grammar = Grammar(inventory.series, inventory.labels)
     present = _numbers_cited_alike(survey.project, inventory) | survey.ignored | {0}
     for path, text in texts.items():
         firsts: dict[int, Citation] = {}

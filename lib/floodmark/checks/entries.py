@@ -53,7 +53,7 @@ class Entry(NamedTuple):
         return self.findings[0].message
 
 
-def grouped(findings: Iterable[Finding]) -> list[Entry]:
+def in_groups(findings: Iterable[Finding]) -> list[Entry]:
     """The most important first: collisions, then other errors, then warnings."""
     collisions = []
     by_fix: dict[tuple[str, str, str], list[Finding]] = {}

@@ -10,8 +10,9 @@ from floodmark.checks.rule import Rule
 from floodmark.checks.tree import Tree
 from floodmark.citations.whereabouts import Trail, Whereabouts, exists, place_in
 from floodmark.indexes import location
+from floodmark.markup.document import Document
 from floodmark.project import Project
-from floodmark.records import frontmatter, layouts, markups, metadata
+from floodmark.records import layouts, metadata
 from floodmark.records.series import Series
 from floodmark.records.store import Inventory
 
@@ -54,13 +55,13 @@ class LinkChecker:
         alike, at_number = ([path for path in paths if path != source] for paths in (trail.alike, trail.at_number))
         return link._replace(trail=Trail(trail.destination, alike, at_number))
 
-    def mended(self, source: str, links: list[Broken], text: str) -> str:
+    def mended(self, source: str, links: list[Broken], document: Document) -> Document:
         """The text, with those of these links that can be followed pointed at where they lead now."""
         from floodmark.citations.relinking import Relink, repointed
 
         moved = (link for link in links if link.trail.destination)
         relinks = {link.target: Relink(link.series, link.path, link.trail.destination) for link in moved}
-        return repointed(text, source, relinks, self._project.git_prefix)
+        return repointed(document, relinks, self._project.git_prefix)
 
     def _series_that_lacks(self, path: str) -> Series | None:
         """A record's other files are not checked, as long as its folder is there."""
@@ -80,7 +81,8 @@ def broken_link(rule: Rule, tree: Tree) -> Iterator[Finding]:
         text = tree.text(source)
         if text:  # or nobody will read the fix
             links = [checker.followed(source, link) for link in links]
-        lines = _lines_of_links(source, text)
+        document = Document(source, text)
+        lines = {target: document.line_at(link.target[0]) for target, link in metadata.record_links(document).items()}
         can_edit = any(link.trail.destination for link in links)
         can_edit = can_edit and tree.can_edit(source, partial(checker.mended, source, links))
         for link in links:
@@ -95,19 +97,7 @@ def _linking_documents(inventory: Inventory) -> Iterator[tuple[str, int | None, 
         if record.metadata.link_lines:
             yield record.path, record.name.number, record.metadata.link_lines.split("\n")
     for path, text in inventory.snapshot.texts(location.paths(inventory)).items():
-        yield path, None, metadata.record_links(text[frontmatter.read(text).body :], markups.of(path))
-
-
-def _lines_of_links(path: str, text: str) -> dict[str, int]:
-    """The first line that links to each target."""
-    body = frontmatter.read(text).body
-    found: dict[str, int] = {}
-    line, position = 1, 0
-    for start, end in markups.of(path).link_spans(text[body:]):
-        line += text.count("\n", position, body + start)
-        position = body + start
-        found.setdefault(metadata.linked_path(text[position : body + end]), line)
-    return found
+        yield path, None, list(metadata.record_links(Document(path, text)))
 
 
 def _fix(trail: Trail) -> str:

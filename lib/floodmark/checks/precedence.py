@@ -8,7 +8,6 @@ from floodmark.checks.findings import Holder
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.collisions import Holding
 from floodmark.numbering.survey import Survey
-from floodmark.records import store
 from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
 from floodmark.support import clock
@@ -97,12 +96,10 @@ class InOneTree:
     @cached_property
     def _other_refs(self) -> dict[str, list[str]]:
         """For all the added duplicates at once."""
-        branches, held = self._branches, self._inventory.held
-        if branches is None:
+        if self._branches is None:
             return {}
-        groups = store.by_key(held.values())
-        shared = [path for path, name in held.items() if len(groups[name.key]) > 1]
-        return branches.holders([path for path in shared if branches.is_added(held[path])])
+        shared = [record for group in self._inventory.by_key.values() if len(group) > 1 for record in group]
+        return self._branches.holders([record.path for record in shared if self._branches.is_added(record.name)])
 
 
 def _created(record: Record) -> str:

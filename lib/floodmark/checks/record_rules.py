@@ -5,13 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from floodmark.checks import canonical, lines, link_rules, mends
+from floodmark.checks import canonical, link_rules, mends
 from floodmark.checks.findings import Blank, Finding, Holder, advice, command
 from floodmark.checks.rule import Rule
 from floodmark.checks.tree import Tree
 from floodmark.errors import RefusalError
-from floodmark.records import frontmatter, layouts, markups, names
-from floodmark.records.names import LEGACY_ID, MAX_DIGITS, PROPOSAL_ID, Key
+from floodmark.markup import formats, ids
+from floodmark.markup.document import Document
+from floodmark.markup.ids import Key
+from floodmark.records import layouts
+from floodmark.records.names import LEGACY_ID, MAX_DIGITS, PROPOSAL_ID
 from floodmark.records.store import Record
 from floodmark.support import regex
 from floodmark.support.tally import of_most
@@ -28,7 +31,7 @@ def has_right_id(record: Record) -> bool:
         return True
     if record.series.scheme.id_is_stem:  # a name in the wrong case is one fault, which id-format reports
         return written.lower() == name.stem.lower() and not PROPOSAL_ID.fullmatch(name.stem)
-    return not written or names.id_key(written) in (name.key, (name.number, ""))
+    return not written or ids.key_of(written) in (name.key, (name.number, ""))
 
 
 def duplicates(records: list[Record]) -> dict[Key, list[Record]]:
@@ -41,7 +44,7 @@ def duplicates(records: list[Record]) -> dict[Key, list[Record]]:
         groups.setdefault(by_name, []).append(record)
         if has_right_id(record):
             continue
-        by_id = names.id_key(record.metadata.id)
+        by_id = ids.key_of(record.metadata.id)
         if by_id and by_id != by_name:
             groups.setdefault(by_id, []).append(record)
     return {key: group for key, group in groups.items() if len(group) > 1 and key[0]}
@@ -87,7 +90,7 @@ def _can_set_its_id(tree: Tree, record: Record) -> bool:
 def _has_a_short_id(record: Record) -> bool:
     """Or none, or any other that names its own number."""
     written = record.metadata.id
-    return record.series.scheme.id_is_stem and (not written or names.id_key(written) == record.name.key)
+    return record.series.scheme.id_is_stem and (not written or ids.key_of(written) == record.name.key)
 
 
 def _wrong_id(tree: Tree, record: Record, is_fixable: bool) -> tuple[str, str]:
@@ -100,7 +103,7 @@ def _wrong_id(tree: Tree, record: Record, is_fixable: bool) -> tuple[str, str]:
             return message, command(tree.project, "migrate")
         return message, _full_migration(tree, record) or f"set its id to {wanted} by hand"
     fix = f"set its id to {wanted}, if the filename is the one that is right"
-    if names.id_key(written):
+    if ids.key_of(written):
         return f"its id '{written}' names another number", fix
     return f"its id '{written}' names no number", fix
 
@@ -152,7 +155,7 @@ def bad_frontmatter(rule: Rule, tree: Tree) -> Iterator[Finding]:
             fix = "mend the frontmatter by hand"
             if "mapping values" in detail:
                 fix += "; a value that holds ': ' needs quotes"
-            yield rule.about(record, detail, _full_migration(tree, record) or fix, line=lines.named_in(detail))
+            yield rule.about(record, detail, _full_migration(tree, record) or fix, line=record.metadata.fault_line)
         elif fault == "absent" and is_required:
             fix = f"add `id: {record.id}`, a title and a status between two --- lines at its top"
             yield rule.about(record, detail, _full_migration(tree, record) or fix, "absent", line=1)
@@ -178,7 +181,7 @@ def unread_entry(rule: Rule, tree: Tree) -> Iterator[Finding]:
     for path in tree.inventory.unread:
         name = tree.inventory.held[path]
         if name.suffix:
-            fix = f"save it as one of {', '.join(markups.SUFFIXES)}, or move it out of the series"
+            fix = f"save it as one of {', '.join(formats.SUFFIXES)}, or move it out of the series"
         else:
             fix = "give it a spec, README or index document, or move it out of the series"
         message = "it looks numbered, so its number counts, but it cannot be read as a record"
@@ -200,7 +203,7 @@ def heading_mismatch(rule: Rule, tree: Tree) -> Iterator[Finding]:
     suspects = list(filter(_heading_names_another_number, tree.readable()))
     if not suspects:
         return
-    labels = ("", *tree.inventory.labels())
+    labels = ("", *tree.inventory.labels)
     shared = duplicates(tree.inventory.records)
     neighbours = set(tree.readable()).difference(suspects)
     usual_form = "".join(of_most([[record.metadata.heading_form] for record in neighbours]))
@@ -208,9 +211,10 @@ def heading_mismatch(rule: Rule, tree: Tree) -> Iterator[Finding]:
         if record.metadata.heading_label in labels:
             said = record.metadata.heading_id
             fix = f"change the heading's number to {record.name.digits}{record.name.sub}"
-            line = lines.of_title(record.path, tree.text(record.path))
+            document = Document(record.path, tree.text(record.path))
+            line = document.line_at(document.title.text_start) if document.title else None
             finding = rule.about(record, f"its heading names the number {said}", fix, said, line)
-            if record.name.key in shared or names.id_key(record.metadata.id) == names.id_key(said):
+            if record.name.key in shared or ids.key_of(record.metadata.id) == ids.key_of(said):
                 yield finding._replace(fix=f"{fix}, if the filename is the one that is right")
             elif not _is_plainly_its_number(record, usual_form):
                 yield finding._replace(fix=f"{fix}, unless that figure belongs to the title")
@@ -229,7 +233,7 @@ def _heading_names_another_number(record: Record) -> bool:
     said, name = record.metadata.heading_id, record.name
     if said in ("", name.digits) or name.number == 0:
         return False
-    return names.id_key(said) not in (name.key, (name.number, ""))
+    return ids.key_of(said) not in (name.key, (name.number, ""))
 
 
 def bad_field(rule: Rule, tree: Tree) -> Iterator[Finding]:
@@ -242,7 +246,7 @@ def bad_field(rule: Rule, tree: Tree) -> Iterator[Finding]:
         named = record.id if at_number[record.name.key] == 1 else record.path
         for key, message, value in faults:
             fix = f"set its {key} by hand"
-            if tree.can_edit(record.path, partial(frontmatter.set_fields, changes={key: value})):
+            if tree.can_edit(record.path, partial(Document.with_frontmatter, changes={key: value})):
                 fix = command(tree.project, "patch", named, "--set", Blank(value, before=f"{key}="))
             yield rule.about(record, message, fix, key, tree.line_of_field(record, key))
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from floodmark.checks import lines
 from floodmark.checks.findings import Holder
 from floodmark.errors import RefusalError
+from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.records import store
 from floodmark.records.series import Series
@@ -26,9 +26,9 @@ class Tree(NamedTuple):
         return [record for record in self.inventory.records if record.metadata.fault != "unreadable"]
 
     def line_of_field(self, record: Record, key: str) -> int | None:
-        return lines.of_field(record.path, self.text(record.path), key)
+        return Document(record.path, self.text(record.path)).line_of_field(key)
 
-    def can_edit(self, path: str, change: Callable[[str], str]) -> bool:
+    def can_edit(self, path: str, change: Callable[[Document], Document]) -> bool:
         """Whether a command could make this change. Nothing speaks against it in a file that is yet to be written."""
         if not self.text(path):
             return True

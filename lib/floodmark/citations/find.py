@@ -9,11 +9,14 @@ from itertools import accumulate
 from urllib.parse import unquote
 
 from floodmark.citations import identity, keys, placeholders
-from floodmark.citations.grammar import WORDLIKE, Form, Grammar, is_padded
-from floodmark.citations.links import Link, Links
+from floodmark.citations.grammar import WORDLIKE, Form, Grammar
 from floodmark.citations.spelling import REACH, Speller, label_pattern
 from floodmark.citations.subject import Certainty, Cited, Mention, Subject, is_within
 from floodmark.citations.texts import Text
+from floodmark.markup import formats
+from floodmark.markup.document import Document
+from floodmark.markup.ids import is_padded
+from floodmark.markup.syntax import Link
 
 _GOES_ON = re.compile(rf"{WORDLIKE}|\.[0-9]")
 _RUNS_INTO_A_NUMBER = re.compile(r"[\w\\/%+]$|[0-9][-.:,]$|\W\.$")
@@ -101,7 +104,7 @@ class _Reading:
             return None
         if start in self._identity:
             return Certainty.CERTAIN if self._subject.owns(self._path) else Certainty.RIVAL
-        if link := self._links.at(start):
+        if link := self._link_at(start):
             if link.target[0] <= start < link.target[1]:
                 return self._in_a_target(link, start, end)
             if certainty := self._by_its_link(link, start, end):
@@ -139,7 +142,7 @@ class _Reading:
         """`[0044]` and `[44. Title]` name the record. `[44 replicas]` and `[at 04:00]` do not."""
         if self._text[start] == "0" and end - start > 2:
             return True
-        first, last = next((span for span in link.labels if span[0] <= start < span[1]), (start, end))
+        first, last = next((span for span in (link.label, link.name) if span[0] <= start < span[1]), (start, end))
         is_first = not self._text[first:start].strip("*_`# ")
         return is_first and bool(_ENDS_A_LABELS_NUMBER.match(self._text[end:last]))
 
@@ -162,7 +165,8 @@ class _Reading:
             return []
         if self._text[start] != "0" and not cell[1] and before[: cell.start()].strip():
             return []  # an unpadded figure in a later cell is a count, a size or a version
-        return self._links.between(start - len(before), end + len(after))
+        first, last = (bisect_left(self._links, (at,)) for at in (start - len(before), end + len(after)))
+        return self._links[first:last]
 
     def _by_its_form(self, start: int, end: int) -> Certainty | None:
         form = self._forms.get(start)
@@ -222,7 +226,7 @@ class _Reading:
             return _Leads.HERE
         if bisect_right(self._rival_names, end) > bisect_left(self._rival_names, start):
             return _Leads.TO_A_RIVAL
-        target = unquote(self._text[start:end].strip("<>").partition("#")[0])
+        target = unquote(self._text[start:end].partition("#")[0])
         place = placeholders.split(target)
         is_named_after_it = any(start <= at < end and name.named for at, name in self._names.items())
         is_rival = place and place.name.key == self._subject.name.key and not is_named_after_it
@@ -236,7 +240,7 @@ class _Reading:
         """In a record that has this number, where it gives its own."""
         subject, place = self._subject, placeholders.split(self._path)
         if place and place.name.key == subject.name.key:
-            return identity.own_numbers(self._text, self._path, subject.labels)
+            return identity.own_numbers(Document(self._path, self._text), subject.labels)
         if subject.owns(self._path) or subject.rival_owns(self._path):
             return identity.in_a_side_file(self._text, subject.labels)
         return set()
@@ -246,5 +250,10 @@ class _Reading:
         return tuple(f":{label}:" for label in self._subject.labels)
 
     @cached_property
-    def _links(self) -> Links:
-        return Links(self._text)
+    def _links(self) -> list[Link]:
+        return formats.links_of_any(self._text)
+
+    def _link_at(self, position: int) -> Link | None:
+        index = bisect_left(self._links, (position + 1,))
+        nearest = self._links[max(index - 2, 0) : index]  # a label may hold an image
+        return next((link for link in reversed(nearest) if position < link.end), None)

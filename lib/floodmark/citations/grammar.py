@@ -9,9 +9,10 @@ from enum import Enum
 from itertools import pairwise
 from typing import NamedTuple
 
-from floodmark.records import layouts, markups
+from floodmark.markup import formats
+from floodmark.markup.ids import SUB, is_padded
+from floodmark.records import layouts
 from floodmark.records.names import Name, filename_of
-from floodmark.records.numerals import SUB
 from floodmark.records.series import Series
 
 WORDLIKE = "[A-Za-z0-9\xc0-\u024f]"
@@ -41,7 +42,7 @@ _RELATION = (
     r"|deprecate[sd]|obsolete[sd]|see)(?:[-_ ](?:by|to|on|also|in[-_ ]part|adrs?|rfcs?|records?|decisions?))*"
 )
 _RELATED = re.compile(rf"""{_RELATION}(?:[*_"]*+:[*_]*+({_VALUES})|\**+ (?:\| *+)?(0{_ITEM}))""", re.IGNORECASE)
-_SUFFIXES = "|".join(map(re.escape, markups.SUFFIXES))
+_SUFFIXES = "|".join(map(re.escape, formats.SUFFIXES))
 _FILENAME = re.compile(rf"(?<=[(/ `<]){_NUMBER.pattern}(?=(?:[-_][\w-]{{1,255}}+)?(?:{_SUFFIXES})\b)", re.IGNORECASE)
 _STEM = re.compile(rf"(?<![0-9]){_NUMBER.pattern}([-_][\w-]{{1,255}}+)", re.ASCII)
 _ANOTHER_PROJECT = re.compile(r"\b(?:[A-Z]{2,}-|IETF )$")
@@ -126,10 +127,6 @@ class Grammar:
 def cited_in(text: str, series: Series, path: str = "") -> list[Citation]:
     """The citations of a series in one text."""
     return Grammar(series).citations(text, path)
-
-
-def is_padded(digits: str) -> bool:
-    return len(digits) > 1 and digits[0] == "0"
 
 
 def _citation(number: re.Match[str], form: Form) -> Citation:

@@ -1,52 +1,34 @@
 """Where a record gives its own number: in its id, its title and its heading."""
 
 import re
-from collections.abc import Iterator
 
-from floodmark.records import frontmatter, markups
-from floodmark.records.markups import markdown
-from floodmark.records.markups.commonmark import Span
+from floodmark.markup import ids
+from floodmark.markup.document import Document
 
 _KEYS = ("id", "number", "nav_order", "slug")
-_TITLE_FIELD = re.compile(r"""^title *: *["']?([^\r\n]*)""", re.IGNORECASE | re.MULTILINE)
 _BROKEN_FRONTMATTER_LENGTH = 4096
 
 
-def own_numbers(text: str, path: str, labels: tuple[str, ...]) -> set[int]:
+def own_numbers(document: Document, labels: tuple[str, ...]) -> set[int]:
     """The offsets at which such numbers start."""
-    head = frontmatter.read(text)
-    is_sound = head.fence or head.fault == "absent"
-    block = text[: head.body if is_sound else _BROKEN_FRONTMATTER_LENGTH]
-    keys = "|".join(map(re.escape, (*_KEYS, *labels)))
-    fields = re.finditer(rf"""(?im)^["']?(?:{keys})["']? *:\s*[^\n0-9]*(?=[0-9])""", block)
-    titles = [match.span(1) for match in _TITLE_FIELD.finditer(block)]
-    markup = markups.of(path)
-    if heading := markup.title_span(text, head.body):
-        titles.append(heading)
-    header = [line.span(2) for key, line in markup.field_lines(text, head.body).items() if key in (*_KEYS, *labels)]
-    return {
-        *(field.end() for field in fields),
-        *_opening_numbers(text, titles, labels),
-        *_labelled_numbers(text, titles, labels),
-        *_labelled_numbers(text, header, (*labels, "")),
-    }
+    text, head, keys = document.text, document.head, (*_KEYS, *labels)
+    block = text[: head.body if head.fence or head.fault == "absent" else _BROKEN_FRONTMATTER_LENGTH]
+    fields = re.finditer(rf"""(?im)^["']?(?:{"|".join(map(re.escape, keys))})["']? *:\s*[^\n0-9]*(?=[0-9])""", block)
+    found = {field.end() for field in fields}
+    for key in document.lines.keys() & keys:
+        number = ids.at(text, *document.lines[key].span(2))
+        if number and number.label in ("", *labels):
+            found.add(number.start)
+    titles = [match.span(1) for match in re.finditer(r"""(?im)^title *: *["']?([^\r\n]*)""", block)]
+    for start, end in [*titles, document.title.text_span] if document.title else titles:
+        number = ids.in_heading(text[start:end])[0]
+        labelled = number or ids.at(text[start:end])
+        if labelled and (labelled.label in labels or (number and not number.label)):
+            found.add(start + labelled.start)
+    return found
 
 
 def in_a_side_file(text: str, labels: tuple[str, ...]) -> set[int]:
     """Beside the document of a record that is a folder, as `kep-number: 12`. A plain `id` may be anything's."""
     keys = "|".join(map(re.escape, labels))
     return {field.end() for field in re.finditer(rf"""(?im)^(?:{keys})(?:[-_](?:number|id))? *: *["']?""", text)}
-
-
-def _opening_numbers(text: str, titles: list[Span], labels: tuple[str, ...]) -> Iterator[int]:
-    for start, end in titles:
-        number = markdown.heading_number(text[start:end])
-        if number and number.label in ("", *labels):
-            yield start + number.start
-
-
-def _labelled_numbers(text: str, spans: list[Span], labels: tuple[str, ...]) -> Iterator[int]:
-    opening = re.compile(rf"(?:{'|'.join(map(re.escape, labels))})[- ]?#?(?=[0-9])", re.IGNORECASE)
-    for start, end in spans:
-        if match := opening.match(text, start, end):
-            yield match.end()

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left
 
-from floodmark.citations.grammar import is_padded
 from floodmark.citations.spelling import REACH
 from floodmark.citations.subject import Certainty
+from floodmark.markup.ids import is_padded
 
 _LINES_IN_AN_ENTRY = 4
 _KEY_BEFORE = re.compile(r"""(?:^|[\s{,"'<-])(?:id|key|number|num|no|label)["']?\s*[:=>]\s*["']?$""", re.IGNORECASE)

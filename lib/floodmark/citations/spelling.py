@@ -8,13 +8,14 @@ from urllib.parse import unquote
 from floodmark.citations import named, placeholders
 from floodmark.citations.grammar import WORD_START, WORDLIKE
 from floodmark.citations.subject import Certainty, Mention, Subject
-from floodmark.records import layouts, markups, names
+from floodmark.markup import formats
+from floodmark.records import layouts, names
 from floodmark.records.names import Name
 
 REACH = 400
 """How far from a number its context is read, so that a file on one line costs no more than any other."""
 
-_PUBLISHED_AS = (*markups.SUFFIXES, ".html")
+_PUBLISHED_AS = (*formats.SUFFIXES, ".html")
 _AFTER_A_NAME = re.compile(r"(?:\.[A-Za-z0-9]+)+|/[\w-]+\.\w+")
 _JOINS_A_NAME = re.compile(r"(?<!\\)[A-Za-z0-9_-]$")
 _PERMALINK = re.compile(r"/(?:[0-9a-f]{7,64}|v[0-9][\w.-]*)/")

@@ -12,7 +12,7 @@ from floodmark.project import REPORTS, Project
 from floodmark.records import layouts, series
 from floodmark.records.snapshots import OnDisk
 from floodmark.support import files, git, progress
-from floodmark.support.encoding import Document, decode
+from floodmark.support.encoding import Decoded, decode
 
 _NEVER_IN_TEXT = re.compile(rb"[\x01-\x06\x0e-\x19]|\0{4}")  # a lone NUL may be a slip
 # Without git there is no ignore list, so these stand in for one.
@@ -25,7 +25,7 @@ class Text(NamedTuple):
     path: str
     place: Path
     data: bytes
-    document: Document
+    document: Decoded
 
 
 def documents(project: Project, among: dict[str, Path] | None = None) -> Iterator[Text]:

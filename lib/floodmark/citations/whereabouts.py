@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from floodmark.citations import lookalikes
 from floodmark.errors import GitError
+from floodmark.markup.ids import Key
 from floodmark.project import Project
 from floodmark.records import layouts, names, store
 from floodmark.records.layouts import Place
-from floodmark.records.names import Key, Name
+from floodmark.records.names import Name
 from floodmark.records.series import Series
 from floodmark.records.store import Inventory
 from floodmark.support import cache, git

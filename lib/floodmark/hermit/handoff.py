@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from floodmark.errors import RefusalError
 from floodmark.hermit import asks, ledger, paths
+from floodmark.markup.document import Document
 from floodmark.project import Project
-from floodmark.records.markups import markdown
 from floodmark.records.store import Record
 from floodmark.support import files
 from floodmark.support.encoding import plain
@@ -31,7 +31,7 @@ def check(project: Project, record: Record, how: str) -> None:
         )
 
 
-def hand_off(project: Project, record: Record, text: str, how: str) -> Handoff:
+def hand_off(project: Project, record: Record, document: Document, how: str) -> Handoff:
     """Call it under the lock."""
     if not how:
         return Handoff()
@@ -39,9 +39,9 @@ def hand_off(project: Project, record: Record, text: str, how: str) -> Handoff:
         return _ask(project, record)
     outcome = Handoff()
     if how == "queue":
-        outcome = _queue(project, record, text)
+        outcome = _queue(project, record, document)
     elif how == "now":
-        outcome = Handoff(_brief(record, text))
+        outcome = Handoff(_brief(record, document))
     if not outcome.obstacle:
         asks.settle(project, record, _SPELLINGS[how])
     return outcome
@@ -69,24 +69,24 @@ def _slot(project: Project) -> Path:
     return (project.host.folder or project.state) / "sessions" / "NEXT-TASK.md"
 
 
-def _brief(record: Record, text: str) -> str:
+def _brief(record: Record, document: Document) -> str:
     see_record = f"See {record.path}."
-    background = [markdown.section(text, "context"), markdown.section(text, "problem")]
+    background = [document.section("context"), document.section("problem")]
     parts = {
         "Task": f"Implement {record.id}: {record.title}",
         "Context": "\n\n".join(filter(None, background)) or see_record,
-        "Suggested Plan": markdown.section(text, "proposed solution") or see_record,
-        "Verification": markdown.section(text, "verification"),
+        "Suggested Plan": document.section("proposed solution") or see_record,
+        "Verification": document.section("verification"),
     }
     return "\n\n".join(f"## {name}\n{said}" for name, said in parts.items() if said)
 
 
-def _queue(project: Project, record: Record, text: str) -> Handoff:
+def _queue(project: Project, record: Record, document: Document) -> Handoff:
     slot = project.writable(_slot(project))
     shown = project.display(slot)
     heading = f"# Next Task (from {ledger.short_id(record.name)})"
     try:
-        files.create(slot, f"{heading}\n\n{_brief(record, text)}\n".encode())
+        files.create(slot, f"{heading}\n\n{_brief(record, document)}\n".encode())
     except FileExistsError:
         waiting = plain(project.read(slot))
         if not (waiting.startswith(heading) and record.id in waiting):

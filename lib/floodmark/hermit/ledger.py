@@ -7,9 +7,11 @@ from typing import Any
 
 from floodmark.errors import describe
 from floodmark.hermit import paths
+from floodmark.markup import ids
+from floodmark.markup.ids import Key
 from floodmark.project import Project
 from floodmark.records.metadata import Metadata
-from floodmark.records.names import Key, Name, id_key
+from floodmark.records.names import Name
 from floodmark.support import clock, files
 
 Row = dict[str, Any]
@@ -84,4 +86,4 @@ def rows(project: Project, kind: str) -> list[Row]:
 
 
 def _rows_about(project: Project, kind: str, keys: Collection[Key]) -> list[Row]:
-    return [row for row in rows(project, kind) if id_key(str(row.get("proposal_id"))) in keys]
+    return [row for row in rows(project, kind) if ids.key_of(str(row.get("proposal_id"))) in keys]

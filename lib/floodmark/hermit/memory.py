@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.hermit import memory_folder
+from floodmark.hermit import memory_folder, notes
 from floodmark.hermit.memory_folder import INDEX
 from floodmark.project import Project
 from floodmark.records.slugs import slugify
@@ -31,8 +31,6 @@ class Entry(NamedTuple):
 
 
 def entries(project: Project) -> list[Entry]:
-    from floodmark.hermit import notes
-
     found = []
     for home in memory_folder.for_reading(project):
         for index in notes.read_notes(project, [home.path / INDEX], is_users_choice=home.is_users_choice):
@@ -54,8 +52,6 @@ def remember(project: Project, record: Record, reason: str) -> Path:
 
 
 def _entry(project: Project, home: memory_folder.Folder, line: str) -> Entry:
-    from floodmark.hermit import notes
-
     link = _INDEX_LINE.fullmatch(line)
     if link is None:
         return Entry(INDEX, line, "", line)
@@ -65,13 +61,13 @@ def _entry(project: Project, home: memory_folder.Folder, line: str) -> Entry:
     if "\0" in filename or not Path(os.path.realpath(place)).is_relative_to(os.path.realpath(home.path)):
         return entry
     for topic in notes.read_notes(project, [place], is_users_choice=home.is_users_choice):
-        text = f"{topic.text('description')}\n\n{topic.body}"
-        entry = entry._replace(topic_text=text, is_feedback=topic.text("type") == "feedback")
+        text = f"{topic.value('description')}\n\n{topic.body}"
+        entry = entry._replace(topic_text=text, is_feedback=topic.value("type") == "feedback")
     return entry
 
 
 def _topic(record: Record, title: str, description: str, reason: str) -> bytes:
-    from floodmark.records.frontmatter.writer import compose
+    from floodmark.markup.frontmatter.writer import compose
 
     why = f"Why: the operator dismissed {record.id} for this reason."
     how = "How to apply: do not propose this, or things like it, again."

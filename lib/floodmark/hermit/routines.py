@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from floodmark.errors import RefusalError, UsageError
+from floodmark.markup.document import Document
 from floodmark.project import Project
-from floodmark.records.markups import markdown
 from floodmark.records.store import Edit, Record
 from floodmark.support import files, jsonedit
 
@@ -28,17 +28,17 @@ class Installation(NamedTuple):
     announcement: str
 
 
-def plan(project: Project, record: Record, text: str, *, draft_installed: bool) -> Installation | None:
+def plan(project: Project, record: Record, document: Document, *, draft_installed: bool) -> Installation | None:
     """What accepting this proposal changes in config.json. None if it brings no routine, or nothing would run it."""
-    if record.metadata.category.lower() != "routine" and not _TYPE_LINE.search(markdown.masked(text)):
+    if record.metadata.category.lower() != "routine" and not _TYPE_LINE.search(document.markup.masked(document.text)):
         return None
     try:
-        routine = _declared(text, project.now())
+        routine = _declared(document, project.now())
     except RefusalError as error:
         raise RefusalError(f"{record.path}: {error.message}", error.hint) from error
     if routine is None:
         return None
-    drafts = [name for name in _DRAFTS if markdown.section(text, name)]
+    drafts = [name for name in _DRAFTS if document.section(name)]
     if drafts and not draft_installed:
         raise RefusalError(
             f"{record.id} comes with its {' and '.join(drafts)}, which must be installed before the routine can run",
@@ -51,9 +51,9 @@ def plan(project: Project, record: Record, text: str, *, draft_installed: bool) 
     return _install(project, config, routine, is_repeat=record.metadata.status == "accepted")
 
 
-def _declared(text: str, now: datetime) -> Routine | None:
+def _declared(document: Document, now: datetime) -> Routine | None:
     """The routine in a proposal's Config section, checked as hermit would check it."""
-    section = markdown.section(text, "config")
+    section = document.section("config")
     if "{" not in section:
         return None
     routine = _json_in(section)

@@ -4,7 +4,7 @@ import json
 import os
 
 from floodmark.errors import UsageError
-from floodmark.hooks.writes import Replacement, Write
+from floodmark.hooks.writes import TextEdit, Write
 
 MAX_BYTES = 64 * 1024 * 1024  # room for the largest record, with every character escaped
 # Claude Code's, Codex's, Gemini CLI's and Copilot CLI's.
@@ -95,7 +95,7 @@ def _text(fields: dict[str, object], *keys: str) -> str | None:
     return None
 
 
-def _replacements(given: dict[str, object]) -> list[Replacement]:
+def _replacements(given: dict[str, object]) -> list[TextEdit]:
     steps = given.get("edits")
     if not isinstance(steps, list):
         steps = [given]
@@ -106,5 +106,5 @@ def _replacements(given: dict[str, object]) -> list[Replacement]:
         old, new = _text(step, "old_string", "old_str"), _text(step, "new_string", "new_str")
         is_many = step.get("replace_all") or step.get("allow_multiple") or step.get("expected_replacements", 1) != 1
         if old is not None and new is not None:
-            found.append(Replacement(old, new, everywhere=bool(is_many)))
+            found.append(TextEdit(old, new, everywhere=bool(is_many)))
     return found

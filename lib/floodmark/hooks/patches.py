@@ -3,7 +3,7 @@
 import os
 import re
 
-from floodmark.hooks.writes import Replacement, Write
+from floodmark.hooks.writes import TextEdit, Write
 
 _FILE = re.compile(r"^[ \t]*\*\*\* (Add|Update|Delete) File: (.+)$", re.MULTILINE)
 _MOVE = re.compile(r"^\*\*\* Move to: (.+)$", re.MULTILINE)
@@ -32,7 +32,7 @@ def _update(source: str, body: str, cwd: str) -> Write:
     for hunk in _HUNK.split(body):
         # A hunk that only adds goes at the end, where it changes neither the fields nor the title.
         if old := _side(hunk, " -"):
-            edits.append(Replacement(old, _side(hunk, " +")))
+            edits.append(TextEdit(old, _side(hunk, " +")))
     return Write(path, edits=edits, source=source)
 
 

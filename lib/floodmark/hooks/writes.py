@@ -3,7 +3,7 @@
 import os
 
 
-class Replacement:
+class TextEdit:
     def __init__(self, old: str, new: str, *, everywhere: bool = False) -> None:
         self.old = old.replace("\r\n", "\n")
         self.new = new
@@ -24,7 +24,7 @@ class Write:
     """
 
     def __init__(
-        self, path: str, *, content: str | None = None, edits: list[Replacement] | None = None, source: str = ""
+        self, path: str, *, content: str | None = None, edits: list[TextEdit] | None = None, source: str = ""
     ) -> None:
         self.path = path
         self.content = content

@@ -2,17 +2,19 @@
 
 import posixpath
 import re
+from functools import cache
 from typing import NamedTuple
 
 from floodmark.indexes import patterns
 from floodmark.indexes.listings import Listing, Reader
-from floodmark.indexes.numbers import spliced
 from floodmark.indexes.patterns import TOKEN, Learner, Model
 from floodmark.indexes.references import References
 from floodmark.indexes.status_cells import StatusCells
-from floodmark.records import layouts, linking, markups, metadata
-from floodmark.records.markups import outline
+from floodmark.markup import formats
+from floodmark.markup.syntax import in_a_cell
+from floodmark.records import layouts, linking
 from floodmark.records.store import Record
+from floodmark.support.splice import spliced
 from floodmark.support.tally import commonest, of_most
 from floodmark.support.words import one_line, without_controls
 
@@ -32,7 +34,7 @@ class Composer:
         self._references, self._block, self._status_cells = references, listing.block, status_cells
         self._titles = listing.block.titles
         self._learner = Learner(references, listing, status_cells, self._field)
-        self._fields: dict[str, dict[str, str]] = {}
+        self._document = cache(references.inventory.document)
         self._models = []
         reader = Reader(references)
         for row in listing.block.rows:
@@ -58,7 +60,7 @@ class Composer:
             pattern = patterns.without_status(pattern)
         if not TOKEN.search(pattern) and re.search("[0-9]", self._field(record, title)):
             return ""  # a dash would say that it has none
-        as_text = markups.of(self._references.path).as_text
+        as_text = formats.of(self._references.path).as_text
         values = {
             patterns.TARGET: target,
             patterns.STEM: as_text(name.stem),
@@ -72,11 +74,7 @@ class Composer:
         return TOKEN.sub(lambda token: values[token[0]], pattern)
 
     def _field(self, record: Record, key: str) -> str:
-        if record.path not in self._fields:
-            text = self._references.inventory.snapshot.text(record.path)
-            fields = metadata.fields_of(text, markups.of(record.path)).fields.items()
-            self._fields[record.path] = {k: ", ".join(v) if isinstance(v, list) else str(v or "") for k, v in fields}
-        return one_line(self._fields[record.path].get(key, ""))
+        return one_line(self._document(record.path).value(key))
 
     def _target(self, record: Record, models: list[Model]) -> str:
         """With the `./`, the address or the missing suffix of the other links."""
@@ -95,7 +93,7 @@ class Composer:
         space = " " if re.search(r" \||\| ", frame) else ""
         columns = zip(self._block.cells(frame), cells, self._widths(rows or [frame]), strict=True)
         for span, cell, width in reversed(list(columns)):
-            escaped = outline.in_a_cell(cell)
+            escaped = in_a_cell(cell)
             text = spliced(text, span, f"{space}{escaped}{space}".ljust(width))
         return frame[: len(frame) - len(frame.lstrip())] + text.strip()
 

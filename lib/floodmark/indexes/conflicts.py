@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from floodmark.indexes.blocks import DELIMITER
-from floodmark.records.markups.conflicts import unresolved
+from floodmark.markup.document import Document
+from floodmark.markup.tables import DELIMITER
 
 
 class Union(NamedTuple):
@@ -15,13 +15,13 @@ class Union(NamedTuple):
     conflicts: int
 
 
-def union(text: str, path: str) -> Union:
-    """`text` ends with a line break."""
+def union(document: Document) -> Union:
+    """The document ends with a line break."""
     lines: list[str] = []
     contested: dict[int, int] = {}
     base: set[str] = set()
     position = 0
-    conflicts = unresolved(text, path)
+    text, conflicts = document.text, document.conflicts
     for conflict in conflicts:
         lines += _lines(text[position : conflict.start()])
         ours, theirs = _lines(conflict["ours"]), _lines(conflict["theirs"])
@@ -29,7 +29,7 @@ def union(text: str, path: str) -> Union:
         lines += ours[:header]
         for line in ours[header:] + theirs[header:]:
             if line.strip():
-                contested[len(lines)] = text.count("\n", 0, conflict.start())
+                contested[len(lines)] = document.line_at(conflict.start()) - 1
             lines.append(line)
         base.update(_lines(conflict["base"] or ""))
         position = conflict.end()

@@ -1,5 +1,6 @@
 """index: bring each series' index in line with its records."""
 
+import copy
 import posixpath
 from functools import partial
 from typing import NamedTuple
@@ -118,7 +119,10 @@ def _fit_for(project: Project, inventory: Inventory, path: str) -> Inventory:
     ignored = project.ignored([path, *(record.path for record in inventory.records)])
     if path in ignored:
         return inventory
-    return inventory._replace(records=[record for record in inventory.records if record.path not in ignored])
+    public = copy.copy(inventory)
+    public.records = [record for record in inventory.records if record.path not in ignored]
+    vars(public).pop("by_key", None)
+    return public
 
 
 def _ancestor(project: Project, path: str) -> str:

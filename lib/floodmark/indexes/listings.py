@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from floodmark.indexes.blocks import Block, Row
-from floodmark.indexes.references import Id, Reference, References
-from floodmark.records import layouts, linking, statuses
-from floodmark.records.markups.commonmark import Span
-from floodmark.records.names import Key
+from floodmark.indexes.references import Reference, References
+from floodmark.markup import statuses
+from floodmark.markup.ids import Id, Key
+from floodmark.markup.tables import Block, Row
+from floodmark.records import layouts
 from floodmark.records.store import Record
+from floodmark.support.splice import Span
 
 NUMBER_TITLES = ("#", "no", "no.", "nr", "number", "id", "index", "link", "record", "file")
 TITLE_TITLES = ("title", "decision", "name", "subject", "topic")
@@ -142,13 +143,12 @@ class Reader:
         return all(word in ("x", *self._references.labels) or statuses.is_known(word) for word in words(lead))
 
     def _is_another_series(self, row: Row) -> bool:
-        links = linking.links(row.text, self._references.path)[:1]
-        is_numbered = any(layouts.split(link.written(row.text)) for link in links)
+        is_numbered = any(layouts.split(written) for _, written in self._references.links(row.text)[:1])
         return is_numbered and not self._references.within(row.text)
 
     def _by_title(self, text: str, cells: list[Span], shown: Id) -> Record | None:
         """A number alone is not enough: it may be another record's by now."""
-        titled = self._titled([text[max(start, shown.span[1]) : end] for start, end in cells])
+        titled = self._titled([text[max(start, shown.end) : end] for start, end in cells])
         numbered = [record for record in titled or self._records if record.name.key == shown.key]
         found = [record for record in numbered if has_title(text, record)] or titled
         return found[0] if len(found) == 1 else None

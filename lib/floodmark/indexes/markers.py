@@ -2,12 +2,11 @@
 
 import re
 
-from floodmark.indexes.blocks import Block
-from floodmark.records import markups
+from floodmark.markup import formats
+from floodmark.markup.tables import Block
 from floodmark.support.encoding import newline_of
 
 HEADER = "| Number | Title | Status |"
-_COMMENTS = {".rst": ".. {}", ".adoc": "// {}"}
 
 
 def enclosed(text: str, series: str) -> range | None:
@@ -24,10 +23,9 @@ def enclosed(text: str, series: str) -> range | None:
 
 def added(text: str, path: str, series: str) -> str:
     """The text with an empty pair at its end, and with a title if it is new."""
-    markup, newline = markups.of(path), newline_of(text)
-    comment = _COMMENTS.get(markups.suffix_of(path).lower(), "<!-- {} -->")
+    markup, newline = formats.of(path), newline_of(text)
     heading = markup.heading("Index", 2 if text.strip() else 1)
-    start, end = (comment.format(f"floodmark index {edge} {series}") for edge in ("start", "end"))
+    start, end = (markup.comment_form.format(f"floodmark index {edge} {series}") for edge in ("start", "end"))
     apart = "\n" if text.strip() and not text.endswith(newline * 2) else ""
     return text + f"{apart}{heading}\n\n{start}\n\n{end}\n".replace("\n", newline)
 
@@ -37,7 +35,7 @@ def with_room(text: str, path: str, lines: range) -> tuple[str, Block]:
     every = text.split("\n")
     blank = newline_of(text).removesuffix("\n")
     lead = [blank] if every[lines.stop - 1].strip() else []
-    is_markdown = markups.is_markdown(path)
+    is_markdown = formats.of(path) is formats.of(".md")
     if is_markdown:
         lead += [HEADER + blank, f"|---|---|---|{blank}"]
     every[lines.stop : lines.stop] = [*lead, blank]

@@ -3,19 +3,18 @@
 import re
 from functools import cached_property
 
+from floodmark.citations.relinking import relabelled
 from floodmark.indexes.listings import Entry, Listing, has_title
-from floodmark.indexes.references import Id, Reference, References
+from floodmark.indexes.references import Reference, References
 from floodmark.indexes.remarks import Remarks
+from floodmark.markup import ids
+from floodmark.markup.ids import Id, Key
 from floodmark.records import linking
-from floodmark.records.markups.commonmark import Span
-from floodmark.records.names import Key, Name
+from floodmark.records.names import Name
 from floodmark.records.store import Record
+from floodmark.support.splice import Replacement, splice
 
 _LABEL = -1  # among the columns, the label of the row's own link
-
-
-def spliced(text: str, span: Span, written: str) -> str:
-    return text[: span[0]] + written + text[span[1] :]
 
 
 class Numbers:
@@ -70,12 +69,12 @@ class Numbers:
     def _may_renumber(self, entry: Entry, record: Record, shown: Id) -> bool:
         row = entry.row
         if entry.link is None:
-            other_name = row.text[slice(*shown.span)] + record.name.tail
+            other_name = shown.digits + shown.sub + record.name.tail
             if record.name.slug and other_name in self._references.inventory.snapshot.text(record.path):
                 self._remarks.doubt(row.line, f"the row calls {record.id} {other_name}, but so does the record")
                 return False
         elif not entry.link.is_lost:
-            said = spliced(row.text, entry.link.link.target, "")
+            said = row.text.replace(entry.link.written, "")
             if rival := self._rival(said, record, shown):
                 message = f"the row links to {record.id}, but has the number of {rival.id}"
                 self._remarks.doubt(row.line, message, is_wrong=True)
@@ -96,25 +95,20 @@ class Numbers:
 
     def _renumber(self, entry: Entry, record: Record, stale: list[Id]) -> None:
         row = entry.row
-        for shown in sorted(stale, key=lambda shown: shown.span, reverse=True):
-            row.text = _renumbered(row.text, shown, record.name)
+        row.text = splice(row.text, (ids.replacement(shown, record.name.digits, record.name.sub) for shown in stale))
         if stale and not (entry.link and entry.link.is_lost):  # or else the link's change says it
             message = f"the row of {record.id} has the number {stale[0].key[0]}"
             self._remarks.change(row.line, "number", record.id, message)
 
     def _relink(self, entry: Entry, reference: Reference, record: Record) -> None:
         row, link, lost = entry.row, reference.link, reference.name
-        if not reference.is_in_place:
+        if not reference.link.is_in_place:
             message = f"a link's definition leads to {reference.written}, which is now {record.path}"
             self._remarks.doubt(row.line, message, is_wrong=True)
             return
-        label = row.text[slice(*link.label)].replace(lost.stem, record.id)
-        shown = self._references.id_opening(label, (0, len(label)))
-        if shown and shown.key == lost.key:
-            label = _renumbered(label, shown, record.name)
+        label = relabelled(row.text[slice(*link.label)], lost, record.name, record.series)
         target = self._retargeted(reference.written, lost, record)
-        for span, written in sorted([(link.label, label), (link.target, target)], reverse=True):
-            row.text = spliced(row.text, span, written)
+        row.text = splice(row.text, [Replacement(*link.label, label), Replacement(*link.target, target)])
         self._remarks.change(row.line, "link", record.id, f"{reference.written} is now {target}")
 
     def _retargeted(self, written: str, lost: Name, record: Record) -> str:
@@ -124,10 +118,3 @@ class Numbers:
             return renamed
         anchor = re.search("#.*|$", written)
         return linking.relative(self._references.path, record.path) + (anchor[0] if anchor else "")
-
-
-def _renumbered(text: str, shown: Id, name: Name) -> str:
-    was = text[slice(*shown.span)]
-    digits = re.split(r"\D", was)[0]
-    is_padded = digits.startswith("0") or len(digits) == len(name.digits)
-    return spliced(text, shown.span, str(name.number).zfill(len(digits) if is_padded else 0) + name.sub)

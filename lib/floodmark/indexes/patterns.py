@@ -8,11 +8,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from floodmark.indexes.listings import NUMBER_TITLES, TITLE_TITLES, Listing, words
-from floodmark.indexes.numbers import spliced
 from floodmark.indexes.references import Reference, References
 from floodmark.indexes.status_cells import StatusCells
-from floodmark.records import linking, markups
+from floodmark.markup import formats
+from floodmark.records import linking
 from floodmark.records.store import Record
+from floodmark.support.splice import spliced
 from floodmark.support.tally import commonest, of_most
 
 # Tokens are private-use characters: one each, and none is part of a word.
@@ -48,7 +49,7 @@ class Learner:
         """`field` gives what a record has under a key."""
         self._references, self._status_cells, self._field = references, status_cells, field
         self._block, self._column, self._titles = listing.block, listing.column, listing.block.titles
-        self._markup = markups.of(references.path)
+        self._markup = formats.of(references.path)
 
     def patterns(self, models: list[Model]) -> list[str]:
         """One for each column. It is empty where the rows hold only people's own words."""
@@ -92,7 +93,7 @@ class Learner:
     def _linking_cell(self, cell: str, reference: Reference, record: Record) -> _Cell:
         link = reference.link
         frame = self._markup.link(_LABEL, TARGET)
-        if reference.is_in_place:
+        if reference.link.is_in_place:
             frame = cell[: link.end]
             for span, token in sorted([(link.label, _LABEL), (link.target, TARGET)], reverse=True):
                 frame = spliced(frame, span, token)
@@ -107,8 +108,8 @@ class Learner:
             text = text.replace(name.stem, STEM)
         shown = self._references.id_opening(text, (0, len(text)))
         if shown and shown.key == name.key:
-            is_as_named = text[slice(*shown.span)] == name.digits + name.sub
-            text = spliced(text, shown.span, DIGITS if is_as_named else NUMBER)
+            is_as_named = shown.digits == name.digits
+            text = spliced(text, (shown.start, shown.end), DIGITS if is_as_named else NUMBER)
         for token, value in ((TITLE, linking.title_of(record)), (DATE, date_of(record))):
             if value:
                 text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", token, text, count=1)

@@ -5,9 +5,10 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from floodmark.indexes.blocks import Row
 from floodmark.indexes.listings import Entry, Listing
-from floodmark.records import layouts, statuses
+from floodmark.markup import statuses
+from floodmark.markup.tables import Row
+from floodmark.records import layouts
 from floodmark.records.store import Record
 
 _Key = tuple[int, str]

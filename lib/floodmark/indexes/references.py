@@ -1,23 +1,22 @@
 """What a row says of records: its links to them, and the ids that it spells out."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import starmap
 from typing import NamedTuple
 
 from floodmark.citations import whereabouts
 from floodmark.citations.whereabouts import Whereabouts
+from floodmark.markup import formats, ids
+from floodmark.markup.document import Document
+from floodmark.markup.ids import Id
+from floodmark.markup.syntax import Link
 from floodmark.project import Project
-from floodmark.records import layouts, linking, markups, names
-from floodmark.records.linking import Link
-from floodmark.records.markups import markdown
-from floodmark.records.markups.commonmark import Span
-from floodmark.records.names import Key, Name
-from floodmark.records.numerals import SUB
+from floodmark.records import layouts, linking, names
+from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
+from floodmark.support.splice import Span
 from floodmark.support.tally import commonest
-
-_BY_DEFINITION = re.compile(rf"{markdown.REFERENCE}(?![(:])")
 
 
 class Reference(NamedTuple):
@@ -31,19 +30,6 @@ class Reference(NamedTuple):
     is_lost: bool = False
     """There is no such file. `record` is then where it went, if that can be told."""
 
-    @property
-    def is_in_place(self) -> bool:
-        """False if its target is in a definition elsewhere."""
-        return self.link.target != (0, 0)
-
-
-class Id(NamedTuple):
-    key: Key
-    span: Span
-    """Of the number and its sub-number."""
-    is_plain: bool
-    """It has neither label nor padding, so it may be any figure."""
-
 
 class References:
     """For one series, as one document links to it."""
@@ -52,22 +38,28 @@ class References:
         self.inventory, self.path = inventory, path
         self._whereabouts = Whereabouts(project, inventory)
         self._by_spelling = linking.by_spelling(inventory.records)
-        self._defined = {label.lower(): target for label, target in markdown.DEFINITION.findall(text)}
-        self.labels = {*inventory.labels(), *(record.name.prefix for record in inventory.records)} - {""}
-        label = "|".join(map(re.escape, sorted(self.labels, key=len, reverse=True)))
-        self._id = re.compile(rf"[\s*_`\[~]*+((?:{label})[-_ ]?)?#?([0-9]{{1,9}}+)({SUB})?(?![^\W_])", re.IGNORECASE)
-
-    def within(self, text: str) -> list[Reference]:
-        found = (self._reference(link, written) for link, written in self._links(text))
-        return sorted(filter(None, found), key=lambda reference: reference.link)
+        self._markup = formats.of(path)
+        self._definitions = {
+            text[slice(*link.name)].lower(): text[link.start : link.end]
+            for link in Document(path, text).links
+            if link.is_in_place
+        }
+        self.labels = {*inventory.labels, *(record.name.prefix for record in inventory.records)} - {""}
+        self.within = cache(self._within)
 
     def id_opening(self, text: str, span: Span) -> Id | None:
-        match = self._id.match(text, *span)
-        if match is None:
-            return None
-        label, digits, sub = match.groups("")
-        is_plain = not label and not digits.startswith("0")
-        return Id((int(digits), sub.lower()), (match.start(2), match.end(2) + len(sub)), is_plain)
+        found = ids.at(text, *span)
+        return found if found and (not found.label or found.label in self.labels) else None
+
+    def links(self, row: str) -> list[tuple[Link, str]]:
+        """A row's links, each with its target, which may be in a definition elsewhere in the document."""
+        used = (self._definitions.get(name.lower(), "") for name in re.findall(r"\[([^\[\]]+)\]", row))
+        text = "\n\n".join((row, *used))
+        found = sorted(link for link in self._markup.links(text, in_code=True) if link.start < len(row))
+        return [(link, text[slice(*link.target)]) for link in found]
+
+    def _within(self, row: str) -> list[Reference]:
+        return list(filter(None, starmap(self._reference, self.links(row))))
 
     def leads_to(self, written: str) -> Record | None:
         path = linking.destination(self.path, written)
@@ -79,14 +71,6 @@ class References:
         if place and place.inner and whereabouts.exists(self.inventory, path):
             return self._by_spelling.get(place.entry)
         return None
-
-    def _links(self, text: str) -> Iterator[tuple[Link, str]]:
-        in_place = linking.links(text, self.path)
-        yield from ((link, link.written(text)) for link in in_place)
-        for match in _BY_DEFINITION.finditer(text):
-            target = self._defined.get((match[2] or match[1]).lower())
-            if target and not any(link.start <= match.start() < link.end for link in in_place):
-                yield Link(*match.span(), match.span(1), (0, 0)), target.strip("<>")
 
     def _reference(self, link: Link, written: str) -> Reference | None:
         if record := self.leads_to(written):
@@ -115,7 +99,7 @@ class References:
 
     @cached_property
     def _suffix(self) -> str:
-        return commonest((record.name.suffix for record in self.inventory.records), markups.SUFFIXES[0])
+        return commonest((record.name.suffix for record in self.inventory.records), formats.SUFFIXES[0])
 
     @cached_property
     def _by_slugged_id(self) -> dict[str, Record]:

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from floodmark.indexes import blocks, conflicts, markers, placing
-from floodmark.indexes.blocks import Row
+from floodmark.indexes import conflicts, markers, placing
 from floodmark.indexes.composing import Composer
 from floodmark.indexes.conflicts import squeezed
 from floodmark.indexes.listings import Entry, Listing, Reader, words
@@ -11,8 +10,10 @@ from floodmark.indexes.numbers import Numbers
 from floodmark.indexes.references import References
 from floodmark.indexes.remarks import Remarks
 from floodmark.indexes.status_cells import StatusCells
+from floodmark.markup import statuses, tables
+from floodmark.markup.document import Document
+from floodmark.markup.tables import Row
 from floodmark.project import Project
-from floodmark.records import statuses
 from floodmark.records.store import Inventory, Record
 from floodmark.support.encoding import newline_of
 
@@ -29,7 +30,7 @@ class Revision:
         self.remarks = Remarks(path)
         self._inventory, self._original = inventory, text
         self._newline = newline_of(text)
-        self._union = conflicts.union(text if text.endswith("\n") else text + self._newline, path)
+        self._union = conflicts.union(Document(path, text if text.endswith("\n") else text + self._newline))
         self._references = References(project, inventory, path, text)
         self._marked = markers.enclosed(self._union.text, inventory.series.name)
         self._text, self._listings = self._read(self._union.text, path)
@@ -68,7 +69,7 @@ class Revision:
         return self._assembled()
 
     def _read(self, text: str, path: str) -> tuple[str, list[Listing]]:
-        reader, found = Reader(self._references), blocks.find(text, path)
+        reader, found = Reader(self._references), tables.find(Document(path, text))
         if self._marked is not None:
             found = [block for block in found if block.start - 1 in self._marked or block.start in self._marked]
         listings = list(filter(None, map(reader.listing, found)))

@@ -7,9 +7,9 @@ from functools import cached_property
 from floodmark.indexes.listings import Entry, Listing, words
 from floodmark.indexes.references import References
 from floodmark.indexes.remarks import Remarks
-from floodmark.records import linking, markups, metadata, statuses
-from floodmark.records.markups.commonmark import Span
+from floodmark.markup import statuses
 from floodmark.records.store import Record
+from floodmark.support.splice import Span, spliced
 from floodmark.support.tally import commonest
 
 # In a list, a status stands apart: at the end of the item after some punctuation, or before its link.
@@ -40,8 +40,7 @@ class StatusCells:
             return whole
         alike = [cell for other, cell in self._cells if other and other.metadata.status == status]
         plain = [cell for cell in alike if _is_only_a_status(cell) and self._agrees(cell, status)]
-        model = commonest(filter(None, (statuses.word_of(cell) for _, cell in self._cells)), "Accepted")
-        return commonest(plain, statuses.cased_like(status, model))
+        return commonest(plain, statuses.spelled_like(status, (statuses.word_of(cell) for _, cell in self._cells)))
 
     def mend(self, entry: Entry, record: Record, remarks: Remarks) -> None:
         span, status = self.span_in(entry.row.text), record.metadata.status
@@ -112,7 +111,7 @@ class StatusCells:
         """Emphasis stays. A symbol goes, since it stood for the old status."""
         spelled, span = self.spelled(record), statuses.word_span(cell)
         if span and cell.isascii() and spelled.isalpha():
-            return cell[: span[0]] + spelled + cell[span[1] :]
+            return spliced(cell, span, spelled)
         return spelled
 
     def _whole_line(self, record: Record) -> str:
@@ -123,14 +122,13 @@ class StatusCells:
         said = self._said_in(record)[0]
         is_one_line = "|" not in said and said.count("(") == said.count(")")
         is_superseded = statuses.meaning(record.metadata.status) == "superseded"
-        return said if is_superseded and is_one_line and linking.links(said, self._references.path) else ""
+        return said if is_superseded and is_one_line and self._references.links(said) else ""
 
     def _said_in(self, record: Record) -> list[str]:
         """Everything that the record says of its status, the line that gives it first."""
-        text, markup = self._inventory.snapshot.text(record.path), markups.of(record.path)
-        head = metadata.fields_of(text, markup)
-        lines = [text[start:end] for start, end in statuses.spans(text, markup, head.body)]
-        return [*filter(None, (*map(head.text, statuses.KEYS), *lines)), markup.section(text, *statuses.KEYS)]
+        document = self._inventory.document(record.path)
+        lines = [document.text[start:end] for start, end in document.status_spans]
+        return [*filter(None, (*map(document.value, statuses.KEYS), *lines)), document.section(*statuses.KEYS)]
 
     @cached_property
     def _used(self) -> set[str]:

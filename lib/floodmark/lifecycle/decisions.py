@@ -4,6 +4,7 @@ A proposal is written first, after only a routine's config. Each later step look
 repeating an action changes nothing more, and completes one that was killed halfway.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 from floodmark.errors import RefusalError
@@ -11,9 +12,10 @@ from floodmark.hermit import asks, handoff, memory, memory_folder, routines
 from floodmark.hermit.handoff import ANSWERS, Handoff
 from floodmark.lifecycle import history, patching, rulings, seen, transitions
 from floodmark.lifecycle.request import Request
+from floodmark.markup.document import Document
+from floodmark.markup.frontmatter import Settable
 from floodmark.project import Project
 from floodmark.records import lookup, metadata, store
-from floodmark.records.frontmatter import Settable
 from floodmark.records.store import Edit, Record
 from floodmark.support import clock
 from floodmark.support.encoding import plain
@@ -103,11 +105,13 @@ def _on_proposal(project: Project, record: Record, request: Request, dry_run: bo
 
 def _plan(project: Project, record: Record, request: Request) -> _Plan:
     """Whatever can be refused is refused here, before anything changes."""
-    edit = store.plan_edit(project, record.path, lambda text: _decided(project, record, text, request))
+    edit = store.plan_edit(project, record.path, partial(_decided, project, record, request))
     record = record._replace(metadata=metadata.extract(edit.before))
     routine = None
     if request.is_fresh_acceptance:
-        routine = routines.plan(project, record, plain(edit.before), draft_installed=request.draft_installed)
+        routine = routines.plan(
+            project, record, Document(edit.path, plain(edit.before)), draft_installed=request.draft_installed
+        )
     asks.pending(project)  # refuses a corrupt queue
     handoff.check(project, record, request.way)
     if request.until:
@@ -119,14 +123,14 @@ def _plan(project: Project, record: Record, request: Request) -> _Plan:
 
 
 def _carry_out(project: Project, plan: _Plan, request: Request) -> Handoff:
-    record, text = plan.record, plain(plan.edit.after)
+    record, document = plan.record, Document(plan.edit.path, plain(plan.edit.after))
     for edit in plan.edits:
         patching.save(edit)
-    history.log(project, record, text, request.action)
+    history.log(project, record, document, request.action)
     if request.until:
         seen.mark_under_lock(project, [record.id])
     if request.action == "accept":
-        return handoff.hand_off(project, record, text, request.way)
+        return handoff.hand_off(project, record, document, request.way)
     if request.action != "propose":
         handoff.call_off(project, record)
     if request.remember:
@@ -134,30 +138,31 @@ def _carry_out(project: Project, plan: _Plan, request: Request) -> Handoff:
     return Handoff()
 
 
-def _decided(project: Project, record: Record, text: str, request: Request) -> str:
+def _decided(project: Project, record: Record, request: Request, document: Document) -> Document:
     """The record's text after the decision."""
-    record = record._replace(metadata=metadata.extract(text.encode("utf-8", "replace")))  # as it is at this very moment
+    record = record._replace(
+        metadata=metadata.extract(document.text.encode("utf-8", "replace"))
+    )  # as it is at this very moment
     if request.answer and record.metadata.status != "accepted":
         message = f"it is {record.metadata.status}, so there is no acceptance for --answer to resume"
         raise RefusalError(message, f"decide it with: floodmark act accept {record.id} --how {ANSWERS[request.answer]}")
     transition = transitions.of(record, request.action)
     transitions.check(record, transition, request.force)
     stamp = project.now().isoformat()
-    head = metadata.fields_of(text)
-    readable = text.replace("\r\n", "\n")
-    changes = transitions.changes(record, head, transition, stamp)
-    wanted = _acceptance_fields(project, record, readable, request) | _sleep_fields(project, record, request, stamp)
+    readable = document.text.replace("\r\n", "\n")
+    changes = transitions.changes(record, document, transition, stamp)
+    wanted = _acceptance_fields(project, record, document, request) | _sleep_fields(project, record, request, stamp)
     for key, value in wanted.items():
-        if key in changes or head.fields.get(key) != value:
+        if key in changes or document.fields.get(key) != value:
             changes[key] = value
-    return patching.revise(text, changes, transitions.entry(record, readable, transition, stamp, request.note))
+    return patching.revise(document, changes, transitions.entry(record, readable, transition, stamp, request.note))
 
 
-def _acceptance_fields(project: Project, record: Record, text: str, request: Request) -> dict[str, Settable]:
+def _acceptance_fields(project: Project, record: Record, document: Document, request: Request) -> dict[str, Settable]:
     fields: dict[str, Settable] = {}
     if request.task:
         fields["accepted_in_session"] = request.task
-    if request.is_fresh_acceptance and (signal := transitions.success_signal(project, record, text)):
+    if request.is_fresh_acceptance and (signal := transitions.success_signal(project, record, document)):
         fields["success_signal"] = signal
     return fields
 

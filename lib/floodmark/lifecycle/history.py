@@ -2,22 +2,24 @@
 
 from floodmark.hermit import ledger
 from floodmark.lifecycle import transitions
+from floodmark.markup import ids
+from floodmark.markup.document import Document
+from floodmark.markup.ids import Key
 from floodmark.numbering import claims_file
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
-from floodmark.records import metadata, names, store
-from floodmark.records.names import Key
+from floodmark.records import store
 from floodmark.records.store import Record
 from floodmark.support import clock
 
 
-def log(project: Project, record: Record, text: str, action: str) -> None:
-    """`record` is as it was before the decision, and `text` as it is after. Call it under the lock."""
+def log(project: Project, record: Record, document: Document, action: str) -> None:
+    """`record` is as it was before the decision, and `document` as it is after. Call it under the lock."""
     transition = transitions.of(record, action)
     is_repeat = record.metadata.status == transition.status
     if transition.is_response and _lacks_response(project, record, is_repeat):
         ledger.log_response(project, record.name, action)
-    if action == "resolve" and not (is_repeat and _has_resolution(project, record, text)):
+    if action == "resolve" and not (is_repeat and _has_resolution(project, record, document)):
         ledger.log_resolution(project, record.name)
 
 
@@ -31,9 +33,9 @@ def _lacks_response(project: Project, record: Record, is_repeat: bool) -> bool:
     return not ledger.has_response(project, _keys(project, record))
 
 
-def _has_resolution(project: Project, record: Record, text: str) -> bool:
+def _has_resolution(project: Project, record: Record, document: Document) -> bool:
     """A row from before the record was reopened does not count."""
-    resolved = clock.parse(metadata.fields_of(text).text("resolved_date"), project.zone)
+    resolved = clock.parse(document.value("resolved_date"), project.zone)
     for logged in ledger.resolution_times(project, _keys(project, record)):
         if logged is None or resolved is None or logged >= resolved.replace(microsecond=0):
             return True
@@ -49,6 +51,6 @@ def _keys(project: Project, record: Record) -> set[Key]:
     formerly = {claim.id: claim.was for claim in claims}
     known_as = record.id
     while known_as := formerly.pop(known_as, ""):
-        if key := names.id_key(known_as):
+        if key := ids.key_of(known_as):
             keys.add(key)
     return keys

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from floodmark.checks.record_rules import duplicates
 from floodmark.config import suggestion
 from floodmark.errors import UsageError
+from floodmark.markup.statuses import CLOSED, meaning
 from floodmark.project import Project
 from floodmark.records import store
 from floodmark.records.schemes import SCHEMES
@@ -16,8 +17,7 @@ from floodmark.support import clock
 
 # A series that may use any word still means by these what the others do.
 _STATUSES = [status for scheme in SCHEMES.values() for status in scheme.statuses]
-_CLOSED = {status for scheme in SCHEMES.values() for status in scheme.closed}
-_RANK = {status: rank for rank, status in enumerate(_STATUSES)} | {"draft": 0}
+_RANK = {meaning(status): rank for rank, status in enumerate(_STATUSES)}
 
 
 class Listed(NamedTuple):
@@ -94,7 +94,7 @@ def _matches(record: Record, statuses: set[str], tags: Collection[str]) -> bool:
 
 
 def _is_settled(record: Record) -> bool:
-    return record.metadata.status in _CLOSED and record.metadata.fault != "invalid"
+    return record.metadata.status in CLOSED and record.metadata.fault != "invalid"
 
 
 def _warning(record: Record, is_twin: bool) -> str:
@@ -113,7 +113,7 @@ def _order(project: Project, record: Record) -> tuple[bool, int, float, int]:
     newness = created.timestamp() if created else float("-inf")
     return (
         metadata.source.lower() != "auto-detected",
-        _RANK.get(metadata.status, len(_RANK)),
+        _RANK.get(meaning(metadata.status), len(_RANK)),
         -newness,
         -record.name.number,
     )

@@ -7,18 +7,19 @@ from collections.abc import Iterable, Mapping
 from typing import cast
 
 from floodmark.errors import RefusalError
+from floodmark.lifecycle import paragraphs
+from floodmark.markup import frontmatter
+from floodmark.markup.document import Document
+from floodmark.markup.frontmatter import Settable
 from floodmark.project import Project
-from floodmark.records import frontmatter, lookup, store
-from floodmark.records.frontmatter import Settable
-from floodmark.records.markups import markdown
+from floodmark.records import lookup, store
 from floodmark.records.metadata import DATES
 from floodmark.records.store import Edit, Record
 from floodmark.support import clock, files
-from floodmark.support.encoding import newline_of
 
 _SECTION = "Operator Decision"
 _LIST_FIELDS = ("tags", "related_sessions")
-_STRUCTURE = re.compile(r"^#{1,2}[ \t]|^[ \t]*(?:```|~~~)|<!--", re.MULTILINE)
+_STRUCTURE = re.compile(r"^#{1,2}[ \t]|^[ \t]*(?:```|~~~)|<!--|^ {0,3}(?:-+|=+)[ \t]*$", re.MULTILINE)
 
 
 def patch(
@@ -36,7 +37,7 @@ def patch(
             if value == "@now":
                 values[key] = stamp
         entry = re.sub(r"(?<![\w@])@now\b", stamp, quoted(decision)).lstrip("\n")
-        edit = store.plan_edit(project, record.path, lambda text: revise(text, values, entry))
+        edit = store.plan_edit(project, record.path, lambda document: revise(document, values, entry))
         if not dry_run:
             save(edit)
     return edit
@@ -111,43 +112,31 @@ def quoted(note: str) -> str:
     return f"\n\n{fence}text\n{note}\n{fence}"
 
 
-def revise(text: str, changes: Mapping[str, Settable], entry: str) -> str:
-    head = frontmatter.read(text)
-    if head.fault not in ("", "absent"):
-        raise RefusalError(head.detail, "mend the frontmatter by hand")
-    set_fields = frontmatter.set_fields if head.fence else _set_lines
-    text = set_fields(text, changes)
-    if entry.strip():
-        return _with_decision(text, entry)
-    return text
-
-
-def _set_lines(text: str, changes: Mapping[str, Settable]) -> str:
-    """The oldest proposals have `**Status:**` lines for fields, and hermit still reads those."""
+def revise(document: Document, changes: Mapping[str, Settable], entry: str) -> Document:
+    if document.head.fault not in ("", "absent"):
+        raise RefusalError(document.head.detail, "mend the frontmatter by hand")
     for key, value in changes.items():
-        lines = markdown.field_lines(text)
-        if "status" not in lines:
-            raise RefusalError("it has neither frontmatter nor a **Status:** line", "add frontmatter by hand")
-        rendered = frontmatter.render(value)
-        shown = value if isinstance(value, str) else rendered
-        if line := lines.get(key.lower()):
-            text = f"{text[: line.start(2)].rstrip(' ')} {shown}{text[line.end(2) :]}"
-        else:
-            status = lines["status"]
-            label = text[status.start() : status.start(2)].replace(status[1], key.replace("_", " ").title())
-            text = f"{text[: status.end()]}{newline_of(text)}{label}{shown}{text[status.end() :]}"
-    return text
+        document = document.with_frontmatter({key: value}) if document.head.fence else _with_line(document, key, value)
+    return _with_decision(document, entry) if entry.strip() else document
 
 
-def _with_decision(text: str, entry: str) -> str:
-    newline = newline_of(text)
-    sections = markdown.sections(text, frontmatter.read(text).body)
-    found = [section for section in sections if section.name == _SECTION.lower()]
+def _with_line(document: Document, key: str, value: Settable) -> Document:
+    """The oldest proposals have `**Status:**` lines for fields, and hermit still reads those."""
+    status = document.lines.get("status")
+    if status is None:
+        raise RefusalError("it has neither frontmatter nor a **Status:** line", "add frontmatter by hand")
+    rendered = frontmatter.render(value)
+    shown = value if isinstance(value, str) else rendered
+    if line := document.lines.get(key.lower()):
+        return document.spliced(len(document.text[: line.start(2)].rstrip(" ")), line.end(2), f" {shown}")
+    label = document.text[status.start() : status.start(2)].replace(status[1], key.replace("_", " ").title())
+    return document.spliced(status.end(), status.end(), f"{document.newline}{label}{shown}")
+
+
+def _with_decision(document: Document, entry: str) -> Document:
+    found = [heading for heading in document.headings if heading.name == _SECTION.lower() and heading.level <= 2]
     if found:
-        end, addition = found[-1].end, f"\n\n{entry}"
+        document = paragraphs.with_paragraph(document, document.span_under(found[-1], 2)[1], entry)
     else:
-        end, addition = len(text), f"\n\n## {_SECTION}\n\n{entry}"
-    last_word = len(text[:end].rstrip())
-    trailing_blanks = re.split(r"\r?\n", text[last_word:end], maxsplit=1)[0]
-    at = last_word + len(trailing_blanks)
-    return text[:at] + addition.replace("\n", newline) + (text[at:] or newline)
+        document = paragraphs.with_paragraph(document, len(document.text), f"## {_SECTION}\n\n{entry}")
+    return document if document.text.endswith("\n") else Document(document.path, document.text + document.newline)

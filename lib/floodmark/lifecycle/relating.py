@@ -4,15 +4,14 @@ import re
 from typing import NamedTuple
 
 from floodmark.lifecycle import paragraphs
-from floodmark.lifecycle.customs import Customs, Field, Page
-from floodmark.records import frontmatter, linking, statuses
-from floodmark.records.frontmatter import Digits, Value
-from floodmark.records.markups import outline
+from floodmark.lifecycle.customs import Customs, Field, field_in
+from floodmark.markup import ids, statuses
+from floodmark.markup.document import Document
+from floodmark.markup.frontmatter import Digits, Value
+from floodmark.markup.syntax import in_a_cell
+from floodmark.records import layouts, linking
 from floodmark.records.names import Name
-from floodmark.records.numerals import heading_number
 from floodmark.records.store import Record
-
-_BARE_ID = re.compile(r"([A-Za-z][A-Za-z_ -]*+)?([0-9]++)(-[a-z][\w-]*+(\.\w+)?)?(?:,|$)")
 
 
 class Side(NamedTuple):
@@ -28,54 +27,53 @@ class Other(NamedTuple):
     """The record at the far end."""
 
     record: Record
-    page: Page
+    document: Document
 
-    def link_from(self, page: Page) -> str:
+    def link_from(self, document: Document) -> str:
         """Its label is the record's numbered heading, as adr-tools has it."""
-        span = self.page.markup.title_span(self.page.text, self.page.head.body)
-        label = self.page.text[slice(*span)] if span else ""
-        if not heading_number(label):
+        label = self.document.heading
+        if not ids.in_heading(label)[0]:
             label = f"{self.record.name.short_id}: {linking.title_of(self.record)}"
-        return page.markup.link(page.markup.as_text(label), linking.relative(page.path, self.record.path))
+        return document.markup.link(document.markup.as_text(label), linking.relative(document.path, self.record.path))
 
 
-def with_field(page: Page, side: Side, other: Other, customs: Customs) -> Page:
-    """The page as it was, unless it or its series has a field for this."""
-    models = [field for field in customs.fields(page.markup, side.keys) if _is_filled(field.value)]
-    own = page.field(side.keys)
+def with_field(document: Document, side: Side, other: Other, customs: Customs) -> Document:
+    """The document as it was, unless it or its series has a field for this."""
+    models = [field for field in customs.fields(document.markup, side.keys) if _is_filled(field.value)]
+    own = field_in(document, side.keys)
     if own:
-        return _filled(page, own, other, models)
+        return _filled(document, own, other, models)
     for model in models:
-        if _fits(model, page):
-            return _filled(page, model._replace(value=None), other, models)
-    return page
+        if _fits(model, document):
+            return _filled(document, model._replace(value=None), other, models)
+    return document
 
 
-def _filled(page: Page, field: Field, other: Other, models: list[Field]) -> Page:
+def _filled(document: Document, field: Field, other: Other, models: list[Field]) -> Document:
     model = next((one.value for one in (field, *models) if _is_filled(one.value)), None)
     bare = _bare_like(model, other.record.name)
     if field.frame is None:
         value = _added(field.value, bare or other.record.name.short_id, isinstance(model, list))
-        return page.with_text(frontmatter.set_fields(page.text, {field.key: value}))
-    item = bare or other.link_from(page)
+        return document.with_frontmatter({field.key: value})
+    item = bare or other.link_from(document)
     if field.frame[0].startswith("|"):
-        item = outline.in_a_cell(item)
-    if field.key in page.lines:
-        return _in_own_line(page, field, item)
-    return paragraphs.with_field(page, field.frame, item)
+        item = in_a_cell(item)
+    if field.key in document.lines:
+        return _in_own_line(document, field, item)
+    return paragraphs.with_field(document, field.frame, item)
 
 
-def with_link(page: Page, side: Side, other: Other, customs: Customs) -> Page:
+def with_link(document: Document, side: Side, other: Other, customs: Customs) -> Document:
     phrase = side.phrase
     if customs.word_for("superseded") == "superceded":  # as adr-tools spells it
         phrase = phrase.replace("sede", "cede")
-    return paragraphs.with_remark(page, f"{phrase} {other.link_from(page)}")
+    return paragraphs.with_remark(document, f"{phrase} {other.link_from(document)}")
 
 
-def _fits(model: Field, page: Page) -> bool:
+def _fits(model: Field, document: Document) -> bool:
     if model.frame is None:
-        return page.head.fence is not None
-    return any(key in page.lines for key in statuses.KEYS)
+        return document.head.fence is not None
+    return any(key in document.lines for key in statuses.KEYS)
 
 
 def _is_filled(value: Value) -> bool:
@@ -85,17 +83,14 @@ def _is_filled(value: Value) -> bool:
 
 def _bare_like(model: Value, name: Name) -> str:
     """The name, spelled as the model spells another. Nothing if the model is a link, or prose."""
-    first = model[0] if isinstance(model, list) else str(model)
-    spelled = _BARE_ID.match(first)
-    if spelled is None:
-        return ""
-    lead, digits, slug, suffix = spelled.groups("")
-    if slug:
-        return name.filename if suffix else name.stem
-    is_padded = digits.startswith("0")
-    number = name.digits if is_padded else str(name.number)
-    written = lead + number + name.sub
-    return Digits(written) if written.isdigit() else written
+    first = model[0] if isinstance(model, list) else str(model).partition(",")[0]
+    other = ids.at(first) if first[0].isalnum() else None
+    if other and other.end == len(first):
+        written = other.lead + ids.respelled(other.digits, name.digits, name.sub)
+        return Digits(written) if written.isdigit() else written
+    if other and re.fullmatch(r"-[a-z][\w.-]*", first[other.end :]):
+        return name.filename if layouts.is_document(first) else name.stem
+    return ""
 
 
 def _added(value: Value, item: str, as_list: bool) -> str | list[str]:
@@ -106,9 +101,9 @@ def _added(value: Value, item: str, as_list: bool) -> str | list[str]:
     return [str(item)] if as_list else item
 
 
-def _in_own_line(page: Page, own: Field, item: str) -> Page:
-    start = page.lines[own.key].start(2)
+def _in_own_line(document: Document, own: Field, item: str) -> Document:
+    start = document.lines[own.key].start(2)
     end = start + len(str(own.value))
     if _is_filled(own.value):
-        return page.spliced(end, end, f", {item}")
-    return page.spliced(start, end, item if page.text[start - 1] in " \t" else f" {item}")
+        return document.spliced(end, end, f", {item}")
+    return document.spliced(start, end, item if document.text[start - 1] in " \t" else f" {item}")

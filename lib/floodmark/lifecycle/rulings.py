@@ -5,15 +5,16 @@ from functools import partial
 
 from floodmark.changes import ChangeSet, applying, carry_out
 from floodmark.errors import RefusalError, UsageError
-from floodmark.lifecycle import paragraphs, patching, relating, restating, succession, transitions
-from floodmark.lifecycle.customs import Customs, Page
+from floodmark.lifecycle import paragraphs, patching, relating, succession, transitions
+from floodmark.lifecycle.customs import Customs
 from floodmark.lifecycle.relating import NEW, OLD, Other, Side
 from floodmark.lifecycle.request import Request
 from floodmark.lifecycle.restating import Restatement
+from floodmark.markup import statuses
+from floodmark.markup.document import Document
 from floodmark.project import Project
-from floodmark.records import linking, lookup, metadata, series, statuses, store
+from floodmark.records import linking, lookup, metadata, series, store
 from floodmark.records.drafts import NewRecord
-from floodmark.records.markups import conflicts
 from floodmark.records.snapshots import OnDisk, WithWrite
 from floodmark.records.store import Edit, Inventory, Record
 from floodmark.support.encoding import plain
@@ -37,12 +38,12 @@ def plan(project: Project, inventories: list[Inventory], record: Record, request
         ruling.check_successor(record, successor)
         old, new = ruling.other(record), ruling.other(successor)
         edits = [
-            ruling.edit(record, lambda page: ruling.superseded(record, page, new)),
-            ruling.edit(successor, lambda page: ruling.superseding(successor, page, old)),
+            ruling.edit(record, lambda document: ruling.superseded(record, document, new)),
+            ruling.edit(successor, lambda document: ruling.superseding(successor, document, old)),
         ]
     else:
         status = transitions.of(record, request.action).status
-        edits = [ruling.edit(record, lambda page: ruling.decided(record, page, status))]
+        edits = [ruling.edit(record, lambda document: ruling.decided(record, document, status))]
     return [edit for edit in edits if edit.before != edit.after]
 
 
@@ -62,14 +63,14 @@ def superseding(project: Project, record_id: str | Sequence[str]) -> Callable[[N
         inventories = store.load_all(project, WithWrite(OnDisk(project), made.path, made.data))
         successor = Record(made.path, made.name, metadata.extract(made.data, made.path), series.single(project))
         ruling = _Ruling(project, inventories)
-        page = Page.of(made.path, plain(made.data))
+        document = Document(made.path, plain(made.data))
         edits = []
         for record in dict.fromkeys(lookup.one_record(project, one) for one in typed):
             transitions.of(record, "supersede")
             ruling.check_successor(record, successor)
-            edits.append(ruling.edit(record, partial(ruling.superseded, record, successor=Other(successor, page))))
-            page = ruling.superseding(successor, page, ruling.other(record))
-        changes = ChangeSet("supersede", edits, created={made.path: page.text.encode("utf-8", "replace")})
+            edits.append(ruling.edit(record, partial(ruling.superseded, record, successor=Other(successor, document))))
+            document = ruling.superseding(successor, document, ruling.other(record))
+        changes = ChangeSet("supersede", edits, created={made.path: document.text.encode("utf-8", "replace")})
         applying.prepare(project, changes)  # whatever it refuses, it refuses before a number is spent
         return partial(carry_out, project, changes)
 
@@ -85,11 +86,11 @@ class _Ruling:
         self._customs = {name: Customs(inventory) for name, inventory in self._inventories.items()}
         self._reader = succession.Reader(inventories)
 
-    def edit(self, record: Record, change: Callable[[Page], Page]) -> Edit:
-        return store.plan_edit(self._project, record.path, lambda text: change(_sound(record.path, text)).text)
+    def edit(self, record: Record, change: Callable[[Document], Document]) -> Edit:
+        return store.plan_edit(self._project, record.path, lambda document: change(_sound(document)))
 
     def other(self, record: Record) -> Other:
-        return Other(record, Page.of(record.path, self._inventories[record.series.name].snapshot.text(record.path)))
+        return Other(record, self._inventories[record.series.name].document(record.path))
 
     def check_successor(self, record: Record, successor: Record) -> None:
         if successor.path == record.path:
@@ -99,84 +100,87 @@ class _Ruling:
         self._project.keep_private(record.path, successor.path)
         self._project.keep_private(successor.path, record.path)
         status = successor.metadata.status
-        is_repeat = successor.path in self._related(record, self.other(record).page, OLD)
+        is_repeat = successor.path in self._related(record, self.other(record).document, OLD)
         if statuses.meaning(status) in statuses.ENDED and not (self._force or is_repeat):
             message = f"{successor.id} is {status} itself, so it cannot take another's place"
             raise RefusalError(message, "if it did so once, run this again with --force")
 
-    def decided(self, record: Record, page: Page, status: str) -> Page:
-        if _meaning(page) != status:
-            self._check(record, page, status)
-            for path in self._related(record, page, OLD):
+    def decided(self, record: Record, document: Document, status: str) -> Document:
+        if _meaning(document) != status:
+            self._check(record, document, status)
+            for path in self._related(record, document, OLD):
                 self._project.note(f"{record.id} was superseded by {path}; check what the two say of each other")
-            page = Restatement(self._customs[record.series.name], status, self._project.note).of(page)
-        return self._noted(page)
+            document = Restatement(self._customs[record.series.name], status, self._project.note).of(document)
+        return self._noted(document)
 
-    def superseded(self, record: Record, page: Page, successor: Other) -> Page:
-        known = self._related(record, page, OLD)
-        is_marked = _meaning(page) == "superseded"
+    def superseded(self, record: Record, document: Document, successor: Other) -> Document:
+        known = self._related(record, document, OLD)
+        is_marked = _meaning(document) == "superseded"
         if is_marked and known and successor.record.path not in known:
-            self._check(record, page, "superseded")
-        page = self._with_field(record, page, OLD, successor)
+            self._check(record, document, "superseded")
+        document = self._with_field(record, document, OLD, successor)
         if not is_marked:
-            is_shown = self._shows(record, page, OLD, successor)
-            link = "" if is_shown else successor.link_from(page)
-            page = Restatement(self._customs[record.series.name], "superseded", self._project.note, link).of(page)
-        return self._noted(self._with_link(record, page, OLD, successor))
+            is_shown = self._shows(record, document, OLD, successor)
+            link = "" if is_shown else successor.link_from(document)
+            document = Restatement(self._customs[record.series.name], "superseded", self._project.note, link).of(
+                document
+            )
+        return self._noted(self._with_link(record, document, OLD, successor))
 
-    def superseding(self, record: Record, page: Page, old: Other) -> Page:
-        return self._with_link(record, self._with_field(record, page, NEW, old), NEW, old)
+    def superseding(self, record: Record, document: Document, old: Other) -> Document:
+        return self._with_link(record, self._with_field(record, document, NEW, old), NEW, old)
 
-    def _check(self, record: Record, page: Page, status: str) -> None:
+    def _check(self, record: Record, document: Document, status: str) -> None:
         if self._force:
             return
-        now, word = _meaning(page), restating.status_of(page).lower()
+        now, word = _meaning(document), document.status.lower()
         if status == "proposed" and now not in ("", *statuses.OPENING):
             raise RefusalError(f"{record.id} is {word}, not a draft", "propose it again with --force")
         if now in _NOT_AFTER.get(status, ()):
             raise RefusalError(f"{record.id} is already {word}", "floodmark act overrules that, if you give it --force")
 
-    def _with_field(self, record: Record, page: Page, side: Side, other: Other) -> Page:
+    def _with_field(self, record: Record, document: Document, side: Side, other: Other) -> Document:
         """A field may hold a bare number, which only means something within a series."""
-        if other.record.path in self._related(record, page, side) or other.record.series.name != record.series.name:
-            return page
-        return relating.with_field(page, side, other, self._customs[record.series.name])
+        if other.record.path in self._related(record, document, side) or other.record.series.name != record.series.name:
+            return document
+        return relating.with_field(document, side, other, self._customs[record.series.name])
 
-    def _with_link(self, record: Record, page: Page, side: Side, other: Other) -> Page:
-        if not self._shows(record, page, side, other):
-            page = relating.with_link(page, side, other, self._customs[record.series.name])
-        if other.record.path not in self._related(record, page, side):
+    def _with_link(self, record: Record, document: Document, side: Side, other: Other) -> Document:
+        if not self._shows(record, document, side, other):
+            document = relating.with_link(document, side, other, self._customs[record.series.name])
+        if other.record.path not in self._related(record, document, side):
             raise RefusalError(f"it has no place where '{side.phrase}' would be read", "link the two by hand")
-        return page
+        return document
 
-    def _shows(self, record: Record, page: Page, side: Side, other: Other) -> bool:
+    def _shows(self, record: Record, document: Document, side: Side, other: Other) -> bool:
         """Whether a reader is led to the other record: by the body, or by a link in the frontmatter."""
-        front, body = page.text[: page.head.body], page.text[page.head.body :]
-        if other.record.path in self._related(record, page.with_text(body), side):
+        if other.record.path in self._related(record, Document(document.path, document.body), side):
             return True
-        linked = {linking.destination(page.path, link.written(front)) for link in linking.links(front, page.path)}
-        return other.record.path in linked and other.record.path in self._related(record, page, side)
+        link = linking.relative(document.path, other.record.path)
+        return f"{link})" in document.text[: document.head.body] and other.record.path in self._related(
+            record, document, side
+        )
 
-    def _related(self, record: Record, page: Page, side: Side) -> list[str]:
-        said = self._reader.said_in(page.path, page.text, self._inventories[record.series.name])
+    def _related(self, record: Record, document: Document, side: Side) -> list[str]:
+        said = self._reader.said_in(document, self._inventories[record.series.name])
         return [one.path for one in (said.superseded_by if side is OLD else said.supersedes)]
 
-    def _noted(self, page: Page) -> Page:
+    def _noted(self, document: Document) -> Document:
         reason = f"Reason: {self._note}"
-        if not self._note or f". {reason}\n" in f"{page.text}\n".replace("\r\n", "\n"):
-            return page
-        word = restating.status_of(page).capitalize()
-        return paragraphs.with_remark(page, f"{word} on {self._project.now().date()}. {reason}")
+        if not self._note or f". {reason}\n" in f"{document.text}\n".replace("\r\n", "\n"):
+            return document
+        word = document.status.capitalize()
+        return paragraphs.with_remark(document, f"{word} on {self._project.now().date()}. {reason}")
 
 
-def _sound(path: str, text: str) -> Page:
-    if line := conflicts.first_line(text, path):
+def _sound(document: Document) -> Document:
+    if document.conflicts:
+        line = document.line_at(document.conflicts[0].start())
         raise RefusalError(f"it has a merge conflict at line {line}", "resolve that, then run this again")
-    page = Page.of(path, text)
-    if page.head.fault not in ("", "absent"):
-        raise RefusalError(page.head.detail, "mend the frontmatter first; floodmark doctor says how")
-    return page
+    if document.head.fault not in ("", "absent"):
+        raise RefusalError(document.head.detail, "mend the frontmatter first; floodmark doctor says how")
+    return document
 
 
-def _meaning(page: Page) -> str:
-    return statuses.meaning(restating.status_of(page))
+def _meaning(document: Document) -> str:
+    return statuses.meaning(document.status)

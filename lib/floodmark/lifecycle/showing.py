@@ -9,6 +9,7 @@ from floodmark.citations.subject import Certainty, Subject
 from floodmark.errors import RefusalError
 from floodmark.lifecycle import succession
 from floodmark.lifecycle.succession import Succession
+from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.records import lookup, names, store
 from floodmark.records.store import Inventory, Record
@@ -38,7 +39,7 @@ def show(project: Project, record_id: str) -> Shown:
     inventory = next(one for one in inventories if one.series == record.series)
     text = inventory.snapshot.text(record.path)
     reader = succession.Reader(inventories)
-    own = reader.said_in(record.path, text, inventory)
+    own = reader.said_in(Document(record.path, text), inventory)
     told = _told_by_others(reader, inventories, record)
     return Shown(
         record=record,
@@ -55,7 +56,7 @@ def _told_by_others(reader: succession.Reader, inventories: list[Inventory], rec
         written = inventory.snapshot.texts([other.path for other in inventory.records])
         for other in inventory.records:
             if str(record.name.number) in written[other.path]:
-                said = reader.said_in(other.path, written[other.path], inventory)
+                said = reader.said_in(Document(other.path, written[other.path]), inventory)
                 if record in said.superseded_by:
                     told.supersedes.append(other)
                 if record in said.supersedes:
@@ -71,7 +72,7 @@ def _subject(project: Project, inventory: Inventory, record: Record) -> Subject:
     hosted_as = namesakes.repository_names(project)
     titles = {other.path: other.title for other in inventory.records if other.path in here}
     exists = inventory.snapshot.exists
-    return Subject(record.series, record.path, own, others, inventory.labels(), exists, titles, hosted_as)
+    return Subject(record.series, record.path, own, others, inventory.labels, exists, titles, hosted_as)
 
 
 def _citations(project: Project, subject: Subject) -> Iterator[Citing]:

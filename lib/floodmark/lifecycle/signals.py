@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 from floodmark.errors import RefusalError
 from floodmark.hermit import notes, paths
-from floodmark.hermit.notes import Note
 from floodmark.lifecycle import predicates
 from floodmark.lifecycle.decisions import act
 from floodmark.lifecycle.patching import find_proposal
+from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.records import store
-from floodmark.records.frontmatter import Header
-from floodmark.records.metadata import fields_of
 from floodmark.records.snapshots import OnDisk
 from floodmark.records.store import Record
 from floodmark.support import clock
@@ -34,10 +32,10 @@ def evaluate(
     reports = notes.work_reports(project)
     judged = []
     for record in records:
-        head = fields_of(OnDisk(project).text(record.path))
-        if not (head.text("success_signal") or record_id):
+        document = Document(record.path, OnDisk(project).text(record.path))
+        if not (document.value("success_signal") or record_id):
             continue
-        judgement = _judge(project, record, head, reports)
+        judgement = _judge(project, record, document, reports)
         if resolve and judgement.verdict == "MET" and not dry_run:
             act(project, "resolve", record.path, note=f"success signal met: {judgement.reason}")
             judgement = judgement._replace(resolved=True)
@@ -60,18 +58,18 @@ def _all_accepted(project: Project) -> list[Record]:
     return [record for found in proposals for record in found.records if record.metadata.status == "accepted"]
 
 
-def _judge(project: Project, record: Record, head: Header, reports: list[Note]) -> Judgement:
-    accepted = clock.parse(head.text("accepted_date"), project.zone)
-    if not head.text("success_signal") or accepted is None:
+def _judge(project: Project, record: Record, document: Document, reports: list[Document]) -> Judgement:
+    accepted = clock.parse(document.value("accepted_date"), project.zone)
+    if not document.value("success_signal") or accepted is None:
         return Judgement(record.id, "INVALID", "it needs both a success_signal and an accepted_date")
     try:
-        predicate = predicates.parse(head.text("success_signal"))
+        predicate = predicates.parse(document.value("success_signal"))
     except RefusalError as error:
         return Judgement(record.id, "INVALID", error.message)
     if paths.is_hermitd(project):
         reason = "hermitd judges it by the costs of its tasks, which floodmark does not read"
         return Judgement(record.id, "INSUFFICIENT_DATA", reason)
-    costs = _costs_since(project, reports, accepted, head.text("accepted_in_session"))[: predicate.sessions]
+    costs = _costs_since(project, reports, accepted, document.value("accepted_in_session"))[: predicate.sessions]
     if len(costs) < predicate.sessions:
         return Judgement(record.id, "INSUFFICIENT_DATA", f"{len(costs)} of {predicate.sessions} sessions so far")
     average = sum(costs, Decimal()) / len(costs)
@@ -79,13 +77,13 @@ def _judge(project: Project, record: Record, head: Header, reports: list[Note]) 
     return Judgement(record.id, verdict, f"the average was {average:.4f}, against {predicate}")
 
 
-def _costs_since(project: Project, reports: list[Note], accepted: datetime, left_out: str) -> list[Decimal]:
+def _costs_since(project: Project, reports: list[Document], accepted: datetime, left_out: str) -> list[Decimal]:
     """Oldest first."""
     dated = []
     for report in reports:
-        when = clock.parse(report.text("date"), project.zone)
+        when = clock.parse(report.value("date"), project.zone)
         cost = notes.cost_of(report)
-        if when and cost and notes.report_id(report) != left_out and _is_since(when, report.text("date"), accepted):
+        if when and cost and notes.report_id(report) != left_out and _is_since(when, report.value("date"), accepted):
             dated.append((when, cost))
     return [cost for _, cost in sorted(dated, key=lambda pair: pair[0])]
 

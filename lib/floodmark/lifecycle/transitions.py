@@ -5,9 +5,10 @@ from datetime import date, timedelta
 
 from floodmark.errors import RefusalError, UsageError
 from floodmark.lifecycle import patching, predicates
+from floodmark.markup import statuses
+from floodmark.markup.document import Document
+from floodmark.markup.frontmatter import Settable
 from floodmark.project import Project
-from floodmark.records.frontmatter import Header, Settable
-from floodmark.records.markups import markdown
 from floodmark.records.schemes import SCHEMES, Transition
 from floodmark.records.store import Record
 
@@ -27,22 +28,22 @@ def check(record: Record, transition: Transition, force: bool) -> None:
     status = record.metadata.status
     if status == transition.status or force:
         return
-    if status in record.series.scheme.closed:
+    if status in statuses.CLOSED:
         raise RefusalError(f"{record.id} is already {status}", "reopen it with --force")
-    if transition.status == "proposed" and status not in ("drafting", "draft"):
+    if transition.status == "proposed" and statuses.meaning(status) != "draft":
         message = f"{record.id} is {status or 'without a status'}, not a draft"
         raise RefusalError(message, "propose it again with --force")
 
 
-def changes(record: Record, head: Header, transition: Transition, stamp: str) -> dict[str, Settable]:
+def changes(record: Record, document: Document, transition: Transition, stamp: str) -> dict[str, Settable]:
     """On a repeat, only what a killed or older run left unset."""
     found: dict[str, Settable] = {}
     if record.metadata.status == transition.status:
-        dates = [key for key in transition.dates if not head.text(key)]
+        dates = [key for key in transition.dates if not document.value(key)]
     else:
         dates = list(transition.dates)
         found["status"] = transition.status
-        found |= {key: None for key in _CLEARED_BY_ANY_CHANGE if head.text(key)}
+        found |= {key: None for key in _CLEARED_BY_ANY_CHANGE if document.value(key)}
     found |= dict.fromkeys(dates, stamp)
     if transition.is_response and not record.metadata.responded:
         found["responded"] = True
@@ -76,9 +77,9 @@ def _is_noted(text: str, word: str, reason: str) -> bool:
     return re.search(pattern, text, re.MULTILINE) is not None
 
 
-def success_signal(project: Project, record: Record, text: str) -> str | None:
+def success_signal(project: Project, record: Record, document: Document) -> str | None:
     """The predicate in the Success Signal section. A bad one only warns."""
-    lines = [line.strip().strip("-*+` ") for line in markdown.section(text, "success signal").split("\n")]
+    lines = [line.strip().strip("-*+` ") for line in document.section("success signal").split("\n")]
     written = [line for line in lines if line and line != "text"]
     if not written:
         return None

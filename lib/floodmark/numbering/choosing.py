@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from floodmark.errors import RefusalError, UsageError
+from floodmark.markup import ids
 from floodmark.numbering.sources import branch_names
 from floodmark.numbering.sources.source import Holder, records_at, some
 from floodmark.numbering.survey import Survey
-from floodmark.records import names
 from floodmark.records.names import HIGHEST, MAX_DIGITS, Name
 
 _ON_DISK = ("tree", "worktrees")
@@ -78,9 +78,9 @@ def _refuse_if_cited(survey: Survey, number: int) -> None:
 def _set_aside_for_us(survey: Survey, number: int) -> list[str]:
     """The ids under which this user has reserved the number, or named the branch after it."""
     reservations = [claim for claim in survey.reservations() if claim.number == number]
-    ids = [claim.id for claim in reservations if claim.reserved_by == survey.project.user]
+    reserved = [claim.id for claim in reservations if claim.reserved_by == survey.project.user]
     branch = own_branch(survey)
-    return [*ids, branch[1]] if branch and branch[0] == number else ids
+    return [*reserved, branch[1]] if branch and branch[0] == number else reserved
 
 
 def _former_ids(survey: Survey, number: int, record: Name) -> set[str]:
@@ -88,13 +88,13 @@ def _former_ids(survey: Survey, number: int, record: Name) -> set[str]:
     if record.number == number:
         return set()
     earlier = {claim.id: claim.was for claim in survey.claims if claim.was}
-    ids, current = set(), record.stem
+    former, current = set(), record.stem
     while current := earlier.pop(current, ""):
-        if names.id_key(current) == (number, ""):
-            ids.add(current)
+        if ids.key_of(current) == (number, ""):
+            former.add(current)
     if record.slug:
-        ids |= {name.stem for _, name in records_at(number, survey.history) if name.tail == record.tail}
-    return ids
+        former |= {name.stem for _, name in records_at(number, survey.history) if name.tail == record.tail}
+    return former
 
 
 def _rivals_today(survey: Survey, number: int, own_ids: Collection[str]) -> list[Holder]:

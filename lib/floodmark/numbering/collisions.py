@@ -4,12 +4,13 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
+from floodmark.markup.ids import Key
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.likeness import Text
 from floodmark.numbering.lineage import EverHad
 from floodmark.numbering.texts import Reader
 from floodmark.records import layouts, names
-from floodmark.records.names import Key, Name
+from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
 
 

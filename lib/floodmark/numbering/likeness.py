@@ -3,8 +3,8 @@
 import re
 from functools import cached_property
 
-from floodmark.records import frontmatter, metadata
-from floodmark.records.markups import markdown
+from floodmark.markup.document import Document
+from floodmark.records import metadata
 
 _FEWEST_WORDS = 50
 
@@ -32,7 +32,8 @@ class Text:
 
     @cached_property
     def _trigrams(self) -> set[tuple[str, str, str]]:
-        body = markdown.masked(self._text[frontmatter.read(self._text).body :], code=False)
+        document = Document(self._path, self._text)
+        body = document.markup.masked(document.body, code=False)
         own = (line for line in body.split("\n") if line.strip() not in self._boilerplate and not line.startswith("#"))
         words = re.findall(r"\w+", " ".join(own).lower())
         if len(words) < _FEWEST_WORDS:

@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from floodmark.markup.ids import Key
 from floodmark.numbering.collisions import Rivalry
 from floodmark.numbering.survey import Survey
 from floodmark.records import names
-from floodmark.records.names import Key, Name
+from floodmark.records.names import Name
 from floodmark.records.store import Record
 
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from floodmark import config
 from floodmark.errors import UsageError
+from floodmark.markup import formats, frontmatter
 from floodmark.project import Project
-from floodmark.records import frontmatter, layouts, markups, metadata, names, templates
+from floodmark.records import layouts, metadata, names, templates
 from floodmark.records.layouts import Place
 from floodmark.records.names import Name
 from floodmark.records.schemes.scheme import Draft, Models
@@ -100,20 +101,20 @@ def _check_choice(what: str, given: str, known: tuple[str, ...]) -> None:
 def _models(project: Project, series: Series, latest: list[str], known: Mapping[str, Name]) -> tuple[str, Models]:
     """The new record's suffix, or its main document if it is to be a folder; and what it is modelled on."""
     if series.scheme.prefix:
-        return ".md", Models(templates.find(project, series), [], markups.of(".md"))
+        return ".md", Models(templates.find(project, series), [], ".md")
     places = list(filter(None, map(layouts.split, latest)))
     document = commonest([place.inner or place.name.suffix.lower() for place in places], "")
-    markup = markups.of(document) if document else None
-    neighbours = _neighbours(project, [path for path in latest if markups.of(path) is markup], known)
+    markup = formats.of(document) if document else None
+    neighbours = _neighbours(project, [path for path in latest if formats.of(path) is markup], known)
     template = templates.choose(project, series, [text for _, text in neighbours], markup)
     document = document or _first_document(series, template.filename)
-    return document, Models(template.text, neighbours, markups.of(document))
+    return document, Models(template.text, neighbours, formats.suffix_of(document))
 
 
 def _first_document(series: Series, template: str) -> str:
     if series.has_folders:
         return "spec.md"
-    return markups.suffix_of(template) or ".md"
+    return formats.suffix_of(template) or ".md"
 
 
 def _neighbours(project: Project, paths: list[str], known: Mapping[str, Name]) -> list[tuple[Name, str]]:

@@ -8,7 +8,8 @@ import posixpath
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from floodmark.records import markups, names
+from floodmark.markup import formats
+from floodmark.records import names
 from floodmark.records.names import Name
 from floodmark.support import regex
 
@@ -69,11 +70,11 @@ def identity(path: str) -> str:
 
 
 def is_document(path: str) -> bool:
-    return bool(markups.suffix_of(names.filename_of(path)))
+    return bool(formats.suffix_of(names.filename_of(path)))
 
 
 def without_suffix(path: str) -> str:
-    return path.removesuffix(markups.suffix_of(names.filename_of(path)))
+    return path.removesuffix(formats.suffix_of(names.filename_of(path)))
 
 
 def is_main_document(filename: str) -> bool:
@@ -102,7 +103,7 @@ def may_hold_number(path: str) -> bool:
 
 def unread_among(held: Mapping[str, Name]) -> list[str]:
     """What holds a number, but is in no layout or markup that can be read."""
-    unusual = (path for path, name in held.items() if name.suffix not in markups.SUFFIXES or is_oddly_led(name))
+    unusual = (path for path, name in held.items() if name.suffix not in formats.SUFFIXES or is_oddly_led(name))
     return sorted(path for path in unusual if name_of(path) != held[path])
 
 

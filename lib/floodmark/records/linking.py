@@ -1,50 +1,14 @@
-"""Links with their labels and places, in a document's own markup; and which record a link leads to.
-
-citations/links.py is for any file at all, so it looks for the links of every markup at once.
-"""
+"""Where a link leads, and what to write to lead to a record."""
 
 import posixpath
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from floodmark.records import layouts, markups
-from floodmark.records.markups import markdown
-from floodmark.records.markups.commonmark import Span as Span
+from floodmark.markup import ids
+from floodmark.records import layouts
 from floodmark.records.store import Record
-
-# CommonMark allows no space in a bare target, but some sites do, and people write them.
-_TARGET = r"""<[^<>\n]{1,999}+>|(?:[^\s()\[\]]|\([^\s()\[\]]{0,99}+\)| (?=[^\s"'()])){1,999}+"""
-_MARKDOWN = (
-    rf"\[(?P<label>{markdown.LABEL})\]\([ \t]*+(?P<target>{_TARGET})[^()\n]{{0,200}}+\)",
-    r"""<a\s[^<>]{0,500}?href=["'](?P<target>[^"'<>]{1,999}+)["'][^<>]{0,500}+>(?P<label>[^<\n]{0,500}+)</a>""",
-)
-_PATTERNS = {
-    ".rst": (r"(?::doc:)?`(?P<label>[^`<>]{0,500}?)\s*+<(?P<target>[^<>\s]{1,999}+)>`_{0,2}",),
-    ".adoc": (
-        r"\b(?:link|xref):(?P<target>[^\s\[]{1,999}+)\[(?P<label>[^\[\]\n]{0,500}+)\]",
-        r"<<(?P<target>[^\s<>,]{1,999}+),? ?(?P<label>[^<>\n]{0,500}+)>>",
-    ),
-    ".mediawiki": (r"\[\[(?P<target>[^\[\]|\n]{1,999}+)\|?(?P<label>[^\[\]\n]{0,500}+)\]\]",),
-}
-
-
-class Link(NamedTuple):
-    start: int
-    end: int
-    label: Span
-    target: Span
-
-    def written(self, text: str) -> str:
-        return text[slice(*self.target)].strip("<>")
-
-
-def links(text: str, path: str) -> list[Link]:
-    """The links that give their target in place, in order. `path` says which markup the text is in."""
-    patterns = _PATTERNS.get(markups.suffix_of(path).lower(), _MARKDOWN)
-    matches = (match for pattern in patterns for match in re.finditer(pattern, text))
-    return sorted(Link(*match.span(), match.span("label"), match.span("target")) for match in matches)
+from floodmark.support.splice import Span as Span
 
 
 def destination(source: str, target: str) -> str:
@@ -66,11 +30,11 @@ def escaped(path: str) -> str:
 
 def title_of(record: Record) -> str:
     """Without the record's own id, which a link's label gives already."""
-    name = record.name
-    own_id = rf"(?:[A-Z][A-Za-z-]*[ -]?0*|0+){name.number}{re.escape(name.sub)}(?:[:.]| [-–—])? +(?=\S)"
-    opening = re.match(own_id, record.title)
-    is_labelled = opening and re.split(r"[ -]?[0-9]", opening[0])[0].lower() in ("", *record.series.labels)
-    return record.title[opening.end() :] if opening and is_labelled else record.title
+    own = ids.at(record.title)
+    if own is None or own.is_plain or own.key != record.name.key or own.label not in ("", *record.series.labels):
+        return record.title
+    words = re.fullmatch(r"\]?(?:[:.]| [-–—])? +(\S.*)", record.title[own.end :])
+    return words[1] if words else record.title
 
 
 def by_spelling(records: Iterable[Record]) -> dict[str, Record]:

@@ -1,17 +1,14 @@
 """From what someone typed to the record that they mean."""
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
 from floodmark.errors import RefusalError
+from floodmark.markup import ids
+from floodmark.markup.ids import Id
 from floodmark.project import Project
 from floodmark.records import layouts, names, store
-from floodmark.records.numerals import SUB
 from floodmark.records.store import Inventory, Record
-from floodmark.support import regex
-
-_TYPED = regex.lazy(rf"(?:([a-z][a-z_-]*?)[-_ ]?)?#?([0-9]{{1,30}})({SUB})?(?:[-_ .]+(.*))?", re.DOTALL)
 
 
 class Resolution(NamedTuple):
@@ -35,13 +32,20 @@ def among(project: Project, inventories: list[Inventory], text: str) -> Resoluti
 
 
 def _by_id(inventories: list[Inventory], filename: str) -> Resolution:
-    match = _TYPED.fullmatch(layouts.without_suffix(filename))
-    if match is None:
+    typed = parse(filename)
+    if typed is None:
         return Resolution(False, [])
-    label, digits, sub, rest = match.groups("")
-    chosen = [found for found in inventories if not label or label in found.labels()]
-    numbered = [record for found in chosen for record in found.records if record.name.key == (int(digits), sub)]
+    number, rest = typed
+    chosen = [found for found in inventories if not number.label or number.label in found.labels]
+    numbered = [record for found in chosen for record in found.records if record.name.key == number.key]
     return Resolution(bool(chosen), _narrowed(numbered, rest, is_filename=layouts.is_document(filename)))
+
+
+def parse(typed: str) -> tuple[Id, str] | None:
+    """The id that someone typed, and in lower case the part of the name that they gave after it."""
+    stem = layouts.without_suffix(typed.strip()).lower()
+    number = ids.at(stem)
+    return (number, stem[number.end :].lstrip("-_ .")) if number else None
 
 
 def _at_path(project: Project, inventories: list[Inventory], typed: str) -> list[Record]:

@@ -1,18 +1,18 @@
 """Everything that checks and listings need from a record's content, small enough to cache."""
 
-import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from floodmark.records import frontmatter, layouts, markups, pointers, statuses
-from floodmark.records.markups import Markup, conflicts, markdown
-from floodmark.records.numerals import heading_number
-from floodmark.support import clock
+from floodmark.markup import frontmatter, ids
+from floodmark.markup.document import Document
+from floodmark.markup.syntax import Link
+from floodmark.records import layouts, pointers
+from floodmark.support import clock, regex
 from floodmark.support.encoding import decode
 from floodmark.support.words import one_line
 
+_MAY_LINK_TO_A_RECORD = regex.lazy(r"(?:\]\(|\]:|href=|link:|xref:|<|\[\[|\.\. _.*:)\s*+(?!\S*://)[^\n)]{0,999}?[0-9]")
 DATES = ("created", "accepted_date", "resolved_date", "deferred_date", "dismissed_date", "deferred_until")
-SECTION_NAMES = ("abstract", "context", "introduction", "motivation", "overview", "status", "summary")
 _LONGEST_FIELD = 1000
 
 
@@ -36,100 +36,69 @@ class Metadata(NamedTuple):
     heading_label: str = ""
     heading_id: str = ""
     heading_form: str = ""
-    """What the heading has before the title's words, with N for the number: `ADR-N: `."""
+    """What the heading has between its number and its words."""
     is_pointer: bool = False
     conflict_line: int = 0
+    fault_line: int = 1
 
     @property
     def tags(self) -> list[str]:
         return self.tag_lines.splitlines()
 
 
-class _Title(NamedTuple):
-    words: str
-    label: str = ""
-    number: str = ""
-    form: str = ""
-
-
 def unreadable(reason: str) -> Metadata:
     return Metadata("unreadable", reason)
 
 
-def fields_of(text: str, markup: Markup = markdown) -> frontmatter.Header:
-    """The frontmatter; or, for a record that has none, its `Key: value` lines."""
-    head = frontmatter.read(text)
-    if head.fault != "absent":
-        return head
-    lines = {key: match[2].strip() for key, match in markup.field_lines(text).items()}
-    return head._replace(fields={key: None if value in ("", "null") else value for key, value in lines.items()})
-
-
 def extract(data: bytes, path: str = "") -> Metadata:
     """`path` says which markup it is in."""
-    document = decode(data)
-    if document.binary:
+    decoded = decode(data)
+    if decoded.binary:
         return unreadable("it holds binary data, not text")
-    text, markup = document.text, markups.of(path)
-    head = fields_of(text, markup)
+    document = Document(path, decoded.text)
+    head, fields = document.head, document.fields
     if head.fault == "limit":
         return unreadable(head.detail)
-    fields, body = head.fields, text[head.body :]
-    title = _title(text, markup, head.body)
+    number, words = ids.in_heading(document.heading)
+    if number and (number.lead, number.digits) == ("", "1") and "\n# 2. " in document.text:  # numbered sections
+        number, words = None, document.heading
     return Metadata(
         fault=head.fault,
         detail=head.detail,
-        id="" if head.fault == "absent" else _short(fields.get("id")),
-        title=_short(fields.get("title")) or _short(title.words),
-        has_title=bool(head.text("title")),
-        status=status_of(text, markup, head).lower(),
+        fault_line=head.line,
+        id=_short(head.fields.get("id")),
+        title=_short(fields.get("title") or words),
+        has_title=bool(fields.get("title")),
+        status=document.status.lower(),
         source=_short(fields.get("source")),
         category=_short(fields.get("category")),
         created=_short(fields.get("created") or fields.get("date") or fields.get("created_date")),
         deferred_until=_short(fields.get("deferred_until")),
-        responded=head.text("responded").lower() == "true",
+        responded=document.value("responded").lower() == "true",
         tag_lines=_tags(fields.get("tags") or fields.get("labels")),
         bad_date_lines=_bad_dates(fields),
-        link_lines="\n".join(record_links(body, markup)),
-        heading_label=title.label,
-        heading_id=title.number,
-        heading_form=title.form,
-        is_pointer=pointers.is_pointer(body),
-        conflict_line=conflicts.first_line(text, path),
+        link_lines="\n".join(record_links(document)),
+        heading_label=number.label if number else "",
+        heading_id=number.digits + number.sub.lower() if number else "",
+        heading_form=document.heading.removesuffix(words)[number.end :] if number else "",
+        is_pointer=pointers.is_pointer(document.body),
+        conflict_line=document.line_at(document.conflicts[0].start()) if document.conflicts else 0,
     )
-
-
-def status_of(text: str, markup: Markup, head: frontmatter.Header) -> str:
-    """In the record's own case. `head` is from `fields_of`."""
-    said = head.text("status") or head.text("state")
-    if said.isalpha():
-        return said[:40]
-    if said:
-        return statuses.word_of(said)
-    words = (statuses.word_of(text[start:end]) for start, end in statuses.spans(text, markup, head.body))
-    return next(filter(None, words), "")
-
-
-def _title(text: str, markup: Markup, start: int) -> _Title:
-    span = markup.title_span(text, start)
-    heading = text[span[0] : span[1]] if span else ""
-    if heading.lower() in SECTION_NAMES:  # its sections are headed like titles
-        return _Title("")
-    numbered = heading_number(heading)
-    if numbered is None or ((numbered.label, numbered.digits) == ("", "1") and "\n# 2. " in text):  # numbered sections
-        return _Title(heading)
-    form = re.sub(r"[0-9][\w.-]*(?<!\.)", "N", heading[: numbered.title_start])
-    return _Title(heading[numbered.title_start :], numbered.label, numbered.digits + numbered.sub, form)
 
 
 def _bad_dates(fields: dict[str, frontmatter.Value]) -> str:
     return "\n".join([key for key in DATES if fields.get(key) and clock.parse(fields[key]) is None])
 
 
-def record_links(body: str, markup: Markup = markdown) -> list[str]:
-    """The relative links whose target is named like a record, or like its folder."""
-    targets = dict.fromkeys(linked_path(body[start:end]) for start, end in markup.link_spans(body))
-    return [target for target in targets if layouts.split(target) or layouts.has_numbered_folder(target)]
+def record_links(document: Document) -> dict[str, Link]:
+    """The relative links whose target is named like a record, or like its folder: the first for each target."""
+    found: dict[str, Link] = {}
+    if _MAY_LINK_TO_A_RECORD.search(document.text):  # or it need not be parsed to its end
+        for link in document.links:
+            target = linked_path(document.text[slice(*link.target)])
+            if link.is_in_place and (layouts.split(target) or layouts.has_numbered_folder(target)):
+                found.setdefault(target, link)
+    return found
 
 
 def linked_path(written: str) -> str:

@@ -5,18 +5,15 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from floodmark.records import markups
-from floodmark.records.numerals import SUB
+from floodmark.markup import formats
+from floodmark.markup.ids import SUB, Key
 from floodmark.support import regex
 
 MAX_DIGITS = 9
 HIGHEST: int = 10**MAX_DIGITS - 1
-Key = tuple[int, str]
-"""A number and its sub-number. Two records collide when their keys are equal."""
 
 _LEAD = r"(?:[A-Z]+-)*[A-Za-z]{2,}[-_ ]?|[A-Za-z][-_ ]|(?:[A-Za-z]++[-_]){2,4}(?=[0-9]{3})"
 _STEM = regex.lazy(rf"({_LEAD})?([0-9]{{1,255}}+)({SUB})?(.*)", re.DOTALL)
-_ID = regex.lazy(rf"(?:[A-Za-z][A-Za-z_ -]*+)?#?([0-9]{{1,30}})({SUB})?(?![A-Za-z0-9])")
 _YEAR_MONTH, _DAY = r"(?:19|20)[0-9]{2}[-_.]?(?:0[1-9]|1[0-2])", r"[-_.]?(?:0[1-9]|[12][0-9]|3[01])"
 _DATE = regex.lazy(rf"{_YEAR_MONTH}{_DAY}(?:[0-9]{{4}}|[0-9]{{6}})?(?![0-9])")
 _MONTH = regex.lazy(r"(?:19|20)[0-9]{2}[-_.](?:0[1-9]|1[0-2])(?![0-9A-Za-z])")
@@ -78,7 +75,7 @@ class Name(NamedTuple):
 @cache
 def parse(filename: str) -> Name | None:
     """The parts of a document's filename. None if it is no record's, as a template's or a dated note's is not."""
-    suffix = markups.suffix_of(filename)
+    suffix = formats.suffix_of(filename)
     return parse_stem(filename.removesuffix(suffix), suffix) if suffix else None
 
 
@@ -104,7 +101,7 @@ def _only_looks_numbered(name: Name) -> bool:
 
 def parse_loosely(filename: str) -> Name | None:
     """The padded number in a document's name that `parse` cannot read, as in `_0005-x.md`. It has no prefix."""
-    suffix = markups.suffix_of(filename)
+    suffix = formats.suffix_of(filename)
     stem = filename.removesuffix(suffix)
     match = _ODDLY_LED.fullmatch(stem)
     if match is None or is_dated(filename) or not int(match[2]):
@@ -126,12 +123,6 @@ def may_be_a_date(name: Name) -> bool:
 
 def filename_of(path: str) -> str:
     return path[path.rfind("/") + 1 :]
-
-
-def id_key(value: str) -> Key | None:
-    """The number that an id names: `0012`, `adr-0012`, `TASK-12`, a stem, or `adr/<stem>`."""
-    match = _ID.match(filename_of(value.strip()))
-    return (int(match[1]), (match[2] or "").lower()) if match else None
 
 
 def companions(group: Iterable[Name]) -> dict[Name, Name]:

@@ -9,15 +9,16 @@ from pathlib import Path
 from typing import Protocol
 
 from floodmark.errors import GitError
+from floodmark.markup import formats
 from floodmark.project import Project
-from floodmark.records import layouts, markups, walking
+from floodmark.records import layouts, walking
 from floodmark.records.metadata import Metadata, extract, unreadable
 from floodmark.support import cache, files, git, progress
 from floodmark.support.encoding import plain
 
 _ALIAS = Metadata(is_pointer=True)
 _TOO_LARGE = unreadable(f"it cannot be read: {files.TOO_LARGE.format(10)}")
-_DOCUMENTS = tuple(f":(icase)*{suffix}" for suffix in markups.SUFFIXES)
+_DOCUMENTS = tuple(f":(icase)*{suffix}" for suffix in formats.SUFFIXES)
 
 
 class Snapshot(Protocol):
@@ -178,7 +179,7 @@ class InGit:
         store = self._project.cache_file(self._kind, self._project.git_prefix + folder) if remember else None
         known = cache.load(store)
         # The same bytes say something else in another markup.
-        keys = {path: self._entries[path].oid + markups.suffix_of(path) for path in paths}
+        keys = {path: self._entries[path].oid + formats.suffix_of(path) for path in paths}
         found = {key: Metadata._make(known[key]) for key in keys.values() if key in known}
         missing = [path for path, key in keys.items() if key not in found]
         for path, metadata in self._read_all(missing).items():

@@ -2,19 +2,25 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
 from floodmark.errors import RefusalError, describe
+from floodmark.markup import ids
+from floodmark.markup.document import Document
+from floodmark.markup.ids import Key
 from floodmark.project import Project
 from floodmark.records import layouts, names, series
 from floodmark.records.metadata import Metadata
-from floodmark.records.names import Key, Name
+from floodmark.records.names import Name
 from floodmark.records.series import Series
 from floodmark.records.snapshots import OnDisk, Snapshot
 from floodmark.support.encoding import decode
+from floodmark.support.tally import grouped
 
 
 class Record(NamedTuple):
@@ -32,22 +38,39 @@ class Record(NamedTuple):
         return self.metadata.title or self.name.slug.replace("-", " ")
 
 
-class Inventory(NamedTuple):
-    series: Series
-    snapshot: Snapshot
-    records: list[Record]
-    held: dict[str, Name]
-    """Every file that holds a number: the records, and their translations, addenda and forwarding stubs."""
-    others: list[str]
-    """The rest of what is in the series' folders."""
-    unread: list[str]
-    """Those of `held` that look numbered, but cannot be read."""
+class Inventory:
+    """A series' files as one snapshot has them."""
 
+    def __init__(self, series: Series, snapshot: Snapshot) -> None:
+        self.series, self.snapshot = series, snapshot
+        listing = series.listing(snapshot)
+        self.held = held = series.members(listing)
+        """Every file that holds a number: the records, and their translations, addenda and forwarding stubs."""
+        self.others = sorted(path for path in listing if path not in held)
+        """The rest of what is in the series' folders."""
+        self.unread = layouts.unread_among(held)
+        """Those of `held` that look numbered, but cannot be read."""
+        paths = _documents_of_records(held, self.unread)
+        described = zip(paths, snapshot.metadata(series.folder, paths), strict=True)
+        self.records = [Record(path, held[path], said, series) for path, said in described if not said.is_pointer]
+
+    @cached_property
     def labels(self) -> tuple[str, ...]:
         """What a record is called: the series' own labels, and any that its headings put before their number."""
         headed = (record for record in self.records if record.metadata.heading_label)
-        used = {r.metadata.heading_label for r in headed if names.id_key(r.metadata.heading_id) == r.name.key}
+        used = {r.metadata.heading_label for r in headed if ids.key_of(r.metadata.heading_id) == r.name.key}
         return (*self.series.labels, *sorted(used - set(self.series.labels)))
+
+    @cached_property
+    def by_key(self) -> dict[Key, list[Record]]:
+        return grouped(self.records, lambda record: record.name.key)
+
+    def document(self, path: str) -> Document:
+        return Document(path, self.snapshot.text(path))
+
+    def documents(self) -> Iterator[Document]:
+        """The records', the latest first."""
+        return starmap(Document, self.snapshot.texts([record.path for record in reversed(self.records)]).items())
 
 
 class Edit(NamedTuple):
@@ -60,14 +83,7 @@ class Edit(NamedTuple):
 
 
 def load(project: Project, one: Series, snapshot: Snapshot | None = None) -> Inventory:
-    snapshot = snapshot or OnDisk(project)
-    listing = one.listing(snapshot)
-    held = one.members(listing)
-    unread = layouts.unread_among(held)
-    paths = _documents_of_records(held, unread)
-    described = zip(paths, snapshot.metadata(one.folder, paths), strict=True)
-    records = [Record(path, held[path], metadata, one) for path, metadata in described if not metadata.is_pointer]
-    return Inventory(one, snapshot, records, held, sorted(path for path in listing if path not in held), unread)
+    return Inventory(one, snapshot or OnDisk(project))
 
 
 def _documents_of_records(held: dict[str, Name], unread: list[str]) -> list[str]:
@@ -85,20 +101,13 @@ def _companions(held: dict[str, Name]) -> set[Name]:
     """Few numbers are held twice, and only those need grouping."""
     holders = Counter([name.number for name in held.values()])
     found: set[Name] = set()
-    for group in by_key([name for name in held.values() if holders[name.number] > 1]).values():
+    for group in grouped([name for name in held.values() if holders[name.number] > 1], lambda name: name.key).values():
         found.update(names.companions(group))
     return found
 
 
 def load_all(project: Project, snapshot: Snapshot | None = None) -> list[Inventory]:
     return [load(project, one, snapshot) for one in series.selected(project, snapshot)]
-
-
-def by_key(found: Iterable[Name]) -> dict[Key, list[Name]]:
-    groups: dict[Key, list[Name]] = {}
-    for name in found:
-        groups.setdefault((name.number, name.sub.lower()), []).append(name)
-    return groups
 
 
 def has_twin(project: Project, record: Record) -> bool:
@@ -108,7 +117,7 @@ def has_twin(project: Project, record: Record) -> bool:
     return len(group) - len(names.companions(group)) > 1
 
 
-def plan_edit(project: Project, path: str, change: Callable[[str], str]) -> Edit:
+def plan_edit(project: Project, path: str, change: Callable[[Document], Document] = lambda same: same) -> Edit:
     """What `change` would make of a file. Any reason not to is a refusal that names it."""
     place = project.writable(project.locate(path))
     try:
@@ -116,7 +125,7 @@ def plan_edit(project: Project, path: str, change: Callable[[str], str]) -> Edit
         document = decode(before)
         if document.binary:
             raise RefusalError("it holds binary data, not text")
-        return Edit(path, place, before, document.encode(change(document.text)))
+        return Edit(path, place, before, document.encode(change(Document(path, document.text)).text))
     except OSError as error:
         raise RefusalError(describe(error)) from error
     except RefusalError as error:

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from floodmark.errors import UsageError, describe
+from floodmark.markup import formats
+from floodmark.markup.document import Document
+from floodmark.markup.syntax import Markup
 from floodmark.project import Project
-from floodmark.records import frontmatter, layouts, markups, names
-from floodmark.records.markups import Markup
+from floodmark.records import layouts, names
 from floodmark.records.series import Series
 from floodmark.support import regex
 from floodmark.support.encoding import plain
@@ -42,10 +44,10 @@ def choose(project: Project, series: Series, neighbours: Sequence[str], markup: 
         return _configured(project, series)
     for place, is_own in _places(project, series):
         filename = place.name.removesuffix(".template")
-        if not (place.is_file() and project.may_read(place)) or markup not in (None, markups.of(filename)):
+        if not (place.is_file() and project.may_read(place)) or markup not in (None, formats.of(filename)):
             continue
         text = plain(project.read(place))
-        if series.scheme.prefix or _is_followed(text, markups.of(filename), neighbours, is_own=is_own):
+        if series.scheme.prefix or _is_followed(text, filename, neighbours, is_own=is_own):
             return Template(text, filename)
     return Template()
 
@@ -95,9 +97,7 @@ def _has_a_blank_title(project: Project, place: Path) -> bool:
     """A draft that waits for its number has the same sort of name, but a title of its own."""
     if not (layouts.is_document(place.name) and place.is_file() and project.may_read(place)):
         return False
-    text = plain(project.read(place))
-    span = markups.of(place.name).title_span(text, frontmatter.read(text).body)
-    return span is not None and "title" in text[span[0] : span[1]].lower()
+    return "title" in Document(place.name, plain(project.read(place))).heading.lower()
 
 
 def _further_afield(project: Project, home: Path, series: Series) -> Iterator[Path]:
@@ -145,17 +145,17 @@ def _other_words(place: Path, series: Series) -> set[str]:
     return set(re.findall("[a-z]+", filename.lower())) - _FILLER - {*own, *(word.removesuffix("s") for word in own)}
 
 
-def _is_followed(template: str, markup: Markup, neighbours: Sequence[str], *, is_own: bool) -> bool:
+def _is_followed(template: str, filename: str, neighbours: Sequence[str], *, is_own: bool) -> bool:
     """Not a record that is merely named so, nor a long guide, nor the template of something else."""
     if _REAL_DATE.search(template) and not _PLACEHOLDER.search(template):
         return False
     is_long = len(re.sub(r"(?s)<!--.*?-->", "", template)) > _LONG
     if len(neighbours) < 3 or (is_own and not is_long):
         return True
-    sections = _sections(template, markup)
-    used = [len(sections & _sections(text, markup)) for text in neighbours]
+    sections = _sections(template, filename)
+    used = [len(sections & _sections(text, filename)) for text in neighbours]
     return sorted(used)[len(used) // 2] >= len(sections) * (0.5 if is_long else 0.2) > 0
 
 
-def _sections(text: str, markup: Markup) -> set[str]:
-    return {heading.name for heading in markup.headings(text)[1:] if heading.level <= 2}
+def _sections(text: str, filename: str) -> set[str]:
+    return {heading.name for heading in Document(filename, text).headings[1:] if heading.level <= 2}

@@ -61,7 +61,7 @@ def for_gitlab(verdict: Verdict, git_prefix: str) -> str:
 def _annotations(verdict: Verdict, git_prefix: str) -> Iterator[_Annotation]:
     """One for each entry comes before the second for any, so that forty of one kind hide no other kind."""
     here = verdict.paths_here()
-    grouped = entries.grouped(verdict.findings)
+    grouped = entries.in_groups(verdict.findings)
     firsts = [entry.findings[0] for entry in grouped]
     for finding in (*firsts, *(finding for entry in grouped for finding in entry.findings[1:])):
         paths = _files_to_change(finding, here)

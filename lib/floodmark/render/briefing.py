@@ -5,6 +5,7 @@ from floodmark.hooks.session_start import Briefing
 from floodmark.render import mail, status
 from floodmark.render.lines import of_json, shown
 from floodmark.render.wording import counted, shortened
+from floodmark.status.items import DRAFT
 from floodmark.status.mail import Message
 from floodmark.status.pending import Overview
 
@@ -47,7 +48,7 @@ def for_agent(lines: list[str], event: Event) -> list[str]:
 def _this_project(here: Overview) -> list[str]:
     """Drafts wait for their writers, not for a decision, so the first line only counts them."""
     troubles = status.trouble_lines(here)
-    undecided = [item for item in (*here.waiting, *here.woken) if item.status not in ("draft", "drafting")]
+    undecided = [item for item in (*here.waiting, *here.woken) if item.why != DRAFT]
     return [
         f"floodmark: {here.name}: {status.headline(here)}",
         *_first(troubles, _MOST_TROUBLES, "floodmark doctor"),

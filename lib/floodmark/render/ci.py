@@ -30,7 +30,7 @@ def job_summary(outcome: Outcome) -> str:
     blocks = [[f"## floodmark: {_result(outcome)}"], [escape(lines.shown(verdict.summary(outcome.verdict)))]]
     if outcome.base and not outcome.blind:
         blocks.append([f"The base is {escape(short_ref(outcome.base))}."])
-    grouped = entries.grouped(outcome.verdict.findings)
+    grouped = entries.in_groups(outcome.verdict.findings)
     for entry in grouped[:_MOST_ENTRIES]:
         blocks += _entry(entry)
     if len(grouped) > _MOST_ENTRIES:

@@ -8,8 +8,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from floodmark.checks.entries import label
 from floodmark.checks.findings import blanks
+from floodmark.markup import formats
 from floodmark.numbering.sources.source import some
-from floodmark.records import layouts, markups
+from floodmark.records import layouts
 from floodmark.render import problems, status, stories
 from floodmark.render.page import Page
 from floodmark.render.wording import counted
@@ -47,8 +48,8 @@ def as_html(page: Page) -> str:
         overview=overview,
         tiles=_tiles(overview),
         statuses=sorted(Counter(item.status for item in items).items()),
-        suffixes=markups.SUFFIXES,
-        labels={part.inventory.series.name: part.inventory.labels() for part in overview.verdict.examined},
+        suffixes=formats.SUFFIXES,
+        labels={part.inventory.series.name: part.inventory.labels for part in overview.verdict.examined},
     )
 
 

@@ -51,7 +51,7 @@ def _counts(findings: Sequence[Finding]) -> list[str]:
 
 def _older(findings: Sequence[Finding], since: str) -> list[str]:
     """What does not fail this run is still counted, and an error is named."""
-    old = entries.grouped(findings)
+    old = entries.in_groups(findings)
     errors = [finding for entry in old if entry.severity == "error" for finding in entry.findings]
     warnings = sum(len(entry.findings) for entry in old) - len(errors)
     counts = []
@@ -65,7 +65,7 @@ def _older(findings: Sequence[Finding], since: str) -> list[str]:
 
 def details(verdict: Verdict) -> list[str]:
     here = verdict.paths_here() if verdict.findings else set()
-    return [line for entry in entries.grouped(verdict.findings) for line in _entry(entry, here)]
+    return [line for entry in entries.in_groups(verdict.findings) for line in _entry(entry, here)]
 
 
 def role(holder: Holder) -> str:

@@ -11,6 +11,7 @@ from floodmark.checks import catalogue
 from floodmark.checks.findings import Finding
 from floodmark.checks.run import Verdict
 from floodmark.errors import RefusalError, UsageError
+from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.records import store
 from floodmark.support import files
@@ -71,7 +72,7 @@ def _write(project: Project, rows: list[_Row]) -> str:
         return config.FILENAME
     name = found[0].name
     table = () if name == config.FILENAME else ("tool", "floodmark")
-    edit = store.plan_edit(project, name, lambda text: _with_rows(text, table, rows))
+    edit = store.plan_edit(project, name, lambda file: Document(name, _with_rows(file.text, table, rows)))
     files.rewrite(edit.place, edit.before, edit.after)
     return name
 

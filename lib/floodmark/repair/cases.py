@@ -12,6 +12,7 @@ from floodmark.citations.lineage import Seen
 from floodmark.citations.subject import Certainty, Cited, Mention, is_within
 from floodmark.citations.texts import Text
 from floodmark.errors import RefusalError
+from floodmark.markup import ids
 from floodmark.records import layouts, names, store
 from floodmark.records.names import Name
 from floodmark.records.store import Record
@@ -20,6 +21,7 @@ from floodmark.repair.corpus import Corpus
 from floodmark.repair.decisions import Entry, Line
 from floodmark.repair.setting import Setting
 from floodmark.support.encoding import decode
+from floodmark.support.splice import spliced
 
 _OF_SOMETHING_ELSE = (Certainty.RIVAL, Certainty.ANOTHER)
 
@@ -113,7 +115,7 @@ class Case:
         """Of the records that are numbered after this one."""
         found = {}
         for subtask in self._setting.numbered_after(self.record):
-            read = store.plan_edit(self._project, subtask.path, str)
+            read = store.plan_edit(self._project, subtask.path)
             file = Text(read.path, read.place, read.before, decode(read.before))
             found[subtask.path] = Cited(file, 1, subtask.title, [Mention(0, 0, Certainty.SHORT)], "")
         return found
@@ -141,8 +143,8 @@ class Case:
         if number is None:
             return path
         start, end = number.span()
-        written = decisions.respelled(filename[start:end], self.record.name, new)
-        return posixpath.join(folder, filename[:start] + written + filename[end:])
+        written = ids.respelled(filename[start:end], new.digits, new.sub)
+        return posixpath.join(folder, spliced(filename, (start, end), written))
 
     def _with_its_folder(self, moves: dict[str, str], folder: str, new: Name) -> dict[str, str]:
         """For `0012-x/0012-x.md`. The files go one by one, so that no move lies within another."""

@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple
 from floodmark.changes.changeset import destination
 from floodmark.citations.inference import Fate, Ruling
 from floodmark.citations.subject import Cited, Mention, is_within
+from floodmark.markup import ids
 from floodmark.records.names import Name
+from floodmark.support.splice import Replacement, splice
 from floodmark.support.words import one_line
 
 _EXCERPT_REACH = 60
@@ -59,11 +61,7 @@ class Line(NamedTuple):
     spots: list[Spot]
 
     def rewritten(self) -> str:
-        text = self.text
-        for spot in reversed(self.spots):
-            if spot.fate.moves:
-                text = text[: spot.start] + spot.becomes + text[spot.end :]
-        return text
+        return splice(self.text, (Replacement(*spot[:3]) for spot in self.spots if spot.fate.moves))
 
 
 class Decisions(NamedTuple):
@@ -105,7 +103,7 @@ def spot_for(line: Cited, mention: Mention, old: Name, new: Name, ruling: Ruling
     """Only the number changes, and it stays padded if it was. A name that changes otherwise is replaced whole."""
     start, end = mention.start, mention.end
     if mention.name is None:
-        becomes = respelled(line.text[start:end], old, new)
+        becomes = ids.respelled(line.text[start:end], new.digits, new.sub)
     elif (old.lead, old.tail, old.suffix) == (new.lead, new.tail, new.suffix):
         becomes = new.digits + new.sub
     else:
@@ -114,14 +112,6 @@ def spot_for(line: Cited, mention: Mention, old: Name, new: Name, ruling: Ruling
         if mention.name == old and line.text.startswith(old.suffix, end):
             end, becomes = end + len(old.suffix), new.filename
     return Spot(start, end, becomes, ruling.fate, ruling.reason, mention.named)
-
-
-def respelled(written: str, old: Name, new: Name) -> str:
-    digits = written[: len(written) - len(old.sub)]
-    if not digits.isdigit():  # a placeholder
-        return new.digits
-    width = len(digits) if digits[0] == "0" else 0
-    return str(new.number).zfill(width) + new.sub
 
 
 def merged(lines: Iterable[Line]) -> list[Line]:

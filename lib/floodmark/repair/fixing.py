@@ -9,6 +9,7 @@ from floodmark.checks import mends
 from floodmark.checks.findings import Finding
 from floodmark.checks.link_rules import LinkChecker
 from floodmark.checks.run import Verdict
+from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.records import store
 from floodmark.records.store import Edit
@@ -18,7 +19,7 @@ _MENDS = {
     "id-format": mends.with_right_id,
     "heading-mismatch": mends.with_right_heading,
 }
-_Change = Callable[[str], str]
+_Change = Callable[[Document], Document]
 
 
 class Fixes(NamedTuple):
@@ -59,7 +60,7 @@ def _changes_for(project: Project, verdict: Verdict, fixable: list[Finding]) -> 
     return wanted
 
 
-def _in_turn(steps: list[_Change], text: str) -> str:
+def _in_turn(steps: list[_Change], document: Document) -> Document:
     for step in steps:
-        text = step(text)
-    return text
+        document = step(document)
+    return document

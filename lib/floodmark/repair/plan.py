@@ -1,7 +1,6 @@
 """Planning the moves of records: which files move, and what each text becomes. It serves a plain rename too."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,11 +10,12 @@ from floodmark.citations.texts import Text
 from floodmark.errors import RefusalError
 from floodmark.hermit import asks
 from floodmark.hermit import paths as hermit_paths
+from floodmark.markup import frontmatter, ids
+from floodmark.markup.document import Document
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
-from floodmark.records import frontmatter, names, store
+from floodmark.records import store
 from floodmark.records.names import Name
-from floodmark.records.numerals import SUB
 from floodmark.records.series import Series
 from floodmark.records.store import Edit, Inventory, Record
 from floodmark.repair import cases, choices, decisions
@@ -26,6 +26,7 @@ from floodmark.repair.decisions import Decisions, Entry, Line, Renumbered
 from floodmark.repair.setting import Setting
 from floodmark.support import git
 from floodmark.support.encoding import decode
+from floodmark.support.splice import spliced
 
 
 class Move(NamedTuple):
@@ -103,7 +104,7 @@ class Planner:
     def _edits(self, moves: Sequence[Move], decided: Decisions) -> list[Edit]:
         project = self._project
         own = [path for move in moves for path in self.case(move.record).subject.own]
-        edits = {path: store.plan_edit(project, path, str) for path in own}
+        edits = {path: store.plan_edit(project, path) for path in own}
         files = {file.path: file for texts in self._corpus.texts.values() for file in texts}
         edits |= {edit.path: edit for edit in edits_for(project, files, decided)}
         for record, new in moves:
@@ -175,19 +176,15 @@ def _one_for_each_path(entries: list[Entry]) -> list[Entry]:
 
 def _with_id(edit: Edit, record: Record, new: Name) -> Edit:
     """Following its mentions mends a right id. A short, missing or wrong one is set outright."""
-    document = decode(edit.after)
-    head = frontmatter.read(document.text)
-    written = head.text("id")
-    wanted = _id_for(written, record, new)
-    if head.fault or wanted == written:
+    decoded = decode(edit.after)
+    document = Document(edit.path, decoded.text)
+    wanted = written = document.head.text("id")
+    number = ids.at(written, written.rfind("/") + 1)
+    if record.series.scheme.id_is_stem:
+        wanted = new.stem
+    elif number and number.key != new.key:
+        wanted = spliced(written, (number.start, number.end), new.digits + new.sub)
+    if document.head.fault or wanted == written:
         return edit
     value = frontmatter.Digits(wanted) if wanted.isdigit() else wanted
-    return edit._replace(after=document.encode(frontmatter.set_fields(document.text, {"id": value})))
-
-
-def _id_for(written: str, record: Record, new: Name) -> str:
-    if record.series.scheme.id_is_stem:
-        return new.stem
-    if names.id_key(written) in (None, new.key):
-        return written
-    return re.sub(rf"[0-9]+{SUB}?", new.digits + new.sub, written, count=1)
+    return edit._replace(after=decoded.encode(document.with_frontmatter({"id": value}).text))

@@ -8,6 +8,7 @@ from floodmark.checks.record_rules import has_right_id
 from floodmark.citations.inference import Fate
 from floodmark.errors import RefusalError
 from floodmark.lifecycle import seen
+from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.records import names, store
 from floodmark.records.names import Name
@@ -46,9 +47,9 @@ def _plan(project: Project, inventories: list[Inventory], due: list[Move]) -> Ch
         decided, edits = Planner(project, inventories, [move.record for move in moves]).plan(moves, Choices())
     by_path = {edit.path: edit for edit in edits}
     for record, new in due:
-        edit = by_path.get(record.path) or store.plan_edit(project, record.path, str)
+        edit = by_path.get(record.path) or store.plan_edit(project, record.path)
         document = decode(edit.after)
-        mended = canonical.mended(record._replace(name=new), document.text)
+        mended = canonical.mended(record._replace(name=new), Document(record.path, document.text)).text
         by_path[record.path] = edit._replace(after=document.encode(mended))
     _note_what_stays(project, decided)
     changed = [edit for edit in by_path.values() if edit.before != edit.after]

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from floodmark.changes import journal, recovery
 from floodmark.errors import RefusalError, UsageError
+from floodmark.markup import ids
 from floodmark.numbering.remotes.options import RemoteOptions
 from floodmark.project import Project
-from floodmark.records import layouts, names, store
+from floodmark.records import layouts, lookup, store
 from floodmark.repair import catching_up, moving, outcome, settling, undoing
 from floodmark.repair.choices import Choices
 from floodmark.repair.moving import Request
@@ -112,10 +113,10 @@ def _finish_what_was_interrupted(project: Project, target: str | None, is_bare: 
 
 def _was_asked_again(target: str | None, plan: Plan) -> bool:
     """Running the killed command again must not go on to renumber the rival, now alone at that number."""
-    if target is None:
-        return False
-    typed = layouts.without_suffix(layouts.identity(target.replace("\\", "/").rstrip("/"))).lower()
-    rest = typed.lstrip("abcdefghijklmnopqrstuvwxyz-_ #").lstrip("0123456789").lstrip("-_. ")
-    old_ids = [record.old_id.lower() for record in plan.records]
-    key = names.id_key(typed)
-    return typed in old_ids or any(key and key == names.id_key(old_id) and rest in old_id for old_id in old_ids)
+    name = layouts.identity((target or "").replace("\\", "/").rstrip("/"))
+    typed = lookup.parse(name)
+    if typed is None:  # a draft's name has no number
+        return any(layouts.without_suffix(name) == record.old_id for record in plan.records)
+    return any(
+        typed[0].key == ids.key_of(record.old_id) and typed[1] in record.old_id.lower() for record in plan.records
+    )

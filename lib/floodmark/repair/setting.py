@@ -8,11 +8,12 @@ from floodmark.checks.citation_rules import history_of
 from floodmark.checks.findings import Holder
 from floodmark.citations import namesakes
 from floodmark.citations.subject import Subject
+from floodmark.markup.ids import Key
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.collisions import Rivalry
 from floodmark.numbering.survey import Survey
 from floodmark.records import layouts, names
-from floodmark.records.names import Key, Name
+from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
 from floodmark.repair import drafts
 
@@ -33,7 +34,7 @@ class Setting:
             self._records.setdefault(record.name.number, []).append(record)
         self._here = _by_key([*inventory.held.items(), *((draft.path, draft.name) for draft in waiting)])
         self._elsewhere = _by_key(item for held in (survey.history, *survey.siblings.values()) for item in held.items())
-        self._labels = inventory.labels()
+        self._labels = inventory.labels
         self._hosted_as = namesakes.repository_names(project)
 
     def subject(self, record: Record) -> Subject:

@@ -3,9 +3,10 @@
 from floodmark.changes import ChangeSet, applying, journal, merging
 from floodmark.changes.changeset import destination
 from floodmark.citations.search import files_citing
+from floodmark.markup import ids
 from floodmark.numbering.sources.source import some
 from floodmark.project import Project
-from floodmark.records import names, series
+from floodmark.records import series
 from floodmark.records.store import Edit
 from floodmark.repair import last_move, outcome
 from floodmark.repair.decisions import Decisions, Renumbered
@@ -37,7 +38,7 @@ def undo(project: Project, *, dry_run: bool) -> Plan:
 
 
 def _returned(record: Renumbered) -> Renumbered:
-    number, _ = names.id_key(record.old_id) or (0, "")
+    number, _ = ids.key_of(record.old_id) or (0, "")
     return Renumbered(record.new_id, record.old_id, number)
 
 

@@ -11,6 +11,7 @@ from floodmark.hermit.ask_queue import Ask
 from floodmark.hermit.paths import ASKS
 from floodmark.lifecycle import seen
 from floodmark.lifecycle.listing import days_since, last_touched
+from floodmark.markup import statuses
 from floodmark.project import Project
 from floodmark.records.store import Record
 from floodmark.records.walking import ARCHIVES
@@ -18,7 +19,6 @@ from floodmark.support import clock
 
 NO_STATUS = "no status"
 DRAFT = "still a draft"
-_WAITING = {"proposed": "proposed, and not decided", "drafting": DRAFT, "draft": DRAFT}
 _DECISIONS = ("accept", "defer", "dismiss", "reject")
 
 
@@ -65,7 +65,7 @@ class Sorter:
         status = record.metadata.status
         if _is_archived(record):
             return "rest", self._item(record, "archived")
-        if status in _WAITING:
+        if statuses.meaning(status) in statuses.WAITING:
             return "waiting", self._waiting(record)
         if status == "accepted" and "resolve" in record.series.scheme.transitions:
             return "accepted", self._item(record, "", "resolve")
@@ -99,7 +99,7 @@ class Sorter:
         return record.id
 
     def _waiting(self, record: Record) -> Item:
-        why = _WAITING[record.metadata.status]
+        why = DRAFT if statuses.meaning(record.metadata.status) == "draft" else "proposed, and not decided"
         wanted = ("propose", *_DECISIONS) if why == DRAFT else _DECISIONS
         is_seen = record.metadata.responded or clock.parse(self._seen.get(record.id))
         touched = last_touched(self._project, record)

@@ -113,7 +113,7 @@ def gather(project: Project, verdict: Verdict | None = None) -> Overview:
 def _by_kind(verdict: Verdict) -> tuple[list[Entry], list[Entry], list[Entry]]:
     """The collisions, the other errors and the other warnings."""
     kinds: dict[str, list[Entry]] = {"collision": [], "error": [], "warning": []}
-    for entry in entries.grouped(verdict.findings):
+    for entry in entries.in_groups(verdict.findings):
         kinds["collision" if entry.is_collision else entry.severity].append(entry)
     return kinds["collision"], kinds["error"], kinds["warning"]
 

@@ -15,7 +15,7 @@ _BOMS = (
 _BOM_STARTS = (b"\xef", b"\xff", b"\xfe", b"\x00")
 
 
-class Document(NamedTuple):
+class Decoded(NamedTuple):
     """Text that keeps its CRLFs. Only a file whose every line ends in a bare CR is shown with LF."""
 
     text: str
@@ -40,7 +40,7 @@ class Document(NamedTuple):
             raise RefusalError(message, "save the file as UTF-8 first") from error
 
 
-def decode(data: bytes) -> Document:
+def decode(data: bytes) -> Decoded:
     bom, encoding = _sniff(data)
     body = data[len(bom) :]
     exact = True
@@ -55,7 +55,7 @@ def decode(data: bytes) -> Document:
         else:
             text, exact = body.decode(encoding, "replace"), False
     bare_cr = "\n" not in text and "\r" in text
-    return Document(text.replace("\r", "\n") if bare_cr else text, encoding, bom, bare_cr, exact)
+    return Decoded(text.replace("\r", "\n") if bare_cr else text, encoding, bom, bare_cr, exact)
 
 
 def plain(data: bytes) -> str:

@@ -1,10 +1,11 @@
-"""What is usual among a few things."""
+"""Grouping things, and telling what is usual among them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
+K = TypeVar("K")
 
 
 def commonest(values: Iterable[T], default: T) -> T:
@@ -16,3 +17,11 @@ def of_most(groups: Sequence[Iterable[T]]) -> list[T]:
     """What more than half of the groups have, in the order first seen."""
     counts = Counter(item for group in groups for item in dict.fromkeys(group))
     return [item for item, count in counts.items() if 2 * count > len(groups)]
+
+
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    """In the order first seen."""
+    groups: dict[K, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups

@@ -86,12 +86,12 @@ def _operator_refusals(project: Project) -> list[_Line]:
         for line in lines.unwrapped(note.body):
             refused = tuple(map(lines.subject, lines.refused_things(line, _REFUSAL)))
             if refused:
-                found.append(_Line(lines.quote(note.path.name, line), frozenset().union(*refused), refused))
+                found.append(_Line(lines.quote(note.path, line), frozenset().union(*refused), refused))
     return found
 
 
 def _compiled_lines(project: Project) -> list[_Line]:
     found = []
     for note in notes.compiled(project):
-        found += _lines(note.path.name, f"{note.text('title')} {note.text('tags')}\n\n{note.body}")
+        found += _lines(note.path, f"{note.value('title')} {note.value('tags')}\n\n{note.body}")
     return found

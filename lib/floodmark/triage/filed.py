@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from floodmark.markup import statuses
 from floodmark.project import Project
-from floodmark.records import series, statuses, store
+from floodmark.records import series, store
 from floodmark.records.snapshots import OnDisk
 from floodmark.records.store import Record
 from floodmark.support import progress

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from floodmark.records.markups import markdown
+from floodmark.markup import formats
 from floodmark.support.words import one_line
 from floodmark.triage.terms import stems
 
@@ -39,7 +39,7 @@ def subject(text: str) -> Terms:
 
 def unwrapped(text: str) -> list[str]:
     """A Markdown note's lines, without its comments."""
-    visible = "\n".join(line.rstrip() for line in markdown.masked(text, code=False).split("\n"))
+    visible = "\n".join(line.rstrip() for line in formats.of(".md").masked(text, code=False).split("\n"))
     return [line for line in _WRAP.sub(" ", visible).split("\n") if line.strip()]
 
 

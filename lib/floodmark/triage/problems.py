@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from floodmark.records import frontmatter, markups
-from floodmark.records.markups import Markup, markdown
+from floodmark.markup.document import Document
 from floodmark.support.words import one_line
 
 _SECTIONS = ("problem", "problem statement", "context and problem statement", "context", "motivation")
@@ -27,15 +26,11 @@ class Problem(NamedTuple):
 
 def problem_of(title: str, text: str, path: str = "") -> Problem:
     """What a document says of its problem: the section for that, or else its whole body."""
-    markup = markups.of(path)
-    stated = markup.section(text, *_SECTIONS) or _prose(text, markup)
+    document = Document(path, text)
+    stated = document.section(*_SECTIONS) or _prose(document)
     return Problem(title, one_line(stated[:_LONGEST_READ]))
 
 
-def _prose(text: str, markup: Markup) -> str:
-    start = frontmatter.read(text).body
-    body = text[start : start + _LONGEST_READ]
-    if markup is not markdown:
-        return body
-    undecided = markdown.masked(body, code=False).partition("\n## Operator Decision")[0]
+def _prose(document: Document) -> str:
+    undecided = document.markup.masked(document.body[:_LONGEST_READ], code=False).partition("\n## Operator Decision")[0]
     return " ".join(line for line in undecided.split("\n") if not line.startswith("#"))

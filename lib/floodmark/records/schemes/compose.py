@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from floodmark.errors import RefusalError
-from floodmark.records import frontmatter
-from floodmark.records.frontmatter import Settable
+from floodmark.markup import frontmatter
+from floodmark.markup.frontmatter import Settable
 
 
 def from_template(template: str, head: frontmatter.Header, given: Mapping[str, Settable]) -> str:
     """The template's frontmatter with our values. Its placeholders may not be YAML, and then only its keys stay."""
-    from floodmark.records.frontmatter.writer import compose
+    from floodmark.markup.frontmatter.writer import compose
 
     with suppress(RefusalError):
         edited = frontmatter.set_fields(template[: head.body].lstrip(), given)

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
-from typing import NamedTuple
 
-from floodmark.records import frontmatter, metadata, statuses
-from floodmark.records.markups import Markup
+from floodmark.markup import statuses
+from floodmark.markup.document import Document
 from floodmark.records.names import Name
 from floodmark.support import regex
 from floodmark.support.tally import commonest
@@ -19,26 +18,12 @@ _DATE_FORMATS = ("%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y/%m/%d", "%d-%b-%Y", "%B %d, %
 _AFTER_A_DRAFT = ("active", "final", "published", "publish", "stable", "living")
 
 
-class Example(NamedTuple):
-    """One of the latest records, or a template."""
+class Example(Document):
+    """One of the latest records, or a template. A field may be in its frontmatter or in a line of its own."""
 
-    name: Name | None
-    text: str
-    head: frontmatter.Header
-    lines: dict[str, re.Match[str]]
-    heading: str
-    """Its title as written, number and all."""
-    status: str
-
-    @classmethod
-    def of(cls, name: Name | None, text: str, markup: Markup) -> "Example":
-        head = frontmatter.read(text)
-        span = markup.title_span(text, head.body)
-        heading = text[span[0] : span[1]] if span else ""
-        if heading.lower() in metadata.SECTION_NAMES:
-            heading = ""
-        status = metadata.status_of(text, markup, metadata.fields_of(text, markup))
-        return cls(name, text, head, markup.field_lines(text, head.body), heading, status)
+    def __init__(self, suffix: str, text: str, name: Name | None = None) -> None:
+        super().__init__(suffix, text)
+        self.name = name
 
     def value(self, key: str) -> str:
         if key in self.head.fields:
@@ -143,15 +128,5 @@ def _likely_first(used: list[str]) -> str:
     """Where every record is past it, their later statuses show which life the series' records lead."""
     lower = {status.lower() for status in used}
     if lower.intersection(_AFTER_A_DRAFT):
-        return spelled_like("draft", used)
-    return spelled_like("to do" if "done" in lower else "proposed", used)
-
-
-def spelled_like(status: str, used: list[str]) -> str:
-    for other in used:
-        if other.lower() == status.lower():
-            return other
-    usual = commonest(filter(None, used), "Accepted")
-    if usual.islower():
-        return status.lower()
-    return status.upper() if usual.isupper() else status.title()
+        return statuses.spelled_like("draft", used)
+    return statuses.spelled_like("to do" if "done" in lower else "proposed", used)

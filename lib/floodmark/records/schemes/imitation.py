@@ -3,55 +3,54 @@
 import re
 from datetime import datetime
 
-from floodmark.records import frontmatter, statuses
-from floodmark.records.frontmatter import Digits, Settable
-from floodmark.records.markups import Markup, outline
+from floodmark.markup import formats, frontmatter, ids, statuses
+from floodmark.markup.document import Document
+from floodmark.markup.frontmatter import Digits, Settable
+from floodmark.markup.syntax import in_a_cell
 from floodmark.records.names import Name
-from floodmark.records.numerals import heading_number
 from floodmark.records.schemes import conventions, placeholders, skeleton
 from floodmark.records.schemes.compose import from_template, without_heading
 from floodmark.records.schemes.conventions import DIGITS, TITLE, Example
 from floodmark.records.schemes.scheme import Draft, Models
 from floodmark.records.schemes.values import Values
 from floodmark.support import regex
+from floodmark.support.splice import Replacement
 
-_COMMENT_FOR_A_TITLE = regex.lazy(r"^(#)[ \t]*+(?:<!--(?:(?!-->).)*+-->[ \t]*+)?$", re.MULTILINE)
 _SEVERAL = 5
 _SECTIONS = ("Context", "Decision", "Consequences")
 # Indented lines go on with the value above them.
-_REST_OF_VALUE = regex.lazy(r"(?:[^\n]*\n[ \t]+(?![-*+] |[A-Za-z][\w -]*: )(?=\S))*[^\n]*")
+_REST_OF_VALUE = regex.lazy(r"(?:[^\n]*\n[ \t]+(?![-*+] |[A-Za-z][\w -]*:\s)(?=\S))*[^\n]*")
 
 
 class Imitation:
     """A model, which is the template or else a skeleton of the neighbours, with this record's values put in."""
 
     def __init__(self, name: Name, draft: Draft, now: datetime, models: Models) -> None:
-        self._draft, self._markup = draft, models.markup
-        self._neighbours = [Example.of(other, text, models.markup) for other, text in models.neighbours]
-        self._template = Example.of(None, models.template, models.markup) if models.template else None
+        self._draft, self._suffix, self._markup = draft, models.suffix, formats.of(models.suffix)
+        self._neighbours = [Example(models.suffix, text, other) for other, text in models.neighbours]
+        self._template = Example(models.suffix, models.template) if models.template else None
         self._values = Values(name, draft, now, self._neighbours, self._template)
 
     def text(self) -> str:
-        model = self._model()
-        head = frontmatter.read(model)
-        body = self._filled_body(model[head.body :], has_title_field="title" in head.fields)
+        model = Document(self._suffix, self._model())
+        body = self._titled(self._filled_body(model.body), model)
         if self._draft.body:
             body = self._with_own_sections(body)
         # The series may have no place for a status that the writer asked for.
-        lacks_status = bool(self._draft.status) and not statuses.spans(body, self._markup)
-        if head.fence is None:
-            return (self._with_status_line(body) if lacks_status else body).rstrip() + "\n"
-        fields = self._fields(head)
-        if lacks_status and head.fields.keys().isdisjoint(statuses.KEYS):
+        lacks_status = bool(self._draft.status) and not body.status_spans
+        if model.head.fence is None:
+            return (self._with_status_line(body) if lacks_status else body.text).rstrip() + "\n"
+        fields = self._fields(model.head)
+        if lacks_status and model.fields.keys().isdisjoint(statuses.KEYS):
             fields["status"] = self._values.status
-        return (from_template(model, head, fields) + body).rstrip() + "\n"
+        return (from_template(model.text, model.head, fields) + body.text).rstrip() + "\n"
 
     def _model(self) -> str:
         if self._template:
             text = placeholders.unlinked(self._without_own_flags(self._template))
             return text if self._template.head.fence else skeleton.with_usual_fields(text, self._neighbours)
         if self._neighbours:
-            return skeleton.of(self._neighbours, self._markup)
+            return skeleton.of(self._neighbours)
         sections = (self._markup.heading(section, 2) for section in _SECTIONS)
         return "\n\n".join((self._markup.heading("N. Title", 1), "Date:", "Status:", *sections))
 
@@ -87,46 +86,40 @@ class Imitation:
             return value
         return Digits(value)
 
-    def _filled_body(self, body: str, *, has_title_field: bool) -> str:
-        body = _COMMENT_FOR_A_TITLE.sub(r"\1 Title", body, count=1)
-        model = Example.of(None, body, self._markup)
-        if self._template:
-            body = self._values.in_placeholders(body, self._markup.as_text)
-        for key, line in reversed(self._markup.field_lines(body).items()):
-            if value := self._values.of(key, model.value(key)):
-                body = _with_value(line, body, value, self._markup)
-        if self._has_a_status():
-            body = _with_section(body, self._markup, "status", self._status_under_heading())
-        body = _with_section(body, self._markup, "date", self._values.today)
-        if has_title_field or "title" in model.lines or self._may_go_untitled(body):
-            return self._titled(body, model.heading, otherwise="")
-        return self._titled(body, model.heading, otherwise=TITLE)
-
-    def _has_a_status(self) -> bool:
-        return bool(self._template or self._draft.status or any(one.status for one in self._neighbours))
-
-    def _may_go_untitled(self, body: str) -> bool:
-        """A series may do without titles, but a record cannot be empty."""
-        return bool(self._neighbours and body.strip())
+    def _filled_body(self, text: str) -> Document:
+        """With this record's values in its placeholders, its fields, and its Status and Date sections."""
+        model = Example(self._suffix, text)
+        body = (
+            Document(self._suffix, self._values.in_placeholders(text, self._markup.as_text))
+            if self._template
+            else model
+        )
+        values = {key: self._values.of(key, model.value(key)) for key in body.lines}
+        body = body.edited(*(_in_line(body, line, values[key]) for key, line in body.lines.items() if values[key]))
+        sections = {"date": self._values.today}
+        if self._template or self._draft.status or any(one.status for one in self._neighbours):
+            sections["status"] = self._status_under_heading()
+        for name, value in sections.items():
+            if heading := next((heading for heading in body.headings if heading.name == name), None):
+                body = body.spliced(*body.span_under(heading), f"\n\n{value}\n\n")
+        return body
 
     def _status_under_heading(self) -> str:
         """A series may write `accepted` in a field, and `Accepted` here."""
-        used = []
-        for one in self._neighbours:
-            if span := statuses.under_heading(one.text, self._markup, one.head.body):
-                used.append(statuses.word_of(one.text[span[0] : span[1]]))
-        if any(used):
-            return conventions.spelled_like(self._values.status, used)
-        return self._values.status
+        spans = ((one, one.under_status_heading) for one in self._neighbours)
+        used = [statuses.word_of(one.text[slice(*span)]) for one, span in spans if span]
+        return statuses.spelled_like(self._values.status, used) if any(used) else self._values.status
 
-    def _titled(self, body: str, in_model: str, *, otherwise: str) -> str:
-        markup = self._markup
-        title = self._values.by_pattern(self._title_pattern(in_model) or otherwise)
-        if in_model:
-            old = next(heading for heading in markup.headings(body) if heading.level == 1)
-            return markup.retitled(body, old, title)
+    def _titled(self, body: Document, model: Document) -> Document:
+        """A series may do without headings for titles, but a record cannot be empty."""
+        needs_none = "title" in model.fields or "title" in body.lines or (self._neighbours and body.text.strip())
+        pattern = self._title_pattern(model.heading or ("Title" if model.title else ""))
+        title = self._values.by_pattern(pattern or ("" if needs_none else TITLE))
+        if body.title:
+            is_tight = body.text[body.title.text_start - 1] == "#"
+            return body.retitled(body.title, f" {title}" if is_tight else title)
         if title:
-            return f"{markup.heading(title, 1)}\n\n{body.lstrip()}"
+            return Document(self._suffix, f"{self._markup.heading(title, 1)}\n\n{body.text.lstrip()}")
         return body
 
     def _title_pattern(self, in_model: str) -> str:
@@ -136,42 +129,28 @@ class Imitation:
             pattern = pattern or TITLE
         elif in_model:
             pattern = placeholders.title_pattern(in_model, pattern)
-        if pattern == TITLE and heading_number(self._draft.title):  # the title alone would read as another number
+        if pattern == TITLE and ids.in_heading(self._draft.title)[0]:  # the title alone would read as another number
             return f"{DIGITS}. {TITLE}"
         return pattern
 
-    def _with_own_sections(self, body: str) -> str:
+    def _with_own_sections(self, body: Document) -> Document:
         """The writer's sections take the place of the model's, after its title, fields, status and date."""
-        own = without_heading(self._draft.body)
-        kept = {"status", "date"} - {heading.name for heading in self._markup.headings(own)}
-        title = Example.of(None, body, self._markup).heading
-        for heading in self._markup.headings(body):
-            if heading.text != title and heading.name not in kept:
-                body = body[: heading.start]
-                break
-        return f"{body.rstrip()}\n\n{own}"
+        own = Document(self._suffix, without_heading(self._draft.body))
+        kept = {"status", "date"} - {heading.name for heading in own.headings}
+        others = (heading.start for heading in body.headings if heading != body.title and heading.name not in kept)
+        return Document(self._suffix, f"{body.text[: next(others, None)].rstrip()}\n\n{own.text}")
 
-    def _with_status_line(self, body: str) -> str:
-        end = next((heading.end for heading in self._markup.headings(body) if heading.level == 1), 0)
-        return f"{body[:end]}\n\nStatus: {self._values.status}\n\n{body[end:].lstrip()}".lstrip()
+    def _with_status_line(self, body: Document) -> str:
+        end = body.title.end if body.title else 0
+        return f"{body.text[:end]}\n\nStatus: {self._values.status}\n\n{body.text[end:].lstrip()}".lstrip()
 
 
-def _with_value(line: re.Match[str], body: str, value: str, markup: Markup) -> str:
+def _in_line(body: Document, line: re.Match[str], value: str) -> Replacement:
     start, end = line.span(2)
-    label = body[:start].rstrip(" ")
-    if body[end : end + 1] == "|":  # a table's cell keeps its width
-        return f"{label} {outline.in_a_cell(markup.as_text(value))} ".ljust(end) + body[end:]
-    if rest := _REST_OF_VALUE.match(body, start):
-        end = rest.end()
+    label_end = len(body.text[:start].rstrip(" "))
+    if body.text.startswith("|", end):  # a table's cell keeps its width
+        return Replacement(label_end, end, f" {in_a_cell(body.markup.as_text(value))} ".ljust(end - label_end))
+    rest = _REST_OF_VALUE.match(body.text, start)
     hard_break = "  " if line[2].endswith("  ") else ""
     gap = "" if value.startswith("//") else " "  # the colon is a URL's
-    return f"{label}{gap}{value}{hard_break}{body[end:]}"
-
-
-def _with_section(body: str, markup: Markup, name: str, value: str) -> str:
-    headings = markup.headings(body)
-    for heading, following in zip(headings, [*headings[1:], None], strict=False):
-        if heading.name == name:
-            rest = body[following.start :] if following else ""
-            return f"{body[: heading.end]}\n\n{value}\n\n{rest}"
-    return body
+    return Replacement(label_end, rest.end() if rest else end, f"{gap}{value}{hard_break}")

@@ -15,7 +15,6 @@ def _compose(name: Name, draft: Draft, now: datetime, models: Models) -> str:
 NUMBERED = Scheme(
     name="numbered",
     compose=_compose,
-    closed=("dismissed", "resolved"),
     transitions={
         "propose": Transition("proposed"),
         "accept": Transition("accepted"),

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping
 
+from floodmark.markup.document import Document
+from floodmark.markup.syntax import in_a_cell
 from floodmark.records import layouts
-from floodmark.records.markups import outline
 from floodmark.records.metadata import record_links
 from floodmark.records.schemes.conventions import DIGITS, NUMBER, TITLE, separator
 from floodmark.support import regex
@@ -28,7 +29,7 @@ def filled(text: str, values: Mapping[str, str]) -> str:
         word = match[match.lastindex].lower() if match.lastindex else ""
         written = values.get(_MEANINGS.get(word, word), match[0])
         is_in_a_table = word and text.startswith("|", text.rfind("\n", 0, match.start()) + 1)
-        return outline.in_a_cell(written) if is_in_a_table else written
+        return in_a_cell(written) if is_in_a_table else written
 
     return _NAMED.sub(value, text)
 
@@ -50,7 +51,7 @@ def title_pattern(heading: str, learned: str) -> str:
 
 def unlinked(template: str) -> str:
     """A template's links to example records would be broken links in a real one."""
-    for target in record_links(template):
+    for target in record_links(Document("", template)):
         if _EXAMPLE.search(layouts.identity(target)):
             template = re.sub(rf"\[([^\]\n]*)\]\({re.escape(target)}\)", r"\1", template)
     return template

@@ -3,9 +3,9 @@
 import re
 from datetime import datetime
 
-from floodmark.records import frontmatter
-from floodmark.records.frontmatter import Settable
-from floodmark.records.markups import markdown
+from floodmark.markup import frontmatter
+from floodmark.markup.document import Document
+from floodmark.markup.frontmatter import Settable
 from floodmark.records.names import Name
 from floodmark.records.schemes.compose import from_template, without_heading
 from floodmark.records.schemes.scheme import Draft, Models, Scheme, Transition
@@ -23,7 +23,7 @@ _PROPOSAL_SECTIONS = {
 
 
 def _compose(name: Name, draft: Draft, now: datetime, models: Models) -> str:
-    from floodmark.records.frontmatter.writer import compose
+    from floodmark.markup.frontmatter.writer import compose
 
     head = frontmatter.read(models.template)
     body = f"# Proposal: {name.stem} — {draft.title}\n\n{_sections(draft, models.template[head.body :])}"
@@ -65,7 +65,7 @@ def _sections(draft: Draft, template: str) -> str:
     sections = without_heading(draft.body) or unlinked(without_heading(template))
     if not sections:
         return "\n\n".join(f"## {title}\n<!-- {ask} -->" for title, ask in _PROPOSAL_SECTIONS.items())
-    if "\n## Operator Decision\n" in markdown.masked(f"\n{sections}\n"):
+    if any(heading.text == "Operator Decision" for heading in Document("", sections).headings):
         return sections
     return f"{sections}\n\n## Operator Decision"
 
@@ -77,7 +77,6 @@ PROPOSAL = Scheme(
     id_is_stem=True,
     rules=frozenset(("id-format", "legacy-name", "bad-field")),
     statuses=("drafting", "proposed", "accepted", "deferred", "dismissed", "resolved"),
-    closed=("dismissed", "resolved"),
     transitions={
         "propose": Transition("proposed"),
         "accept": Transition("accepted", ("accepted_date",), is_response=True, always_noted=True),

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from floodmark.records.markups import Markup
 from floodmark.records.names import Name
 
 
@@ -29,7 +28,8 @@ class Models(NamedTuple):
     template: str
     neighbours: list[tuple[Name, str]]
     """The latest records and their texts."""
-    markup: Markup
+    suffix: str
+    """It says which markup they are in."""
 
 
 class Transition(NamedTuple):
@@ -52,7 +52,6 @@ class Scheme(NamedTuple):
     """The rules that apply to this scheme alone."""
     statuses: tuple[str, ...] = ()
     """In the order of a record's life. Empty when a series may use any word."""
-    closed: tuple[str, ...] = ()
     transitions: Mapping[str, Transition] = {}
     categories: tuple[str, ...] = ()
     has_ledger: bool = False

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from floodmark.records import frontmatter
-from floodmark.records.markups import Markup
+from floodmark.markup import frontmatter
 from floodmark.records.schemes.conventions import Example
 from floodmark.support import regex
 from floodmark.support.tally import of_most
@@ -30,9 +29,9 @@ class _Piece(NamedTuple):
     text: str
 
 
-def of(examples: list[Example], markup: Markup) -> str:
+def of(examples: list[Example]) -> str:
     """With the title of one of them, and no values."""
-    every = [_pieces(one, markup, len(examples)) for one in examples]
+    every = [_pieces(one, len(examples)) for one in examples]
     usual = set(of_most([[piece.shape for piece in pieces] for pieces in every]))
     # The order is that of the record with the most of them.
     best = max(range(len(examples)), key=lambda index: len(usual.intersection(piece.shape for piece in every[index])))
@@ -43,7 +42,7 @@ def with_usual_fields(body: str, examples: list[Example]) -> str:
     fields = usual_fields(examples)
     if not fields:
         return body
-    from floodmark.records.frontmatter.writer import compose
+    from floodmark.markup.frontmatter.writer import compose
 
     return compose(fields, body)
 
@@ -59,12 +58,12 @@ def usual_fields(examples: list[Example]) -> dict[str, frontmatter.Settable]:
     return fields
 
 
-def _pieces(example: Example, markup: Markup, count: int) -> list[_Piece]:
+def _pieces(example: Example, count: int) -> list[_Piece]:
     text = example.text
     pieces = [_field(key, line) for key, line in example.lines.items()]
     end_of_fields = max((piece.end for piece in pieces), default=0)
     first_section = len(text)
-    for heading in markup.headings(text, example.head.body):
+    for heading in example.headings:
         shape = "title"
         if heading.text != example.heading:
             shape = f"# {heading.level} {heading.name}"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from floodmark.records import statuses
+from floodmark.markup import statuses
 from floodmark.records.names import Name
 from floodmark.records.schemes import conventions, placeholders
 from floodmark.records.schemes.conventions import NUMBER_KEYS, TITLE, Example
@@ -27,7 +27,7 @@ class Values:
         if not draft.status:
             self.status = conventions.first_status(neighbours, template, is_complete=draft.is_complete)
         elif used:
-            self.status = conventions.spelled_like(draft.status, used)
+            self.status = statuses.spelled_like(draft.status, used)
         else:
             self.status = draft.status
 

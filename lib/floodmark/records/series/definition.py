@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from floodmark.config import SeriesConfig
-from floodmark.records import layouts, markups, names, walking
+from floodmark.markup import formats
+from floodmark.records import layouts, names, walking
 from floodmark.records.names import Name
 from floodmark.records.schemes import NUMBERED, PROPOSAL, SCHEMES, Scheme
 from floodmark.records.series import entries, folder_names, naming
@@ -111,7 +112,7 @@ class Series(NamedTuple):
         found, rest = {}, []
         for path in paths:
             name = known.get(path) if known else None
-            if name is None or name.suffix not in markups.SUFFIXES:
+            if name is None or name.suffix not in formats.SUFFIXES:
                 name = self._in_its_own_folder(path)
             if name:
                 found[path] = name
@@ -182,7 +183,7 @@ class Series(NamedTuple):
 
     def _looks_numbered(self, name: Name) -> bool:
         """Of a folder, or of a file that cannot be read."""
-        if name.prefix or entries.is_padded(name):
+        if name.prefix or entries.has_padded_number(name):
             return True
         if name.suffix:
             return name.suffix.lower() in OTHER_DOCUMENTS and bool(name.tail) and name.number not in entries.YEARS

@@ -106,7 +106,7 @@ def in_the_root(project: Project, snapshot: Snapshot) -> list[list[Sequence]]:
     if len(documents) < 3 and all(entry.folder not in ("", *ARCHIVES) for entry in main.entries):
         return []
     is_known = documents and main.series.prefix in KNOWN_PREFIXES
-    if is_known or any(map(entries.is_padded, documents)):
+    if is_known or any(map(entries.has_padded_number, documents)):
         return [[main, *further(project, "", others, snapshot)]]
     return []
 
@@ -145,7 +145,7 @@ def _weight(name: names.Name) -> int:
     """Three are worth a look: three records with a firm number, two with a padded one, or one that is called an ADR."""
     if folder_names.suggests_records(name.prefix):
         return 3
-    if entries.is_padded(name):
+    if entries.has_padded_number(name):
         return 2
     return 0 if entries.is_weak(name) else 1
 
@@ -243,7 +243,7 @@ def _is_unmistakable(sequence: Sequence, firm: list[int], snapshot: Snapshot) ->
 def _is_a_series_in_the_root(sequence: Sequence, snapshot: Snapshot) -> bool:
     """`bip-0009` is, and `ISSUE-2-NOTES` is not."""
     prefix = sequence.series.prefix
-    is_padded = any(entries.is_padded(entry.name) for entry in sequence.entries)
+    is_padded = any(entries.has_padded_number(entry.name) for entry in sequence.entries)
     return bool(prefix) and (
         is_padded or folder_names.suggests_records(prefix) or signs.have_statuses(sequence, snapshot)
     )

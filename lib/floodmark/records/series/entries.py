@@ -33,7 +33,7 @@ def is_year(word: str) -> bool:
     return len(word) == 4 and word.isdecimal() and int(word) in YEARS
 
 
-def is_padded(name: Name) -> bool:
+def has_padded_number(name: Name) -> bool:
     return len(name.digits) >= 3 and name.digits[0] == "0"
 
 

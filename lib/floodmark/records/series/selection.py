@@ -4,8 +4,9 @@ import shlex
 
 from floodmark.config import FILENAME, SeriesConfig, suggestion
 from floodmark.errors import GitError, UsageError
+from floodmark.markup import formats
 from floodmark.project import Project
-from floodmark.records import layouts, markups
+from floodmark.records import layouts
 from floodmark.records.series import afield, discovery, doubts, entries, sequences
 from floodmark.records.series.definition import Series
 from floodmark.records.series.gathering import Found, gather, obvious_default
@@ -193,5 +194,5 @@ def _insist_on_something_readable(chosen: list[Series], snapshot: Snapshot) -> N
         more = f" and {len(unread) - 3} more" if len(unread) > 3 else ""
         raise UnusableSeriesError(
             f"no record can be read, although these look numbered: {', '.join(unread[:3])}{more}",
-            f"floodmark reads {', '.join(markups.SUFFIXES)}, and folders with a spec, README or index in one of those",
+            f"floodmark reads {', '.join(formats.SUFFIXES)}, and folders with a spec, README or index in one of those",
         )

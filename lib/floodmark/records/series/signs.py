@@ -3,7 +3,8 @@
 import posixpath
 import re
 
-from floodmark.records import layouts, markups, names
+from floodmark.markup import formats
+from floodmark.records import layouts, names
 from floodmark.records.metadata import Metadata
 from floodmark.records.series import folder_names
 from floodmark.records.series.sequences import Sequence
@@ -38,7 +39,7 @@ def has_a_template(sequence: Sequence, snapshot: Snapshot) -> bool:
     folder = sequence.series.folder
     inside = [posixpath.join(folder, stem) for stem in (*_NUMBERED_TEMPLATES, "template", "TEMPLATE")]
     beside = [posixpath.join(posixpath.dirname(folder), stem) for stem in _NUMBERED_TEMPLATES]
-    return any(snapshot.exists(stem + suffix) for stem in (*inside, *beside) for suffix in markups.SUFFIXES)
+    return any(snapshot.exists(stem + suffix) for stem in (*inside, *beside) for suffix in formats.SUFFIXES)
 
 
 def have_statuses(sequence: Sequence, snapshot: Snapshot) -> bool:

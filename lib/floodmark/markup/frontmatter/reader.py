@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from floodmark.support import regex
 
+_FENCE = r"(?m)^(?:---|\.\.\.)[ \t]*+(?:\r?\n|\r?\Z)"
 MAX_BYTES = 256 * 1024
 MAX_DEPTH = 32
 Value = str | list[str] | None
 
 OPENING = regex.lazy(r"(?:[ \t]*+\r?\n)*+---[ \t]*+(?:\r?\n|\Z)")
-_CLOSING = regex.lazy(r"\n(?:---|\.\.\.)[ \t]*+(?:\r?\n|\r?\Z)")
 _LINE = regex.lazy(r"^(\w[\w-]*+)[ \t]*+:(?:[ \t]++(.*))?$", re.MULTILINE)
 _UNDECODED = regex.lazy("[\ud800-\udfff\x80-\x9f\ufeff]")
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
@@ -40,6 +40,7 @@ class Header(NamedTuple):
     fence: Fence | None = None
     fault: str = ""
     detail: str = ""
+    line: int = 1
 
     @property
     def body(self) -> int:
@@ -62,19 +63,23 @@ def read(text: str) -> Header:
     opening = OPENING.match(text)
     if opening is None:
         return Header({}, None, "absent", "it has no frontmatter")
-    closing = _CLOSING.search(text, opening.end() - 1)
-    if closing is None:
-        return Header(_by_line(text[:4096]), None, "invalid", "its frontmatter has no closing ---")
-    fence = Fence(opening.end(), closing.start() + 1, closing.end())
-    block = text[fence.start : fence.end]
-    if len(block) * 4 > MAX_BYTES and len(block.encode("utf-8", "replace")) > MAX_BYTES:
-        return Header({}, fence, "limit", "its frontmatter is larger than the 256 KiB limit")
-    if (fields := _if_plain(block)) is not None:
-        return Header(fields, fence)
+    return _if_plain(text, opening.end()) or _parsed(text, opening.end())
+
+
+def _parsed(text: str, start: int) -> Header:
+    from frontmatter.default_handlers import YAMLHandler  # with PyYAML, which plain frontmatter does without
+
     try:
-        return Header(_by_events(parsable(block), first_line=text.count("\n", 0, fence.start) + 1), fence)
+        block, body = YAMLHandler(re.compile(_FENCE)).split(text)
+    except ValueError:
+        return Header(_by_line(text[:4096]), None, "invalid", "its frontmatter has no closing ---")
+    fence = Fence(start, start + len(block), len(text) - len(body))
+    if len(block.encode("utf-8", "replace")) > MAX_BYTES:
+        return Header({}, fence, "limit", "its frontmatter is larger than the 256 KiB limit")
+    try:
+        return Header(_by_events(parsable(block), first_line=text.count("\n", 0, start) + 1), fence)
     except _InvalidError as error:
-        return Header(_by_line(block), fence, "invalid", str(error))
+        return Header(_by_line(block), fence, "invalid", *error.args)
     except _LimitError:
         return Header({}, fence, "limit", f"its frontmatter is nested deeper than the limit of {MAX_DEPTH} levels")
 
@@ -84,17 +89,20 @@ def parsable(block: str) -> str:
     return block if block.isascii() else _UNDECODED.sub("\ufffd", block)
 
 
-def _if_plain(block: str) -> dict[str, Value] | None:
+def _if_plain(text: str, start: int) -> Header | None:
     """What the parser would say, several times sooner, if every line is of the plainest kind and no key repeats."""
+    end = text.find("\n---\n", start, start + MAX_BYTES // 4) + 1
     fields: dict[str, Value] = {}
-    for key, value in _PLAIN_LINE.findall(block):
+    for key, value in _PLAIN_LINE.findall(text, start, end):
         if value[0] == '"':
             fields[key] = value[1:-1]
         elif value[0] == "[":
             fields[key] = [item.strip('"') for item in _LIST_ITEM.findall(value) if item not in _NULLS]
         else:
             fields[key] = None if value in _NULLS else value
-    return fields if len(fields) == block.count("\n") else None
+    if end and len(fields) == text.count("\n", start, end):
+        return Header(fields, Fence(start, end, end + len("---\n")))
+    return None
 
 
 def _by_line(block: str) -> dict[str, Value]:
@@ -131,8 +139,8 @@ def _in_our_words(error: Exception, first_line: int) -> Exception:
     if "nesting depth" in str(problem):  # libyaml looks ahead, and may meet its own limit before we meet ours
         return _LimitError()
     mark = getattr(error, "problem_mark", None)
-    where = f" at line {first_line + mark.line}" if mark else ""
-    return _InvalidError(f"its frontmatter is not valid YAML{where}: {problem}")
+    line = first_line + (mark.line if mark else 0)
+    return _InvalidError(f"its frontmatter is not valid YAML at line {line}: {problem}", line)
 
 
 def _mapping(events: Iterator[Any], first_line: int) -> dict[str, Value]:
@@ -146,7 +154,7 @@ def _mapping(events: Iterator[Any], first_line: int) -> dict[str, Value]:
         key = event.value if type(event) is ScalarEvent else str(_value(event, events, anchors, 2))
         if (key := key.lower()) in fields:
             line = first_line + event.start_mark.line
-            raise _InvalidError(f"its frontmatter has the key '{key}' twice (line {line})")
+            raise _InvalidError(f"its frontmatter has the key '{key}' twice (line {line})", line)
         if event.anchor:
             anchors[event.anchor] = key
         fields[key] = _value(next(events), events, anchors, 2)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from floodmark.records import frontmatter, markups
-from floodmark.records.markups import markdown, outline
-from floodmark.records.markups.commonmark import Span
+from floodmark.markup import formats
+from floodmark.markup.document import Document
+from floodmark.markup.syntax import field_key
+from floodmark.support.splice import Span
 from floodmark.support.tally import commonest
 
 DELIMITER = re.compile(r"(?=.*\|)[ \t|:]*+-[ \t|:-]*+\r?")
@@ -47,7 +48,7 @@ class Block:
     def titles(self) -> list[str]:
         """Of its columns, as keys. Empty ones, if it has no header."""
         if self.header:
-            return [outline.field_key(self.header[start:end].strip(" *`")) for start, end in _cells(self.header)]
+            return [field_key(self.header[start:end].strip(" *`")) for start, end in _cells(self.header)]
         return [""] * commonest(filter(None, (len(self.cells(row.text)) for row in self.rows[:20])), 1)
 
     def cells(self, text: str) -> list[Span]:
@@ -72,9 +73,9 @@ class Block:
         return list(commonest([tuple(row.gap) for row in self.rows[1:]], ()))
 
 
-def find(text: str, path: str) -> list[Block]:
+def find(document: Document) -> list[Block]:
     """Outside frontmatter, code and comments."""
-    return _Scanner(text, path).blocks()
+    return _Scanner(document).blocks()
 
 
 def _cells(text: str) -> list[Span]:
@@ -92,14 +93,11 @@ def _indent(line: str) -> int:
 
 
 class _Scanner:
-    def __init__(self, text: str, path: str) -> None:
-        markup, body = markups.of(path), frontmatter.read(text).body
-        self._is_markdown = markups.is_markdown(path)
-        self._has_tables = self._is_markdown or markup is markups.of(".adoc")
-        visible = markdown.masked(text[body:]) if self._is_markdown else text[body:]
-        self._lines = text.split("\n")
-        self._visible = [""] * text.count("\n", 0, body) + visible.split("\n")
-        self._headings = {text.count("\n", 0, found.text_start): found.text for found in markup.headings(text, body)}
+    def __init__(self, document: Document) -> None:
+        self._is_markdown = document.markup is formats.of(".md")
+        self._has_tables = document.markup.has_tables
+        self._lines, self._visible = document.text.split("\n"), document.visible.split("\n")
+        self._headings = {document.line_at(found.text_start) - 1: found.text for found in document.headings}
         self._heading = ""
         self._found: list[Block] = []
         self._open: Block | None = None

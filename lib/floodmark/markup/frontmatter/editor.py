@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from floodmark.errors import RefusalError
-from floodmark.records.frontmatter import reader
+from floodmark.markup.frontmatter import reader
 from floodmark.support import regex
 from floodmark.support.encoding import newline_of
+from floodmark.support.splice import spliced
 
 Settable = str | bool | int | float | list[str] | None
 
@@ -84,15 +85,18 @@ def _set_field(text: str, key: str, value: Settable) -> str:
 
 
 def _with_word_swapped(text: str, before: reader.Header, key: str, value: Settable) -> str:
-    """The usual edit, a line's one word for another, many times sooner. Empty if it is not that.
+    """The usual edit, a line's bare text for other text, many times sooner. Empty if it is not that.
 
-    If that key's value changes and no other's, then the word was all of that value, so no parser need find it.
+    If that key's value changes and no other's, then the text was all of that value, so no parser need find it.
     """
     old = before.text(key)
-    line = re.search(rf"^{re.escape(key)}: +({_WORD.pattern})\r?$", text[: before.body], re.MULTILINE)
-    if line is None or line[1] != old:
+    line = re.search(rf"^{re.escape(key)}: +({re.escape(old)})\r?$", text[: before.body], re.MULTILINE)
+    if line is None or not old:
         return ""
-    result = text[: line.start(1)] + render(value) + text[line.end(1) :]
+    written = render(value)
+    if " " in old and " " in str(value) and isinstance(value, str) and value[0].isalpha():  # a phrase stays bare
+        written = value
+    result = spliced(text, line.span(1), written)
     after = reader.read(result)
     return result if not after.fault and after.fields == {**before.fields, key: _as_read(value)} else ""
 

@@ -1,9 +1,10 @@
-"""Where a record's text gives its status, and which word of that is the status."""
+"""The one vocabulary of statuses: which word of a line is the status, and what it means."""
 
 import re
+from collections.abc import Iterable
 
-from floodmark.records.markups import Markup
-from floodmark.records.markups.outline import Heading
+from floodmark.support import regex
+from floodmark.support.tally import commonest
 
 KEYS = ("status", "state")
 OPENING = ("draft", "proposed", "to do", "todo", "predraft", "prediscussion", "ideation", "provisional", "pending",
@@ -26,55 +27,27 @@ _ALIKE = {
     "cancelled": ("canceled",),
 }
 _MEANINGS = {word: usual for usual, words in _ALIKE.items() for word in words}
+WAITING = ("draft", "proposed")
+"""The meanings of the statuses that wait for a writer, and for a decision."""
+CLOSED = ("dismissed", "resolved")
+"""Those of a record that needs no more looking at."""
 CARRIED_OUT = ("active", "committed", "done", "final", "implemented", "published", "resolved", "shipped", "stable")
 """The meanings of the statuses that come after an acceptance."""
 ENDED = ("abandoned", "archived", "cancelled", "deprecated", "dismissed", "rejected", "superseded", "withdrawn")
 """The meanings of those that say that a record does not hold, or no longer does."""
-_KNOWN = re.compile(rf"(?<![^\W_])(?:{'|'.join(OPENING)}|{_OTHERS})(?![^\W_])", re.IGNORECASE)
-_WORD = re.compile(r"[^\W\d_]+(?:['’][a-z]+)?")
-_DECORATION = re.compile(
+_KNOWN = regex.lazy(rf"(?<![^\W_])(?:{'|'.join(OPENING)}|{_OTHERS})(?![^\W_])", re.IGNORECASE)
+_WORD = regex.lazy(r"[^\W\d_]+(?:['’][a-z]+)?")
+_DECORATION = regex.lazy(
     r"~~[^~\n]{1,200}+~~|<(?:del|s)>[^<\n]{0,200}+|^<{7}.*"  # what is struck out, and a conflict's marker
     r"|<[^<>\n]{0,200}+>|\]\([^()\n]{0,500}+\)|:[a-z_]{1,40}+:"
 )
-_HEADING = re.compile(r"(?:[0-9.]+ )?\**(?:current |decision |adr )?(?:status|state)\**(?::\**\s*+(.*)|)", re.I)
-_FIRST_LINE = re.compile(r"(?:\s++|<!--.*?-->)*+([^\r\n]*+)", re.S)
-_SEARCHED = 65536
-
-
-def in_fields(fields: dict[str, re.Match[str]]) -> list[tuple[int, int]]:
-    return [_trimmed(fields[key], 2) for key in KEYS if key in fields]
-
-
-def under_heading(text: str, markup: Markup, start: int = 0) -> tuple[int, int] | None:
-    """The span of the first line under a Status heading. It is empty, at the heading's end, if nothing is there."""
-    headings = markup.headings(text[: start + _SEARCHED], start)
-    for heading, following in zip(headings, [*headings[1:], None], strict=False):
-        said = _HEADING.fullmatch(text, *heading.text_span)
-        if said is None or (heading.name == "state" and heading.level > 2):
-            continue
-        if said[1]:
-            return said.span(1)
-        line = _FIRST_LINE.match(text, heading.end, following.start if following else len(text))
-        if line and line[1]:
-            return _trimmed(line, 1)
-        return heading.end, heading.end
-    return None
-
-
-def is_heading(heading: Heading) -> bool:
-    return bool(_HEADING.fullmatch(heading.text))
-
-
-def spans(text: str, markup: Markup, start: int = 0) -> list[tuple[int, int]]:
-    """Every place outside the frontmatter that gives the status. `start` is where the body begins."""
-    found = in_fields(markup.field_lines(text, start))
-    if span := under_heading(text, markup, start):
-        found.append(span)
-    return found
+HEADING = regex.lazy(r"(?:[0-9.]+ )?\**(?:current |decision |adr )?(?:status|state)\**(?::\**\s*+(.*)|)", re.I)
 
 
 def word_of(said: str) -> str:
     """The status in what was written, in its own case. A sentence that names no status gives none."""
+    if said.isalpha():
+        return said[:40]
     whole = said.strip("*_`. ")
     if re.fullmatch(r"[^\W_](?:[^\W\d]|-)*", whole):  # so that `accepted-ish` stays unknown
         return whole[:40]
@@ -110,11 +83,13 @@ def named_in(text: str) -> list[str]:
     return [meaning(word) for word in _KNOWN.findall(_DECORATION.sub(" ", text))]
 
 
-def cased_like(status: str, model: str) -> str:
+def spelled_like(status: str, used: Iterable[str]) -> str:
+    """A status as these others write it; or else in the letter case that is usual among them."""
+    words = list(filter(None, used))
+    for word in words:
+        if word.lower() == status.lower():
+            return word
+    model = commonest(words, "Accepted")
     if model.isupper():
         return status.upper()
-    return status.lower() if model.islower() else status.capitalize()
-
-
-def _trimmed(match: re.Match[str], group: int) -> tuple[int, int]:
-    return match.start(group), match.start(group) + len(match[group].rstrip())
+    return status.lower() if model.islower() else status.title()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 import frontmatter
 import yaml
 
-from floodmark.records.frontmatter.editor import Settable, render
+from floodmark.markup.frontmatter.editor import Settable, render
 
 _STRING = "tag:yaml.org,2002:str"
 
