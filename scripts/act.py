@@ -39,19 +39,4 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    decision = act(
-        context.project,
-        args.action,
-        args.id,
-        note=args.note,
-        force=args.force,
-        task=args.task,
-        how=args.how,
-        answer=args.answer,
-        draft_installed=args.draft_installed,
-        until=args.until,
-        remember=args.remember,
-        by=args.by,
-        dry_run=args.dry_run,
-    )
-    return view.acted(decision, dry_run=args.dry_run)
+    return view.acted(context.call(act, args.action, args.id), dry_run=args.dry_run)

@@ -10,7 +10,6 @@ exit codes: 0 done, 1 refused with no number spent, 2 a source could not be surv
 """
 
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
 from floodmark.cli import options
 from floodmark.cli.context import Context
@@ -28,7 +27,7 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--status", default="", help="default: the status that the series' records open with")
     parser.add_argument("--source", default="", help="manual (default), auto-detected, or your own word")
     parser.add_argument("--category", default="", help="improvement (default), routine, capability, constraint or bug")
-    parser.add_argument("--tag", action="append", default=[], help="may be repeated")
+    parser.add_argument("--tag", dest="tags", metavar="TAG", action="append", default=[], help="may be repeated")
     parser.add_argument("--reserve", action="store_true", help="claim the id, but make no file yet")
     parser.add_argument("--release", metavar="ID", help="give up a reservation; its number stays spent")
     parser.add_argument("--number", type=int, metavar="N", help="take this number, not the next")
@@ -47,58 +46,26 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, context: Context) -> Reply:
     if args.release is not None:
-        return run_release(args, context)
-    if args.triage or args.judge or args.embeddings:
-        return run_after_triage(args, context)
-    if args.given.keys() & {"evidence_source", "evidence_origin", "judge_timeout"}:
-        raise UsageError("--evidence-source, --evidence-origin and --judge-timeout go only with --triage")
-    return view.reply(allocate(context.project, " ".join(args.slug), **wanted(args, context)))
-
-
-def run_release(args: Namespace, context: Context) -> Reply:
-    context.takes_only("--release", "release", "dry_run", "offline")
-    return view.released(release(context.project, args.release, dry_run=args.dry_run), dry_run=args.dry_run)
-
-
-def run_after_triage(args: Namespace, context: Context) -> Reply:
+        context.takes_only("--release", "release", "dry_run", "offline")
+        return view.released(context.call(release, args.release), dry_run=args.dry_run)
+    words, body = " ".join(args.slug), context.read(args.body_file) if args.body_file else ""
+    if not (args.triage or args.judge or args.embeddings):
+        if args.given.keys() & {"evidence_source", "evidence_origin", "judge_timeout"}:
+            raise UsageError("--evidence-source, --evidence-origin and --judge-timeout go only with --triage")
+        return make(args, context, words, body)
     from floodmark.render.triage import filed  # a plain allocate does not pay for these imports
-    from floodmark.triage.filing import allocate_if_new
+    from floodmark.triage.candidates import candidate_for
+    from floodmark.triage.run import triage
 
-    filing = allocate_if_new(
-        context.project,
-        " ".join(args.slug),
-        judge=args.judge,
-        judge_timeout=args.judge_timeout,
-        embeddings=args.embeddings,
-        evidence_source=args.evidence_source,
-        evidence_origin=args.evidence_origin,
-        **wanted(args, context),
-    )
-    return filed(filing)
+    candidate = candidate_for(args.title or words, body, args.source, args.evidence_source, args.evidence_origin)
+    (outcome,) = context.call(triage, [candidate], caller="allocate")
+    return filed(outcome, make(args, context, words, body) if outcome.verdict == "CREATE" else None)
 
 
-def wanted(args: Namespace, context: Context) -> dict[str, Any]:
-    """The keywords of `allocate`."""
+def make(args: Namespace, context: Context, words: str, body: str) -> Reply:
     along_with = None
-    if args.supersedes is not None:
-        from floodmark.lifecycle.rulings import superseding  # a plain allocate does not pay for this import
+    if args.supersedes:
+        from floodmark.lifecycle.rulings import superseding
 
         along_with = superseding(context.project, args.supersedes)
-    return {
-        "title": args.title,
-        "body": context.read(args.body_file) if args.body_file else "",
-        "source": args.source,
-        "category": args.category,
-        "tags": args.tag,
-        "status": args.status,
-        "reserve": args.reserve,
-        "number": args.number,
-        "below_mark": args.below_mark,
-        "remote": args.remote,
-        "fetch": args.fetch,
-        "pull_requests": args.pull_requests,
-        "offline": args.offline,
-        "accept_jump": args.accept_jump,
-        "along_with": along_with,
-        "dry_run": args.dry_run,
-    }
+    return view.reply(context.call(allocate, words, body=body, along_with=along_with))

@@ -18,7 +18,14 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("action", choices=("add", "list", "answer"))
     parser.add_argument("words", nargs="*", metavar="TEXT", help="add: the question; answer: the id, then the answer")
     parser.add_argument("--tier", type=int, choices=(1, 2, 3), default=1, help="add: how much is at stake")
-    parser.add_argument("--option", action="append", default=[], help="add: a possible answer; may be repeated")
+    parser.add_argument(
+        "--option",
+        dest="options",
+        metavar="OPTION",
+        action="append",
+        default=[],
+        help="add: a possible answer; may be repeated",
+    )
     parser.add_argument(
         "--on-resolve", default="", metavar="TEXT", help="add: what to do next; {answer} is filled in, shell-quoted"
     )
@@ -28,27 +35,11 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, context: Context) -> Reply:
     if args.action == "add":
-        context.takes_only("add", "action", "words", "tier", "option", "on_resolve", "proposal")
-        return add(args, context)
+        context.takes_only("add", "action", "words", "tier", "options", "on_resolve", "proposal")
+        return view.added(context.call(asks.add, " ".join(args.words)))
     if args.action == "answer":
         context.takes_only("answer", "action", "words", "outcome")
-        return answer(args, context)
+        ask_id, *words = args.words or [""]
+        return view.answered(asks.answer(context.project, ask_id, " ".join(words), action=args.outcome))
     context.takes_only("list", "action")
     return view.listed(asks.pending(context.project))
-
-
-def add(args: Namespace, context: Context) -> Reply:
-    ask = asks.add(
-        context.project,
-        " ".join(args.words),
-        tier=args.tier,
-        options=args.option,
-        on_resolve=args.on_resolve,
-        proposal=args.proposal,
-    )
-    return view.added(ask)
-
-
-def answer(args: Namespace, context: Context) -> Reply:
-    ask_id, *words = args.words or [""]
-    return view.answered(asks.answer(context.project, ask_id, " ".join(words), action=args.outcome))

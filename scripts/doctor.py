@@ -8,15 +8,15 @@ exit codes: 0 clean, 1 findings, 2 no series, wrong usage, a missing base, or --
 """
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
-from floodmark.checks.run import Verdict, doctor
+from floodmark.checks.run import doctor
 from floodmark.cli import options
 from floodmark.cli.context import Context
-from floodmark.errors import UsageError
 from floodmark.numbering.remotes.options import RemoteOptions
-from floodmark.project import Project
 from floodmark.render import verdict as view
 from floodmark.render.reply import Reply
+from floodmark.repair.checkup import check_up
 
 FORMATS = ("text", "json", "github", "gitlab")
 
@@ -38,66 +38,6 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    project = context.project
     remotes = RemoteOptions(offline=args.offline, fetch=args.fetch, pull_requests=args.pull_requests)
-    repairs = args.fix or args.diff or args.accept_existing is not None
-    if repairs and (args.staged or args.ci):
-        raise UsageError("--fix, --diff and --accept-existing work on the files on disk, not with --staged or --ci")
-    if args.ci:
-        reply = _in_ci(args, project, remotes)
-    elif repairs:
-        return _with_repairs(args, project, remotes)
-    else:
-        reply = view.reply(_verdict(args, project, remotes), args.format, project.git_prefix)
-    reply.refresh = False
-    return reply
-
-
-def _verdict(args: Namespace, project: Project, remotes: RemoteOptions) -> Verdict:
-    return doctor(
-        project,
-        base=args.base,
-        strict=args.strict,
-        all_refs=args.all_refs,
-        new_only=args.new_only,
-        staged=args.staged,
-        citations=args.citations,
-        remotes=remotes,
-    )
-
-
-def _with_repairs(args: Namespace, project: Project, remotes: RemoteOptions) -> Reply:
-    """The verdict is on what is left."""
-    from floodmark.render import repairs
-    from floodmark.repair.accepting import accept_existing
-    from floodmark.repair.fixing import fix
-
-    if args.diff and args.accept_existing is not None:
-        raise UsageError("--diff writes nothing, so it does not go with --accept-existing")
-    verdict, fixes, accepted = _verdict(args, project, remotes), None, None
-    if args.diff:
-        return repairs.preview(fix(project, verdict, dry_run=True))
-    if args.fix:
-        fixes = fix(project, verdict)
-        verdict = _verdict(args, project, remotes)
-    if args.accept_existing is not None:
-        accepted = accept_existing(project, verdict, args.accept_existing, strict=args.strict)
-        verdict = _verdict(args, project, remotes)
-    return repairs.added_to(view.reply(verdict, args.format, project.git_prefix), fixes, accepted)
-
-
-def _in_ci(args: Namespace, project: Project, remotes: RemoteOptions) -> Reply:
-    from floodmark.checks import ci
-    from floodmark.render import ci as job_view
-
-    outcome = ci.doctor(
-        project,
-        base=args.base,
-        strict=args.strict,
-        all_refs=args.all_refs,
-        new_only=args.new_only,
-        remotes=remotes,
-        citations=args.citations,
-    )
-    ci.publish(project, outcome.job, job_view.job_summary(outcome))
-    return job_view.reply(outcome, args.format, project.git_prefix)
+    checkup = context.call(check_up, partial(context.call, doctor, remotes=remotes))
+    return view.reply(checkup, args.format, context.project)

@@ -24,5 +24,5 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    done = index(context.project, file=args.file, start=args.start, dry_run=args.dry_run or args.check)
+    done = context.call(index, dry_run=args.dry_run or args.check)
     return view.reply(done, dry_run=args.dry_run, check=args.check)

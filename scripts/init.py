@@ -26,12 +26,9 @@ def declare(parser: ArgumentParser) -> None:
         help="add that agent's hooks, and a note in its instructions; may be repeated",
     )
     parser.add_argument("--claude", dest="agents", action="append_const", const="claude", help="--agent claude")
-    parser.add_argument("--no-noxfile", action="store_true", help="write the config alone")
+    parser.add_argument("--no-noxfile", dest="with_noxfile", action="store_false", help="write the config alone")
     parser.add_argument("--uninstall", action="store_true", help="remove the hooks and notes named, or else all")
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    if args.uninstall:
-        return view.reply(install.uninstall(context.project, git_hook=args.git_hook, agents=args.agents))
-    steps = install.init(context.project, git_hook=args.git_hook, agents=args.agents, with_noxfile=not args.no_noxfile)
-    return view.reply(steps)
+    return view.reply(context.call(install.uninstall if args.uninstall else install.init))

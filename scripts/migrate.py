@@ -21,5 +21,5 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    done = migrate(context.project, dry_run=args.dry_run or args.check, rename=args.rename)
+    done = context.call(migrate, dry_run=args.dry_run or args.check)
     return view.reply(done, dry_run=args.dry_run, check=args.check, rename=args.rename)

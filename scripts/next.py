@@ -21,12 +21,4 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    answer = next_number(
-        context.project,
-        base=args.base,
-        remote=args.remote,
-        fetch=args.fetch,
-        pull_requests=args.pull_requests,
-        offline=args.offline,
-    )
-    return view.reply(answer)
+    return view.reply(context.call(next_number))

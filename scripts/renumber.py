@@ -33,31 +33,13 @@ def declare(parser: ArgumentParser) -> None:
     lines.add_argument("--exclude", action="append", default=[], metavar="GLOB", help="list these files, not edit them")
 
     instead = parser.add_argument_group("in place of a record")
-    instead.add_argument("--all", action="store_true", help="move every later claimant, and number every draft")
+    instead.add_argument(
+        "--all", dest="all_records", action="store_true", help="move every later claimant, and number every draft"
+    )
     instead.add_argument("--catch-up", action="store_true", help="mend this branch's citations of records that moved")
     instead.add_argument("--undo", action="store_true", help="put the last move back")
     instead.add_argument("--abort", action="store_true", help="take back a change that was interrupted")
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    plan = renumber(
-        context.project,
-        args.record,
-        to=args.to,
-        below_mark=args.below_mark,
-        all_records=args.all,
-        catch_up=args.catch_up,
-        undo=args.undo,
-        abort=args.abort,
-        follow=args.follow,
-        keep=args.keep,
-        exclude=args.exclude,
-        base=args.base,
-        remote=args.remote,
-        offline=args.offline,
-        fetch=args.fetch,
-        pull_requests=args.pull_requests,
-        accept_jump=args.accept_jump,
-        dry_run=args.dry_run,
-    )
-    return view.reply(plan, dry_run=args.dry_run)
+    return view.reply(context.call(renumber, args.record), dry_run=args.dry_run)

@@ -27,7 +27,7 @@ def run(args: Namespace, context: Context) -> Reply:
     if args.validate is not None:
         context.takes_only("--validate", "validate", "dry_run")
         return validate(args.validate)
-    return view.judged(signals.evaluate(context.project, args.id, resolve=args.resolve, dry_run=args.dry_run))
+    return view.judged(context.call(signals.evaluate, args.id))
 
 
 def validate(text: str) -> Reply:

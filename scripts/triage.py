@@ -13,24 +13,18 @@ from floodmark.cli.context import Context
 from floodmark.render import triage as view
 from floodmark.render.reply import Reply
 from floodmark.triage import candidates
-from floodmark.triage.run import Options, triage
+from floodmark.triage.run import triage
 
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="default: standard input")
     options.judging(parser)
     parser.add_argument("--caller", default="floodmark", help="who is asking, for the ledger")
-    parser.add_argument("--tag", action="append", default=[], help="for the ledger; may be repeated")
+    parser.add_argument(
+        "--tag", dest="tags", metavar="TAG", action="append", default=[], help="for the ledger; may be repeated"
+    )
     parser.add_argument("--dry-run", action="store_true", help="log nothing")
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    chosen = Options(
-        judge=args.judge,
-        judge_timeout=args.judge_timeout,
-        embeddings=args.embeddings,
-        caller=args.caller,
-        tags=args.tag,
-        dry_run=args.dry_run,
-    )
-    return view.reply(triage(context.project, candidates.parse(context.read(args.file)), chosen))
+    return view.reply(context.call(triage, candidates.parse(context.read(args.file))))

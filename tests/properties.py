@@ -1,6 +1,7 @@
 """What must hold for any bytes at all. fuzz.py searches for counterexamples, and the tests try seeded mutations."""
 
 import os
+from contextlib import suppress
 
 from floodmark.errors import RefusalError
 from floodmark.markup import ids
@@ -22,7 +23,8 @@ def reader(data):
     """It never raises, bytes survive a round trip, and the shortcut for plain frontmatter agrees with the parser."""
     metadata.extract(data)
     document = decode(data)
-    assert not document.exact or document.encode(document.text) == data
+    with suppress(RefusalError):
+        assert document.encode(document.text) == data
     if (head := header.read(document.text)).fence:
         assert header._parsed(document.text, head.fence.start) == head
 

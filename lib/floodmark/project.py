@@ -4,7 +4,7 @@ import os
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, tzinfo
 from functools import cached_property, wraps
 from pathlib import Path
@@ -35,6 +35,7 @@ class Project(Bounds):
         self.notes: list[str] = []
         self._notify = notify
         self._said: set[str] = set()
+        self.swept: set[Path] = set()
         self.config = config.load(root)
         self.readable(self.state)  # without git it lies among the project's files
         self.host = find_host(self.main_root, root)
@@ -50,7 +51,8 @@ class Project(Bounds):
     def start_afresh(self) -> None:
         """Forget what an earlier call worked out and said, so that the next one looks, and warns, again."""
         self._said.clear()
-        self._real_folders.clear()
+        self.swept.clear()
+        self.look_again()
         for name, attribute in vars(Project).items():
             if isinstance(attribute, cached_property):
                 vars(self).pop(name, None)
@@ -71,13 +73,17 @@ class Project(Bounds):
             return host.folder.parent / path
         return self.root / path
 
+    def has(self, path: str) -> bool:
+        """Whether anything is on disk under this path, be it a broken link."""
+        return os.path.lexists(self.locate(path))
+
     @cached_property
     def shares_proposals(self) -> bool:
         if not (self.repo and self.host.folder) or self.host.folder.parent == self.root:
             return False
         folder = self.git_prefix + self.host.proposals
         checkouts = (self.repo, self.repo._replace(top=git.main_checkout(self.repo)))
-        tracked = (path for checkout in checkouts for path in git.listed_files(checkout, folder))
+        tracked = (path for checkout in checkouts for path in git.listed_files(checkout, git.literal(folder)))
         return not any(path.rpartition("/")[2].upper().startswith("PROP") for path in tracked)
 
     def may_read(self, place: Path) -> bool:
@@ -99,10 +105,22 @@ class Project(Bounds):
     def has_tracked_config(self) -> bool:
         """Then the config may be someone else's, and can name nothing outside the project."""
         found = config.find(self.root)
-        return bool(found and self.repo and git.is_tracked(self.repo, self.git_prefix + found[0].name))
+        return bool(found and self.repo and git.is_tracked(self.repo, found[0].name))
 
     def display(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else str(path)
+
+    def way_to(self, place: Path) -> str:
+        """From the root, so that a report names no folder of one machine."""
+        with suppress(ValueError):  # on Windows it may be on another drive
+            return Path(os.path.relpath(place, self.root)).as_posix()
+        return str(place)
+
+    def portable(self, complaint: str) -> str:
+        """What git or the system said, with the paths in it from the root."""
+        for folder in (self.state, self.root):
+            complaint = complaint.replace(f"{folder}{os.sep}", f"{self.way_to(folder)}/".removeprefix("./"))
+        return complaint
 
     def state_file(self, kind: str, key: str) -> Path:
         readable = re.sub(r"[^A-Za-z0-9]+", "-", key).strip("-")[-60:] or "root"
@@ -123,8 +141,14 @@ class Project(Bounds):
         return self.state_file("journal", self.checkout_key)
 
     @contextmanager
-    def lock(self) -> Iterator[None]:
-        """The one lock that every writer in every worktree takes. Writing also enrols the project for status."""
+    def lock(self, *, dry_run: bool = False) -> Iterator[None]:
+        """The one lock that every writer in every worktree takes. Writing also enrols the project for status.
+
+        A dry run takes none, and so writes nothing at all.
+        """
+        if dry_run:
+            yield
+            return
         with files.lock(self.state / "lock"):
             try:
                 userdata.enrol(self.main_root if self.main_root.is_dir() else self.root, self.only_folder)

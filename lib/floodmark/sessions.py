@@ -15,9 +15,9 @@ from pathlib import Path
 import nox
 import nox.registry
 
-from floodmark.cli.console import SESSIONS
 from floodmark.cli.verbs import TABLE
 from floodmark.hooks import launcher
+from floodmark.support.commands import SESSIONS
 
 _LOGGER = logging.getLogger("nox")
 _ours: dict[str, tuple[str, object]] = {}

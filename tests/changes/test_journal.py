@@ -5,38 +5,42 @@ import json
 import pytest
 
 from floodmark import RefusalError, UsageError, open_project
-from floodmark.changes import ChangeSet, applying, carry_out, journal
-from floodmark.records import store
+from floodmark.changes import applying, journal
+from floodmark.changes.applying import apply
+from floodmark.changes.changeset import ChangeSet, plan_edit, plan_file
 from helpers import killed_at_each_step, posix_only
 
 SECOND = "docs/adr/0002-second.md"
 
 
 def of_every_kind(project):
-    edit = store.plan_edit(
-        project, "docs/adr/0001-first.md", lambda old: old.spliced(0, len(old.text), old.text.upper())
+    edit = plan_edit(project, "docs/adr/0001-first.md", lambda old: old.spliced(0, len(old.text), old.text.upper()))
+    return ChangeSet(
+        "shuffle",
+        [edit, plan_file(project, project.root / "made/here.txt", None, b"x")],
+        {"docs/adr": "new/place"},
+        stage=True,
     )
-    return ChangeSet("shuffle", [edit], {"docs/adr": "new/place"}, {"made/here.txt": b"x"}, stage=True)
 
 
 def test_moves_edits_and_new_files_are_all_made_or_none(adrs):
     project, before = open_project(adrs.path), adrs.snapshot()
     adrs.write({".git/index.lock": ""})
     with pytest.raises(UsageError, match="the shuffle was rolled back"):
-        carry_out(project, of_every_kind(project))
+        apply(project, of_every_kind(project))
     assert adrs.snapshot() == before
     assert not (adrs.path / "made").exists()
     adrs.write({".git/index.lock": None})
-    carry_out(project, of_every_kind(project))
+    apply(project, of_every_kind(project))
     assert adrs.git("show", ":new/place/0001-first.md").startswith("# 1. FIRST")
-    assert adrs.git("ls-files", "docs", "made") == "made/here.txt"
+    assert (adrs.git("ls-files", "docs"), adrs.read("made/here.txt")) == ("", "x")
 
 
 def test_renumber_finishes_any_verbs_journal_and_nothing_starts_before(adrs):
     project = open_project(adrs.path)
     journal.save(project, applying.prepare(project, of_every_kind(project)))
     with pytest.raises(RefusalError, match="pending"):
-        carry_out(project, ChangeSet("other"))
+        apply(project, ChangeSet("other", stage=True))
     assert "finished the interrupted shuffle" in adrs.run("renumber").err
     assert adrs.read("made/here.txt") == "x"
 
@@ -46,7 +50,7 @@ def test_renumber_finishes_any_verbs_journal_and_nothing_starts_before(adrs):
 def test_a_target_that_is_taken_or_out_of_bounds_is_refused(adrs, tmp_path, target):
     (adrs.path / "link").symlink_to(tmp_path)
     with pytest.raises(RefusalError):
-        carry_out(open_project(adrs.path), ChangeSet("move", moves={SECOND: target}))
+        apply(open_project(adrs.path), ChangeSet("move", moves={SECOND: target}))
     assert (adrs.path / SECOND).exists()
 
 

@@ -69,7 +69,7 @@ def test_github_gets_one_annotation_on_the_file_that_moves_and_a_summary(host):
     assert annotation.startswith("::error file=docs/adr/0003-late.md,line=1,title=duplicate-number::")
     assert job.summary.startswith("An earlier step.\n## floodmark: failed\n")
     assert "- docs/adr/0003-landed.md: keeps the number, on origin/main\n" in job.summary
-    assert "```sh\nfloodmark renumber docs/adr/0003-late.md\n```\n" in job.summary
+    assert "Fix: `floodmark renumber docs/adr/0003-late.md`\n" in job.summary
 
 
 def test_gitlab_gets_a_code_quality_report(host):

@@ -58,9 +58,11 @@ def test_a_terminal_gets_colour_unless_it_asks_for_none(adrs, no_color, is_colou
     assert (b"\x1b[1;31merror" in shown) == is_coloured
 
 
-@pytest.mark.parametrize("name", catalogue.RULES)
+@pytest.mark.parametrize("name", catalogue.every_rule())
 def test_the_manual_has_a_row_for_each_rule(name):
-    assert f"| `{name}` | {catalogue.RULES[name].severity}" in (CHECKOUT / "docs/rules.md").read_text(encoding="utf-8")
+    assert f"| `{name}` | {catalogue.every_rule()[name].severity}" in (CHECKOUT / "docs/rules.md").read_text(
+        encoding="utf-8"
+    )
 
 
 @posix_only

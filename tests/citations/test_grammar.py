@@ -1,7 +1,7 @@
 import pytest
 
 from floodmark import open_project
-from floodmark.citations.grammar import Form, cited_in
+from floodmark.citations.grammar import Form, Grammar
 from floodmark.citations.search import Absent, files_citing
 from floodmark.config import SeriesConfig
 from floodmark.records import names, series
@@ -21,7 +21,7 @@ RECORD = "docs/adr/0001-first.md"
     ],
 )
 def test_short_citations(text, numbers):
-    found = cited_in(text, ADRS, "notes.md")
+    found = Grammar(ADRS).citations(text, "notes.md")
     assert [citation.number for citation in found] == numbers
     assert {citation.form for citation in found} == {Form.SHORT}
     assert [int(text[citation.start : citation.end]) for citation in found] == numbers
@@ -37,20 +37,20 @@ def test_short_citations(text, numbers):
     ],
 )
 def test_the_other_forms(text, form, numbers):
-    found = cited_in(text, ADRS, "code.py")
+    found = Grammar(ADRS).citations(text, "code.py")
     assert [citation.number for citation in found] == numbers
     assert {citation.form for citation in found} == {form}
 
 
 @pytest.mark.parametrize("text", ["12 things, 0012, RFC 12, cadr 12", "ADR 2026-01-02", "ADR\n\n12 things"])
 def test_what_is_no_citation(text):
-    assert cited_in(text, ADRS) == []
+    assert Grammar(ADRS).citations(text, "") == []
 
 
 def test_only_a_record_may_leave_out_the_label():
     text = "supersedes: [2, 0003]\nrelated: 2026-01-09\nAmended by 0004, [x](0005-x.md), see 6 things"
-    assert [citation.number for citation in cited_in(text, ADRS, RECORD)] == [2, 3, 4, 5]
-    assert cited_in(text, ADRS, "notes.md") == []
+    assert [citation.number for citation in Grammar(ADRS).citations(text, RECORD)] == [2, 3, 4, 5]
+    assert Grammar(ADRS).citations(text, "notes.md") == []
 
 
 def test_the_files_that_cite_given_numbers(adrs):

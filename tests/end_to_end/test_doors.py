@@ -27,7 +27,7 @@ def test_wrong_usage_is_exit_2(repo):
     assert [repo.run(*words).code for words in ([], ["docter"], ["doctor", "--nope"])] == [2, 2, 2]
 
 
-@pytest.mark.parametrize("arguments", [("doctor", "--format", "json"), ("next",), ("doctor", "--dir", "nope")])
+@pytest.mark.parametrize("arguments", [("doctor",), ("next", "--format", "json"), ("doctor", "--dir", "nope")])
 def test_nox_gives_the_same_stdout_and_exit_code_from_any_folder(adrs, monkeypatch, arguments):
     adrs.write(adrs.adr(2, "twin"))
     monkeypatch.delenv("PYTHONPATH")

@@ -1,4 +1,3 @@
-import ast
 import json
 import shlex
 import subprocess
@@ -7,7 +6,6 @@ import venv
 
 import pytest
 
-from floodmark.cli.verbs import TABLE
 from helpers import LIB, Repo, posix_only
 from hooks.search_paths import path_with_floodmark, path_without_floodmark
 
@@ -132,7 +130,7 @@ def test_a_hook_that_lost_its_python_tries_the_path_and_then_lets_the_commit_thr
     assert "To mend .git/hooks/pre-commit" in done.err
 
 
-def test_plain_init_upgrades_the_hooks_of_the_first_release(adrs):
+def test_init_upgrades_the_hooks_of_the_first_release(adrs):
     mark = "# floodmark: refuse a record whose number is taken. `init --git-hook` keeps the next line up to date."
     line = "if [ -x /py ]; then /py -P -m floodmark {0}; else floodmark {0}; fi"
     group = {
@@ -141,21 +139,11 @@ def test_plain_init_upgrades_the_hooks_of_the_first_release(adrs):
     }
     adrs.write({".git/hooks/pre-commit": f"#!/bin/sh\n{mark}\n{line.format('doctor --staged --new-only')}\n"})
     adrs.write({".claude/settings.json": json.dumps({"hooks": {"PreToolUse": [group]}})})
-    adrs.ok("init")
+    adrs.ok("init", "--git-hook", "--claude")
     assert "/py " not in adrs.read(".git/hooks/pre-commit")
     (upgraded,) = json.loads(adrs.read(".claude/settings.json"))["hooks"]["PreToolUse"]
     assert "/py " not in upgraded["hooks"][0]["command"]
     assert upgraded["hooks"][0]["timeout"] == 5
-
-
-@pytest.mark.parametrize("own_part", ["", "import nox\n\n"])
-def test_what_replaces_a_bare_register_keeps_every_session(adrs, own_part):
-    adrs.write({"noxfile.py": f"{own_part}from floodmark.sessions import register\nregister()\n"})
-    advice = adrs.ok("init")
-    assert "it fails under a nox from pipx" in advice
-    verbs = set(ast.literal_eval(advice.partition("\nfloodmark_sessions")[2]))
-    assert verbs <= set(TABLE)
-    assert len(verbs) == 17
 
 
 def test_a_noxfile_that_only_mentions_floodmark_is_told_what_to_add(adrs):

@@ -22,7 +22,7 @@ def test_what_is_appended_is_read_back_and_removing_it_restores_every_byte():
     for _ in range(300):
         document = {"a": some_value(chance, 3), "list": some_list(chance, 2), "z": some_value(chance, 2)}
         text = json.dumps(document, indent=chance.choice([None, 0, 2, "\t"]))
-        before = text.replace("\n", chance.choice(["\n", "\r\n"])).encode(chance.choice(["utf-8", "utf-8-sig"]))
+        before = text.replace("\n", chance.choice(["\n", "\r\n"]))
         route, value = ["list", len(document["list"])], some_value(chance, 2)
         after = jsonedit.put(before, route, value)
         assert json.loads(after) == document | {"list": [*document["list"], value]}

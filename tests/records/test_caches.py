@@ -2,8 +2,7 @@ import sys
 import time
 
 import floodmark
-from floodmark.support import cache
-from floodmark.support.git import listing
+from floodmark.support import cache, git
 from helpers import COMMAND
 
 # Prints each record that is opened, and each git command that is run.
@@ -43,7 +42,7 @@ def test_a_project_that_is_used_again_warns_again(adrs):
 
 
 def test_a_large_repository_lists_its_documents_again_only_when_the_index_changes(adrs, monkeypatch, tmp_path):
-    monkeypatch.setattr(listing, "_SMALL_INDEX", 0)
+    monkeypatch.setattr(git.index, "_SMALL_INDEX", 0)
     monkeypatch.setattr(cache, "SETTLED_NS", 0)
     trace = tmp_path / "trace"
     before = floodmark.doctor(floodmark.open_project(adrs.path)).records

@@ -14,7 +14,7 @@ def test_a_same_size_edit_that_keeps_its_timestamp_is_seen(repo, settled):
     repo.write({path: proposal(STEM)})
     time.sleep(2.1 if settled else 0)
     assert repo.findings() == []
-    assert any((repo.path / ".git/floodmark/cache").glob("disk-*")) == settled
+    assert any((repo.path / ".git/floodmark/cache").glob("records-disk-*")) == settled
     before = path.stat()
     with open(path, "r+b") as stream:
         stream.write(b"---\nid: PROP-002")

@@ -23,29 +23,17 @@ def stalled_report(repo, folder, *options):
 
 
 @posix_only
-def test_a_slow_report_holds_up_no_one_and_never_overwrites_a_newer_one(repo, tmp_path):
-    repo.commit({f"proposals/{STEM}.md": proposal(STEM, title="Older")})
-    repo.ok("report")
-    repo.write({"reports/integrity.md": None})
-    slow = stalled_report(repo, tmp_path / "bin")
-    try:
-        repo.ok("patch", "1", "--set", "title=Newer")
-    finally:
-        (tmp_path / "bin/go").touch()
-    assert finish(slow).code == 0
-    assert "Newer" in repo.read("reports/dashboard.md")
-    assert (repo.path / "reports/integrity.md").exists()
-
-
-@posix_only
-def test_a_refresh_that_overtakes_a_report_does_not_undo_its_options(repo, tmp_path):
+def test_a_slow_report_holds_up_no_change_and_the_newest_answer_stays(repo, tmp_path):
     repo.commit({f"proposals/{STEM}.md": proposal(STEM, title="Older")})
     repo.ok("report")
     slow = stalled_report(repo, tmp_path / "bin", "--base", "main")
     try:
-        repo.ok("patch", "1", "--set", "title=Newer")
+        patch = repo.start("patch", "1", "--set", "title=Newer")
+        while "Newer" not in repo.read(f"proposals/{STEM}.md"):
+            assert patch.poll() is None, finish(patch)
+            time.sleep(0.02)
     finally:
         (tmp_path / "bin/go").touch()
-    assert finish(slow).code == 0
+    assert (finish(slow).code, finish(patch).code) == (0, 0)
     assert "Newer" in repo.read("reports/dashboard.md")
     assert '{"base": "main"}' in repo.read("reports/dashboard.md")

@@ -124,8 +124,8 @@ def test_the_reports_hold_no_path_of_this_machine(adrs, tmp_path):
     adrs.ok("report")
     for path in REPORTS:
         assert str(tmp_path.parent) not in adrs.read(path).replace("\\_", "_"), path
-    assert "worktree side_a&amp;b" in adrs.read("reports/dashboard.md")
-    assert "cd <WORKTREE> && floodmark renumber" in adrs.read("reports/integrity.md")
+    assert "worktree ../side_a&amp;b" in adrs.read("reports/dashboard.md")
+    assert "cd '../side_a&b' && floodmark renumber" in adrs.read("reports/integrity.md")
 
 
 def test_a_refresh_remembers_the_base_and_the_folder(adrs):

@@ -157,7 +157,7 @@ def test_no_command_is_printed_that_would_refuse_the_file(repo, files):
 
 
 ROW = 'rule = "duplicate-number"\npaths = ["docs/adr/0002-second.md", "docs/adr/0002-twin.md"]\nreason = "C:\\\\ \\"é\\""\n'
-INLINE = "\n    { " + ", ".join(ROW.splitlines()) + " },"
+INLINE = "{" + ",".join(ROW.splitlines()) + "}"
 OLD_ROW = '{rule = "unreadable", number = 9, reason = "old"}'
 
 
@@ -169,10 +169,10 @@ OLD_ROW = '{rule = "unreadable", number = 9, reason = "old"}'
             "floodmark.toml",
             f"\ufeff# Ours.\n[series.adr]\ndir = 'docs/adr'|\n\n[[accept]]\n{ROW}|".replace("\n", "\r\n"),
         ),
-        ("floodmark.toml", f"# accept = [\naccept = [|{INLINE}|{OLD_ROW}]  # kept\n"),
+        ("floodmark.toml", f"# accept = [\naccept = [{OLD_ROW}|, {INLINE}|]  # kept\n"),
         (
             "pyproject.toml",
-            f"[tool.floodmark]\nversion = 1\n|\n[[tool.floodmark.accept]]\n{ROW}|\n# Lint.\n[tool.ruff]\n",
+            f"[tool.floodmark]\nversion = 1\n\n# Lint.\n[tool.ruff]\n|\n[[tool.floodmark.accept]]\n{ROW}|",
         ),
         ("pyproject.toml", f"[tool]\nfloodmark.version = 1\n|\n[[tool.floodmark.accept]]\n{ROW}|"),
     ],
@@ -195,5 +195,5 @@ def test_accepting_makes_a_config_once_and_covers_no_later_fault(adrs):
 
 def test_a_config_that_cannot_be_added_to_is_left(adrs):
     adrs.commit(adrs.adr(2, "twin") | {"pyproject.toml": "[tool]\nfloodmark = {version = 1}\n"})
-    assert "[[tool.floodmark.accept]]" in adrs.run("doctor", "--accept-existing", "old").err
+    assert "cannot be added to" in adrs.run("doctor", "--accept-existing", "old").err
     assert adrs.git("status", "--porcelain") == ""

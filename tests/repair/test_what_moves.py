@@ -5,7 +5,8 @@ import re
 import pytest
 
 from floodmark import open_project
-from floodmark.changes import ChangeSet, carry_out
+from floodmark.changes.applying import apply
+from floodmark.changes.changeset import ChangeSet
 from floodmark.records import names, store
 from floodmark.repair.choices import Choices
 from floodmark.repair.plan import Move, Planner
@@ -165,7 +166,7 @@ def test_the_planner_renames_without_changing_a_number(adrs):
     inventories = store.load_all(project)
     record = inventories[0].records[1]
     decided, edits = Planner(project, inventories, [record]).plan([Move(record, names.parse("0002-b.md"))], Choices())
-    carry_out(project, ChangeSet("rename", edits, decided.moves()))
+    apply(project, ChangeSet("rename", edits, decided.moves()))
     assert adrs.read("a.md") == text.format("0002-b")
     assert (adrs.path / "docs/adr/0002-b.de.md").exists()
 

@@ -1,6 +1,1 @@
-"""Changing several files as one: all of it or none, even if the process is killed."""
-
-from floodmark.changes.applying import carry_out
-from floodmark.changes.changeset import ChangeSet
-
-__all__ = ["ChangeSet", "carry_out"]
+"""Changing a user's files: several as one, all or none, even if the process is killed."""

@@ -34,10 +34,7 @@ NOTHING = Staging([], {}, {}, {})
 
 
 def tracked(project: Project) -> dict[str, git.Tracked]:
-    if project.repo is None:
-        return {}
-    found = git.tracked_files(project.repo, project.git_prefix)
-    return {path.removeprefix(project.git_prefix): file for path, file in found.items()}
+    return git.tracked_files(project.repo) if project.repo else {}
 
 
 def plan(project: Project, changes: ChangeSet) -> Staging:
@@ -47,10 +44,10 @@ def plan(project: Project, changes: ChangeSet) -> Staging:
     moved = _moved_files(index, changes.moves)
     if not changes.stage or (changes.moves and not moved):  # git does not know what moves, so it is told nothing
         return NOTHING
-    modified = _from_root(project, git.listed_files(project.repo, project.git_prefix, "--modified"))
+    modified = git.modified_files(project.repo)
     staging = _for_moves(project, changes, moved, {path: index[path].entry for path in modified & moved.keys()})
     in_place = {edit.path for edit in changes.edits} & (index.keys() - moved.keys())
-    from_disk = [*staging.from_disk, *_safe_to_stage(project, in_place, index, modified), *changes.created]
+    from_disk = [*staging.from_disk, *_safe_to_stage(project, in_place, index, modified)]
     return staging._replace(from_disk=from_disk, before={path: index[path].entry for path in index.keys() & from_disk})
 
 
@@ -69,9 +66,7 @@ def _moved_files(index: Mapping[str, git.Tracked], moves: Mapping[str, str]) -> 
 
 def _for_moves(project: Project, changes: ChangeSet, moved: dict[str, str], modified: dict[str, git.Entry]) -> Staging:
     staging = Staging(list(moved), {}, {}, {})
-    announced = set()
-    if project.repo and modified:
-        announced = _from_root(project, git.only_announced(project.repo, git.literal(project.git_prefix)))
+    announced = git.only_announced(project.repo) if project.repo and modified else ()
     for old, new in moved.items():
         if old in announced:
             staging.announced[old] = new
@@ -106,42 +101,35 @@ def with_edits_staged(project: Project, changes: ChangeSet, staging: Staging) ->
     for edit in changes.edits:
         new = destination(edit.path, changes.moves)
         if project.repo and new in carried and carried[new] == (staging.before or {}).get(edit.path):
-            staged = git.filtered(project.repo, project.git_prefix + edit.path, carried[new])
+            staged = git.filtered(project.repo, edit.path, carried[new])
             merged = merging.line_by_line(staged, edit.before, edit.after)
-            carried[new] = carried[new]._replace(oid=git.store(project.repo, project.git_prefix + new, merged))
+            carried[new] = carried[new]._replace(oid=git.store(project.repo, new, merged))
             project.note(f"{new} has changes that are not staged; they stay so")
     return staging._replace(carried=carried)
 
 
 def apply(project: Project, staging: Staging, leave: Collection[str] = ()) -> None:
     """It can be repeated."""
-    if project.repo is None:
-        return
-    prefix = project.git_prefix
-    git.set_entries(project.repo, {prefix + path: entry for path, entry in staging.carried.items()})
-    git.announce(project.repo, [prefix + path for path in staging.announced.values()])
-    git.stage(project.repo, [prefix + path for path in sorted(staging.from_disk) if path not in leave])
+    if project.repo:
+        git.set_entries(project.repo, staging.carried)
+        git.announce(project.repo, staging.announced.values())
+        git.stage(project.repo, [path for path in sorted(staging.from_disk) if path not in leave])
 
 
-def revert(project: Project, staging: Staging, leave: Collection[str] = ()) -> None:
+def revert(project: Project, staging: Staging) -> None:
     """Put back the entries that `apply` got as far as changing. Call it once the files are back."""
     if project.repo is None:
         return
-    index, prefix = tracked(project), project.git_prefix
-    left = {*leave, *marked(index)}
+    left = marked(project)
     if staging.before is None:
         apply(project, staging, left)
         return
     touched = {*staging.from_disk, *staging.carried, *staging.announced.values()} - left
-    now = {path: file.entry for path, file in index.items()}
+    now = {path: file.entry for path, file in tracked(project).items()}
     changed = {path: staging.before.get(path) for path in touched if now.get(path) != staging.before.get(path)}
-    git.set_entries(project.repo, {prefix + p: entry for p, entry in changed.items() if p not in staging.announced})
-    git.announce(project.repo, [prefix + path for path in changed if path in staging.announced])
+    git.set_entries(project.repo, {path: entry for path, entry in changed.items() if path not in staging.announced})
+    git.announce(project.repo, [path for path in changed if path in staging.announced])
 
 
-def marked(index: Mapping[str, git.Tracked]) -> set[str]:
-    return {path for path, file in index.items() if file.mark}
-
-
-def _from_root(project: Project, paths: list[str]) -> set[str]:
-    return {path.removeprefix(project.git_prefix) for path in paths}
+def marked(project: Project) -> set[str]:
+    return {path for path, file in tracked(project).items() if file.mark}

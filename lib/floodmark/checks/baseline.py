@@ -1,66 +1,49 @@
 """Which findings are not new: the base's for a branch, and also the last commit's for the commit being made."""
 
-from floodmark.checks import branch_rules, citation_rules, left_behind
-from floodmark.checks.examination import Examined, faults_in
+from floodmark.checks import branch_rules, catalogue, left_behind
+from floodmark.checks.examination import Examined
 from floodmark.checks.findings import Finding
-from floodmark.numbering.branches import Branches
+from floodmark.checks.rule import Context
 from floodmark.records import layouts
 from floodmark.records.snapshots import InGit
+from floodmark.records.store import Inventory
 from floodmark.support import git
 
 
-class Baseline:
-    def __init__(self, examined: list[Examined]) -> None:
-        self._every = [part.inventory.series for part in examined]
-        self._faulty = [part for part in examined if any(finding.paths for finding in part.findings)]
-        self._snapshots: dict[str, InGit] = {}
-
-    def of_the_base(self) -> list[Finding]:
-        """The merge base's count too: a fault that the base has mended since is still not this branch's doing."""
-        old: list[Finding] = []
-        for part in self._faulty:
-            if part.branches and part.branches.base:
-                for commit in part.branches.settled:
-                    old += self._faults_at(part, part.branches, commit)
-        return old
-
-    def of_the_last_commit(self) -> list[Finding]:
-        """Its own faults, what other branches have against the records that it has, and what their moves left stale."""
-        about_citations = {rule.name for rule in citation_rules.RULES}
-        old = [finding for part in self._faulty for finding in part.findings if finding.rule in about_citations]
-        for part in self._faulty:
-            if part.branches and (head := part.survey.tips.head):
-                old += self._faults_at(part, part.branches, head)
-                old += _against_committed_records(part, part.branches, head)
-        return old
-
-    def _faults_at(self, part: Examined, branches: Branches, commit: str) -> list[Finding]:
-        if commit not in self._snapshots:
-            self._snapshots[commit] = InGit(part.survey.project, branches.repo, commit)
-        snapshot, series = self._snapshots[commit], part.inventory.series
-        # To move a series is not to bring its old faults.
-        for one in (series, *left_behind.other_folders(part.survey)):
-            if one.members(one.listing(snapshot)):
-                return faults_in(part, one, snapshot, self._every)
-        return faults_in(part, series, _former_package(part, branches.repo, commit) or snapshot, self._every)
+def of_the_base(examined: list[Examined]) -> list[Finding]:
+    """The merge base's count too: a fault that the base has mended since is still not this branch's doing."""
+    old = []
+    for part in examined:
+        if part.findings and part.branches and part.branches.base:
+            for commit in part.branches.settled:
+                old += _faults_at(examined, part, part.branches.repo, commit)
+    return old
 
 
-def _former_package(part: Examined, repo: git.Repo, commit: str) -> InGit | None:
-    """The project as a commit has it, if its whole folder has been moved since."""
-    project, folder = part.survey.project, part.inventory.series.folder
-    for other in part.survey.other_folders:
-        if f"/{other.key}".endswith(f"/{folder}") and other.members_at(repo, commit):
-            former = other.key.removesuffix(folder)
-            files = git.tree_files(repo, commit, former)
-            entries = {project.git_prefix + path.removeprefix(former): entry for path, entry in files.items()}
-            return InGit(project, repo, commit, entries=entries)
-    return None
+def of_the_last_commit(examined: list[Examined]) -> list[Finding]:
+    """Its own faults, what other branches have against the records that it has, and what their moves left stale."""
+    old = []
+    between_branches = {rule.name for rule in branch_rules.RULES}
+    for part in examined:
+        old += [finding for finding in part.findings if finding.rule == "stale-citation"]
+        if part.findings and part.branches and (head := part.survey.tips.head):
+            old += _faults_at(examined, part, part.branches.repo, head)
+            committed = {name.filename for name in part.survey.members_at(head).values()}
+            compared = [finding for finding in part.findings if finding.rule in between_branches and finding.paths]
+            old += [finding for finding in compared if layouts.identity(finding.paths[0]) in committed]
+    return old
 
 
-def _against_committed_records(part: Examined, branches: Branches, head: str) -> list[Finding]:
-    rules = {rule.name for rule in branch_rules.RULES}
-    compared = [finding for finding in part.findings if finding.rule in rules and finding.paths]
-    if not compared:
-        return []
-    committed = {name.filename for name in branches.files_at(head).values()}
-    return [finding for finding in compared if layouts.identity(finding.paths[0]) in committed]
+def _faults_at(examined: list[Examined], part: Examined, repo: git.Repo, commit: str) -> list[Finding]:
+    """To move a series, or the whole project, is not to bring its old faults."""
+    project, series = part.survey.project, part.inventory.series
+    snapshot = InGit(project, repo, commit)
+    homes = (series, *left_behind.other_folders(part.survey))
+    home = next((one for one in homes if one.members(one.listing(snapshot))), None)
+    for other in part.survey.other_folders if home is None else ():
+        if f"/{other.key}".endswith(f"/{series.folder}") and other.members_at(repo, commit):
+            snapshot = InGit(project, repo._replace(prefix=other.key.removesuffix(series.folder)), commit)
+    citing = snapshot.texts({finding.paths[0] for finding in part.findings if finding.rule == "dangling-citation"})
+    every = [one.inventory.series for one in examined]
+    context = Context(Inventory(home or series, snapshot), part.survey, every, texts=citing, is_shown=False)
+    return catalogue.findings(context, catalogue.OF_ONE_TREE)

@@ -1,33 +1,53 @@
 """Every rule by name, and what the config says about them."""
 
+from collections.abc import Iterable
+from functools import cache
+
 from floodmark import config
-from floodmark.checks import branch_rules, citation_rules, dangling, index_rules, project_rules, record_rules
+from floodmark.checks import branch_rules, citation_rules, dangling, record_rules
 from floodmark.checks.findings import Finding, accepts
-from floodmark.checks.rule import Rule
+from floodmark.checks.rule import Context, Rule
 from floodmark.errors import UsageError
 from floodmark.project import Project
+from floodmark.records.schemes import scheme
 
-_TABLES = (record_rules, index_rules, branch_rules, citation_rules, dangling, project_rules)
-RULES: dict[str, Rule] = {rule.name: rule for table in _TABLES for rule in table.RULES}
+OF_ONE_TREE = (*record_rules.RULES, *dangling.RULES)
+"""These can be asked of any commit. The rest are about where this checkout stands."""
+_GENERAL = {rule.name: rule for rule in (*OF_ONE_TREE, *branch_rules.RULES, *citation_rules.RULES)}
+
+
+def findings(context: Context, rules: Iterable[Rule] = _GENERAL.values()) -> list[Finding]:
+    """What these rules find, and those of the series' own scheme."""
+    chosen = {rule.name: rule for rule in (*rules, *context.inventory.series.scheme.rules())}
+    return [finding for rule in chosen.values() for finding in rule.check(rule, context)]
+
+
+@cache
+def every_rule() -> dict[str, Rule]:
+    return _GENERAL | {rule.name: rule for name in scheme.SCHEMES for rule in scheme.named(name).rules()}
+
+
+def rule_named(name: str) -> Rule:
+    return _GENERAL.get(name) or every_rule()[name]
 
 
 def check_names(project: Project) -> None:
     """Refuse a config that disables or accepts a rule that there is not."""
     for name in (*project.config.disable, *(accepted.rule for accepted in project.config.accept)):
-        if name not in RULES:
+        if name not in _GENERAL and name not in every_rule():
             found = config.find(project.root)
             file = found[0] if found else config.FILENAME
-            raise UsageError(f"{file}: unknown rule '{name}'", config.suggestion(name, RULES))
+            raise UsageError(f"{file}: unknown rule '{name}'", config.suggestion(name, every_rule()))
 
 
 def fails(finding: Finding, strict: bool) -> bool:
-    return RULES[finding.rule].decides and (strict or finding.severity == "error")
+    return rule_named(finding.rule).decides and (strict or finding.severity == "error")
 
 
-def apply_config(project: Project, findings: list[Finding]) -> tuple[list[Finding], int]:
+def apply_config(project: Project, found: list[Finding]) -> tuple[list[Finding], int]:
     """The findings that stand, and how many were accepted."""
     check_names(project)
-    enabled = [finding for finding in findings if finding.rule not in project.config.disable]
+    enabled = [finding for finding in found if finding.rule not in project.config.disable]
     standing = []
     for finding in enabled:
         if not any(accepts(acceptance, finding) for acceptance in project.config.accept):

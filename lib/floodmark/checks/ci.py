@@ -1,21 +1,20 @@
 """doctor in a CI job: find the base, fetch what the checkout lacks, and fail on anything that was not compared."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from floodmark.checks import catalogue, ci_jobs, run
+from floodmark.checks import catalogue, ci_jobs
 from floodmark.checks.ci_jobs import Job
 from floodmark.checks.findings import Finding
 from floodmark.checks.run import Verdict
 from floodmark.errors import GitError, UsageError, describe
-from floodmark.numbering.remotes.options import RemoteOptions
 from floodmark.project import Project
 from floodmark.support import git
 
 # A whole history takes far longer than the few refs that `remote_timeout` is meant for.
 _FETCH_SECONDS = 1800
-_INCOMPLETE = catalogue.RULES["survey-incomplete"]
+_INCOMPLETE = catalogue.rule_named("survey-incomplete")
 
 
 class Outcome(NamedTuple):
@@ -26,34 +25,18 @@ class Outcome(NamedTuple):
     """What could not be compared. These are errors among the verdict's findings, whatever the config disables."""
 
 
-def doctor(
-    project: Project,
-    *,
-    base: str | None,
-    strict: bool,
-    all_refs: bool,
-    new_only: bool,
-    remotes: RemoteOptions,
-    citations: bool = False,
+def in_a_job(
+    project: Project, examine: Callable[..., Verdict], base: str | None, *, new_only: bool, offline: bool
 ) -> Outcome:
     """Only what is new fails a branch. Every fault fails the default branch, unless `new_only` is asked for."""
     repo = _repository(project)
     job = _job(project, base)
     blind: list[Finding] = []
-    if not remotes.offline:
+    if not offline:
         job, blind = _fetch(repo, job)
     base = _base(project, repo, job, base)
     new_only = new_only or not _is_on_the_mainline(repo, job, base)
-    verdict = run.doctor(
-        project,
-        base=base,
-        strict=strict,
-        all_refs=all_refs,
-        new_only=new_only,
-        citations=citations,
-        require_base=False,
-        remotes=remotes,
-    )
+    verdict = examine(base=base, new_only=new_only, require_base=False)
     blind = _as_errors([*blind, *_blind_spots(repo, job, base, verdict)])
     seen = [finding for finding in verdict.findings if finding.rule != _INCOMPLETE.name]
     return Outcome(job, verdict._replace(ok=verdict.ok and not blind, findings=blind + seen), base, blind)

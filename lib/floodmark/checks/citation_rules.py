@@ -5,32 +5,34 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from floodmark.checks.findings import Finding, command
-from floodmark.checks.rule import Rule
+from floodmark.checks.findings import Finding
+from floodmark.checks.fixes import command
+from floodmark.checks.rule import Context, Rule
+from floodmark.errors import GitError
 from floodmark.numbering.branches import Branches
 from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
 
 if TYPE_CHECKING:
-    from floodmark.checks.branch_rules import Comparison
     from floodmark.citations.blame import History
     from floodmark.citations.stale import Stale
-    from floodmark.citations.subject import Subject
 
 
-def stale_citation(rule: Rule, comparison: Comparison) -> Iterator[Finding]:
-    if comparison.rivalry is None:
+def stale_citation(rule: Rule, context: Context) -> Iterator[Finding]:
+    """It reads old texts, which a partial clone may lack. That must not cost us the collisions."""
+    try:
+        found = list(stale_citations(context.branches, context.inventory)) if context.branches else []
+    except GitError as error:
+        context.project.note(f"citations were not checked: {error.message}")
         return
-    branches = comparison.rivalry.branches
-    project = branches.survey.project
-    for record, old, stale in stale_citations(branches, comparison.inventory):
+    for record, old, stale in found:
         path, line = stale.line.key
-        fix = command(project, "renumber", "--catch-up")
+        fix = command(context.project, "renumber", "--catch-up")
         message = f"line {line} cites {old.short_id}, which was {record.id} when it was written"
         if not stale.ruling.fate.moves:
             message = f"line {line} cites {old.short_id}, which may mean the record that is now {record.id}"
-            fix = command(project, "renumber", "--catch-up", "--follow", f"{path}:{line}")
-        yield rule.finding(old.number, (path,), message, fix, subject=record.id)._replace(line=line)
+            fix = command(context.project, "renumber", "--catch-up", "--follow", f"{path}:{line}")
+        yield rule.finding(old.number, (path,), message, fix, record.id, line=line)
 
 
 def stale_citations(branches: Branches, inventory: Inventory) -> Iterator[tuple[Record, Name, Stale]]:
@@ -41,13 +43,15 @@ def stale_citations(branches: Branches, inventory: Inventory) -> Iterator[tuple[
     if not moved or branches.settled[-1] == survey.tips.head:
         return
     from floodmark.citations import protected, stale
+    from floodmark.citations.subject import Subjects
 
     project, history = survey.project, history_of(branches)
     changed = stale.changed_on_the_branch(project, history, branches.settled[-1])
     files = [file for file in changed if not protected.is_excluded(project, file.path)]
     tips = [*survey.tips.refs.values(), *branches.heads]
+    subjects = Subjects(inventory, survey)
     for record, path in moved:
-        was = _as_it_was(branches, inventory, record, path)
+        was = subjects.of(record._replace(path=path, name=survey.history[path]))
         for found in stale.citations(history, was, record, files, tips):
             yield record, was.name, found
 
@@ -57,7 +61,7 @@ def history_of(branches: Branches) -> History:
 
     survey = branches.survey
     base = branches.base.commit if branches.base else None
-    return History(branches.repo, survey.project.git_prefix, branches.heads, base, survey.tips.shallow)
+    return History(branches.repo, branches.heads, base, survey.tips.shallow)
 
 
 def _moved_records(branches: Branches, inventory: Inventory) -> list[tuple[Record, str]]:
@@ -75,17 +79,6 @@ def _moved_records(branches: Branches, inventory: Inventory) -> list[tuple[Recor
         if record and name.slug and name.number not in (0, record.name.number) and name.filename not in here:
             moved.append((record, path))
     return moved
-
-
-def _as_it_was(branches: Branches, inventory: Inventory, record: Record, path: str) -> Subject:
-    from floodmark.citations.subject import Subject
-
-    history = branches.survey.history
-    old = history[path]
-    others = {other: name for other, name in (history | inventory.held).items() if name.key == old.key and name != old}
-    titles = {rival.path: rival.title for rival in inventory.records if rival.path in others} | {path: record.title}
-    was = Subject(record.series, path, {path: old}, others, inventory.labels, inventory.snapshot.exists, titles)
-    return was._replace(ceiling=branches.survey.mark + branches.survey.project.config.outlier_gap)
 
 
 RULES = (Rule("stale-citation", "warning", "this branch cites a record by a number that it has left", stale_citation),)

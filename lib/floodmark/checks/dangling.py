@@ -1,10 +1,10 @@
 """Citations, anywhere in the project, of numbers that have no record. It reads every file, so it runs on request."""
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from floodmark.checks.findings import Finding
-from floodmark.checks.rule import Rule
+from floodmark.checks.rule import Context, Rule
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
 from floodmark.records import layouts, names, series
@@ -15,16 +15,10 @@ from floodmark.support import regex
 if TYPE_CHECKING:
     from floodmark.citations.grammar import Citation
 
-_URL = regex.lazy(r"://[^\s<>\"')\]]*$")
-_FOLDER = regex.lazy(r"(?<![\w.-])([\w.-]*\w)/$")
+_URL = regex.lazy(r"://[^\s<>\"')\]]*\Z")
+_FOLDER = regex.lazy(r"(?<![\w.-])([\w.-]*\w)/\Z")
 _LINKED_TO_A_URL = regex.lazy(r"[^\[\]\n]{0,200}+\]\(<?\w+://")
 _LONGEST_URL = 500
-
-
-class Search(NamedTuple):
-    survey: Survey
-    inventory: Inventory
-    texts: Mapping[str, str]
 
 
 def searched_texts(project: Project) -> dict[str, str]:
@@ -48,11 +42,13 @@ def number_in(target: str) -> int | None:
     return name.number if name else None
 
 
-def dangling_citation(rule: Rule, search: Search) -> Iterator[Finding]:
+def dangling_citation(rule: Rule, context: Context) -> Iterator[Finding]:
     """One for each file and number, at the first line that cites it."""
+    if not context.texts:
+        return
     from floodmark.citations.grammar import Form, Grammar
 
-    survey, inventory, texts = search
+    survey, inventory, texts = context.survey, context.inventory, context.texts
     grammar = Grammar(inventory.series, inventory.labels)
     present = _numbers_cited_alike(survey.project, inventory) | survey.ignored | {0}
     for path, text in texts.items():
@@ -64,8 +60,9 @@ def dangling_citation(rule: Rule, search: Search) -> Iterator[Finding]:
         for number, citation in firsts.items():
             written = text[citation.start : citation.end]
             message = f"it cites the number {written}, which no record in {inventory.series.place} has"
-            finding = rule.finding(number, [path], message, _fix(survey, number))
-            yield finding._replace(line=text.count("\n", 0, citation.start) + 1)
+            yield rule.finding(
+                number, [path], message, _fix(survey, number), line=text.count("\n", 0, citation.start) + 1
+            )
 
 
 def _numbers_cited_alike(project: Project, inventory: Inventory) -> set[int]:
@@ -101,5 +98,4 @@ def _fix(survey: Survey, number: int) -> str:
     return "; ".join(["correct the number, or remove the citation", *(f"it was taken by {who}" for who in holders[:1])])
 
 
-RULE = Rule("dangling-citation", "warning", "a file cites a number that no record has", dangling_citation)
-RULES = (RULE,)
+RULES = (Rule("dangling-citation", "warning", "a file cites a number that no record has", dangling_citation),)

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from floodmark.checks import catalogue
-from floodmark.checks.findings import Finding, Holder, Severity, command_in
+from floodmark.checks.findings import Finding, Holder, Severity
+from floodmark.checks.fixes import Fix
 from floodmark.records import layouts
 
 # In the order in which they speak for a collision that several of them found.
@@ -25,12 +26,8 @@ class Entry(NamedTuple):
         return self.findings[0].severity
 
     @property
-    def fix(self) -> str:
-        return self.findings[0].fix
-
-    @property
-    def command(self) -> str:
-        return command_in(self.fix)
+    def fix(self) -> Fix:
+        return self.findings[0].remedy
 
     @property
     def is_collision(self) -> bool:
@@ -49,7 +46,7 @@ class Entry(NamedTuple):
     @property
     def message(self) -> str:
         if len(self.findings) > 1:
-            return catalogue.RULES[self.rule].summary
+            return catalogue.rule_named(self.rule).summary
         return self.findings[0].message
 
 
@@ -121,12 +118,12 @@ def _right_to_speak(finding: Finding) -> tuple[str, bool, bool, int]:
 
 def with_stale_copies_first(findings: list[Finding]) -> list[Finding]:
     """A stale copy is to be removed, so nothing may also tell it to renumber."""
-    removals = {finding.paths[0]: finding.fix for finding in findings if finding.rule == "stale-copy"}
+    removals = {finding.paths[0]: finding.remedy for finding in findings if finding.rule == "stale-copy"}
     kept = []
     for finding in findings:
         copy = min(removals.keys() & set(finding.paths), default=None)
         if copy and finding.rule == "duplicate-number":
-            kept.append(finding._replace(fix=removals[copy], holders=()))
+            kept.append(finding._replace(remedy=removals[copy], holders=()))
         elif finding.rule not in ("branch-collision", "claim-conflict") or finding.paths[0] not in removals:
             kept.append(finding)
     return kept

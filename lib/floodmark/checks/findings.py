@@ -1,12 +1,11 @@
 """What a rule yields, and how findings are matched with older ones and with the config."""
 
-import os
-import re
-import shlex
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from floodmark.checks.fixes import Fix
 from floodmark.config import Acceptance
-from floodmark.project import Project
+from floodmark.markup.document import Document
 from floodmark.records import layouts
 
 Severity = Literal["error", "warning"]
@@ -31,7 +30,7 @@ class Finding(NamedTuple):
     number: int | None
     paths: tuple[str, ...]
     message: str
-    fix: str
+    remedy: Fix
     refs: tuple[str, ...] = ()
     subject: str = ""
     """What tells this fault from another of the same rule in the same files: the id, the field, the link."""
@@ -39,8 +38,16 @@ class Finding(NamedTuple):
     """For a collision, its records. The one that keeps the number is first."""
     line: int | None = None
     """Where the fault is in the first of `paths`, counted from 1."""
-    fixable: bool = False
-    """`doctor --fix` would mend it."""
+    repair: Callable[[Document], Document] | None = None
+    """What `doctor --fix` would do to the first of `paths`."""
+
+    @property
+    def fix(self) -> str:
+        return str(self.remedy)
+
+    @property
+    def fixable(self) -> bool:
+        return self.repair is not None
 
     def is_within(self, old: "Finding") -> bool:
         """Whether this is the old fault, or what is left of it, wherever its files have moved in the series."""
@@ -49,63 +56,6 @@ class Finding(NamedTuple):
         mine = {layouts.identity(path) for path in self.paths}
         theirs = {layouts.identity(path) for path in old.paths}
         return len(self.paths) <= len(old.paths) and mine <= theirs
-
-
-class Blank(NamedTuple):
-    """A word of a command that the reader must replace. It is shown as `<NAME>`, with which no shell runs it."""
-
-    name: str
-    before: str = ""
-
-
-class _Fix(str):
-    """A fix that is a command, or ends in one. It carries the command, since a filename could pass for one."""
-
-    command = ""
-
-
-def shell(line: str) -> str:
-    """A command whose words are quoted already."""
-    fix = _Fix(line)
-    fix.command = line
-    return fix
-
-
-def command(project: Project, *words: str | Blank) -> str:
-    """A command to copy, aimed at the same folder as the one that printed it."""
-    if project.only_folder is not None:
-        words += ("--dir", project.only_folder or ".")
-    return shell(" ".join(map(quoted, ("floodmark", *words))))
-
-
-def advice(prose: str, then: str) -> str:
-    fix = _Fix(f"{prose}: {then}")
-    fix.command = command_in(then)
-    return fix
-
-
-def command_in(fix: str) -> str:
-    """The part of a fix that can be pasted. Empty if there is none."""
-    return fix.command if isinstance(fix, _Fix) else ""
-
-
-def blanks(fix: str) -> list[str]:
-    return re.findall(r"(?<=[ =])<[A-Z_]+>(?= |$)", fix)
-
-
-def quoted(word: str | Blank) -> str:
-    """A word for the shell, in characters that are printed as they are and that command no CI runner."""
-    if isinstance(word, Blank):
-        return f"{shlex.quote(word.before) if word.before else ''}<{word.name}>"
-    if word.isprintable() and "##" not in word:
-        return shlex.quote(word)
-    return f"$'{''.join(map(_escaped, word))}'"
-
-
-def _escaped(character: str) -> str:
-    if character.isprintable() and character not in "'\\#":
-        return character
-    return "".join(f"\\{byte:03o}" for byte in os.fsencode(character))
 
 
 def accepts(acceptance: Acceptance, finding: Finding) -> bool:

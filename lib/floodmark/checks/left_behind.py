@@ -3,14 +3,13 @@
 import posixpath
 from collections.abc import Iterator
 
-from floodmark.checks import record_rules
-from floodmark.checks.findings import Finding, advice, quoted, shell
+from floodmark.checks.findings import Finding
+from floodmark.checks.fixes import Fix, shell
+from floodmark.checks.rule import Context, Rule
 from floodmark.numbering.survey import Survey
 from floodmark.records import layouts, names, store
 from floodmark.records.series import Series
 from floodmark.records.store import Inventory, Record
-
-_RULE = next(rule for rule in record_rules.RULES if rule.check is record_rules.duplicate_number)
 
 
 def other_folders(survey: Survey) -> list[Series]:
@@ -19,17 +18,14 @@ def other_folders(survey: Survey) -> list[Series]:
     return [other._replace(folder=survey.root_path(other.key)) for other in within]
 
 
-def duplicates(survey: Survey, inventory: Inventory) -> list[Finding]:
-    strays = list(_strays(survey, inventory))
-    by_key = {record.name.key: record for record in inventory.records} if strays else {}
-    found = []
-    for stray in strays:
-        record = by_key.get(stray.name.key)
+def duplicates(rule: Rule, context: Context) -> Iterator[Finding]:
+    survey, inventory = context.survey, context.inventory
+    for stray in _strays(survey, inventory):
+        record = next(iter(inventory.by_key.get(stray.name.key, ())), None)
         if record and record.name.stem != stray.name.stem and not names.companions([record.name, stray.name]):
             message = f"2 records share the number {record.name.short_id}, one in a folder that the series has left"
             fix = _bringing(survey, stray, inventory.series)
-            found.append(_RULE.finding(stray.name.number, (stray.path, record.path), message, fix, stray.name.sub))
-    return found
+            yield rule.finding(stray.name.number, (stray.path, record.path), message, fix, stray.name.sub)
 
 
 def _strays(survey: Survey, inventory: Inventory) -> Iterator[Record]:
@@ -40,9 +36,9 @@ def _strays(survey: Survey, inventory: Inventory) -> Iterator[Record]:
             yield from (record for record in records if record.path not in inventory.held)
 
 
-def _bringing(survey: Survey, stray: Record, home: Series) -> str:
+def _bringing(survey: Survey, stray: Record, home: Series) -> Fix:
     """Once the two are side by side, the usual rule says which of them moves."""
     entry = layouts.entry_of(stray.path, stray.name)
-    verb = "git mv" if stray.path in survey.history else "mv"
+    verb = ("git", "mv") if stray.path in survey.history else ("mv",)
     there = posixpath.join(home.folder, posixpath.basename(entry))
-    return advice("bring it along, then run this again", shell(f"{verb} {quoted(entry)} {quoted(there)}"))
+    return shell(*verb, entry, there, words="bring it along, then run this again")

@@ -4,8 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from floodmark.checks import catalogue, entries, examination, project_rules
-from floodmark.checks.baseline import Baseline
+from floodmark.checks import baseline, catalogue, dangling, entries
 from floodmark.checks.examination import Examined as Examined
 from floodmark.checks.examination import examine as examine
 from floodmark.checks.findings import Finding, without
@@ -14,7 +13,7 @@ from floodmark.numbering.remotes.options import RemoteOptions
 from floodmark.project import Project
 from floodmark.records import series
 from floodmark.records.series import Series
-from floodmark.records.snapshots import InGit, OnDisk, Snapshot
+from floodmark.records.snapshots import InGit, OnDisk, Tree
 from floodmark.records.store import Record
 
 
@@ -61,11 +60,11 @@ def doctor(
     catalogue.check_names(project)
     snapshot, chosen = _what_to_examine(project, staged, citations)
     fetched = _fetch(project, remotes, staged)
+    texts = dangling.searched_texts(project) if citations else None
     examined = [
-        examine(project, one, snapshot, chosen, base=base, all_refs=all_refs, fetched=fetched) for one in chosen
+        examine(project, one, snapshot, chosen, base=base, all_refs=all_refs, fetched=fetched, texts=texts)
+        for one in chosen
     ]
-    if citations:
-        examined = examination.with_dangling_citations(project, examined)
     if remotes and not staged:
         _mention_upstream(project, remotes, examined)
     is_a_commit = staged and not _is_pre_commit_run()
@@ -90,7 +89,7 @@ def _is_pre_commit_run() -> bool:
     return "PRE_COMMIT" in os.environ and "GIT_INDEX_FILE" not in os.environ
 
 
-def _what_to_examine(project: Project, staged: bool, citations: bool) -> tuple[Snapshot, list[Series]]:
+def _what_to_examine(project: Project, staged: bool, citations: bool) -> tuple[Tree, list[Series]]:
     if not staged:
         disk = OnDisk(project)
         return disk, series.selected(project, disk)
@@ -147,7 +146,7 @@ def _refuse_if_unread(part: Examined, wanted: str) -> None:
 
 
 def _verdict_on(project: Project, examined: list[Examined]) -> Verdict:
-    standing, accepted = catalogue.apply_config(project, _all_findings(project, examined))
+    standing, accepted = catalogue.apply_config(project, _all_findings(examined))
     return Verdict(
         ok=True,
         records=sum(len(part.inventory.records) for part in examined),
@@ -158,20 +157,26 @@ def _verdict_on(project: Project, examined: list[Examined]) -> Verdict:
     )
 
 
-def _all_findings(project: Project, examined: list[Examined]) -> list[Finding]:
-    found = [finding for part in examined for finding in part.findings]
-    for rule in project_rules.RULES:
-        found += rule.check(rule, project)
-    return list(dict.fromkeys(found))  # each series reports a shallow clone
+def _all_findings(examined: list[Examined]) -> list[Finding]:
+    """A citation is reported once: as a broken link if it is one, and for the first series that it could mean."""
+    every = dict.fromkeys(finding for part in examined for finding in part.findings)  # each reports a shallow clone
+    cited = {(link.paths[0], dangling.number_in(link.subject)) for link in every if link.rule == "broken-link"}
+    found = []
+    for finding in every:
+        if finding.rule == "dangling-citation":
+            if (finding.paths[0], finding.number) in cited:
+                continue
+            cited.add((finding.paths[0], finding.number))
+        found.append(finding)
+    return found
 
 
 def _only_the_new(verdict: Verdict, is_a_commit: bool) -> Verdict:
-    baseline = Baseline(verdict.examined)
     on_branch = new = verdict.findings
     if new:
-        on_branch = new = without(new, baseline.of_the_base())
+        on_branch = new = without(new, baseline.of_the_base(verdict.examined))
     if new and is_a_commit:
-        new = without(new, baseline.of_the_last_commit())
+        new = without(new, baseline.of_the_last_commit(verdict.examined))
     on_base = _less(verdict.findings, on_branch)
     return verdict._replace(findings=new, preexisting=len(on_base), on_base=on_base, committed=_less(on_branch, new))
 

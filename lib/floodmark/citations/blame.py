@@ -1,12 +1,14 @@
 """Which commit wrote each citing line."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from floodmark.citations.subject import Cited
 from floodmark.citations.texts import Text
 from floodmark.support import git, progress
+from floodmark.support.git import provenance
+from floodmark.support.tally import grouped
 
 UNCOMMITTED = ""
 _COMMITS_READ_FOR_EACH_FILE = 20
@@ -14,22 +16,18 @@ _COMMITS_READ_FOR_EACH_FILE = 20
 
 class History(NamedTuple):
     repo: git.Repo
-    prefix: str
-    """The root, from git's top level."""
     heads: list[str]
     """HEAD, and during a merge the other parent."""
     base: str | None
-    shallow: list[str]
+    shallow: Sequence[str]
 
     def git_path(self, path: str) -> str:
-        return posixpath.normpath(self.prefix + path)
+        return posixpath.normpath(self.repo.prefix + path)
 
 
 def commits_of(history: History, cited: Iterable[Cited]) -> dict[tuple[str, int], str]:
     """By each line's key, a commit or UNCOMMITTED. A line is left out if git cannot tell."""
-    by_file: dict[str, list[Cited]] = {}
-    for line in cited:
-        by_file.setdefault(line.file.path, []).append(line)
+    by_file = grouped(cited, lambda line: line.file.path)
     starts = _starting_points(history, [lines[0].file for lines in by_file.values()])
     found: dict[tuple[str, int], str] = {}
     for path, lines in progress.track(by_file.items(), "reading who wrote each citation"):
@@ -45,8 +43,8 @@ def _blame(history: History, file: Text, numbers: list[int], since: str | bytes)
         return dict.fromkeys(numbers, UNCOMMITTED)
     path = file.place.relative_to(history.repo.top).as_posix()
     # git splits UTF-16 and bare CRs into other lines than we do, so such a file can only be judged whole.
-    has_our_lines = not file.document.bare_cr and file.document.encoding in ("utf-8", "cp1252")
-    wrote = git.blame(history.repo, path, numbers if has_our_lines else (), since)
+    has_our_lines = not file.document.bare_cr and not file.document.encoding.startswith("utf-16")
+    wrote = provenance.blame(history.repo, path, numbers if has_our_lines else (), since)
     if wrote is None:
         return {}
     if has_our_lines:
@@ -62,19 +60,12 @@ def _starting_points(history: History, files: list[Text]) -> dict[str, str]:
     """
     if not (history.heads and files):
         return {}
-    log = git.latest_changes(history.repo, history.heads[0], _COMMITS_READ_FOR_EACH_FILE * len(files))
+    log = provenance.latest_changes(history.repo, history.heads[0], _COMMITS_READ_FOR_EACH_FILE * len(files))
     latest = {path: commit for commit, paths in reversed(log) for path in paths}
     oldest_read = log[-1][0]
-    return {file.path: latest.get(history.prefix + file.path, oldest_read) for file in _as_in_head(history, files)}
+    return {file.path: latest.get(history.repo.prefix + file.path, oldest_read) for file in _as_in_head(history, files)}
 
 
 def _as_in_head(history: History, files: list[Text]) -> list[Text]:
-    entries = git.tree_files(history.repo, history.heads[0], history.prefix)
-    by_oid: dict[str, list[Text]] = {}
-    for file in files:
-        if entry := entries.get(history.prefix + file.path):
-            by_oid.setdefault(entry.oid, []).append(file)
-    same = []
-    for oid, data in git.blobs(history.repo, git.inspect(history.repo, by_oid)):
-        same += [file for file in by_oid[oid] if data in (file.data, file.data.replace(b"\r\n", b"\n"))]
-    return same
+    in_head = git.read(history.repo, {file: f"{history.heads[0]}:{history.git_path(file.path)}" for file in files})
+    return [file for file, data in in_head if data in (file.data, file.data.replace(b"\r\n", b"\n"))]

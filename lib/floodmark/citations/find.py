@@ -13,13 +13,14 @@ from floodmark.citations.grammar import WORDLIKE, Form, Grammar
 from floodmark.citations.spelling import REACH, Speller, label_pattern
 from floodmark.citations.subject import Certainty, Cited, Mention, Subject, is_within
 from floodmark.citations.texts import Text
-from floodmark.markup import formats
+from floodmark.markup import formats, frontmatter
 from floodmark.markup.document import Document
 from floodmark.markup.ids import is_padded
 from floodmark.markup.syntax import Link
 
+_A_WHOLE_VALUE = re.compile(r"""(?:(?<=[:,-] )|(?<=[\["']))[0-9]+["']? *[\],}#\r\n]""")
 _GOES_ON = re.compile(rf"{WORDLIKE}|\.[0-9]")
-_RUNS_INTO_A_NUMBER = re.compile(r"[\w\\/%+]$|[0-9][-.:,]$|\W\.$")
+_RUNS_INTO_A_NUMBER = re.compile(r"[\w\\/%+]\Z|[0-9][-.:,]\Z|\W\.\Z")
 _RUNS_ON = re.compile(r"[-_/:.,]\w")
 _ENDS_A_LABELS_NUMBER = re.compile(r"[*_`]*(?:$|[.:)]\s|\s[-–—]\s)")
 _SLASHED_LIST = re.compile(r"(?:[A-Za-z]*-?[0-9]+/)+[A-Za-z]*-?")
@@ -29,6 +30,7 @@ _REST_OF_A_FILENAME = re.compile(r"[\w/-]*\.[A-Za-z]{2,4}\b", re.ASCII)
 class _Leads(Enum):
     HERE = "to our record"
     TO_A_RIVAL = "to another record with its number"
+    ASTRAY = "to a name with its number that no record here has"
     ELSEWHERE = "to anything else"
 
 
@@ -65,8 +67,8 @@ class Finder:
         return _Reading(read, path, self._subject, self._grammar, spans).mentions() if spans else []
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text.lower())
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
 
 
 def _around(rows: list[str], row: int, citing: Container[int]) -> str:
@@ -81,6 +83,8 @@ class _Reading:
         citations = grammar.citations(text, path)
         self._forms = {citation.start: citation.form for citation in citations}
         self._cites_another_body = any(one.number > subject.ceiling and one.form is not Form.PATH for one in citations)
+        self._titles = {path: _words(title) for path, title in subject.titles.items()}
+        self._frontmatter_end = frontmatter.read(text).body if subject.series.covers(path) else 0
         speller = Speller(text, path, subject)
         self._names = {start: name for start, end in spans if (name := speller.name_at(start, end))}
         of_records = [name for name in self._names.values() if name.name]
@@ -101,7 +105,7 @@ class _Reading:
     def _judge(self, start: int, end: int) -> Certainty | None:
         """None if the number is no citation."""
         if _GOES_ON.match(self._text, end):  # a sub-number, or a longer word
-            return None
+            return Certainty.DOUBTFUL if self._forms.get(start) is Form.IDENTIFIER else None
         if start in self._identity:
             return Certainty.CERTAIN if self._subject.owns(self._path) else Certainty.RIVAL
         if link := self._link_at(start):
@@ -125,13 +129,15 @@ class _Reading:
         subject = self._subject
         page, mark, _ = self._text[link.target[0] : start].partition("#")
         is_ours = self._leads(link) is _Leads.HERE if page else self._path == subject.path
-        title = _letters(subject.titles.get(subject.path, ""))
-        return bool(mark and is_ours and title) and _letters(self._text[end : link.target[1]]) == title
+        title = "".join(self._titles[subject.path])
+        return bool(mark and is_ours and title) and "".join(_words(self._text[end : link.target[1]])) == title
 
     def _by_its_link(self, link: Link, start: int, end: int) -> Certainty | None:
         leads, is_cited = self._leads(link), start in self._forms
         if leads is _Leads.HERE and (is_cited or self._opens_label(link, start, end)):
             return Certainty.CERTAIN
+        if leads is _Leads.ASTRAY:
+            return Certainty.DOUBTFUL if is_cited or self._opens_label(link, start, end) else Certainty.RIVAL
         if leads is not _Leads.ELSEWHERE:
             return Certainty.ANOTHER if leads is _Leads.HERE else Certainty.RIVAL
         if is_cited and "://" in self._text[slice(*link.target)]:
@@ -150,7 +156,7 @@ class _Reading:
         row = {self._leads(link) for link in self._row_links(start, end)}
         if row == {_Leads.HERE}:
             return Certainty.CERTAIN
-        if row == {_Leads.TO_A_RIVAL}:
+        if row in ({_Leads.TO_A_RIVAL}, {_Leads.ASTRAY}):
             return Certainty.RIVAL
         return Certainty.SHORT if _Leads.HERE in row else None  # among other links, it is at least a citation
 
@@ -182,7 +188,9 @@ class _Reading:
         is_like_an_id = self._looks_like_our_id(start, end)
         if certainty := self._as_a_key(start, end, is_like_an_id=is_like_an_id):
             return certainty
-        return Certainty.DOUBTFUL if is_like_an_id else None
+        # In another record's frontmatter, a number that is a whole value may be a relation: `target: 12`.
+        is_a_value = start < self._frontmatter_end and _A_WHOLE_VALUE.match(self._text, start)
+        return Certainty.DOUBTFUL if is_like_an_id or is_a_value else None
 
     def _as_a_key(self, start: int, end: int, *, is_like_an_id: bool) -> Certainty | None:
         return keys.judge(self._text, start, end, self._our_names, self._rival_names, is_like_an_id=is_like_an_id)
@@ -211,7 +219,16 @@ class _Reading:
         if in_path or _REST_OF_A_FILENAME.match(after) or re.match("/[a-z]", after):
             return Certainty.DOUBTFUL
         words = re.match(r"-[a-z0-9-]*[a-z0-9]", after)
-        return self._by_slug(words[0]) if words else Certainty.SHORT
+        return self._by_slug(words[0]) if words else self._by_title(after)
+
+    def _by_title(self, after: str) -> Certainty:
+        """`ADR 12: Use a queue` is that record's, unless its rival has the same title or a longer one that fits."""
+        said = _words(after.partition("\n")[0])
+        fitting = [(len(title), path) for path, title in self._titles.items() if title and said[: len(title)] == title]
+        longest = {path for length, path in fitting if length == max(fitting)[0]}
+        if len(longest) != 1:
+            return Certainty.SHORT
+        return Certainty.CERTAIN if self._subject.path in longest else Certainty.RIVAL
 
     def _by_slug(self, words: str) -> Certainty:
         ours = f"{words}-" in f"{self._subject.name.tail}-"
@@ -224,12 +241,14 @@ class _Reading:
         start, end = link.target
         if bisect_right(self._our_names, end) > bisect_left(self._our_names, start):
             return _Leads.HERE
-        if bisect_right(self._rival_names, end) > bisect_left(self._rival_names, start):
-            return _Leads.TO_A_RIVAL
-        target = unquote(self._text[start:end].partition("#")[0])
-        place = placeholders.split(target)
-        is_named_after_it = any(start <= at < end and name.named for at, name in self._names.items())
-        is_rival = place and place.name.key == self._subject.name.key and not is_named_after_it
+        place = placeholders.split(unquote(self._text[start:end].partition("#")[0]))
+        is_named_after_it = any(self._names[at].named for at in range(start, end) if at in self._names)
+        if place and place.name.key == self._subject.name.key and not is_named_after_it:
+            is_here = any(
+                name == place.name and self._subject.exists(path) for path, name in self._subject.others.items()
+            )
+            return _Leads.TO_A_RIVAL if is_here else _Leads.ASTRAY
+        is_rival = bisect_right(self._rival_names, end) > bisect_left(self._rival_names, start)
         return _Leads.TO_A_RIVAL if is_rival else _Leads.ELSEWHERE
 
     def _before(self, start: int) -> str:

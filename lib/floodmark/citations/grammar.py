@@ -45,7 +45,7 @@ _RELATED = re.compile(rf"""{_RELATION}(?:[*_"]*+:[*_]*+({_VALUES})|\**+ (?:\| *+
 _SUFFIXES = "|".join(map(re.escape, formats.SUFFIXES))
 _FILENAME = re.compile(rf"(?<=[(/ `<]){_NUMBER.pattern}(?=(?:[-_][\w-]{{1,255}}+)?(?:{_SUFFIXES})\b)", re.IGNORECASE)
 _STEM = re.compile(rf"(?<![0-9]){_NUMBER.pattern}([-_][\w-]{{1,255}}+)", re.ASCII)
-_ANOTHER_PROJECT = re.compile(r"\b(?:[A-Z]{2,}-|IETF )$")
+_ANOTHER_PROJECT = re.compile(r"\b(?:[A-Z]{2,}-|IETF )\Z")
 _NEVER_EVERYDAY_WORDS = ("adr", "rfc")
 _LONGEST_RANGE = 100
 
@@ -78,7 +78,7 @@ class Grammar:
         self._tails = {(name.number, name.tail.lower()) for name in known if name.tail}
         self._folder = filename_of(series.folder).lower()
         label = "|".join(map(re.escape, self._labels))
-        self._labelled = re.compile(rf"{WORD_START}({label})(s?)({_GAP})({_LIST})", re.IGNORECASE)
+        self._labelled = re.compile(rf"({label})(s?)({_GAP})({_LIST})", re.IGNORECASE)
         self._field = re.compile(
             rf"{WORD_START}(?:{label})s?(?:[-_]?(?:id|number|ref)s?)?{_ASSIGNED}({_VALUES})", re.IGNORECASE
         )
@@ -122,11 +122,6 @@ class Grammar:
                     yield _citation(number, Form.SHORT)
         if not self._series.prefix:
             yield from (_citation(match, Form.PATH) for match in _FILENAME.finditer(text))
-
-
-def cited_in(text: str, series: Series, path: str = "") -> list[Citation]:
-    """The citations of a series in one text."""
-    return Grammar(series).citations(text, path)
 
 
 def _citation(number: re.Match[str], form: Form) -> Citation:
@@ -174,16 +169,21 @@ def _is_range(first: re.Match[str], last: re.Match[str]) -> bool:
 
 def _form_after(match: re.Match[str], padded: bool) -> Form | None:
     label, gap = match[1], match[3]
-    before = match.string[max(match.start() - 20, 0) : match.start()]
+    before, after = (
+        match.string[max(match.start() - 20, 0) : match.start()],
+        match.string[match.end() : match.end() + 2],
+    )
+    if re.search(r"(?<!\\)[A-Za-z0-9]\Z", before):  # `useAdr12` and `testadr0012`, but not `quadr 12`
+        return Form.IDENTIFIER if (padded or label[0].isupper()) and gap in ("", "_") else None
     if "/" in gap and "\n" not in gap:
         return Form.PATH
-    if "_" in gap or re.search(r"[A-Za-z0-9]_$", before):
+    if "_" in gap or re.search(r"[A-Za-z0-9]_\Z", before) or (not gap and re.match("[A-Za-z]", after)):
         return Form.IDENTIFIER
     if _ANOTHER_PROJECT.search(before):
         return Form.DOUBTFUL
     if padded:
         return Form.SHORT
-    return _form_of_a_plain_figure(label, gap, match.string[match.end() : match.end() + 2])
+    return _form_of_a_plain_figure(label, gap, after)
 
 
 def _form_of_a_plain_figure(label: str, gap: str, after: str) -> Form | None:

@@ -5,6 +5,7 @@ line is then inferred to be ours only if it came with our record and nothing spe
 """
 
 import re
+from bisect import bisect_left
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from floodmark.citations.find import Finder
 from floodmark.citations.lineage import Lineage, Seen, was_replayed
 from floodmark.citations.subject import Certainty, Cited, Mention, Subject
 from floodmark.support import git
+from floodmark.support.git import provenance
 
 _BESIDE = 40
 _NEAR = 160
@@ -41,7 +43,7 @@ class Ruling(NamedTuple):
 class Origin(NamedTuple):
     """Where a line was written. `commit` is None if it is not committed."""
 
-    commit: git.Authored | None
+    commit: provenance.Authored | None
     seen: Seen
 
 
@@ -63,7 +65,7 @@ class Inference:
         if self._history is None or self.lineage is None:
             return {}
         wrote = blame.commits_of(self._history, self._cited)
-        commits = git.authored(self._history.repo, set(wrote.values()) - {UNCOMMITTED})
+        commits = provenance.authored(self._history.repo, set(wrote.values()) - {UNCOMMITTED})
         known = {commit: Origin(commits[commit], seen) for commit, seen in self.lineage.seen_in(commits).items()}
         return {key: known.get(commit, uncommitted) for key, commit in wrote.items()}
 
@@ -153,7 +155,7 @@ class Inference:
         return reflog.lines_from_before_the_rival(self._history, self.lineage, self._cited)
 
     def _written_beside_the_rival(
-        self, lineage: Lineage, line: Cited, mention: Mention, commit: git.Authored | None
+        self, lineage: Lineage, line: Cited, mention: Mention, commit: provenance.Authored | None
     ) -> Ruling:
         """Its author may have had both records in view, so having come with ours is not enough."""
         said = self.leaning(line, mention)
@@ -172,7 +174,7 @@ class Inference:
         return said.theirs > said.ours or 0 < beside.theirs >= beside.ours
 
     @cached_property
-    def _commits_that_cite_the_rival(self) -> set[git.Authored | None]:
+    def _commits_that_cite_the_rival(self) -> set[provenance.Authored | None]:
         found = set()
         for line in self._cited:
             short = [mention for mention in line.mentions if mention.certainty is Certainty.SHORT]
@@ -204,25 +206,26 @@ class Inference:
         labels = "|".join(re.sub(r"\W", ".", label) for label in subject.labels)
         patterns = (labels, f"(^|[^0-9])0*{subject.name.number}([^0-9]|$)")
         finder, found = Finder(subject), []
-        for git_path, text in git.lines_matching(history.repo, self.lineage.before_ours, history.prefix, patterns):
-            path = git_path.removeprefix(history.prefix)
+        for git_path, text in provenance.lines_matching(
+            history.repo, self.lineage.before_ours, history.repo.prefix, patterns
+        ):
+            path = git_path.removeprefix(history.repo.prefix)
             if any(mention.certainty is Certainty.SHORT for mention in finder.mentions(text, path)):
                 found.append((path, text.strip()))
         return found
 
 
-def _predates_the_rivals(lineage: Lineage, commit: git.Authored, seen: Seen) -> bool:
+def _predates_the_rivals(lineage: Lineage, commit: provenance.Authored, seen: Seen) -> bool:
     """Dates are in whole seconds. A tie counts only if our record is in the commit too."""
     return all(rival.came_after(commit, or_at_once=seen is not Seen.RIVAL) for rival in lineage.theirs)
 
 
 def _nearest_name(line: Cited, mention: Mention) -> Certainty | None:
     """Whose link or id, on the same line, is the nearest."""
-    named = [other for other in line.mentions if other.certainty in (Certainty.CERTAIN, Certainty.RIVAL)]
-    named = [other for other in named if not other.named]
-    if not named:
-        return None
-    return min(named, key=lambda other: _distance(mention, other)).certainty
+    at = bisect_left(line.mentions, (mention.start,))
+    near = line.mentions[max(at - _NEAR, 0) : at + _NEAR]  # a minified file is all one line
+    named = [other for other in near if other.certainty in (Certainty.CERTAIN, Certainty.RIVAL) and not other.named]
+    return min(named, key=lambda other: _distance(mention, other)).certainty if named else None
 
 
 def _distance(mention: Mention, name: Mention) -> int:

@@ -65,7 +65,7 @@ def repository_names(project: Project) -> tuple[str, ...]:
     if project.repo is None:
         return ()
     found = []
-    for url in git.remote_urls(project.repo):
+    for url, _ in git.remotes(project.repo).values():
         if _HOSTED.search(url):
             parts = re.split("[/:]", url.lower().rstrip("/").removesuffix(".git"))
             found.append("/".join(parts[-2:]))

@@ -27,7 +27,7 @@ class Relink(NamedTuple):
     new: str
 
 
-def repointed(document: Document, relinks: Mapping[str, Relink], git_prefix: str = "") -> Document:
+def repointed(relinks: Mapping[str, Relink], git_prefix: str, document: Document) -> Document:
     """The document with its links to each of these targets, and their labels, pointed at the new one."""
     text = document.text
     defined = {text[slice(*link.name)].lower() for link in document.links} - {""}

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import unicodedata
 from functools import cache
 from urllib.parse import unquote
 
@@ -17,7 +18,7 @@ REACH = 400
 
 _PUBLISHED_AS = (*formats.SUFFIXES, ".html")
 _AFTER_A_NAME = re.compile(r"(?:\.[A-Za-z0-9]+)+|/[\w-]+\.\w+")
-_JOINS_A_NAME = re.compile(r"(?<!\\)[A-Za-z0-9_-]$")
+_JOINS_A_NAME = re.compile(r"(?<!\\)[A-Za-z0-9_-]\Z")
 _PERMALINK = re.compile(r"/(?:[0-9a-f]{7,64}|v[0-9][\w.-]*)/")
 _IN_A_REPOSITORY = re.compile(r"://.*/(?:blob|tree|raw|src)/|://raw\.")
 
@@ -93,8 +94,8 @@ class Speller:
         if name.lead:
             before = before[: -len(name.lead)]
         else:
-            before = re.sub(rf"(?i){label_pattern(self._subject)}[-_]?$", "", before)
-        return None if re.search(rf"(?<!\\){WORDLIKE}[-_]?$", before) else before
+            before = re.sub(rf"(?i){label_pattern(self._subject)}[-_]?\Z", "", before)
+        return None if re.search(rf"(?<!\\){WORDLIKE}[-_]?\Z", before) else before
 
     def _whose(self, path: str, name: Name, before: str, end: int) -> Certainty | None:
         """Our name, unless it is really an image's, a folder's, or that of a namesake in another folder."""
@@ -158,12 +159,13 @@ def _ends_alike(folder: str, entry: str) -> bool:
 
 @cache
 def _tail_pattern(tail: str, is_file: bool) -> re.Pattern[str]:
-    """A name's tail as written or URL-encoded, and nothing that would make it a longer name."""
+    """A name's whole tail, as written or URL-encoded, with its accents composed or not."""
     if not tail and is_file:
         return re.compile(rf"(?=(?:{'|'.join(map(re.escape, _PUBLISHED_AS))})\b)", re.IGNORECASE)
-    letters = "".join(f"(?:{re.escape(letter)}|{_url_encoded(letter)})" for letter in tail)
-    return re.compile(rf"{letters}(?![-_][^\W_]|{WORDLIKE}|\.[0-9])", re.IGNORECASE)
+    spellings = {"".join(map(_as_written, unicodedata.normalize(form, tail))) for form in ("NFC", "NFD")}
+    return re.compile(rf"(?:{'|'.join(spellings)})(?![-_][^\W_]|{WORDLIKE}|\.[0-9])", re.IGNORECASE)
 
 
-def _url_encoded(letter: str) -> str:
-    return "".join(f"%{byte:02X}" for byte in letter.encode(errors="replace"))
+def _as_written(letter: str) -> str:
+    encoded = "".join(f"%{byte:02X}" for byte in letter.encode(errors="replace"))
+    return f"(?:{re.escape(letter)}|{encoded})"

@@ -13,6 +13,7 @@ from floodmark.citations.texts import Text
 from floodmark.project import Project
 from floodmark.records.store import Record
 from floodmark.support import git
+from floodmark.support.git import provenance
 
 _UNSURE = Ruling(Fate.LISTED, "it was written when two records had that number")
 
@@ -24,10 +25,9 @@ class Stale(NamedTuple):
 
 
 def changed_on_the_branch(project: Project, history: History, merge_base: str) -> list[Text]:
-    changed = git.changed_between(history.repo, merge_base, history.heads[0])
-    paths = [path.removeprefix(history.prefix) for path in changed if path.startswith(history.prefix)]
+    paths = history.repo.from_root(provenance.changed_between(history.repo, merge_base, history.heads[0]))
     places = {path: project.locate(path) for path in paths}
-    return list(texts.documents(project, texts.without_generated(places)))
+    return list(texts.documents(project, texts.without_generated(project, places)))
 
 
 def citations(history: History, was: Subject, record: Record, files: list[Text], tips: list[str]) -> Iterator[Stale]:
@@ -80,7 +80,7 @@ class _Move:
             return Ruling(Fate.LISTED, mention.certainty.value)
         return ruling
 
-    def _was_before(self, origin: Origin, commit: git.Authored) -> bool:
+    def _was_before(self, origin: Origin, commit: provenance.Authored) -> bool:
         """Whether the record had its old number then. A rebase onto the move hides that from all but the dates."""
         if origin.seen in (Seen.OURS, Seen.BOTH):
             return True
@@ -88,7 +88,7 @@ class _Move:
             return False
         return self._born.written <= commit.written < self._moved.committed
 
-    def _rule_on_a_short_one(self, line: Cited, mention: Mention, commit: git.Authored, seen: Seen) -> Ruling:
+    def _rule_on_a_short_one(self, line: Cited, mention: Mention, commit: provenance.Authored, seen: Seen) -> Ruling:
         if seen in (Seen.OURS, Seen.BOTH) and (ruling := self._inference.rule(line, mention)).fate.moves:
             return ruling
         said = self._inference.leaning(line, mention)
@@ -100,7 +100,7 @@ class _Move:
             return Ruling(Fate.INFERRED, "it was written before the move, and before the other record arrived")
         return _UNSURE
 
-    def _mover_had(self, commit: git.Authored) -> bool:
+    def _mover_had(self, commit: provenance.Authored) -> bool:
         """Then the line was listed at the move, and left as it is on purpose."""
         if self._moved is None:
             return True

@@ -1,13 +1,19 @@
 """The record whose citations are wanted, and what is found of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from floodmark.citations import namesakes
 from floodmark.citations.texts import Text
-from floodmark.records import layouts
-from floodmark.records.names import HIGHEST, Name
+from floodmark.records import layouts, names
+from floodmark.records.names import Name
 from floodmark.records.series import Series
+from floodmark.records.store import Inventory, Record
+from floodmark.support.tally import grouped
+
+if TYPE_CHECKING:
+    from floodmark.numbering.survey import Survey
 
 
 class Subject(NamedTuple):
@@ -21,12 +27,12 @@ class Subject(NamedTuple):
     exists: Callable[[str], bool]
     titles: dict[str, str]
     """Of the records at its number that are in this tree, by path."""
-    hosted_as: tuple[str, ...] = ()
+    hosted_as: tuple[str, ...]
     """The repository's `owner/name` on its hosts, if it has any."""
+    ceiling: int
+    """A number above this is far above the series' mark, and so is another body's."""
     named_after: tuple[str, ...] = ()
     """The files and folders that are no records, but have its number in their names."""
-    ceiling: int = HIGHEST
-    """A number above this is far above the series' mark, and so is another body's."""
 
     @property
     def name(self) -> Name:
@@ -38,6 +44,38 @@ class Subject(NamedTuple):
 
     def rival_owns(self, path: str) -> bool:
         return any(is_within(path, layouts.entry_of(*other)) for other in self.others.items())
+
+
+class Subjects:
+    """A series' records as subjects. `drafts` are those that wait for a number."""
+
+    def __init__(self, inventory: Inventory, survey: "Survey", drafts: Sequence[Record] = ()) -> None:
+        self._inventory = inventory
+        self._records = grouped([*inventory.records, *drafts], lambda record: record.name.key)
+        here = [*inventory.held.items(), *((draft.path, draft.name) for draft in drafts)]
+        elsewhere = [item for held in (survey.history, *survey.siblings.values()) for item in held.items()]
+        self._here, self._elsewhere = (grouped(items, lambda item: item[1].key) for items in (here, elsewhere))
+        self._hosted_as = namesakes.repository_names(survey.project)
+        self._ceiling = survey.mark + survey.project.config.outlier_gap
+
+    def of(self, record: Record) -> Subject:
+        """It may be a record under a name that it once had."""
+        key, inventory = record.name.key, self._inventory
+        here = dict(self._here.get(key, ()))
+        beside, entry = names.companions(here.values()), layouts.entry_of(record.path, record.name)
+        own = {record.path: record.name}
+        own |= {
+            path: name
+            for path, name in here.items()
+            if beside.get(name) == record.name or layouts.entry_of(path, name) == entry
+        }
+        others = {path: name for path, name in self._elsewhere.get(key, ()) if name not in own.values()}
+        others |= {path: name for path, name in here.items() if path not in own}
+        titles = {one.path: one.title for one in (*self._records.get(key, ()), record)}
+        exists = inventory.snapshot.exists
+        return Subject(
+            record.series, record.path, own, others, inventory.labels, exists, titles, self._hosted_as, self._ceiling
+        )
 
 
 class Certainty(Enum):

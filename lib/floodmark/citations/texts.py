@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from floodmark.errors import describe
-from floodmark.hermit import paths as hermit_paths
 from floodmark.project import REPORTS, Project
 from floodmark.records import layouts, series
-from floodmark.records.snapshots import OnDisk
+from floodmark.records.snapshots import OnDisk, left_out
 from floodmark.support import files, git, progress
 from floodmark.support.encoding import Decoded, decode
+from floodmark.support.words import some
 
 _NEVER_IN_TEXT = re.compile(rb"[\x01-\x06\x0e-\x19]|\0{4}")  # a lone NUL may be a slip
 # Without git there is no ignore list, so these stand in for one.
@@ -39,74 +39,63 @@ def documents(project: Project, among: dict[str, Path] | None = None) -> Iterato
         try:
             with open(place, "rb") as stream:
                 opening = stream.read(8192)
-            if _NEVER_IN_TEXT.search(opening) and decode(opening).binary:
+            if _NEVER_IN_TEXT.search(opening) and decode(opening).fault:
                 continue
             data = files.read(place)
         except OSError as error:
             project.note(f"not searched for citations: {describe(error)}")
             continue
-        if not (document := decode(data)).binary:
+        if not (document := decode(data)).fault:
             yield Text(path, place, data, document)
         elif not _NEVER_IN_TEXT.search(data):
-            project.note(f"not searched for citations: {path}: it holds a NUL")
+            project.note(f"not searched for citations: {path}: {document.fault}")
 
 
 def places(project: Project) -> dict[str, Path]:
-    """Each candidate's path, and where it is on disk. Records and hermit's files count even if git ignores them."""
+    """Each candidate's path, and where it is on disk. Records and the host's files count even if git ignores them."""
     found = {}
-    if (hermit := hermit_paths.searched_folder(project)) and project.may_read(hermit):
-        found = {path: hermit.parent / path for path in _walk(hermit, hermit.parent)}
-    found |= {path: project.root / path for path in _not_ignored(project)}
+    if (host := _hosts_folder(project)) and project.may_read(host):
+        found = {path: host.parent / path for path in _walk(host, host.parent)}
+    visible = git.listed_files(project.repo, untracked=True) if project.repo else _walk(project.root, project.root)
+    found |= {path: project.root / path for path in visible}
     for one in series.find(project):
         found |= {path: project.locate(path) for path in one.listing(OnDisk(project)) if layouts.is_document(path)}
-    return without_generated(found)
+    return without_generated(project, found)
 
 
 def place_of(project: Project, path: str) -> Path:
-    """Where one of `places` is. From a linked worktree, hermit's untracked files are the main checkout's."""
-    place, hermit = project.locate(path), hermit_paths.searched_folder(project)
-    if hermit and path.startswith(f"{hermit.name}/") and not place.exists():
-        return hermit.parent / path
+    """Where one of `places` is. From a linked worktree, the host's untracked files are the main checkout's."""
+    place, host = project.locate(path), _hosts_folder(project)
+    if host and path.startswith(f"{host.name}/") and not place.exists():
+        return host.parent / path
     return place
 
 
-def without_generated(found: dict[str, Path]) -> dict[str, Path]:
-    return {path: place for path, place in found.items() if not _is_generated(path, place)}
+def without_generated(project: Project, found: dict[str, Path]) -> dict[str, Path]:
+    return {
+        path: place
+        for path, place in found.items()
+        if not (path in REPORTS or place.name in project.host.own_files or files.is_temporary(place.name))
+    }
+
+
+def _hosts_folder(project: Project) -> Path | None:
+    """If what it holds cites this checkout's records. git ignores it, so it has to be walked."""
+    home = project.host.folder
+    return home if home and (home.parent == project.root or project.shares_proposals) else None
 
 
 def not_checked_out(project: Project) -> Iterator[Text]:
     """The text files outside a sparse checkout, as the index has them. What a partial clone lacks is noted."""
-    if project.repo is None:
+    entries = {path: entry.oid for path, entry in left_out(project).items() if path not in REPORTS}
+    if not (project.repo and entries):
         return
-    by_oid: dict[str, list[str]] = {}
-    for git_path, file in git.tracked_files(project.repo, project.git_prefix).items():
-        path = git_path.removeprefix(project.git_prefix)
-        if file.mark is git.Mark.SKIPPED and not os.path.lexists(project.root / path) and path not in REPORTS:
-            by_oid.setdefault(file.entry.oid, []).append(path)
-    for oid, data in _blobs(project, project.repo, by_oid):
-        if not (document := decode(data)).binary:
-            yield from (Text(path, project.root / path, data, document) for path in by_oid[oid])
-
-
-def _blobs(project: Project, repo: git.Repo, paths: dict[str, list[str]]) -> Iterator[tuple[str, bytes]]:
-    if not paths:
-        return
-    absent = git.not_fetched(repo) & paths.keys()
-    if absent:
-        first = min(path for oid in absent for path in paths[oid])
-        project.note(f"not searched for citations, being outside this sparse, partial clone: {first} and others")
-    yield from git.blobs(repo, git.inspect(repo, paths.keys() - absent))
-
-
-def _not_ignored(project: Project) -> list[str]:
-    if project.repo is None:
-        return _walk(project.root, project.root)
-    listed = git.listed_files(project.repo, project.git_prefix, "--cached", "--others", "--exclude-standard")
-    return [path.removeprefix(project.git_prefix) for path in listed]
-
-
-def _is_generated(path: str, place: Path) -> bool:
-    return path in REPORTS or hermit_paths.is_history(place) or files.is_temporary(place.name)
+    not_fetched = git.not_fetched(project.repo)
+    if absent := sorted(path for path, oid in entries.items() if oid in not_fetched):
+        project.note(f"not searched for citations, being outside this sparse, partial clone: {some(absent)}")
+    for path, data in git.read(project.repo, {path: oid for path, oid in entries.items() if oid not in not_fetched}):
+        if not (document := decode(data)).fault:
+            yield Text(path, project.root / path, data, document)
 
 
 def _walk(top: Path, root: Path) -> list[str]:

@@ -5,11 +5,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from floodmark.citations import lookalikes
 from floodmark.errors import GitError
-from floodmark.markup.ids import Key
 from floodmark.project import Project
-from floodmark.records import layouts, names, store
+from floodmark.records import layouts, likeness, names, store
 from floodmark.records.layouts import Place
 from floodmark.records.names import Name
 from floodmark.records.series import Series
@@ -32,10 +30,9 @@ class _Register:
     """A series' files by slug, and its records by number."""
 
     def __init__(self, inventory: Inventory) -> None:
-        self.at_number: dict[Key, list[str]] = {}
+        self.at_number = inventory.by_key
         self.with_slug: dict[str, list[Place]] = {}
         for record in inventory.records:
-            self.at_number.setdefault(record.name.key, []).append(record.path)
             self._enter(record.path)
         of_records = set(self.with_slug)
         for path, name in inventory.held.items():  # a translation has a slug of its own, but a pointer has not
@@ -61,11 +58,14 @@ class Whereabouts:
         """Where a record's document, its folder or a file in that folder is now. Empty if that cannot be told."""
         return self.trail(path).destination
 
-    def trail(self, path: str) -> Trail:
+    def trail(self, path: str, source: str = "") -> Trail:
+        """A record that replaced another under the same slug is not where its own link, in `source`, leads."""
         for series in self._every_series:
             place = place_in(series, path)
             if place and series.admits(place.name):
-                return self._trail(self._register(series), place)
+                destination, *others = self._trail(self._register(series), place)
+                alike, at_number = ([one for one in paths if one != source] for paths in others)
+                return Trail("" if destination == source else destination, alike, at_number)
         return Trail("", [], [])
 
     def _trail(self, register: _Register, lost: Place) -> Trail:
@@ -77,7 +77,7 @@ class Whereabouts:
             agreed = [path for path in by_slug if path in renamed or not renamed]
         alike = self._existing([*renamed, *(_counterpart(lost, place) for place in namesakes)])
         destination = agreed[0] if len(agreed) == 1 and len(renamed) <= 1 else ""
-        return Trail(destination, alike, register.at_number.get(lost.name.key, []))
+        return Trail(destination, alike, [one.path for one in register.at_number.get(lost.name.key, [])])
 
     def _existing(self, paths: Iterable[str]) -> list[str]:
         return sorted(path for path in set(paths) if exists(self._inventory, path))
@@ -114,7 +114,7 @@ class Whereabouts:
                 return []
             found = renames.uncommitted_departures(project.repo, pathspecs)
             found += _committed(project, project.repo, head, sorted(pathspecs))
-            pairs = lookalikes.sifted(project, project.repo, self._inventory, found)
+            pairs = likeness.sifted(project, project.repo, self._inventory, found)
         except GitError as error:
             reason = error.message
             if "promisor" in reason:
@@ -140,7 +140,7 @@ def exists(inventory: Inventory, path: str) -> bool:
     snapshot = inventory.snapshot
     if path in inventory.held or snapshot.exists(path):
         return True
-    return not layouts.is_document(path) and bool(snapshot.files_under(path))
+    return not layouts.is_document(path) and bool(snapshot.paths(path))
 
 
 def _is_a_file(parts: list[str]) -> bool:
@@ -150,11 +150,7 @@ def _is_a_file(parts: list[str]) -> bool:
 def _same_among(namesakes: list[Place], lost: Name) -> list[Place]:
     """Under another number, a name that ends in another time is another proposal's."""
     at_its_number = [place for place in namesakes if place.name.key == lost.key]
-    return at_its_number or [place for place in namesakes if _words(place.name) == _words(lost)]
-
-
-def _words(name: Name) -> str:
-    return name.tail.lstrip("-_. ").lower()
+    return at_its_number or [place for place in namesakes if place.name.words == lost.words]
 
 
 def _counterpart(lost: Place, found: Place) -> str:

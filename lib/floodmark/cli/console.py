@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import io
-import json
 import os
-import re
 import sys
 
 from floodmark.render import lines
@@ -17,8 +15,6 @@ if TYPE_CHECKING:
     from floodmark.cli.progress_bar import ProgressBar
     from floodmark.render.reply import Reply
 
-SESSIONS = "FLOODMARK_SESSIONS"
-"""The nox door sets this to a JSON object: for each verb that has a session, the session's name."""
 _bars: list[ProgressBar] = []
 
 
@@ -37,13 +33,13 @@ def prepare() -> None:
 
 def show(reply: Reply) -> None:
     """When this returns, all of the reply has been flushed."""
-    _say(reply.details)
+    _write(sys.stderr, reply.details)
     _write(sys.stdout, reply.lines)
-    _say(reply.remarks)
+    _write(sys.stderr, reply.remarks)
 
 
 def note(message: str) -> None:
-    _say([f"note: {message}"])
+    _write(sys.stderr, [f"note: {message}"])
 
 
 def last_words(text: list[str]) -> None:
@@ -53,7 +49,7 @@ def last_words(text: list[str]) -> None:
     except OSError:
         _abandon(sys.stdout)
     try:
-        _say(text)
+        _write(sys.stderr, text)
     except OSError:  # the exit code is all that is left
         _abandon(sys.stderr)
 
@@ -70,33 +66,6 @@ def _stand_in_for_closed_streams() -> None:
         sys.stderr = io.StringIO()
     if sys.stdout is None:  # writing to it has to fail, or mail would count as delivered
         sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115
-
-
-def _say(text: list[str]) -> None:
-    if text and (sessions := _nox_sessions()):
-        text = [_through_nox(line, sessions) for line in text]
-    _write(sys.stderr, text)
-
-
-def _nox_sessions() -> dict[str, str]:
-    try:
-        return dict(json.loads(os.environ.get(SESSIONS, "{}")))
-    except (ValueError, TypeError):  # someone else set it
-        return {}
-
-
-def _through_nox(line: str, sessions: dict[str, str]) -> str:
-    """Someone who came through nox may have no `floodmark` command, so a verb that has a session is shown by that."""
-
-    def as_session(match: re.Match[str]) -> str:
-        verb, space = match.groups()
-        if verb not in sessions:
-            return match[0]
-        return f"nox -s {sessions[verb]} -- " if space else f"nox -s {sessions[verb]}"
-
-    command = re.compile(r"(?<![\w/.-])floodmark ([\w-]+)( ?)")
-    spans = lines.spans_of(line)
-    return lines.joined(*(lines.coloured(command.sub(as_session, text), colour) for text, colour in spans))
 
 
 def _write(stream: TextIO, text: list[str]) -> None:

@@ -10,9 +10,11 @@ TYPE_CHECKING = False  # importing typing would slow the write hook
 if TYPE_CHECKING:
     from argparse import Namespace
     from collections.abc import Callable
-    from typing import BinaryIO
+    from typing import BinaryIO, TypeVar
 
     from floodmark.project import Project
+
+    T = TypeVar("T")
 
 
 class Context:
@@ -28,6 +30,11 @@ class Context:
         from floodmark.opening import open_project
 
         return open_project(self._args.root, folder=self._args.dir, series=self._args.series, notify=self.note)
+
+    def call(self, function: Callable[..., T], *arguments: object, **keywords: object) -> T:
+        """Call a verb's function on the project. Each of its keywords that is also an option gets that option."""
+        options = {name: getattr(self._args, name) for name in function.__kwdefaults__ or () if name in self._args}
+        return function(self.project, *arguments, **options | keywords)
 
     def read(self, name: str) -> str:
         """A file's text, or standard input's for `-`."""

@@ -3,10 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+from floodmark.changes import applying
+from floodmark.changes.changeset import Edit, plan_file
 from floodmark.errors import UsageError
 from floodmark.hermit import paths
 from floodmark.project import Project
-from floodmark.support import files, jsonedit
+from floodmark.support import files
 
 OUTCOMES = ("approved", "rejected", "answered", "expired", "moot")
 Ask = dict[str, Any]
@@ -29,11 +31,11 @@ class AskQueue:
         """An entry whose status we do not know is still in `pending`, and so is shown."""
         return [ask for ask in self.asks if str(ask.get("status")).strip().lower() not in (*OUTCOMES, "resolved")]
 
-    def encoded(self) -> bytes:
-        return jsonedit.with_value(self.data, "pending", self.entries)
-
     def save(self) -> None:
-        files.rewrite(self._project.writable(self.path), self.data, self.encoded())
+        applying.save(self._project, self.edit())
+
+    def edit(self) -> Edit:
+        return plan_file(self._project, self.path, self.data).with_json("pending", self.entries)
 
 
 def _entries(data: bytes, path: Path) -> list[Any]:

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from floodmark.changes.changeset import Edit
 from floodmark.errors import RefusalError, UsageError
 from floodmark.hermit import ledger
 from floodmark.hermit.ask_queue import OUTCOMES as OUTCOMES
@@ -12,8 +13,9 @@ from floodmark.hermit.ask_queue import Ask, AskQueue
 from floodmark.markup import ids
 from floodmark.project import Project
 from floodmark.records import lookup, names, store
-from floodmark.records.store import Edit, Record
+from floodmark.records.store import Record
 from floodmark.support import clock
+from floodmark.support.commands import to_run
 from floodmark.support.words import one_line
 
 _RESUMED = re.compile(r"proposal-act accept (\S+)")
@@ -112,8 +114,8 @@ def settle(project: Project, record: Record, spellings: Sequence[str]) -> None:
             _close(project, AskQueue(project), [ask], "answered", said)
 
 
-def after_renumbering(project: Project, moves: Iterable[tuple[Record, names.Name, bool]]) -> Edit | None:
-    """The change to the queue. Each move is a record, its new name, and whether a rival keeps its old number."""
+def after_renumbering(project: Project, moves: Iterable[tuple[Record, names.Name, bool]]) -> list[Edit]:
+    """The change to the queue, if there is any."""
     queue = AskQueue(project)
     before = [dict(ask) for ask in queue.asks]
     for record, new, has_rival in moves:
@@ -121,9 +123,7 @@ def after_renumbering(project: Project, moves: Iterable[tuple[Record, names.Name
             # With a rival, only the asks that give the full id are surely this record's.
             if record.id in str(ask) or not has_rival:
                 _retarget(ask, record, new)
-    if queue.asks == before:
-        return None
-    return Edit(project.display(queue.path), project.writable(queue.path), queue.data or b"", queue.encoded())
+    return [] if queue.asks == before else [queue.edit()]
 
 
 def options_of(ask: Ask) -> list[str]:
@@ -141,7 +141,7 @@ def _retarget(ask: Ask, record: Record, new: names.Name) -> None:
 
 def _proposal(project: Project, record_id: str) -> Record:
     record = lookup.one_record(project, record_id)
-    if not record.series.scheme.has_ledger:
+    if not record.series.scheme.id_is_stem:
         raise RefusalError(f"{record.path} is not a proposal, and only proposals have asks", "leave out --proposal")
     return record
 
@@ -214,7 +214,7 @@ def _find(queue: AskQueue, ask_id: str) -> Ask:
     for ask in queue.waiting():
         if str(ask.get("id")).lower() == ask_id.strip().lower():
             return ask
-    raise RefusalError(f"no ask '{ask_id}' is pending", "see them with: floodmark ask list")
+    raise RefusalError(f"no ask '{ask_id}' is pending", f"see them with: {to_run('ask list')}")
 
 
 def _as_offered(ask: Ask, spellings: Sequence[str]) -> str:
@@ -231,7 +231,7 @@ def _as_offered(ask: Ask, spellings: Sequence[str]) -> str:
 def _chosen(ask: Ask, said: str) -> str:
     """The option that was named, or picked by its number."""
     if not said:
-        raise UsageError("give the answer", f"floodmark ask answer {ask.get('id')} <ANSWER>")
+        raise UsageError("give the answer", f"{to_run('ask answer')} {ask.get('id')} <ANSWER>")
     options = options_of(ask)
     if not options:
         return said

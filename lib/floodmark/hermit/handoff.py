@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from floodmark.changes import applying
+from floodmark.changes.changeset import plan_file
 from floodmark.errors import RefusalError
 from floodmark.hermit import asks, ledger, paths
 from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.records.store import Record
-from floodmark.support import files
 from floodmark.support.encoding import plain
 
 # The first of each is what we offer. claude-code-hermit says "session task" where hermitd says "queued task".
@@ -82,14 +83,13 @@ def _brief(record: Record, document: Document) -> str:
 
 
 def _queue(project: Project, record: Record, document: Document) -> Handoff:
-    slot = project.writable(_slot(project))
+    slot = _slot(project)
     shown = project.display(slot)
     heading = f"# Next Task (from {ledger.short_id(record.name)})"
-    try:
-        files.create(slot, f"{heading}\n\n{_brief(record, document)}\n".encode())
-    except FileExistsError:
-        waiting = plain(project.read(slot))
-        if not (waiting.startswith(heading) and record.id in waiting):
-            first_line = waiting.strip().partition("\n")[0]
-            return Handoff(obstacle=f"{shown} is occupied by another task ({first_line}), so it was not queued")
+    waiting = plain(project.read_optional(slot) or b"")
+    if not waiting:
+        applying.save(project, plan_file(project, slot, None, f"{heading}\n\n{_brief(record, document)}\n".encode()))
+    elif not (waiting.startswith(heading) and record.id in waiting):
+        first_line = waiting.strip().partition("\n")[0]
+        return Handoff(obstacle=f"{shown} is occupied by another task ({first_line}), so it was not queued")
     return Handoff(f"Queued in {shown}.")

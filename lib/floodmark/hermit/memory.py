@@ -6,13 +6,15 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
+from floodmark.changes import applying
+from floodmark.changes.changeset import Edit
 from floodmark.hermit import memory_folder, notes
 from floodmark.hermit.memory_folder import INDEX
 from floodmark.project import Project
 from floodmark.records.slugs import slugify
 from floodmark.records.store import Record
 from floodmark.support import files
-from floodmark.support.encoding import decode, newline_of
+from floodmark.support.encoding import plain
 from floodmark.support.words import one_line
 
 _INDEX_LINE = re.compile(r"\s*[-*] \[([^\]]*)\]\(([^)]+)\)(.*)")
@@ -46,8 +48,12 @@ def remember(project: Project, record: Record, reason: str) -> Path:
     filename = f"feedback_{slugify(title)}_{zlib.crc32(description.encode()):08x}.md"
     topic = memory_folder.for_writing(project) / filename
     if not os.path.lexists(topic):
-        files.create(topic, _topic(record, title, description, reason))
-    _add_to_index(topic, f"- [{title}]({topic.name}) — {description}")
+        applying.save(project, Edit(filename, topic, b"", _topic(record, title, description, reason)))
+    index = topic.with_name(INDEX)
+    before = files.read_optional(index) or b""
+    if f"({filename})" not in plain(before):
+        line = f"- [{title}]({filename}) — {description}\n"
+        applying.save(project, Edit(INDEX, index, before, before).then(lambda old: old.with_lines(line)))
     return topic
 
 
@@ -73,16 +79,3 @@ def _topic(record: Record, title: str, description: str, reason: str) -> bytes:
     how = "How to apply: do not propose this, or things like it, again."
     text = compose({"name": title, "description": description, "type": "feedback"}, f"{reason}\n\n{why}\n{how}")
     return text.encode("utf-8", "replace")
-
-
-def _add_to_index(topic: Path, line: str) -> None:
-    place = topic.with_name(INDEX)
-    before = files.read_optional(place)
-    index = decode(before or b"")
-    if f"({topic.name})" in index.text:
-        return
-    text = index.text
-    newline = newline_of(text)
-    if text and not text.endswith("\n"):
-        text += newline
-    files.rewrite(place, before, index.encode(f"{text}{line}{newline}"))

@@ -25,9 +25,11 @@ def host_in(*roots: Path) -> Host:
                 proposals=f"{home.name}/proposals",
                 usual_folders=_PROPOSAL_FOLDERS,
                 proposal_template=home / "templates" / "PROPOSAL.md.template",
+                own_files=(LEDGER, ASKS),
+                off_limits=home / "tasks",
                 timezone=partial(_timezone, home / "config.json"),
             )
-    return Host(usual_folders=_PROPOSAL_FOLDERS)
+    return Host(usual_folders=_PROPOSAL_FOLDERS, own_files=(LEDGER, ASKS))
 
 
 def desk(project: Project) -> Path:
@@ -44,32 +46,6 @@ def state_file(project: Project, name: str) -> Path:
 def is_hermitd(project: Project) -> bool:
     """hermitd, the successor of claude-code-hermit, keeps its work as task records, which only it may write."""
     return project.host.folder is not None and (project.host.folder / "tasks").is_dir()
-
-
-def searched_folder(project: Project) -> Path | None:
-    """Hermit's folder, if what it holds cites this checkout's records. git ignores it, so it has to be walked."""
-    home = project.host.folder
-    if home and (home.parent == project.root or project.shares_proposals):
-        return home
-    return None
-
-
-def is_history(place: Path) -> bool:
-    """The ledger says what an id was at the time. It cites nothing, and is never rewritten."""
-    return place.name == LEDGER
-
-
-def is_ask_queue(project: Project, place: Path) -> bool:
-    """It is not rewritten as text: `asks.after_renumbering` knows which of its ids are whose."""
-    return place == state_file(project, ASKS)
-
-
-def why_off_limits(project: Project, place: Path) -> str:
-    """Empty if the file may be changed. One unexpected change in tasks/ breaks hermitd."""
-    home = project.host.folder
-    if home and place.is_relative_to(home / "tasks"):
-        return "hermit's tasks/ is never written to"
-    return ""
 
 
 def _timezone(config: Path, read: Callable[[Path], bytes | None]) -> object:

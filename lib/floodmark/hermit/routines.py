@@ -6,11 +6,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from floodmark.changes.changeset import Edit, plan_file
 from floodmark.errors import RefusalError, UsageError
 from floodmark.markup.document import Document
 from floodmark.project import Project
-from floodmark.records.store import Edit, Record
-from floodmark.support import files, jsonedit
+from floodmark.records.store import Record
+from floodmark.support import files
+from floodmark.support.commands import to_run
 
 Routine = dict[str, Any]
 _TERM = r"(?:\*|[0-9]+(?:-[0-9]+)?)(?:/[0-9]+)?"
@@ -42,12 +44,12 @@ def plan(project: Project, record: Record, document: Document, *, draft_installe
     if drafts and not draft_installed:
         raise RefusalError(
             f"{record.id} comes with its {' and '.join(drafts)}, which must be installed before the routine can run",
-            f"install that, then: floodmark act accept {record.id} --draft-installed",
+            f"install that, then: {to_run('act accept')} {record.id} --draft-installed",
         )
     if project.host.folder is None:
         project.note(f"the routine '{routine['id']}' is valid, but this project has no hermit, so nothing will run it")
         return None
-    config = project.writable(project.host.folder / "config.json")
+    config = project.host.folder / "config.json"
     return _install(project, config, routine, is_repeat=record.metadata.status == "accepted")
 
 
@@ -112,10 +114,9 @@ def _install(project: Project, config: Path, routine: Routine, *, is_repeat: boo
         new[index] = routine
     if not namesakes:
         new.append(routine)
-    after = before
+    edit = plan_file(project, config, before)
     if new != old:
-        after = jsonedit.with_value(before, "routines", new)
-    edit = Edit(project.display(config), config, before, after)
+        edit = edit.with_json("routines", new)
     return Installation(edit, _announcement(routine, edit.path, project.now()))
 
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from floodmark.errors import RefusalError
 from floodmark.hooks.wire import Wire
-from floodmark.support.encoding import decode, newline_of
+from floodmark.markup.document import Document
+from floodmark.support.encoding import newline_of
 
 MARK = "<!-- floodmark -->"
 _NOTE = f"""{MARK}
@@ -26,30 +27,17 @@ def wire(path: Path) -> Wire:
     return Wire(path, _add, _strip)
 
 
-def _add(data: bytes | None) -> bytes:
-    document = decode(data or b"")
-    text = document.text
+def _add(text: str) -> str:
+    """A note that was reworded stays so."""
+    return text if MARK in text else Document("", text).with_lines(f"\n{_NOTE}" if text else _NOTE).text
+
+
+def _strip(text: str) -> str:
+    if MARK not in text:
+        return text
     newline = newline_of(text)
-    note = _NOTE.replace("\n", newline)
-    if MARK in text:  # a note that was reworded stays so
-        return document.encode(text.replace(_NOTE_OF_0_1.replace("\n", newline), note))
-    if text and not text.endswith("\n"):
-        text += newline
-    if text:
-        text += newline
-    return document.encode(text + note)
-
-
-def _strip(data: bytes) -> bytes | None:
-    document = decode(data)
-    if MARK not in document.text:
-        return data
-    newline = newline_of(document.text)
     for note in (_NOTE, _NOTE_OF_0_1):
-        above, found, below = document.text.partition(note.replace("\n", newline))
-        if not found:
-            continue
-        if above.endswith(newline * 2):
-            above = above.removesuffix(newline)
-        return document.encode(above + below) or None
+        above, found, below = text.partition(note.replace("\n", newline))
+        if found:
+            return (above.removesuffix(newline) if above.endswith(newline * 2) else above) + below
     raise RefusalError(f"the note under {MARK} was reworded, so remove it by hand")

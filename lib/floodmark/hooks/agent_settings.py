@@ -32,49 +32,49 @@ class Hook(NamedTuple):
 class Settings(NamedTuple):
     path: Path
     hooks: list[Hook]
-    blank: bytes | None = None
+    blank: str = "{}\n"
     """What the agent wants in even an empty file."""
 
     def wire(self, advice: str) -> Wire:
         return Wire(self.path, self._add, self._strip, advice)
 
-    def _add(self, data: bytes | None) -> bytes:
-        if not (data and data.strip()):
-            data = self.blank or b"{}\n"
+    def _add(self, text: str) -> str:
+        if not text.strip():
+            text = self.blank
         for hook in self.hooks:
-            data = self._with(data, hook)
-        return data
+            text = self._with(text, hook)
+        return text
 
-    def _with(self, data: bytes, hook: Hook) -> bytes:
-        for route, command in self._commands(data, hook):
+    def _with(self, text: str, hook: Hook) -> str:
+        for route, command in self._commands(text, hook):
             if _OURS.fullmatch(command) and command != _command_of(hook.handler):
                 for key, value in hook.handler.items():  # other keys, such as a timeout, are the user's
-                    data = jsonedit.put(data, [*route, key], value)
-            return data
-        return jsonedit.put(data, ["hooks", hook.event, len(self._entries(data, hook))], hook.entry)
+                    text = jsonedit.put(text, [*route, key], value)
+            return text
+        return jsonedit.put(text, ["hooks", hook.event, len(self._entries(text, hook))], hook.entry)
 
-    def _strip(self, data: bytes) -> bytes | None:
-        if b"floodmark" not in data:
-            return data
-        stripped = data
+    def _strip(self, text: str) -> str:
+        if "floodmark" not in text:
+            return text
+        stripped = text
         for hook in self.hooks:
             for route, command in reversed(list(self._commands(stripped, hook))):
                 if _OURS.fullmatch(command):
                     stripped = jsonedit.remove(stripped, self._with_its_group(stripped, hook, route))
-        if stripped != data and json.loads(stripped) == json.loads(self.blank or b"{}"):
-            return None
+        if stripped != text and json.loads(stripped) == json.loads(self.blank):
+            return ""
         return stripped
 
-    def _with_its_group(self, data: bytes, hook: Hook, route: Route) -> Route:
+    def _with_its_group(self, text: str, hook: Hook, route: Route) -> Route:
         """A group goes with its last handler."""
-        entry = self._entries(data, hook)[int(route[2])]
+        entry = self._entries(text, hook)[int(route[2])]
         if len(entry.get("hooks", [])) == 1:
             return route[:3]
         return route
 
-    def _commands(self, data: bytes, hook: Hook) -> Iterator[tuple[Route, str]]:
+    def _commands(self, text: str, hook: Hook) -> Iterator[tuple[Route, str]]:
         """Each handler of the event that calls floodmark's hook, and its command."""
-        for index, entry in enumerate(self._entries(data, hook)):
+        for index, entry in enumerate(self._entries(text, hook)):
             route: Route = ["hooks", hook.event, index]
             handlers = [(route, entry)]
             handlers += [([*route, "hooks", inner], one) for inner, one in enumerate(entry.get("hooks", []))]
@@ -83,8 +83,8 @@ class Settings(NamedTuple):
                 if "floodmark" in command and f"hook {hook.name}" in command:
                     yield place, command
 
-    def _entries(self, data: bytes, hook: Hook) -> list[dict[str, Any]]:
-        events = files.parse_object(data, self.path).get("hooks", {})
+    def _entries(self, text: str, hook: Hook) -> list[dict[str, Any]]:
+        events = files.parse_object(text, self.path).get("hooks", {})
         if isinstance(events, dict):
             entries = events.get(hook.event, [])
             if _is_list_of_objects(entries) and all(_is_list_of_objects(one.get("hooks", [])) for one in entries):

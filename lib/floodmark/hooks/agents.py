@@ -62,7 +62,7 @@ class Agent(NamedTuple):
     """The files that it reads in this project, the one for a new note first."""
     start_event: str = "SessionStart"
     entry: Callable[[str], dict[str, object]] = _grouped
-    blank: bytes | None = None
+    blank: str = "{}\n"
     advice: str = ""
 
     def hooks(self, place: Path) -> Wire:
@@ -88,6 +88,6 @@ AGENTS = {
         _shared_only,
         start_event="sessionStart",
         entry=_for_each_shell,
-        blank=b'{\n  "version": 1\n}\n',
+        blank='{\n  "version": 1\n}\n',
     ),
 }

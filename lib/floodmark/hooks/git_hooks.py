@@ -10,7 +10,7 @@ from floodmark.hooks import launcher, lefthook, wire
 from floodmark.hooks.wire import Wire
 from floodmark.project import Project
 from floodmark.support import git
-from floodmark.support.encoding import decode, newline_of
+from floodmark.support.encoding import newline_of
 
 _OUR_LINE = re.compile(r"(?:launcher=|if ).* doctor --staged .*; fi(?: >/dev/null \|\| exit \$\?)?")
 NAMES = ("pre-commit", "pre-merge-commit")
@@ -116,31 +116,25 @@ class _Script(NamedTuple):
         data = wire.read(self.project, self.path)
         return not data or _MARK.encode() in data
 
-    def add(self, data: bytes | None) -> bytes:
+    def add(self, text: str) -> str:
         self._check_folder()
-        document = decode(data or f"{_SHEBANG}\n".encode())
-        newline = newline_of(document.text)
-        lines = document.text.split(newline)
+        lines = (text or f"{_SHEBANG}\n").split(newline_of(text))
         if self.mark in lines and not self.path.is_symlink():
             lines[self._our_lines(lines)] = [self.mark, self.line]
         elif not self._was_added_by_hand(lines):
-            self._check_is_ours_to_add_to(data, lines)
+            self._check_is_ours_to_add_to(text, lines)
             top = int(lines[0].startswith("#!"))  # further down, an `exit` or an `exec` could come first
             lines[top:top] = [self.mark, self.line]
-        return document.encode(newline.join(lines))
+        return newline_of(text).join(lines)
 
-    def strip(self, data: bytes) -> bytes | None:
-        document = decode(data)
-        newline = newline_of(document.text)
-        lines = document.text.split(newline)
+    def strip(self, text: str) -> str:
+        lines = text.split(newline_of(text))
         if self.mark not in lines:
-            return data
+            return text
         if self.path.is_symlink():
             raise RefusalError("that hook is a link, so remove floodmark's two lines from it by hand")
         del lines[self._our_lines(lines)]
-        if lines == [_SHEBANG, ""]:
-            return None
-        return document.encode(newline.join(lines))
+        return "" if lines == [_SHEBANG, ""] else newline_of(text).join(lines)
 
     def _our_lines(self, lines: list[str]) -> slice:
         """The mark, and the line below it if that is still ours. Someone may have removed it, or added to it."""
@@ -169,8 +163,8 @@ class _Script(NamedTuple):
             return b"id: floodmark" in (self.project.read_optional(self.repo.top / _PRE_COMMIT_CONFIG) or b"")
         return not self.prefix and not _has_mark(lines) and any(map(_BY_HAND.match, lines))
 
-    def _check_is_ours_to_add_to(self, data: bytes | None, lines: list[str]) -> None:
-        if not self.path.is_symlink() and (not data or self.is_huskys or _has_mark(lines)):
+    def _check_is_ours_to_add_to(self, text: str, lines: list[str]) -> None:
+        if not self.path.is_symlink() and (not text or self.is_huskys or _has_mark(lines)):
             return
         if _PRE_COMMIT_TOOL in "".join(lines):
             raise RefusalError(f"the pre-commit tool makes that hook; add floodmark to {_PRE_COMMIT_CONFIG}")

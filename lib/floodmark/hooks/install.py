@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from floodmark import config
+from floodmark.changes import applying
+from floodmark.changes.changeset import plan_file
 from floodmark.errors import OutsideError, RefusalError
 from floodmark.hooks import agent_notes, git_hooks, launcher, noxfile, wire
 from floodmark.hooks.agents import AGENTS, Agent
@@ -14,17 +16,15 @@ from floodmark.records import series
 from floodmark.support import files
 from floodmark.support.encoding import plain
 
-_COMMAND_OF_0_1 = b"; else floodmark "
-
 
 def init(
     project: Project, *, git_hook: bool = False, agents: Collection[str] = (), with_noxfile: bool = True
 ) -> list[Step]:
-    """Install the hooks asked for. With none, write the config and a noxfile, and upgrade the hooks that are there."""
+    """Install the hooks asked for. With none, write the config and a noxfile."""
     with project.lock():
         if git_hook or agents:
             return _connect(project, _wanted(project, git_hook, agents))
-        steps = [_config(project), *_connect(project, _outdated(project))]
+        steps = [_config(project), *_connect(project, [])]
         if with_noxfile:  # last, since its advice is long
             steps.append(noxfile.write(project))
         return steps
@@ -49,25 +49,13 @@ def _wanted(project: Project, git_hook: bool, agents: Collection[str]) -> list[W
     return list({each.path: each for each in wires}.values())
 
 
-def _outdated(project: Project) -> list[Wire]:
-    wires = [each for each in git_hooks.possible(project) if _holds(project, each.path, _COMMAND_OF_0_1)]
-    wires = [each for each in wires if each.path.name in git_hooks.NAMES]
-    if _holds(project, project.root / AGENTS["claude"].settings, b"if [ -x ") and _is_wired(project, AGENTS["claude"]):
-        wires.append(_hooks_of(project, AGENTS["claude"]))
-    return wires
-
-
 def _connect(project: Project, wires: list[Wire]) -> list[Step]:
     for each in wires:  # settings that cannot be read stop it before anything is written
         with suppress(RefusalError):
-            each.add(wire.read(project, each.path))
-    _write_launcher(project)
-    return [wire.connect(project, each) for each in wires]
-
-
-def _write_launcher(project: Project) -> None:
+            wire.planned(project, each.path, each.add)
     if project.repo:
         files.write(project.state / launcher.SCRIPT, launcher.script())
+    return [wire.connect(project, each) for each in wires]
 
 
 def _hooks_of(project: Project, agent: Agent) -> Wire:
@@ -120,6 +108,6 @@ def _config(project: Project) -> Step:
     if not found:
         found = [series.first_series(project)]
         project.writable(project.locate(found[0].folder)).mkdir(parents=True, exist_ok=True)
-    text = "\n".join(["version = 1", *series.as_config(project, found), ""])
-    files.rewrite(project.writable(project.root / config.FILENAME), None, text.encode())
+    text = series.as_config(project, found)
+    applying.save(project, plan_file(project, project.root / config.FILENAME, None, text.encode()))
     return Step(config.FILENAME, "written")

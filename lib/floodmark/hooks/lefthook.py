@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from floodmark.errors import RefusalError
 from floodmark.hooks.wire import Wire
-from floodmark.support.encoding import decode, newline_of
+from floodmark.support.encoding import newline_of
 
 _STEMS = ("lefthook", ".lefthook", ".config/lefthook")
 _YAML = (".yml", ".yaml")
@@ -26,7 +26,7 @@ def wire(path: Path, hooks: Sequence[str], prefix: str, run: str) -> Wire:
     """`prefix` tells the commands of a repository's several roots apart."""
     name = re.sub(r"[^A-Za-z0-9]+", "-", f"floodmark {prefix}").strip("-")
     command = _Command(path, hooks, name, run)
-    return Wire(path, command.add, command.strip, "to switch it on, run: lefthook install")
+    return Wire(path, command.add, command.strip, "to switch it on, run: lefthook install", may_delete=False)
 
 
 class _Command(NamedTuple):
@@ -35,29 +35,25 @@ class _Command(NamedTuple):
     name: str
     run: str
 
-    def add(self, data: bytes | None) -> bytes:
-        document = decode(data or b"")
+    def add(self, text: str) -> str:
         if self.path.suffix not in _YAML:
-            if "doctor --staged" in document.text:
-                return data or b""
+            if "doctor --staged" in text:
+                return text
             raise self._by_hand()
-        newline = newline_of(document.text)
-        lines = document.text.split(newline)
+        lines = text.split(newline_of(text))
         for hook in self.hooks:
             if not self._is_in(self._parsed(lines), hook):
                 lines = self._verified(lines, self._added(lines, hook), hook)
-        return document.encode(newline.join(lines))
+        return newline_of(text).join(lines)
 
-    def strip(self, data: bytes) -> bytes:
-        document = decode(data)
-        newline = newline_of(document.text)
-        lines = document.text.split(newline)
+    def strip(self, text: str) -> str:
+        lines = text.split(newline_of(text))
         for at in reversed(range(len(lines))):
             if lines[at].strip() == f"{self.name}:{_MARK}":
                 del lines[at : _end_of_block(lines, at)]
             elif lines[at].endswith(_MARK) and _end_of_block(lines, at) == at + 1:  # a heading with nothing left in it
                 del lines[at]
-        return document.encode(newline.join(lines))
+        return newline_of(text).join(lines)
 
     def _is_in(self, config: Any, hook: str) -> bool:
         """Under our name, or put there by hand."""

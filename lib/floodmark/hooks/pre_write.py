@@ -7,15 +7,16 @@ from floodmark.checks.examination import Examined, examine
 from floodmark.checks.findings import Finding, without
 from floodmark.hooks.writes import Write
 from floodmark.numbering import choosing
-from floodmark.numbering.sources.source import some
+from floodmark.numbering.sources import local
 from floodmark.numbering.survey import Survey
 from floodmark.opening import NoProjectError, open_project
 from floodmark.project import Project
 from floodmark.records import layouts, series
 from floodmark.records.names import Name
 from floodmark.records.series import Series
-from floodmark.records.snapshots import OnDisk, Snapshot, WithWrite
+from floodmark.records.snapshots import OnDisk
 from floodmark.support.encoding import plain
+from floodmark.support.words import some
 
 
 def objections(writes: list[Write], root: str | None = None, folder: str | None = None) -> dict[str, list[str]]:
@@ -40,11 +41,12 @@ class _Change:
     def __init__(self, project: Project, writes: list[Write]) -> None:
         self._project = project
         self._disk = OnDisk(project)
-        self._after: Snapshot = self._disk
+        self._pending: dict[str, bytes] = {}
         self._written: dict[str, Write] = {}
         self._leaving: set[str] = set()
         for write in writes:
             self._apply(write)
+        self._after = OnDisk(project, self._pending)
 
     def objections(self) -> dict[str, list[str]]:
         every = series.find(self._project, self._after)
@@ -70,7 +72,7 @@ class _Change:
             before = plain(self._project.read(self._project.locate(source)))
         text = write.applied_to(before)
         if text is not None:
-            self._after = WithWrite(self._after, path, text.encode("utf-8", "replace"))
+            self._pending[path] = text.encode("utf-8", "replace")
             self._written[path] = write
             self._leaving.discard(path)
 
@@ -116,7 +118,9 @@ def _taken(after: Examined, path: str) -> list[str]:
             return [f"{name.stem} was renumbered to {claim.id}, and its old number is spent"]
     if _is_this_records_own(after, path, name):
         return []
-    return _not_free(Survey(after.survey.project, after.survey.series), name)  # as things stand, without the new file
+    return _not_free(
+        local.survey(after.survey.project, after.survey.series), name
+    )  # as things stand, without the new file
 
 
 def _is_this_records_own(after: Examined, path: str, name: Name) -> bool:

@@ -1,15 +1,16 @@
 """One piece of floodmark in a file that may be someone else's: putting it in, and taking it out again."""
 
-import base64
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from floodmark.errors import RefusalError, UsageError
+from floodmark.changes import applying
+from floodmark.changes.changeset import Edit
+from floodmark.errors import RefusalError
 from floodmark.project import Project
-from floodmark.support import files
+from floodmark.support import files, stored
+from floodmark.support.encoding import decode
 
 
 class Step(NamedTuple):
@@ -19,14 +20,25 @@ class Step(NamedTuple):
 
 
 class Wire(NamedTuple):
-    """None stands for no file. Either function may raise RefusalError, whose hint is what to add by hand."""
+    """Each function gives a file's new text, where no text stands for no file.
+
+    Either may raise RefusalError, whose hint is what to add by hand.
+    """
 
     path: Path
-    add: Callable[[bytes | None], bytes]
-    strip: Callable[[bytes], bytes | None]
+    add: Callable[[str], str]
+    strip: Callable[[str], str]
     advice: str = ""
     """What is left for the user to do, once it is written."""
     is_program: bool = False
+    may_delete: bool = True
+
+
+class _Original(NamedTuple):
+    """Stripping cannot tell that, say, an empty `"hooks": {}` was there before us. Such a file is kept as it was."""
+
+    original: bytes
+    stripped: bytes
 
 
 def read(project: Project, place: Path) -> bytes | None:
@@ -38,83 +50,56 @@ def read(project: Project, place: Path) -> bytes | None:
 
 
 def connect(project: Project, wire: Wire) -> Step:
-    shown = project.display(wire.path)
     try:
         project.check_is_checked_out(wire.path)
-        before = read(project, wire.path)
-        after = wire.add(before)
+        edit = planned(project, wire.path, wire.add)
+        if wire.path.exists() and edit.after != edit.before == _changed(edit.before, wire.strip):
+            kept = _Original(edit.before, _changed(edit.after, wire.strip))
+            if kept.stripped != kept.original or not kept.original:
+                stored.save(_original_of(project, wire), kept, private=True)
     except RefusalError as refusal:
-        return _refused(shown, refusal)
-    if before is not None and before != after:
-        _keep_original(project, wire, before, after)
-    files.rewrite(wire.path, before, after)
+        return _refused(project, wire, refusal)
+    applying.save(project, edit)
     if wire.is_program and not os.access(wire.path, os.X_OK):
         wire.path.chmod(wire.path.stat().st_mode | 0o111)
-    if before == after:
-        return Step(shown, "unchanged")
-    return Step(shown, "written", wire.advice)
+    return Step(edit.path, "unchanged") if edit.before == edit.after else Step(edit.path, "written", wire.advice)
 
 
 def disconnect(project: Project, wire: Wire) -> Step | None:
     """None if nothing of ours is there."""
-    shown = project.display(wire.path)
     try:
-        before = read(project, wire.path)
-        if before is None:
-            return None
-        after = wire.strip(before)
+        edit = planned(project, wire.path, wire.strip)
     except RefusalError as refusal:
-        return _refused(shown, refusal)
-    if after == before:
+        return _refused(project, wire, refusal)
+    if edit.before == edit.after:
         return None
-    after = _original(project, wire, after)
-    if after is None and not wire.path.is_symlink():
-        _delete(project, wire.path)
-    else:
-        files.rewrite(wire.path, before, after or b"")
-    _receipt(project, wire).unlink(missing_ok=True)
-    return Step(shown, "removed")
+    kept = stored.load(_original_of(project, wire), _Original, "delete it, and run this again")
+    applying.save(
+        project,
+        edit._replace(after=kept.original)
+        if kept and kept.stripped == edit.after
+        else edit._replace(may_delete=wire.may_delete),
+    )
+    _original_of(project, wire).unlink(missing_ok=True)
+    return Step(edit.path, "removed")
 
 
-def _refused(shown: str, refusal: RefusalError) -> Step:
-    return Step(shown, "refused", f"{refusal.message}\n{refusal.hint}".rstrip())
+def planned(project: Project, place: Path, change: Callable[[str], str]) -> Edit:
+    before = read(project, place) or b""
+    return Edit(project.display(place), place, before, _changed(before, change))
 
 
-def _delete(project: Project, path: Path) -> None:
-    """With the folders in the work tree that held nothing else."""
-    path.unlink()
-    if project.repo and path.is_relative_to(project.repo.common_dir):
-        return
-    with suppress(OSError):
-        for folder in path.parents:
-            if project.root not in folder.parents:
-                break
-            folder.rmdir()
+def _changed(data: bytes, change: Callable[[str], str]) -> bytes:
+    decoded = decode(data)
+    text = change(decoded.text)
+    if text == decoded.text:
+        return data
+    return decoded.encode(text) if text else b""
 
 
-def _receipt(project: Project, wire: Wire) -> Path:
+def _refused(project: Project, wire: Wire, refusal: RefusalError) -> Step:
+    return Step(project.display(wire.path), "refused", f"{refusal.message}\n{refusal.hint}".rstrip())
+
+
+def _original_of(project: Project, wire: Wire) -> Path:
     return project.state_file("originals", os.path.realpath(wire.path))
-
-
-def _keep_original(project: Project, wire: Wire, before: bytes, after: bytes) -> None:
-    """Stripping cannot tell that, say, an empty `"hooks": {}` was there before us. Such a file is kept as it was."""
-    stripped = wire.strip(after)
-    if stripped != before and wire.strip(before) == before:
-        receipt = {"original": _encoded(before), "stripped": _encoded(stripped)}
-        files.save_versioned(project.writable(_receipt(project, wire)), receipt, private=True)
-
-
-def _original(project: Project, wire: Wire, stripped: bytes | None) -> bytes | None:
-    """The file as it was kept, unless someone has changed it since."""
-    place = _receipt(project, wire)
-    receipt = files.load_versioned(place)
-    if receipt is None or receipt.get("stripped") != _encoded(stripped):
-        return stripped
-    try:
-        return base64.b64decode(receipt["original"], validate=True)
-    except (KeyError, TypeError, ValueError) as error:
-        raise UsageError(f"{place} is damaged", "delete it, and run this again") from error
-
-
-def _encoded(data: bytes | None) -> str:
-    return base64.b64encode(data or b"").decode()

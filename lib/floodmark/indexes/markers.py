@@ -3,6 +3,7 @@
 import re
 
 from floodmark.markup import formats
+from floodmark.markup.document import Document
 from floodmark.markup.tables import Block
 from floodmark.support.encoding import newline_of
 
@@ -21,13 +22,13 @@ def enclosed(text: str, series: str) -> range | None:
     return range(found["start"] + 1, found["end"])
 
 
-def added(text: str, path: str, series: str) -> str:
-    """The text with an empty pair at its end, and with a title if it is new."""
-    markup, newline = formats.of(path), newline_of(text)
+def added(series: str, document: Document) -> Document:
+    """The document with an empty pair at its end, and with a title if it is new."""
+    markup, text = document.markup, document.text.replace("\r\n", "\n")
     heading = markup.heading("Index", 2 if text.strip() else 1)
     start, end = (markup.comment_form.format(f"floodmark index {edge} {series}") for edge in ("start", "end"))
-    apart = "\n" if text.strip() and not text.endswith(newline * 2) else ""
-    return text + f"{apart}{heading}\n\n{start}\n\n{end}\n".replace("\n", newline)
+    apart = "\n" if text.strip() and not text.endswith("\n\n") else ""
+    return document.with_lines(f"{apart}{heading}\n\n{start}\n\n{end}\n")
 
 
 def with_room(text: str, path: str, lines: range) -> tuple[str, Block]:

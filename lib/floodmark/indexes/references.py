@@ -34,15 +34,14 @@ class Reference(NamedTuple):
 class References:
     """For one series, as one document links to it."""
 
-    def __init__(self, project: Project, inventory: Inventory, path: str, text: str) -> None:
+    def __init__(self, project: Project, inventory: Inventory, document: Document) -> None:
+        path, text = document.path, document.text
         self.inventory, self.path = inventory, path
         self._whereabouts = Whereabouts(project, inventory)
         self._by_spelling = linking.by_spelling(inventory.records)
-        self._markup = formats.of(path)
+        self._markup = document.markup
         self._definitions = {
-            text[slice(*link.name)].lower(): text[link.start : link.end]
-            for link in Document(path, text).links
-            if link.is_in_place
+            text[slice(*link.name)].lower(): text[link.start : link.end] for link in document.links if link.is_in_place
         }
         self.labels = {*inventory.labels, *(record.name.prefix for record in inventory.records)} - {""}
         self.within = cache(self._within)

@@ -1,6 +1,6 @@
 """One series' index in one document: from the text that it has to the text that it should have."""
 
-from collections.abc import Callable
+import copy
 
 from floodmark.indexes import conflicts, markers, placing
 from floodmark.indexes.composing import Composer
@@ -15,7 +15,8 @@ from floodmark.markup.document import Document
 from floodmark.markup.tables import Row
 from floodmark.project import Project
 from floodmark.records.store import Inventory, Record
-from floodmark.support.encoding import newline_of
+from floodmark.support import git
+from floodmark.support.encoding import newline_of, plain
 
 _WORDS_FOR_EVERYTHING = {
     *("all", "architectural", "architecture", "contents", "current", "decision", "design", "existing", "index"),
@@ -26,12 +27,15 @@ _WORDS_FOR_EVERYTHING = {
 class Revision:
     """Make it, see whether it `has_index`, then ask for the `revised` text. What it did is in `remarks`."""
 
-    def __init__(self, project: Project, inventory: Inventory, path: str, text: str) -> None:
+    def __init__(self, project: Project, inventory: Inventory, document: Document) -> None:
+        path, text = document.path, document.text
+        inventory = _fit_for(project, inventory, path)
+        self._project = project
         self.remarks = Remarks(path)
         self._inventory, self._original = inventory, text
         self._newline = newline_of(text)
         self._union = conflicts.union(Document(path, text if text.endswith("\n") else text + self._newline))
-        self._references = References(project, inventory, path, text)
+        self._references = References(project, inventory, document)
         self._marked = markers.enclosed(self._union.text, inventory.series.name)
         self._text, self._listings = self._read(self._union.text, path)
         self._displaced: list[tuple[Listing, Entry, Record]] = []
@@ -45,13 +49,13 @@ class Revision:
     def listed(self) -> int:
         return len({record.path for listing in self._listings for record in listing.records})
 
-    def revised(self, *, is_named: bool, ancestor: Callable[[], str]) -> str:
-        """`is_named`: the user called this the index. `ancestor` gives a merge's common text, if git has it."""
+    def revised(self, *, is_named: bool) -> str:
+        """`is_named`: the user called this the index."""
         base = set()
         if self._union.conflicts:
             if not self._holds_the_conflicts():
                 return self._original
-            base = set(map(squeezed, (*self._union.base, *ancestor().split("\n"))))
+            base = set(map(squeezed, (*self._union.base, *_ancestor(self._project, self.remarks.path).split("\n"))))
         inherited = {row for one in self._listings for row in one.block.rows if self._is_inherited(row, base)}
         status_cells = {listing: StatusCells(self._references, listing) for listing in self._listings}
         for listing in self._listings:
@@ -227,3 +231,20 @@ def _model_for(home: Listing, groups: list[Listing]) -> Listing:
 def _says(row: Row) -> list[str]:
     """Its words, without a list's own count."""
     return words(" ".join((row.text.lstrip(" 0123456789"), *row.more)))
+
+
+def _fit_for(project: Project, inventory: Inventory, path: str) -> Inventory:
+    """The inventory without the records that git ignores, unless it ignores the index at `path` too."""
+    ignored = project.ignored([path, *(record.path for record in inventory.records)])
+    if path in ignored:
+        return inventory
+    public = copy.copy(inventory)
+    public.records = [record for record in inventory.records if record.path not in ignored]
+    vars(public).pop("by_key", None)
+    return public
+
+
+def _ancestor(project: Project, path: str) -> str:
+    """The text that both sides of a conflict started from, while git still has the conflict."""
+    found = dict(git.read(project.repo, {path: f":1:{project.git_prefix}{path}"})) if project.repo else {}
+    return plain(found.get(path, b""))

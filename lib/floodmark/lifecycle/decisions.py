@@ -7,6 +7,8 @@ repeating an action changes nothing more, and completes one that was killed half
 from functools import partial
 from typing import NamedTuple
 
+from floodmark.changes import applying
+from floodmark.changes.changeset import ChangeSet, Edit, plan_edit
 from floodmark.errors import RefusalError
 from floodmark.hermit import asks, handoff, memory, memory_folder, routines
 from floodmark.hermit.handoff import ANSWERS, Handoff
@@ -16,8 +18,9 @@ from floodmark.markup.document import Document
 from floodmark.markup.frontmatter import Settable
 from floodmark.project import Project
 from floodmark.records import lookup, metadata, store
-from floodmark.records.store import Edit, Record
+from floodmark.records.store import Record
 from floodmark.support import clock
+from floodmark.support.commands import to_run
 from floodmark.support.encoding import plain
 
 
@@ -74,15 +77,15 @@ def act(
         by=by,
     )
     request.validate()
-    with store.editing(project, dry_run=dry_run):
+    with project.lock(dry_run=dry_run):
         inventories = store.load_all(project)
         record = lookup.one_record(project, record_id, inventories)
         status = transitions.of(record, action).status
-        if record.series.scheme.has_ledger:
+        if record.series.scheme.id_is_stem:
             return _on_proposal(project, record, request, dry_run)
         edits = rulings.plan(project, inventories, record, request)
         if not dry_run:
-            rulings.save(project, action, edits)
+            applying.apply(project, ChangeSet(action, edits))
     return Decision(record.id, status, edits, said="", obstacle="")
 
 
@@ -105,7 +108,7 @@ def _on_proposal(project: Project, record: Record, request: Request, dry_run: bo
 
 def _plan(project: Project, record: Record, request: Request) -> _Plan:
     """Whatever can be refused is refused here, before anything changes."""
-    edit = store.plan_edit(project, record.path, partial(_decided, project, record, request))
+    edit = plan_edit(project, record.path, partial(_decided, project, record, request))
     record = record._replace(metadata=metadata.extract(edit.before))
     routine = None
     if request.is_fresh_acceptance:
@@ -125,7 +128,7 @@ def _plan(project: Project, record: Record, request: Request) -> _Plan:
 def _carry_out(project: Project, plan: _Plan, request: Request) -> Handoff:
     record, document = plan.record, Document(plan.edit.path, plain(plan.edit.after))
     for edit in plan.edits:
-        patching.save(edit)
+        applying.save(project, edit)
     history.log(project, record, document, request.action)
     if request.until:
         seen.mark_under_lock(project, [record.id])
@@ -145,7 +148,9 @@ def _decided(project: Project, record: Record, request: Request, document: Docum
     )  # as it is at this very moment
     if request.answer and record.metadata.status != "accepted":
         message = f"it is {record.metadata.status}, so there is no acceptance for --answer to resume"
-        raise RefusalError(message, f"decide it with: floodmark act accept {record.id} --how {ANSWERS[request.answer]}")
+        raise RefusalError(
+            message, f"decide it with: {to_run('act accept')} {record.id} --how {ANSWERS[request.answer]}"
+        )
     transition = transitions.of(record, request.action)
     transitions.check(record, transition, request.force)
     stamp = project.now().isoformat()

@@ -6,7 +6,7 @@ from floodmark.markup import ids
 from floodmark.markup.document import Document
 from floodmark.markup.ids import Key
 from floodmark.numbering import claims_file
-from floodmark.numbering.survey import Survey
+from floodmark.numbering.sources import local
 from floodmark.project import Project
 from floodmark.records import store
 from floodmark.records.store import Record
@@ -47,7 +47,7 @@ def _keys(project: Project, record: Record) -> set[Key]:
     keys = {record.name.key}
     if not record.metadata.responded:
         return keys
-    claims = claims_file.load(project, record.series, Survey(project, record.series).other_keys)
+    claims = claims_file.load(project, record.series, local.survey(project, record.series).other_keys)
     formerly = {claim.id: claim.was for claim in claims}
     known_as = record.id
     while known_as := formerly.pop(known_as, ""):

@@ -11,12 +11,12 @@ from floodmark.errors import UsageError
 from floodmark.markup.statuses import CLOSED, meaning
 from floodmark.project import Project
 from floodmark.records import store
-from floodmark.records.schemes import SCHEMES
+from floodmark.records.schemes.scheme import SCHEMES, named
 from floodmark.records.store import Inventory, Record
 from floodmark.support import clock
 
 # A series that may use any word still means by these what the others do.
-_STATUSES = [status for scheme in SCHEMES.values() for status in scheme.statuses]
+_STATUSES = [status for scheme in map(named, SCHEMES) for status in scheme.statuses]
 _RANK = {meaning(status): rank for rank, status in enumerate(_STATUSES)}
 
 
@@ -71,7 +71,7 @@ def _twins(inventories: list[Inventory]) -> set[str]:
     """The paths of the records that share a number."""
     paths: set[str] = set()
     for inventory in inventories:
-        for group in duplicates(inventory.records).values():
+        for group in duplicates(inventory).values():
             paths.update(record.path for record in group)
     return paths
 

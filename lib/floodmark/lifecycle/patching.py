@@ -6,16 +6,19 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import cast
 
+from floodmark.changes import applying
+from floodmark.changes.changeset import Edit, plan_edit
 from floodmark.errors import RefusalError
 from floodmark.lifecycle import paragraphs
 from floodmark.markup import frontmatter
 from floodmark.markup.document import Document
 from floodmark.markup.frontmatter import Settable
 from floodmark.project import Project
-from floodmark.records import lookup, store
+from floodmark.records import lookup
 from floodmark.records.metadata import DATES
-from floodmark.records.store import Edit, Record
-from floodmark.support import clock, files
+from floodmark.records.store import Record
+from floodmark.support import clock
+from floodmark.support.commands import to_run
 
 _SECTION = "Operator Decision"
 _LIST_FIELDS = ("tags", "related_sessions")
@@ -28,7 +31,7 @@ def patch(
     """Set a proposal's fields, and append to its Operator Decision. The value "@now" becomes the time."""
     if not changes and not decision.strip():
         raise RefusalError("there is nothing to change", "give --set KEY=VALUE or --decision TEXT")
-    with store.editing(project, dry_run=dry_run):
+    with project.lock(dry_run=dry_run):
         record = find_proposal(project, record_id)
         stamp = project.now().isoformat()
         values = dict(changes)
@@ -36,17 +39,17 @@ def patch(
             _check_change(record, key, value)
             if value == "@now":
                 values[key] = stamp
-        entry = re.sub(r"(?<![\w@])@now\b", stamp, quoted(decision)).lstrip("\n")
-        edit = store.plan_edit(project, record.path, lambda document: revise(document, values, entry))
+        entry = re.sub(r"(?<![\w@])@now\b", stamp, as_note(decision)).lstrip("\n")
+        edit = plan_edit(project, record.path, lambda document: revise(document, values, entry))
         if not dry_run:
-            save(edit)
+            applying.save(project, edit)
     return edit
 
 
 def _check_change(record: Record, key: str, value: Settable) -> None:
     statuses = record.series.scheme.statuses
     if key.lower() == "id":
-        raise RefusalError("the id follows the filename, and cannot be set", "use floodmark migrate, or renumber")
+        raise RefusalError("the id follows the filename, and cannot be set", f"use {to_run('migrate')}, or renumber")
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,99}", key):
         raise RefusalError(f"'{key}' is not a field name")
     if key.lower() == "status" and value not in statuses:
@@ -89,19 +92,13 @@ def _is_literal(value: object, written: str) -> bool:
 
 def find_proposal(project: Project, record_id: str) -> Record:
     record = lookup.one_record(project, record_id)
-    if not record.series.scheme.has_ledger:
-        hint = "set its status with floodmark act, and anything else by hand"
+    if not record.series.scheme.id_is_stem:
+        hint = f"set its status with {to_run('act')}, and anything else by hand"
         raise RefusalError(f"{record.path} is not a proposal, and this is only for proposals", hint)
     return record
 
 
-def save(edit: Edit) -> None:
-    """Call it under the lock."""
-    files.sweep(edit.place.parent)
-    files.rewrite(edit.place, edit.before, edit.after)
-
-
-def quoted(note: str) -> str:
+def as_note(note: str) -> str:
     """A note as typed. One that could pass for the record's own structure goes in a code fence, on a new line."""
     note = note.replace("\r\n", "\n").strip("\n")
     if "\0" in note:
@@ -139,4 +136,4 @@ def _with_decision(document: Document, entry: str) -> Document:
         document = paragraphs.with_paragraph(document, document.span_under(found[-1], 2)[1], entry)
     else:
         document = paragraphs.with_paragraph(document, len(document.text), f"## {_SECTION}\n\n{entry}")
-    return document if document.text.endswith("\n") else Document(document.path, document.text + document.newline)
+    return document.with_lines("")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from floodmark.errors import UsageError
 from floodmark.hermit.handoff import ANSWERS, WAYS
 from floodmark.lifecycle.transitions import ACTIONS
+from floodmark.support.commands import to_run
 
 _ONLY_WITH = {
     "task": "accept",
@@ -52,7 +53,7 @@ class Request(NamedTuple):
         if self.answer:
             _check_choice("--answer", self.answer, ANSWERS)
         if self.action == "supersede" and not self.by:
-            hint = "or make that record too, with: floodmark allocate <SLUG> --supersedes <ID>"
+            hint = f"or make that record too, with: {to_run('allocate <SLUG> --supersedes <ID>')}"
             raise UsageError("supersede needs --by, with the record that takes its place", hint)
         self._check_combination()
 

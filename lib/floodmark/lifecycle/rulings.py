@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from floodmark.changes import ChangeSet, applying, carry_out
+from floodmark.changes import applying
+from floodmark.changes.changeset import ChangeSet, Edit, plan_edit, plan_file
 from floodmark.errors import RefusalError, UsageError
-from floodmark.lifecycle import paragraphs, patching, relating, succession, transitions
+from floodmark.lifecycle import paragraphs, relating, succession, transitions
 from floodmark.lifecycle.customs import Customs
 from floodmark.lifecycle.relating import NEW, OLD, Other, Side
 from floodmark.lifecycle.request import Request
@@ -15,8 +16,8 @@ from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.records import linking, lookup, metadata, series, store
 from floodmark.records.drafts import NewRecord
-from floodmark.records.snapshots import OnDisk, WithWrite
-from floodmark.records.store import Edit, Inventory, Record
+from floodmark.records.snapshots import OnDisk
+from floodmark.records.store import Inventory, Record
 from floodmark.support.encoding import plain
 from floodmark.support.words import one_line
 
@@ -47,20 +48,12 @@ def plan(project: Project, inventories: list[Inventory], record: Record, request
     return [edit for edit in edits if edit.before != edit.after]
 
 
-def save(project: Project, action: str, edits: list[Edit]) -> None:
-    """Call it under the lock."""
-    if len(edits) > 1:
-        carry_out(project, ChangeSet(action, edits))
-    elif edits:
-        patching.save(edits[0])
-
-
-def superseding(project: Project, record_id: str | Sequence[str]) -> Callable[[NewRecord], Callable[[], None]]:
+def superseding(project: Project, record_id: str | Sequence[str]) -> Callable[[NewRecord], ChangeSet]:
     """For `allocate(..., along_with=)`: the new record supersedes one record or several, all in one change."""
     typed = [record_id] if isinstance(record_id, str) else record_id
 
-    def planned(made: NewRecord) -> Callable[[], None]:
-        inventories = store.load_all(project, WithWrite(OnDisk(project), made.path, made.data))
+    def planned(made: NewRecord) -> ChangeSet:
+        inventories = store.load_all(project, OnDisk(project, {made.path: made.data}))
         successor = Record(made.path, made.name, metadata.extract(made.data, made.path), series.single(project))
         ruling = _Ruling(project, inventories)
         document = Document(made.path, plain(made.data))
@@ -70,9 +63,8 @@ def superseding(project: Project, record_id: str | Sequence[str]) -> Callable[[N
             ruling.check_successor(record, successor)
             edits.append(ruling.edit(record, partial(ruling.superseded, record, successor=Other(successor, document))))
             document = ruling.superseding(successor, document, ruling.other(record))
-        changes = ChangeSet("supersede", edits, created={made.path: document.text.encode("utf-8", "replace")})
-        applying.prepare(project, changes)  # whatever it refuses, it refuses before a number is spent
-        return partial(carry_out, project, changes)
+        new = plan_file(project, project.locate(made.path), None, document.text.encode("utf-8", "replace"))
+        return applying.prepare(project, ChangeSet("supersede", [*edits, new])).changes  # it may refuse
 
     return planned
 
@@ -87,7 +79,7 @@ class _Ruling:
         self._reader = succession.Reader(inventories)
 
     def edit(self, record: Record, change: Callable[[Document], Document]) -> Edit:
-        return store.plan_edit(self._project, record.path, lambda document: change(_sound(document)))
+        return plan_edit(self._project, record.path, lambda document: change(_sound(document)))
 
     def other(self, record: Record) -> Other:
         return Other(record, self._inventories[record.series.name].document(record.path))

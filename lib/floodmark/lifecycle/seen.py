@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from floodmark.errors import UsageError
 from floodmark.project import Project
-from floodmark.support import clock, files
+from floodmark.support import clock, files, stored
 
 
 def _path(project: Project) -> Path:
@@ -15,10 +16,8 @@ def _path(project: Project) -> Path:
 
 def load(project: Project) -> dict[str, str]:
     """Each seen id, and when it was marked."""
-    seen = (files.load_versioned(_path(project)) or {"seen": {}}).get("seen")
-    if not isinstance(seen, dict) or not all(isinstance(stamp, str) for stamp in seen.values()):
-        raise UsageError(f"{_path(project)} is damaged", "delete it; every item then counts as unseen")
-    return seen
+    found = stored.load(_path(project), _Stored, "delete it; every item then counts as unseen")
+    return found.seen if found else {}
 
 
 def mark(project: Project, ids: Iterable[str]) -> None:
@@ -40,3 +39,7 @@ def follow(project: Project, new_ids: Mapping[str, str]) -> None:
 
 def _save(project: Project, seen: dict[str, str]) -> None:
     files.save_versioned(project.writable(_path(project)), {"seen": seen})
+
+
+class _Stored(NamedTuple):
+    seen: dict[str, str]

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from floodmark.citations import namesakes, texts
+from floodmark.citations import texts
 from floodmark.citations.find import Finder
-from floodmark.citations.subject import Certainty, Subject
+from floodmark.citations.subject import Certainty, Subject, Subjects
 from floodmark.errors import RefusalError
 from floodmark.lifecycle import succession
-from floodmark.lifecycle.succession import Succession
-from floodmark.markup.document import Document
+from floodmark.numbering.sources import local
 from floodmark.project import Project
-from floodmark.records import lookup, names, store
-from floodmark.records.store import Inventory, Record
+from floodmark.records import lookup, store
+from floodmark.records.store import Record
 
 
 class Citing(NamedTuple):
@@ -37,48 +36,24 @@ def show(project: Project, record_id: str) -> Shown:
     if record.metadata.fault == "unreadable":
         raise RefusalError(f"{record.path}: {record.metadata.detail}")
     inventory = next(one for one in inventories if one.series == record.series)
-    text = inventory.snapshot.text(record.path)
-    reader = succession.Reader(inventories)
-    own = reader.said_in(Document(record.path, text), inventory)
-    told = _told_by_others(reader, inventories, record)
-    return Shown(
-        record=record,
-        text=text,
-        supersedes=list(dict.fromkeys(own.supersedes + told.supersedes)),
-        superseded_by=list(dict.fromkeys(own.superseded_by + told.superseded_by)),
-        cited_by=list(_citations(project, _subject(project, inventory, record))),
-    )
-
-
-def _told_by_others(reader: succession.Reader, inventories: list[Inventory], record: Record) -> Succession:
-    told = Succession([], [])
-    for inventory in inventories:
-        written = inventory.snapshot.texts([other.path for other in inventory.records])
-        for other in inventory.records:
-            if str(record.name.number) in written[other.path]:
-                said = reader.said_in(Document(other.path, written[other.path]), inventory)
-                if record in said.superseded_by:
-                    told.supersedes.append(other)
-                if record in said.supersedes:
-                    told.superseded_by.append(other)
-    return told
-
-
-def _subject(project: Project, inventory: Inventory, record: Record) -> Subject:
-    here = {path: name for path, name in inventory.held.items() if name.key == record.name.key}
-    beside = names.companions(here.values())
-    own = {path: name for path, name in here.items() if path == record.path or beside.get(name) == record.name}
-    others = {path: name for path, name in here.items() if path not in own}
-    hosted_as = namesakes.repository_names(project)
-    titles = {other.path: other.title for other in inventory.records if other.path in here}
-    exists = inventory.snapshot.exists
-    return Subject(record.series, record.path, own, others, inventory.labels, exists, titles, hosted_as)
+    document, reader = inventory.document(record.path), succession.Reader(inventories)
+    supersedes, superseded_by = reader.said_in(document, inventory)
+    for its_inventory in inventories:
+        for other, said in zip(reversed(its_inventory.records), its_inventory.documents(), strict=True):
+            if str(record.name.number) in said.text:
+                told = reader.said_in(said, its_inventory)
+                if record in told.superseded_by and other not in supersedes:
+                    supersedes.append(other)
+                if record in told.supersedes and other not in superseded_by:
+                    superseded_by.append(other)
+    subject = Subjects(inventory, local.survey(project, record.series, inventory.held)).of(record)
+    return Shown(record, document.text, supersedes, superseded_by, list(_citations(project, subject)))
 
 
 def _citations(project: Project, subject: Subject) -> Iterator[Citing]:
     finder = Finder(subject)
     certain = {Certainty.CERTAIN, Certainty.KEY}
-    if not subject.others:
+    if len(subject.titles) == 1:
         certain.add(Certainty.SHORT)
     for file in texts.documents(project):
         if subject.owns(file.path):

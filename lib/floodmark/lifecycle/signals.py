@@ -52,7 +52,7 @@ def _accepted(project: Project, record_id: str) -> Record:
 
 
 def _all_accepted(project: Project) -> list[Record]:
-    proposals = [found for found in store.load_all(project) if found.series.scheme.has_ledger]
+    proposals = [found for found in store.load_all(project) if found.series.scheme.id_is_stem]
     if not proposals:
         raise RefusalError("this project has no proposals, and only proposals have success signals")
     return [record for found in proposals for record in found.records if record.metadata.status == "accepted"]

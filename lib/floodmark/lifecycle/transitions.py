@@ -9,10 +9,10 @@ from floodmark.markup import statuses
 from floodmark.markup.document import Document
 from floodmark.markup.frontmatter import Settable
 from floodmark.project import Project
-from floodmark.records.schemes import SCHEMES, Transition
+from floodmark.records.schemes.scheme import SCHEMES, Transition, named
 from floodmark.records.store import Record
 
-ACTIONS = tuple(dict.fromkeys(action for scheme in SCHEMES.values() for action in scheme.transitions))
+ACTIONS = tuple(dict.fromkeys(action for scheme in map(named, SCHEMES) for action in scheme.transitions))
 _CLEARED_BY_ANY_CHANGE = ("deferred_until", "dismissed_date", "resolved_date")
 _DAYS_IN = {"d": 1, "w": 7}
 
@@ -64,7 +64,7 @@ def entry(record: Record, text: str, transition: Transition, stamp: str, note: s
 def _reason(note: str) -> str:
     if not note.strip():
         return ""
-    said = patching.quoted(note)
+    said = patching.as_note(note)
     if said.startswith("\n"):
         return f" Reason:{said}"
     return f" Reason: {said}"

@@ -39,6 +39,11 @@ class Document:
     def spliced(self, start: int, end: int, written: str) -> "Document":
         return self.edited(Replacement(start, end, written))
 
+    def with_lines(self, lines: str) -> "Document":
+        """With these lines at its end, in its own line breaks."""
+        unfinished = "\n" if self.text and not self.text.endswith("\n") else ""
+        return Document(self.path, self.text + (unfinished + lines).replace("\n", self.newline))
+
     def with_frontmatter(self, changes: Mapping[str, frontmatter.Settable]) -> "Document":
         return Document(self.path, frontmatter.set_fields(self.text, changes))
 

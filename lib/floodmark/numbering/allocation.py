@@ -4,23 +4,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from floodmark.changes import applying
+from floodmark.changes.changeset import ChangeSet, Edit
 from floodmark.errors import UsageError
-from floodmark.hermit import ledger
 from floodmark.numbering import choosing, claiming, reservations
 from floodmark.numbering.claiming import Bid
 from floodmark.numbering.claims_file import Claim
 from floodmark.numbering.remotes.options import RemoteOptions
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
-from floodmark.records import drafts, metadata, names, series
+from floodmark.records import drafts, names, series
 from floodmark.records.drafts import NewRecord
 from floodmark.records.schemes.scheme import Draft
-from floodmark.records.series import Series
-from floodmark.records.store import editing
-from floodmark.support import files
 
-AlongWith = Callable[[NewRecord], Callable[[], None]]
-"""Plans a change that creates the record and edits others, and gives what carries it out."""
+AlongWith = Callable[[NewRecord], ChangeSet]
+"""Plans a change that creates the record and edits others."""
 
 
 class Allocation(NamedTuple):
@@ -44,7 +42,7 @@ class _Plan(NamedTuple):
     record: NewRecord
     notes: list[str]
     """To be said once the record is there."""
-    create: Callable[[], None]
+    changes: ChangeSet
 
 
 def allocate(
@@ -84,14 +82,16 @@ def allocate(
         raise UsageError("--reserve keeps only the id", "give --title when you fill the reservation")
     if below_mark and number is None:
         raise UsageError("--below-mark needs --number", "without one, the number is always above the mark")
-    folder = project.writable(project.locate(one.folder))
+    project.writable(project.locate(one.folder))
     request = _Request(words, draft_of, number, below_mark, reserve, along_with)
     options = RemoteOptions(remote, offline, accept_jump or number is not None, fetch, pull_requests)
-    with editing(project, dry_run=dry_run):
+    with project.lock(dry_run=dry_run):
         plan = claiming.claim(project, one, options, partial(_bid, request), dry_run=dry_run)
         if not (dry_run or reserve):
-            files.sweep(folder)
-            _write(project, one, plan)
+            applying.apply(project, plan.changes)
+            for note in plan.notes:
+                project.note(note)
+            one.scheme.created(project, plan.record.name.stem, plan.record.data)
     record = plan.record
     return Allocation(record.name.stem, record.name.number, record.path, reserve)
 
@@ -104,10 +104,8 @@ def _bid(request: _Request, survey: Survey) -> Bid[_Plan]:
     else:
         number = choosing.choose(survey, request.number, below_mark=request.below_mark)
         record = drafts.compose(project, survey.series, request.draft_of(request.words), number, known)
-    create: Callable[[], None] = partial(files.create, project.locate(record.path), record.data)
-    if request.along_with:
-        create = request.along_with(record)
-    plan = _Plan(record, list(_notes(survey, record)), create)
+    changes = ChangeSet("allocation", [Edit(record.path, project.locate(record.path), b"", record.data)])
+    plan = _Plan(record, list(_notes(survey, record)), request.along_with(record) if request.along_with else changes)
     return Bid(record.name.number, record.name.stem, plan, project.user if request.reserve else "")
 
 
@@ -134,12 +132,3 @@ def _notes(survey: Survey, record: NewRecord) -> Iterator[str]:
     branch = choosing.own_branch(survey)
     if branch and branch[0] != name.number and branch[0] not in survey.counted("tree", "refs"):
         yield f"this branch's name holds a number that has no record; to use it, pass --number {branch[0]}"
-
-
-def _write(project: Project, one: Series, plan: _Plan) -> None:
-    record = plan.record
-    plan.create()
-    for note in plan.notes:
-        project.note(note)
-    if one.scheme.has_ledger:
-        ledger.log_created(project, record.name.stem, metadata.extract(record.data, record.path))

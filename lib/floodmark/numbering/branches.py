@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -14,8 +15,9 @@ from floodmark.numbering.tips import short_ref
 from floodmark.records import layouts
 from floodmark.records.names import Name
 from floodmark.support import git, progress
+from floodmark.support.commands import to_run
 
-FETCH_BRANCHES = "git fetch origin '+refs/heads/*:refs/remotes/origin/*'"
+FETCH_BRANCHES = ("git", "fetch", "origin", "+refs/heads/*:refs/remotes/origin/*")
 _USUAL_BASES = (
     "refs/remotes/origin/HEAD",
     "refs/remotes/origin/main",
@@ -89,7 +91,7 @@ class Branches:
     def require_base(self) -> None:
         """Refuse a base that was named and is missing. Before the first commit, there is none to miss."""
         if self.wanted_base and self.base is None and self.survey.tips.commits:
-            hint = f"correct its name, or fetch it: {FETCH_BRANCHES}. In CI, use: floodmark doctor --ci"
+            hint = f"correct its name, or fetch it: {shlex.join(FETCH_BRANCHES)}. In CI, use: {to_run('doctor --ci')}"
             raise UsageError(f"the base '{self.wanted_base}' does not exist, so nothing was compared with it", hint)
 
     @property

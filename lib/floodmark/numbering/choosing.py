@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from floodmark.errors import RefusalError, UsageError
 from floodmark.markup import ids
-from floodmark.numbering.sources import branch_names
-from floodmark.numbering.sources.source import Holder, records_at, some
-from floodmark.numbering.survey import Survey
+from floodmark.numbering.sources import local
+from floodmark.numbering.survey import Claimant, Survey, records_at
 from floodmark.records.names import HIGHEST, MAX_DIGITS, Name
+from floodmark.support.words import some
 
 _ON_DISK = ("tree", "worktrees")
 
@@ -32,11 +32,11 @@ def choose(survey: Survey, number: int | None, *, below_mark: bool = False, movi
 
 def own_branch(survey: Survey) -> tuple[int, str] | None:
     """The number and the id that the checked-out branch's name holds, in a series where names do."""
-    claim = branch_names.claim_of(survey.tips.current) if survey.series.branches_hold_numbers else None
+    claim = local.claim_of(survey.tips.current) if survey.series.branches_hold_numbers else None
     return (claim[0], claim[1].id) if claim else None
 
 
-def rivals_of_a_reservation(survey: Survey, number: int, own_ids: Collection[str]) -> list[Holder]:
+def rivals_of_a_reservation(survey: Survey, number: int, own_ids: Collection[str]) -> list[Claimant]:
     """Any record that has had a number which was only set aside, and anyone else who has claimed it."""
     written = survey.holders_in(number, *_ON_DISK, "refs")
     return written or [holder for holder in survey.holders_in(number) if holder.id not in ("", *own_ids)]
@@ -63,7 +63,7 @@ def _check(survey: Survey, number: int, below_mark: bool, moving: Name | None) -
             raise RefusalError(f"the mark is {survey.mark}", hint)
 
 
-def _refuse_if_held(holders: list[Holder]) -> None:
+def _refuse_if_held(holders: list[Claimant]) -> None:
     if holders:
         raise RefusalError(f"it is held by {holders[0].words}")
 
@@ -97,7 +97,7 @@ def _former_ids(survey: Survey, number: int, record: Name) -> set[str]:
     return former
 
 
-def _rivals_today(survey: Survey, number: int, own_ids: Collection[str]) -> list[Holder]:
+def _rivals_today(survey: Survey, number: int, own_ids: Collection[str]) -> list[Claimant]:
     """Going back issues nothing anew, so only those who have the number now stand in the way."""
     written = records_at(number, survey.history)
     still_there = {name.stem for path, name in written if survey.is_on_a_tip(path)}

@@ -1,5 +1,7 @@
 """Taking a number. allocate and renumber both come here, under the lock."""
 
+import os
+import time
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
@@ -7,15 +9,17 @@ from floodmark import config
 from floodmark.errors import GitError, RefusalError, UsageError
 from floodmark.numbering import claims_file, looking
 from floodmark.numbering.claims_file import Claim
+from floodmark.numbering.remotes import chain, claim_refs, fetching, push_url
 from floodmark.numbering.remotes.options import RemoteOptions
-from floodmark.numbering.sources.source import ClaimSource, OnFailure
-from floodmark.numbering.sources.table import BY_NAME
-from floodmark.numbering.survey import Survey
+from floodmark.numbering.survey import LOCAL, Survey
 from floodmark.project import Project
 from floodmark.records.names import HIGHEST, MAX_DIGITS
 from floodmark.records.series import Series
-from floodmark.support import clock
+from floodmark.support import clock, git
 
+_RACE_SECONDS = 120
+# A push that fails while no chain has moved may only have met a rival's lock. More of them is a refusal.
+_FAILURES_WITHOUT_A_RIVAL = 3
 Planned = TypeVar("Planned")
 
 
@@ -46,7 +50,7 @@ def claim(
     survey = looking.look_around(project, series, options)
     bid = _checked_bid(survey, make_bid)
     if not dry_run:
-        bid = _won_on_the_remote(survey, bid, make_bid)
+        survey, bid = _won_on_the_remote(survey, bid, make_bid)
         record(survey, bid)
     _tell(survey, bid.number)
     return bid.plan
@@ -54,7 +58,6 @@ def claim(
 
 def record(survey: Survey, bid: Bid[Planned]) -> None:
     """Keep a claim in this repository."""
-    _insist_on_a_whole_survey(survey)
     # A reservation stays one, under the new id, until the record is really there.
     reserved_by = next((claim.reserved_by for claim in survey.claims if claim.number == bid.number), "")
     kept = [_after(bid, claim) for claim in survey.claims if claim.number != bid.number]
@@ -71,7 +74,9 @@ def _after(bid: Bid[Planned], earlier: Claim) -> Claim:
 
 
 def _checked_bid(survey: Survey, make_bid: Callable[[Survey], Bid[Planned]]) -> Bid[Planned]:
-    _insist_on_a_whole_survey(survey)
+    for source in survey.sources.values():
+        if source.failed and source.name != "board":  # which only warns
+            raise _refusal(source.name, source.reason)
     bid = make_bid(survey)
     if bid.number >= survey.next and not survey.options.accept_jump:
         _refuse_a_jump(survey)
@@ -81,19 +86,35 @@ def _checked_bid(survey: Survey, make_bid: Callable[[Survey], Bid[Planned]]) -> 
     return bid
 
 
-def _won_on_the_remote(survey: Survey, bid: Bid[Planned], make_bid: Callable[[Survey], Bid[Planned]]) -> Bid[Planned]:
-    repo, remote = survey.project.repo, survey.options.remote
+def _won_on_the_remote(
+    survey: Survey, bid: Bid[Planned], make_bid: Callable[[Survey], Bid[Planned]]
+) -> tuple[Survey, Bid[Planned]]:
+    """Push the claim onto exactly the chains that were surveyed, and bid again after each lost race."""
+    project, repo, remote = survey.project, survey.project.repo, survey.options.remote
     if repo is None or not remote or survey.options.offline:
-        return bid
-    from floodmark.numbering.racing import Race
-
-    race = Race(survey, repo, remote)
+        return survey, bid
+    deadline, losses, failures = time.monotonic() + _RACE_SECONDS, 0, 0
     try:
-        while not race.wins(bid.number, bid.id):
+        target = push_url.target(repo, remote)
+        while True:
+            surveyed = survey.chains[remote]
+            wanted = chain.RemoteClaim(bid.number, bid.id, project.user, clock.utc_stamp(), bid.number != survey.next)
+            pushed = chain.push(project, repo, remote, target, surveyed, wanted)
+            if pushed.returncode == 0:
+                return survey, bid
+            if time.monotonic() > deadline:
+                raise GitError(f"others won every race for {_RACE_SECONDS} s")
+            # For a random time, so that the losers of one race do not all meet again in the next.
+            losses += 1
+            time.sleep(min(0.05 * losses, 0.5) * os.urandom(1)[0] / 255)
+            fetching.fetch(project, repo, remote, claim_refs.configured(repo, survey.series))
+            survey = looking.everywhere(project, survey.series, survey.options, survey.fetched)
             bid = _checked_bid(survey, make_bid)
+            failures = failures + 1 if survey.chains[remote] == surveyed else 0
+            if failures >= _FAILURES_WITHOUT_A_RIVAL:
+                raise git.failure(pushed)
     except GitError as error:
-        raise _refusal(BY_NAME["remote"], error.message) from error
-    return bid
+        raise _refusal("remote", error.message) from error
 
 
 def _tell(survey: Survey, number: int) -> None:
@@ -109,15 +130,11 @@ def _tell(survey: Survey, number: int) -> None:
         project.note(f"{number} is far above the mark, {survey.mark}; the series will go on from there")
 
 
-def _insist_on_a_whole_survey(survey: Survey) -> None:
-    for result in survey.sources.values():
-        source = BY_NAME[result.name]
-        if result.failed and source.on_failure is OnFailure.REFUSE:
-            raise _refusal(source, result.reason)
-
-
-def _refusal(source: ClaimSource, reason: str | None) -> UsageError:
-    return UsageError(source.refusal.format(name=source.name, reason=reason), source.way_out)
+def _refusal(source: str, reason: str | None) -> UsageError:
+    way_out = "mend that, then run this again" if source in LOCAL else "mend that, or pass --offline to go without"
+    if source == "remote":
+        return UsageError(f"no number was claimed on the remote: {reason}", way_out)
+    return UsageError(f"cannot survey the {source}, so a number might be handed out twice: {reason}", way_out)
 
 
 def _refuse_a_jump(survey: Survey) -> None:

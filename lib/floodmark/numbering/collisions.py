@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from floodmark.markup.ids import Key
 from floodmark.numbering.branches import Branches
-from floodmark.numbering.likeness import Text
 from floodmark.numbering.lineage import EverHad
-from floodmark.numbering.texts import Reader
 from floodmark.records import layouts, names
+from floodmark.records.likeness import Reader, Text
 from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
 
@@ -41,7 +40,7 @@ class Rivalry:
 
     def __init__(self, branches: Branches, inventory: Inventory) -> None:
         self.branches, self._inventory = branches, inventory
-        self._reader = Reader(branches, inventory)
+        self._reader = Reader(branches.repo, inventory)
 
     @cached_property
     def added(self) -> list[Record]:
@@ -248,7 +247,7 @@ class _Field:
 
     def _differ(self, one: Holding, other: Holding) -> bool:
         first, second = self._texts[one.path], self._texts[other.path]
-        if first.is_pointer or second.is_pointer:
+        if first.is_pointer or second.is_pointer or names.are_one(one.name, other.name):
             return False
         if not first.shares_most_with(second):
             return True

@@ -1,9 +1,12 @@
 """A survey of every source, remote ones too, and what the user should know of its limits."""
 
+import shlex
+from collections.abc import Mapping
+
 from floodmark.numbering.remotes import fetching
 from floodmark.numbering.remotes.options import RemoteOptions
-from floodmark.numbering.sources.history import SHALLOW, UNSHALLOW
-from floodmark.numbering.sources.table import BY_NAME, SOURCES
+from floodmark.numbering.sources import local, remote
+from floodmark.numbering.sources.local import SHALLOW, UNSHALLOW
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
 from floodmark.records.series import Series
@@ -13,20 +16,18 @@ _GAP_WORTH_A_NOTE = 5
 
 def look_around(project: Project, series: Series, options: RemoteOptions) -> Survey:
     """Fetch, and survey. Nothing is refused here: a source that fails is listed as unreachable."""
-    fetched = fetching.fetch_all(project, options, series)
-    survey = Survey(project, series)
-    survey.options = options.with_config(project.config)
-    survey.fetched = fetched
-    for source in SOURCES:
-        if not source.is_local:
-            survey.consult(source)
+    return everywhere(
+        project, series, options.with_config(project.config), fetching.fetch_all(project, options, series)
+    )
+
+
+def everywhere(project: Project, series: Series, options: RemoteOptions, fetched: Mapping[str, str]) -> Survey:
+    survey = remote.with_remotes(local.survey(project, series, fetched=fetched)._replace(options=options))
+    if project.config.board:
+        from floodmark.numbering.sources import board
+
+        survey = local.consulted(survey, {"board": board.read})
     return survey
-
-
-def add_remote_as_last_fetched(survey: Survey) -> None:
-    """The remotes' claims as this clone last saw them, with no network."""
-    survey.consult(BY_NAME["remote"])
-    survey.consult(BY_NAME["fetched remotes"])
 
 
 def note_limits(survey: Survey) -> None:
@@ -36,7 +37,7 @@ def note_limits(survey: Survey) -> None:
         project.note("not a git repository, so no history, branch or worktree was surveyed")
     for source in survey.sources.values():
         if source.reason == SHALLOW:
-            project.note(f"{SHALLOW}; mend it with: {UNSHALLOW}")
+            project.note(f"{SHALLOW}; mend it with: {shlex.join(UNSHALLOW)}")
         elif source.failed:
             project.note(f"the {source.name} source was not surveyed: {source.reason}")
     if not survey.failures:

@@ -15,7 +15,6 @@ from floodmark.numbering.survey import Outlier, Source, Survey
 from floodmark.project import Project
 from floodmark.records import series
 from floodmark.records.series import Series
-from floodmark.support import git
 
 
 class Gap(NamedTuple):
@@ -97,12 +96,9 @@ def outstanding(survey: Survey, branches: Branches | None) -> list[Outstanding]:
 def _never_committed(survey: Survey) -> set[int]:
     """The numbers of the records that git ignores. No merge will ever bring them to the base."""
     project, folder = survey.project, survey.series.folder
-    if project.repo is None:
-        return set()
     if project.locate(folder) != project.root / folder:  # the main checkout's untracked folder
         return set(survey.sources["tree"].numbers)
-    ignored = set(git.listed_files(project.repo, survey.series.key, "--others", "--ignored", "--exclude-standard"))
-    return {name.number for path, name in survey.tree.items() if survey.git_path(path) in ignored}
+    return {survey.tree[path].number for path in project.ignored(survey.tree.keys() - survey.history.keys())}
 
 
 def _present_holders(survey: Survey, branches: Branches | None, on_base: set[int]) -> Iterator[tuple[int, str]]:
@@ -114,7 +110,7 @@ def _present_holders(survey: Survey, branches: Branches | None, on_base: set[int
         yield from _on_other_refs(survey, branches, on_base)
     for root, found in survey.siblings.items():
         for name in found.values():
-            yield name.number, f"worktree {root}"
+            yield name.number, f"worktree {survey.project.way_to(root)}"
     for claim in survey.reservations():
         yield claim.number, describe_claim(claim)
     yield from _announced_only(survey)

@@ -4,11 +4,11 @@ from floodmark.errors import RefusalError, UsageError
 from floodmark.markup import ids
 from floodmark.numbering import choosing, claims_file
 from floodmark.numbering.claims_file import Claim
-from floodmark.numbering.sources.source import some
+from floodmark.numbering.sources import local
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
 from floodmark.records import layouts, lookup, series
-from floodmark.records.store import editing
+from floodmark.support.words import some
 
 
 def to_fill(survey: Survey, words: str) -> Claim | None:
@@ -29,8 +29,8 @@ def to_fill(survey: Survey, words: str) -> Claim | None:
 def release(project: Project, record_id: str, *, dry_run: bool = False) -> Claim:
     """Give a reservation up. Its number stays spent."""
     one = series.single(project)
-    with editing(project, dry_run=dry_run):
-        survey = Survey(project, one)
+    with project.lock(dry_run=dry_run):
+        survey = local.survey(project, one)
         for source in survey.failures:
             raise UsageError(f"cannot survey the {source.name}: {source.reason}", "mend that, then run this again")
         reservation = _named(survey, record_id)

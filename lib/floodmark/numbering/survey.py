@@ -1,18 +1,32 @@
 """The claims from every source, and the mark that they add up to."""
 
-from collections.abc import Mapping
+import posixpath
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from floodmark.errors import FloodmarkError, describe
 from floodmark.numbering.claims_file import Claim
-from floodmark.numbering.sources.evidence import Evidence
-from floodmark.numbering.sources.source import ClaimSource, Holder, Reading
-from floodmark.numbering.sources.source import some as some
-from floodmark.numbering.sources.table import BY_NAME, SOURCES
+from floodmark.numbering.remotes.options import RemoteOptions
+from floodmark.numbering.tips import Tips
 from floodmark.project import Project
-from floodmark.records.names import Name
+from floodmark.records.names import HIGHEST, Name
 from floodmark.records.series import Series
+from floodmark.support import git
+from floodmark.support.tally import grouped
+
+if TYPE_CHECKING:
+    from floodmark.numbering.remotes.chain import Chain
+
+NO_GIT = "not a git repository"
+LOCAL = ("tree", "worktrees", "refs", "branches", "claims")
+"""The sources on this machine's disk, nearest first. Every verb reads these; the others only to choose a number."""
+
+
+class Claimant(NamedTuple):
+    id: str
+    """The id under which it has the number. Empty if that is not known."""
+    words: str
 
 
 class Source(NamedTuple):
@@ -20,10 +34,19 @@ class Source(NamedTuple):
 
     name: str
     numbers: frozenset[int] = frozenset()
+    holders: Callable[[int], list[Claimant]] = lambda _: []
+    vouches_for: Callable[[int], bool] = lambda _: True
+    """Whether it has one of its numbers on good grounds, however far that is from the rest."""
     reachable: bool = True
     reason: str | None = None
     failed: bool = False
     """It should have answered, and did not. A project without git has no refs, which is no failure."""
+
+    @classmethod
+    def of(cls, name: str, held: Iterable[tuple[int, Claimant]]) -> "Source":
+        """One that knows each number's holders at once."""
+        by_number = grouped(held, lambda pair: pair[0])
+        return cls(name, frozenset(by_number), lambda number: [holder for _, holder in by_number.get(number, ())])
 
     @property
     def highest(self) -> int | None:
@@ -35,40 +58,42 @@ class Outlier(NamedTuple):
     where: str
 
 
-class Survey(Evidence):
-    """One series' claims at one moment. The local sources are read at once; `consult` adds others."""
+class Survey(NamedTuple):
+    """One series' claims at one moment. `sources.survey` makes one.
 
-    def __init__(self, project: Project, series: Series, tree: Mapping[str, Name] | None = None) -> None:
-        super().__init__(project, series, tree)
-        self.ignored = frozenset((*project.config.ignore_numbers, *series.options.ignore_numbers))
-        self.sources: dict[str, Source] = {}
-        self._readings: dict[str, Reading] = {}
-        for source in SOURCES:
-            if source.is_local:
-                self.consult(source)
+    Paths are from the root. If the package round the series has moved, those in its other folders begin with `../`.
+    """
 
-    def read_again(self) -> None:
-        """After a fetch, which may have brought new claims, records, or a move of the folder."""
-        self.forget_refs()
-        for source in SOURCES:
-            self.consult(source)
+    project: Project
+    series: Series
+    options: RemoteOptions
+    fetched: Mapping[str, str]
+    """Each remote that was asked just now, and what went wrong, if anything."""
+    tree: Mapping[str, Name] = {}
+    tips: Tips = Tips()
+    other_folders: Sequence[Series] = ()
+    """The series in each folder that it was moved from or to. These give their paths from git's top level."""
+    history: Mapping[str, Name] = {}
+    siblings: Mapping[Path, Mapping[str, Name]] = {}
+    claims: Sequence[Claim] = ()
+    other_keys: Sequence[str] = ()
+    """The other folders, from git's top level, under which the series' claims are kept."""
+    chains: "Mapping[str, list[Chain]]" = {}
+    """For each remote, the chains as they were surveyed."""
+    sources: Mapping[str, Source] = {}
 
-    def consult(self, source: ClaimSource) -> None:
-        """Read one source. If it fails, that is recorded, not raised."""
-        try:
-            reading = source.read(self)
-        except (OSError, FloodmarkError) as error:
-            reading = Reading(reachable=False, reason=describe(error), failed=True)
-        if reading is not None:
-            self._readings[source.name] = reading
-            self.sources[source.name] = Source(
-                source.name, reading.numbers, reading.reachable, reading.reason, reading.failed
-            )
+    def with_source(self, source: Source, **found: Any) -> "Survey":
+        """The survey with one more source, and with the fields that this has found."""
+        return self._replace(sources={**self.sources, source.name: source}, **found)
+
+    @property
+    def ignored(self) -> frozenset[int]:
+        return frozenset((*self.project.config.ignore_numbers, *self.series.options.ignore_numbers))
 
     @property
     def failures(self) -> list[Source]:
         """The local sources that failed."""
-        return [source for source in self.sources.values() if source.failed and BY_NAME[source.name].is_local]
+        return [source for source in self.sources.values() if source.failed and source.name in LOCAL]
 
     def counted(self, *source_names: str) -> frozenset[int]:
         """The numbers that these sources (or all) gave, less the ones that the config ignores."""
@@ -103,7 +128,7 @@ class Survey(Evidence):
         return [number for lower, number in pairwise([above, *numbers]) if number - lower > gap]
 
     def _is_vouched_for(self, number: int) -> bool:
-        return any(number in reading.numbers and reading.vouches_for(number) for reading in self._readings.values())
+        return any(number in source.numbers and source.vouches_for(number) for source in self.sources.values())
 
     def reservations(self) -> list[Claim]:
         """The reserved ids that no record has fulfilled."""
@@ -118,7 +143,49 @@ class Survey(Evidence):
         """Who has or had a number, in words, nearest first."""
         return [holder.words for holder in self.holders_in(number)]
 
-    def holders_in(self, number: int, *source_names: str) -> list[Holder]:
+    def holders_in(self, number: int, *source_names: str) -> list[Claimant]:
         """Who has or had a number according to these sources (or all)."""
-        chosen = [reading for name, reading in self._readings.items() if not source_names or name in source_names]
-        return [holder for reading in chosen for holder in reading.holders(number)]
+        chosen = [source for name, source in self.sources.items() if not source_names or name in source_names]
+        return [holder for source in chosen for holder in source.holders(number)]
+
+    @property
+    def pathspecs(self) -> list[str]:
+        return [spec for series in (self.series, *self.other_folders) for spec in series.pathspecs]
+
+    def members_at(self, commit: str) -> dict[str, Name]:
+        """What holds the series' numbers in a commit, in whichever of its folders."""
+        repo = self.project.repo
+        if repo is None:
+            return {}
+        found = self.series.members_at(repo, commit, self.tree)
+        for other in self.other_folders:
+            found |= self.from_root(other.members_at(repo, commit))
+        return found
+
+    def is_on_a_tip(self, path: str) -> bool:
+        """Whether some ref or HEAD has this file now, and not only in its history."""
+        repo, place = self.project.repo, self.git_path(path)
+        return repo is not None and any(git.inspect(repo, [f"{tip}:{place}" for tip in self.tips.commits]))
+
+    def git_path(self, path: str) -> str:
+        """A path from the root, as one from git's top level."""
+        joined = self.project.git_prefix + path
+        return posixpath.normpath(joined) if path.startswith("..") else joined
+
+    def root_path(self, git_path: str) -> str:
+        prefix = self.project.git_prefix
+        if git_path.startswith(prefix):
+            return git_path.removeprefix(prefix)
+        return posixpath.relpath(f"/{git_path}", f"/{prefix}")
+
+    def from_root(self, held: dict[str, Name]) -> dict[str, Name]:
+        return {self.root_path(path): name for path, name in held.items()} if self.project.git_prefix else held
+
+
+def numbers_of(found: Iterable[Name]) -> frozenset[int]:
+    """Past the limit it is a finding, not a number."""
+    return frozenset([name.number for name in found if name.number <= HIGHEST])
+
+
+def records_at(number: int, held: Mapping[str, Name]) -> list[tuple[str, Name]]:
+    return sorted((path, name) for path, name in held.items() if name.number == number)

@@ -1,5 +1,6 @@
 """Where every ref and HEAD points, read once so that each question sees the same repository."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from floodmark.support import git
@@ -10,14 +11,14 @@ KEPT_REFS = f"{OWN_REFS}kept/"
 
 
 class Tips(NamedTuple):
-    refs: dict[str, str]
-    symbolic: dict[str, str]
-    head: str | None
-    current: str | None
+    refs: Mapping[str, str] = {}
+    symbolic: Mapping[str, str] = {}
+    head: str | None = None
+    current: str | None = None
     """The ref that is checked out, if it has a commit."""
-    worktrees: list[git.Worktree]
-    shallow: list[str]
-    kept: list[str]
+    worktrees: Sequence[git.Worktree] = ()
+    shallow: Sequence[str] = ()
+    kept: Sequence[str] = ()
 
     @property
     def commits(self) -> set[str]:
@@ -25,9 +26,7 @@ class Tips(NamedTuple):
         return {*self.refs.values(), *filter(None, heads), *self.kept}
 
 
-def read_tips(repo: git.Repo | None) -> Tips:
-    if repo is None:
-        return Tips({}, {}, None, None, [], [], [])
+def read_tips(repo: git.Repo) -> Tips:
     refs, symbolic, current = git.refs(repo)
     return Tips(
         refs={name: oid for name, oid in refs.items() if not name.startswith(OWN_REFS)},

@@ -20,6 +20,7 @@ from floodmark.records.slugs import slugify
 from floodmark.records.snapshots import OnDisk
 from floodmark.records.walking import OPEN_STAGES
 from floodmark.support import files
+from floodmark.support.commands import to_run
 from floodmark.support.tally import commonest
 from floodmark.support.words import one_line
 
@@ -45,7 +46,7 @@ def checked(
 ) -> Draft:
     words, title, status = one_line(words), one_line(title), one_line(status)
     if not (words or title):
-        raise UsageError("a record needs a slug or a title", "for example: floodmark allocate token-report")
+        raise UsageError("a record needs a slug or a title", f"for example: {to_run('allocate token-report')}")
     scheme = series.scheme
     _check_choice("category", category, scheme.categories)
     _check_choice("status", status.lower(), scheme.statuses)

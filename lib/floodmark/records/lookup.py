@@ -1,5 +1,6 @@
 """From what someone typed to the record that they mean."""
 
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from floodmark.markup.ids import Id
 from floodmark.project import Project
 from floodmark.records import layouts, names, store
 from floodmark.records.store import Inventory, Record
+from floodmark.support.commands import to_run
 
 
 class Resolution(NamedTuple):
@@ -43,30 +45,33 @@ def _by_id(inventories: list[Inventory], filename: str) -> Resolution:
 
 def parse(typed: str) -> tuple[Id, str] | None:
     """The id that someone typed, and in lower case the part of the name that they gave after it."""
-    stem = layouts.without_suffix(typed.strip()).lower()
+    stem = unicodedata.normalize("NFC", layouts.without_suffix(typed.strip()).lower())
     number = ids.at(stem)
     return (number, stem[number.end :].lstrip("-_ .")) if number else None
 
 
 def _at_path(project: Project, inventories: list[Inventory], typed: str) -> list[Record]:
     """By its document's path, or its folder's; from here, or from the root."""
-    places = {Path(typed).resolve(), project.locate(typed).resolve()}
-    wanted = layouts.identity(typed)
+    places = {_as_found(Path(typed)), _as_found(project.locate(typed))}
     found = []
     for record in (record for inventory in inventories for record in inventory.records):
-        if record.name.filename == wanted:
-            own = (record.path, layouts.entry_of(record.path, record.name))
-            if places.intersection(project.locate(path).resolve() for path in own):
-                found.append(record)
+        own = (record.path, layouts.entry_of(record.path, record.name))
+        if record.name.digits in typed and places.intersection(_as_found(project.locate(path)) for path in own):
+            found.append(record)
     return found
+
+
+def _as_found(place: Path) -> str:
+    """With links to its folder followed, and its accents composed."""
+    return unicodedata.normalize("NFC", str(place.parent.resolve() / place.name))
 
 
 def _narrowed(numbered: list[Record], rest: str, *, is_filename: bool) -> list[Record]:
     """A whole id wins over ids that merely contain it. A short id never does: PROP-006.md may have a twin."""
-    whole = [record for record in numbered if record.name.tail.lstrip("-_. ").lower() == rest]
+    whole = [record for record in numbered if record.name.words == rest]
     if whole and (rest or is_filename):
         return whole
-    return [record for record in numbered if rest in record.name.tail.lower()]
+    return [record for record in numbered if rest in record.name.words]
 
 
 def one_record(project: Project, text: str, inventories: list[Inventory] | None = None) -> Record:
@@ -77,5 +82,5 @@ def one_record(project: Project, text: str, inventories: list[Inventory] | None 
         raise RefusalError(f"'{text}' matches {len(found.records)} records: {listed}", "give the full id, or the path")
     if not found.records:
         reason = f"no record matches '{text}'" if found.is_id else f"'{text}' is not the id of a record"
-        raise RefusalError(reason, "see them with: floodmark list --all")
+        raise RefusalError(reason, f"see them with: {to_run('list --all')}")
     return found.records[0]

@@ -40,6 +40,7 @@ class Metadata(NamedTuple):
     is_pointer: bool = False
     conflict_line: int = 0
     fault_line: int = 1
+    guessed_encoding: str = ""
 
     @property
     def tags(self) -> list[str]:
@@ -53,8 +54,8 @@ def unreadable(reason: str) -> Metadata:
 def extract(data: bytes, path: str = "") -> Metadata:
     """`path` says which markup it is in."""
     decoded = decode(data)
-    if decoded.binary:
-        return unreadable("it holds binary data, not text")
+    if decoded.fault:
+        return unreadable(decoded.fault)
     document = Document(path, decoded.text)
     head, fields = document.head, document.fields
     if head.fault == "limit":
@@ -66,6 +67,7 @@ def extract(data: bytes, path: str = "") -> Metadata:
         fault=head.fault,
         detail=head.detail,
         fault_line=head.line,
+        guessed_encoding=decoded.guess,
         id=_short(head.fields.get("id")),
         title=_short(fields.get("title") or words),
         has_title=bool(fields.get("title")),

@@ -1,6 +1,7 @@
 """What a filename or an id says. The write hook imports this on every write, so it stays light."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
@@ -60,8 +61,12 @@ class Name(NamedTuple):
 
     @property
     def slug(self) -> str:
-        words = self.tail.lstrip("-_. ")
-        return (_TIME.sub("", words) if self.prefix == "prop" else words).lower()
+        return _TIME.sub("", self.words) if self.prefix == "prop" else self.words
+
+    @property
+    def words(self) -> str:
+        """What follows the number, however its case and accents were typed."""
+        return unicodedata.normalize("NFC", self.tail.lstrip("-_. ").lower())
 
     @property
     def too_long(self) -> bool:
@@ -93,7 +98,7 @@ def _only_looks_numbered(name: Name) -> bool:
     if not name.lead and name.tail[:1].isalpha() and name.digits[0] != "0":  # 2fa.md
         return True
     if name.number in (0, 999, 9999):
-        return bool(_NOT_A_RECORD.fullmatch(name.tail.lstrip("-_. ")))
+        return bool(_NOT_A_RECORD.fullmatch(name.words))
     if name.number < 1900 or name.prefix == "prop":
         return False
     return is_dated(name.filename)
@@ -171,7 +176,7 @@ def _continues(name: Name, other: Name) -> bool:
 
 
 def _is_addendum(name: Name) -> bool:
-    return bool(_ADDENDUM.search(name.tail.lstrip("-_. "))) and not PROPOSAL_ID.fullmatch(name.stem)
+    return bool(_ADDENDUM.search(name.words)) and not PROPOSAL_ID.fullmatch(name.stem)
 
 
 def _translates(name: Name, other: Name) -> bool:
@@ -184,3 +189,8 @@ def _translates(name: Name, other: Name) -> bool:
 def _seniority(name: Name) -> tuple[bool, bool, int, int, str]:
     """Sorts a record before whatever could stand beside it."""
     return _is_addendum(name), bool(_SEQUEL.match(name.slug)), len(name.stem), len(name.suffix), name.filename
+
+
+def are_one(name: Name, other: Name) -> bool:
+    """Whether only the form of their accents differs, as it may between macOS and Linux."""
+    return unicodedata.normalize("NFC", name.filename) == unicodedata.normalize("NFC", other.filename)

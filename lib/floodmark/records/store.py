@@ -2,14 +2,11 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import starmap
-from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.errors import RefusalError, describe
 from floodmark.markup import ids
 from floodmark.markup.document import Document
 from floodmark.markup.ids import Key
@@ -18,9 +15,9 @@ from floodmark.records import layouts, names, series
 from floodmark.records.metadata import Metadata
 from floodmark.records.names import Name
 from floodmark.records.series import Series
-from floodmark.records.snapshots import OnDisk, Snapshot
-from floodmark.support.encoding import decode
+from floodmark.records.snapshots import OnDisk, Tree
 from floodmark.support.tally import grouped
+from floodmark.support.words import some
 
 
 class Record(NamedTuple):
@@ -34,6 +31,10 @@ class Record(NamedTuple):
         return self.name.stem
 
     @property
+    def has_right_id(self) -> bool:
+        return self.metadata.id == self.name.stem or self.series.scheme.has_right_id(self.name, self.metadata.id)
+
+    @property
     def title(self) -> str:
         return self.metadata.title or self.name.slug.replace("-", " ")
 
@@ -41,7 +42,7 @@ class Record(NamedTuple):
 class Inventory:
     """A series' files as one snapshot has them."""
 
-    def __init__(self, series: Series, snapshot: Snapshot) -> None:
+    def __init__(self, series: Series, snapshot: Tree) -> None:
         self.series, self.snapshot = series, snapshot
         listing = series.listing(snapshot)
         self.held = held = series.members(listing)
@@ -73,17 +74,12 @@ class Inventory:
         return starmap(Document, self.snapshot.texts([record.path for record in reversed(self.records)]).items())
 
 
-class Edit(NamedTuple):
-    """A change to one file, planned but not yet made."""
-
-    path: str
-    place: Path
-    before: bytes
-    after: bytes
-
-
-def load(project: Project, one: Series, snapshot: Snapshot | None = None) -> Inventory:
-    return Inventory(one, snapshot or OnDisk(project))
+def load(project: Project, one: Series, snapshot: Tree | None = None) -> Inventory:
+    inventory = Inventory(one, snapshot or OnDisk(project))
+    guessed = [record for record in inventory.records if record.metadata.guessed_encoding]
+    for encoding, records in grouped(guessed, lambda record: record.metadata.guessed_encoding).items():
+        project.note(f"not UTF-8, so read as {encoding}, which is a guess: {some([one.path for one in records])}")
+    return inventory
 
 
 def _documents_of_records(held: dict[str, Name], unread: list[str]) -> list[str]:
@@ -106,7 +102,7 @@ def _companions(held: dict[str, Name]) -> set[Name]:
     return found
 
 
-def load_all(project: Project, snapshot: Snapshot | None = None) -> list[Inventory]:
+def load_all(project: Project, snapshot: Tree | None = None) -> list[Inventory]:
     return [load(project, one, snapshot) for one in series.selected(project, snapshot)]
 
 
@@ -115,28 +111,3 @@ def has_twin(project: Project, record: Record) -> bool:
     held = record.series.members(record.series.listing(OnDisk(project)))
     group = [name for name in held.values() if name.key == record.name.key]
     return len(group) - len(names.companions(group)) > 1
-
-
-def plan_edit(project: Project, path: str, change: Callable[[Document], Document] = lambda same: same) -> Edit:
-    """What `change` would make of a file. Any reason not to is a refusal that names it."""
-    place = project.writable(project.locate(path))
-    try:
-        before = project.read(place)
-        document = decode(before)
-        if document.binary:
-            raise RefusalError("it holds binary data, not text")
-        return Edit(path, place, before, document.encode(change(Document(path, document.text)).text))
-    except OSError as error:
-        raise RefusalError(describe(error)) from error
-    except RefusalError as error:
-        raise RefusalError(f"{path}: {error.message}", error.hint) from error
-
-
-@contextmanager
-def editing(project: Project, *, dry_run: bool = False) -> Iterator[None]:
-    """The lock for a verb that changes records. A dry run takes none, and so writes nothing at all."""
-    if dry_run:
-        yield
-        return
-    with project.lock():
-        yield

@@ -64,7 +64,7 @@ def _configured(project: Project, series: Series) -> Template:
 def _places(project: Project, series: Series) -> Iterator[tuple[Path, bool]]:
     """Nearest first, each with whether it is surely meant for this series."""
     home = project.locate(series.folder)
-    if series.scheme.has_ledger and project.host.proposal_template:
+    if series.scheme.id_is_stem and project.host.proposal_template:
         yield project.host.proposal_template, True
     yield from _of_spec_kit(project.root, home, series)
     for folder in (home, home / "templates", home / "tools"):

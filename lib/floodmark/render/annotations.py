@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from floodmark.checks import entries
-from floodmark.checks.findings import Finding, blanks
+from floodmark.checks.findings import Finding
 from floodmark.checks.run import Verdict
 from floodmark.render import lines
 
@@ -25,8 +25,8 @@ class _Annotation(NamedTuple):
     @property
     def text(self) -> str:
         said = f"{self.finding.message}\nfix: {self.finding.fix}"
-        if words := blanks(self.finding.fix):
-            said += f"\nfirst replace {' and '.join(words)}"
+        if self.finding.remedy.blanks:
+            said += f"\nfirst replace {self.finding.remedy.blanks}"
         return said
 
 

@@ -8,6 +8,7 @@ from floodmark.render.wording import counted, shortened
 from floodmark.status.items import DRAFT
 from floodmark.status.mail import Message
 from floodmark.status.pending import Overview
+from floodmark.support.words import at_most
 
 _BUDGET = 8500
 """Characters. Agents cut a hook's output at about 10,000."""
@@ -24,7 +25,7 @@ def as_text(briefing: Briefing) -> tuple[list[str], list[Message]]:
         lines.append(f"floodmark cannot read this project: {briefing.trouble}")
     if briefing.here and briefing.here.is_pending:
         lines += _this_project(briefing.here)
-    lines += _first(mail.warnings(briefing.delivery), 2, "floodmark mail read")
+    lines += at_most(mail.warnings(briefing.delivery), 2, ": floodmark mail read")
     lines = [shortened(line, _WIDEST) for line in lines]
     messages = _messages_that_fit(briefing.delivery.messages, _BUDGET - _size(lines) - _WIDEST)[:_MOST_MESSAGES]
     for message in messages:
@@ -51,8 +52,8 @@ def _this_project(here: Overview) -> list[str]:
     undecided = [item for item in (*here.waiting, *here.woken) if item.why != DRAFT]
     return [
         f"floodmark: {here.name}: {status.headline(here)}",
-        *_first(troubles, _MOST_TROUBLES, "floodmark doctor"),
-        *_first([status.item_line(item) for item in undecided], _MOST_ITEMS, status.EVERYTHING),
+        *at_most(troubles, _MOST_TROUBLES, ": floodmark doctor"),
+        *at_most([status.item_line(item) for item in undecided], _MOST_ITEMS, f": {status.EVERYTHING}"),
     ]
 
 
@@ -81,13 +82,6 @@ def _messages_that_fit(messages: list[Message], room: int) -> list[Message]:
             fitting.append(message)
             room -= size
     return fitting
-
-
-def _first(lines: list[str], most: int, command: str) -> list[str]:
-    """The first few, and then the command that shows the rest."""
-    if len(lines) <= most:
-        return lines
-    return [*lines[:most], f"and {len(lines) - most:,} more: {command}"]
 
 
 def _size(lines: list[str]) -> int:

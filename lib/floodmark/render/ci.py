@@ -1,68 +1,39 @@
 """doctor's answer in a CI job: the log with its annotations, and the job's summary page."""
 
-import re
-
 from floodmark.checks import entries
-from floodmark.checks.ci import Outcome
-from floodmark.checks.entries import Entry
-from floodmark.checks.findings import blanks
+from floodmark.checks.ci import Outcome, publish
 from floodmark.numbering.tips import short_ref
-from floodmark.render import lines, refusal, verdict
+from floodmark.project import Project
+from floodmark.render import markdown, refusal, verdict
 from floodmark.render.reply import Reply
 from floodmark.render.tables import escape
+from floodmark.support.words import at_most
 
 # GitHub drops a summary that is over 1 MiB.
 _MOST_ENTRIES = 100
 _MOST_LINES_IN_AN_ENTRY = 20
 
 
-def reply(outcome: Outcome, form: str, git_prefix: str) -> Reply:
-    if form == "text" and outcome.job.host == "github":
-        form = "github"
-    answer = verdict.reply(outcome.verdict, form, git_prefix)
-    if outcome.blind:
-        message = f"could not compare this checkout with the other branches: {outcome.blind[0].message}"
-        refusal.added_to(answer, [message], outcome.blind[0].fix, code=2)
-    return answer
-
-
 def job_summary(outcome: Outcome) -> str:
-    blocks = [[f"## floodmark: {_result(outcome)}"], [escape(lines.shown(verdict.summary(outcome.verdict)))]]
+    result = "could not compare" if outcome.blind else "passed"
+    if not (outcome.verdict.ok or outcome.blind):
+        result = "failed"
+    blocks = [f"## floodmark: {result}", escape(verdict.summary(outcome.verdict))]
     if outcome.base and not outcome.blind:
-        blocks.append([f"The base is {escape(short_ref(outcome.base))}."])
-    grouped = entries.in_groups(outcome.verdict.findings)
-    for entry in grouped[:_MOST_ENTRIES]:
-        blocks += _entry(entry)
-    if len(grouped) > _MOST_ENTRIES:
-        blocks.append([f"The log has {len(grouped) - _MOST_ENTRIES} more."])
-    return "".join(f"{line}\n" for line in (*lines.paragraphs(blocks), ""))
-
-
-def _result(outcome: Outcome) -> str:
-    if outcome.blind:
-        return "could not compare"
-    return "passed" if outcome.verdict.ok else "failed"
-
-
-def _entry(entry: Entry) -> list[list[str]]:
-    heading = f"### {entry.severity}: {entry.rule}"
-    if entry.is_collision:
-        heading += f", number {escape(entries.label(entry.findings[0]))}"
-    if entry.holders:
+        blocks.append(f"The base is {escape(short_ref(outcome.base))}.")
+    groups = entries.in_groups(outcome.verdict.findings)
+    for entry in groups[:_MOST_ENTRIES]:
+        number = f", number {escape(entries.label(entry.findings[0]))}" if entry.is_collision else ""
         items = [f"{holder.path}: {verdict.role(holder)}" for holder in entry.holders]
-    else:
-        items = [": ".join(filter(None, (", ".join(one.paths), one.message))) for one in entry.findings]
-    if len(items) > _MOST_LINES_IN_AN_ENTRY:
-        items[_MOST_LINES_IN_AN_ENTRY:] = [f"and {len(items) - _MOST_LINES_IN_AN_ENTRY} more"]
-    return [[heading], [f"- {escape(lines.shown(item))}" for item in items], *_fix(entry)]
+        items = items or [": ".join(filter(None, (", ".join(one.paths), one.message))) for one in entry.findings]
+        listed = "\n".join(f"- {escape(item)}" for item in at_most(items, _MOST_LINES_IN_AN_ENTRY))
+        blocks += [f"### {entry.severity}: {entry.rule}{number}", listed, f"Fix: {markdown.pasteable(entry.fix)}"]
+    if len(groups) > _MOST_ENTRIES:
+        blocks.append(f"The log has {len(groups) - _MOST_ENTRIES} more.")
+    return markdown.document(*blocks) + "\n"
 
 
-def _fix(entry: Entry) -> list[list[str]]:
-    prose = escape(lines.shown(entry.fix.removesuffix(entry.command)))
-    if words := blanks(entry.fix):
-        prose += escape(f" (first replace {' and '.join(words)})")
-    blocks = [[f"Fix: {prose}".rstrip()]]
-    if entry.command:
-        fence = "```" + max(re.findall("`+", entry.command), key=len, default="")
-        blocks.append([f"{fence}sh", entry.command, fence])
-    return blocks
+def in_a_job(answer: Reply, outcome: Outcome, project: Project) -> Reply:
+    publish(project, outcome.job, job_summary(outcome))
+    messages = [f"could not compare this checkout with the other branches: {one.message}" for one in outcome.blind[:1]]
+    return refusal.added_to(answer, messages, outcome.blind[0].fix if messages else "", code=2)

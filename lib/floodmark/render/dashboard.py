@@ -7,15 +7,15 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from floodmark.checks.entries import label
-from floodmark.checks.findings import blanks
+from floodmark.checks.fixes import shell
 from floodmark.markup import formats
-from floodmark.numbering.sources.source import some
 from floodmark.records import layouts
 from floodmark.render import problems, status, stories
 from floodmark.render.page import Page
 from floodmark.render.wording import counted
 from floodmark.status.items import NO_STATUS
 from floodmark.status.pending import Overview
+from floodmark.support.words import some
 
 _SHOWN_AT_FIRST = 20
 
@@ -32,7 +32,6 @@ def as_html(page: Page) -> str:
     loader = FileSystemLoader(Path(__file__).with_name("templates"))
     jinja = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     jinja.filters.update(
-        blanks=blanks,
         counted=counted,
         identity=layouts.identity,
         label=label,
@@ -45,6 +44,7 @@ def as_html(page: Page) -> str:
     items = (*overview.waiting, *overview.woken, *overview.accepted, *overview.rest)
     return jinja.get_template("dashboard.html").render(
         page=page,
+        refresh=shell("floodmark", "status"),
         overview=overview,
         tiles=_tiles(overview),
         statuses=sorted(Counter(item.status for item in items).items()),

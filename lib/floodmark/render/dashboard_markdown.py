@@ -2,13 +2,14 @@
 
 from itertools import groupby
 
-from floodmark.numbering.sources.source import some
 from floodmark.render import markdown, status, stories, tables
 from floodmark.render.page import Page
 from floodmark.render.tables import Markdown, escape
 from floodmark.render.wording import days, sentence
 from floodmark.status.items import Item
 from floodmark.status.number_map import Cell, NumberMap
+from floodmark.support.commands import to_run
+from floodmark.support.words import some
 
 _MOST_ROWS = 1000  # code hosts do not render a file much longer than this makes it
 
@@ -17,7 +18,7 @@ def as_markdown(page: Page) -> str:
     overview = page.overview
     return markdown.document(
         f"# {escape(overview.name)}",
-        f"{sentence(status.headline(overview))} A snapshot of {overview.today}; `floodmark status` refreshes it.",
+        f"{sentence(status.headline(overview))} A snapshot of {overview.today}; `{to_run('status')}` refreshes it.",
         *markdown.urgent(page),
         markdown.how_to_start(page),
         _to_decide(page, "Waiting for a decision", overview.waiting),
@@ -38,7 +39,7 @@ def _to_decide(page: Page, title: str, items: list[Item]) -> str:
 
 def _item(page: Page, item: Item) -> str:
     facts = ", ".join(filter(None, (item.id, item.why, days(item.age_days), *status.marks(item))))
-    actions = [f"- {action.label.capitalize()}: {markdown.command(action.command)}" for action in item.actions]
+    actions = [f"- {markdown.pasteable(action._replace(words=action.words.capitalize()))}" for action in item.actions]
     return "\n  ".join((f"- {markdown.link(page, item.path, item.title)} ({escape(facts)})", *actions))
 
 

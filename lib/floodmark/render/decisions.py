@@ -1,8 +1,8 @@
 """The answers of the verbs that decide on a record: act, patch and signal."""
 
+from floodmark.changes.changeset import Edit
 from floodmark.lifecycle.decisions import Decision
 from floodmark.lifecycle.signals import Judgement
-from floodmark.records.store import Edit
 from floodmark.render import diff, lines, refusal
 from floodmark.render.reply import Reply
 

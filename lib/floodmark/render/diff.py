@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from floodmark.changes.changeset import destination
-from floodmark.records.store import Edit
+from floodmark.changes.changeset import Edit, destination
 from floodmark.support.encoding import plain
 
 

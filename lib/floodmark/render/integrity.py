@@ -15,7 +15,7 @@ def as_json(page: Page) -> dict[str, object]:
     each = [next_view.as_json(one) for one in page.numbers]
     whole = verdict_view.as_json(verdict)
     if not verdict.examined:
-        whole |= refusal.as_json(_NO_SERIES, "; or ".join(command for _, command in page.start))
+        whole |= refusal.as_json(_NO_SERIES, "; or ".join(way.command for way in page.start))
     if len(each) == 1:  # a reader of the usual one series need not look inside `series`
         whole |= {key: value for key, value in each[0].items() if key not in ("name", "dir")}
     return whole | {"series": each}

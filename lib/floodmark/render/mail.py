@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from floodmark.render.reply import Reply
 from floodmark.status.mail import Delivery, Message
+from floodmark.support.commands import to_run
 
 
 def delivered(delivery: Delivery, on_shown: Callable[[], None]) -> Reply:
@@ -31,7 +32,7 @@ def warnings(delivery: Delivery) -> list[str]:
 
 def message_text(message: Message) -> list[str]:
     """Indented, so that no message can pass for another, or for our own words."""
-    kind = f"pending until: floodmark mail done {message.id}" if message.to else "to every repository"
+    kind = f"pending until: {to_run('mail done')} {message.id}" if message.to else "to every repository"
     heading = f"mail {message.id} from {message.sender}, {message.sent} ({kind})"
     return [heading, *(f"  {line}" for line in message.text.splitlines())]
 

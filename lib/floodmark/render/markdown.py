@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from floodmark.checks.entries import Entry, label
-from floodmark.checks.findings import Holder, blanks
+from floodmark.checks.findings import Holder
+from floodmark.checks.fixes import Fix
 from floodmark.render import lines, problems, tables
 from floodmark.render.page import Page
 from floodmark.render.tables import Markdown, escape
@@ -26,18 +27,19 @@ def link(page: Page, path: str, text: str) -> Markdown:
     return Markdown(f"[{escape(text)}]({url})" if url else escape(text))
 
 
-def command(text: str) -> str:
-    """As a code span, with a word of warning if it does not run as it stands."""
+def pasteable(fix: Fix) -> str:
+    """Its words, and its command as a code span, with a warning if that does not run as it stands."""
+    text = fix.command
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     padding = " " if "`" in text else ""
-    span = f"{fence}{padding}{lines.shown(text)}{padding}{fence}"
-    if found := blanks(text):
-        return f"{span} (replace {escape(' and '.join(found))})"
-    return span
+    span = text and f"{fence}{padding}{lines.shown(text)}{padding}{fence}"
+    return ": ".join(filter(None, (escape(fix.words), span))) + (
+        f" (replace {escape(fix.blanks)})" if fix.blanks else ""
+    )
 
 
 def how_to_start(page: Page) -> str:
-    return section("How to start", [f"- {escape(way)}: {command(words)}" for way, words in page.start], "\n")
+    return section("How to start", [f"- {pasteable(way)}" for way in page.start], "\n")
 
 
 def urgent(page: Page) -> list[str]:
@@ -61,7 +63,7 @@ def _collision(page: Page, entry: Entry) -> str:
         body = tables.markdown(("record", "branches", "then"), [_holder(page, holder) for holder in entry.holders])
     else:
         body = "\n".join((escape(entry.message), "", *_places(page, entry)))
-    return f"{heading}\n\n{body}\n\n{_fix(entry)}"
+    return f"{heading}\n\n{body}\n\nFix: {pasteable(entry.fix)}"
 
 
 def _holder(page: Page, holder: Holder) -> tuple[str, str, str]:
@@ -75,23 +77,15 @@ def _outlier(jump: Jump) -> str:
     return (
         f"- **{escape(jump.id)}** is far above the rest, so allocate stops: {escape(jump.where)}\n"
         f"  - If it is a slip, add {jump.number} to `ignore_numbers` in the config.\n"
-        f"  - To go on from it: {command(jump.accept)}"
+        f"  - To go on from it: {pasteable(jump.accept)}"
     )
 
 
 def _entry(page: Page, entry: Entry) -> str:
-    inner = [*_places(page, entry), f"- {_fix(entry)}"]
+    inner = [*_places(page, entry), f"- Fix: {pasteable(entry.fix)}"]
     return "\n  ".join((f"- **{entry.rule}**: {escape(entry.message)}", *inner))
 
 
 def _places(page: Page, entry: Entry) -> list[str]:
     places = problems.places(entry)
     return ["- " + ": ".join(filter(None, (link(page, one.path, one.label), escape(one.said)))) for one in places]
-
-
-def _fix(entry: Entry) -> str:
-    fix = problems.fix_of(entry)
-    parts = ["Fix:", escape(fix.words)]
-    if fix.command:
-        parts.append(command(fix.command))
-    return " ".join(filter(None, parts))

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from floodmark.numbering.next_number import Gap, NextNumber
-from floodmark.numbering.sources.source import some
 from floodmark.numbering.survey import Source
 from floodmark.render import lines, tables
 from floodmark.render.reply import Reply
 from floodmark.render.verdict import source_json
+from floodmark.support.words import some
 
 _Table = tuple[Sequence[str], Sequence[Sequence[object]]]
 

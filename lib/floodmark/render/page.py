@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from floodmark.checks.fixes import Fix
 from floodmark.numbering.next_number import NextNumber
 from floodmark.status.number_map import NumberMap
 from floodmark.status.pending import Overview
@@ -14,5 +15,5 @@ class Page(NamedTuple):
     maps: list[NumberMap]
     link: Callable[[str], str]
     """A path from the root as a URL from reports/. Empty if this tree has no such file."""
-    start: list[tuple[str, str]]
-    """For a project with no record yet: each way to start, and its command."""
+    start: list[Fix]
+    """For a project with no record yet: each way to start."""

@@ -8,11 +8,6 @@ from floodmark.checks.findings import Holder
 from floodmark.status.pending import Overview
 
 
-class Fix(NamedTuple):
-    words: str
-    command: str
-
-
 class Place(NamedTuple):
     """One file of an entry. `said` is empty if the entry's own message covers it."""
 
@@ -49,7 +44,3 @@ def places(entry: Entry) -> list[Place]:
         if said and not finding.paths:
             found.append(Place("", "", said))
     return found
-
-
-def fix_of(entry: Entry) -> Fix:
-    return Fix(entry.fix.removesuffix(entry.command).strip(), entry.command)

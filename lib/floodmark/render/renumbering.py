@@ -5,6 +5,7 @@ from floodmark.render import diff
 from floodmark.render.reply import Reply
 from floodmark.render.wording import counted
 from floodmark.repair.outcome import Plan
+from floodmark.support.commands import to_run
 
 _NOTHING_TO_DO = {
     "move": "no record has to move, and no draft waits for a number",
@@ -60,5 +61,5 @@ def _to_check(plan: Plan, dry_run: bool) -> list[str]:
     lines += [f"{entry.path}: not moved, though {entry.reason}" for entry in plan.staying]
     if not lines:
         return []
-    how = "add" if dry_run else "run: floodmark renumber"
+    how = "add" if dry_run else f"run: {to_run('renumber')}"
     return [*lines, f"to settle any of these, {how} --follow FILE[:LINE] or --keep FILE[:LINE]"]

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from floodmark.checks.entries import Entry, label
-from floodmark.numbering.sources.source import some
 from floodmark.records import layouts
 from floodmark.render import problems
 from floodmark.render.lines import BOLD, RED, coloured, joined
@@ -14,8 +13,10 @@ from floodmark.status.all_projects import Known
 from floodmark.status.items import Item
 from floodmark.status.number_map import NumberMap
 from floodmark.status.pending import Jump, Overview
+from floodmark.support.commands import to_run
+from floodmark.support.words import some
 
-EVERYTHING = "floodmark list, and floodmark ask list"
+EVERYTHING = f"{to_run('list')}, and {to_run('ask list')}"
 _SHOWN = 5
 _LONGEST_TITLE = 100
 
@@ -27,7 +28,7 @@ def here(overview: Overview, mail: int, seen: list[str]) -> Reply:
 def everywhere(known: list[Known], mail: dict[str, int], seen: list[str]) -> Reply:
     lines = [_project_line(project) for project in known] + _mailbox_lines(mail)
     if any(project.trouble for project in known):
-        lines.append("drop a project from this list with: floodmark status --forget <PATH>")
+        lines.append(f"drop a project from this list with: {to_run('status --forget <PATH>')}")
     if not lines:
         lines.append("No projects yet. init, or any verb that writes, adds one.")
     data = {"projects": [_project_json(project) for project in known], "mail": mail}
@@ -125,7 +126,7 @@ def _as_text(overview: Overview, mail: int) -> list[str]:
     if overview.accepted:
         lines.append(f"accepted, and not done yet: {some([item.id for item in overview.accepted])}")
     if mail:
-        lines.append("read the mail with: floodmark mail read")
+        lines.append(f"read the mail with: {to_run('mail read')}")
     opening = joined(coloured(overview.name, BOLD), f": {headline(overview, mail)}")
     return [opening, *(joined("  ", line) for line in lines)]
 
@@ -155,8 +156,8 @@ def _item_json(item: Item) -> dict[str, object]:
         "status": item.status,
         "age_days": item.age_days,
         "why": item.why,
-        "command": item.command,
-        "actions": [action._asdict() for action in item.actions],
+        "command": item.command.command,
+        "actions": [{"label": action.words, "command": action.command} for action in item.actions],
         "path": item.path,
         "unseen": item.unseen,
         "stale": item.stale,

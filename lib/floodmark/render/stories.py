@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from floodmark.numbering.sources.source import some
 from floodmark.records import layouts
 from floodmark.render import problems
 from floodmark.status.number_map import Cell
+from floodmark.support.words import some
 
 STATES = {
     "here": "in this tree",

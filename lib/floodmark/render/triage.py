@@ -1,8 +1,7 @@
 """triage's verdicts: one block a candidate, or JSON with the scores."""
 
-from floodmark.render import allocation, lines, refusal
+from floodmark.render import lines, refusal
 from floodmark.render.reply import Reply
-from floodmark.triage.filing import Filing
 from floodmark.triage.run import Outcome
 
 
@@ -13,15 +12,13 @@ def reply(outcomes: list[Outcome]) -> Reply:
     return refusal.added_to(Reply(text, data), failures, "", code=2)
 
 
-def filed(filing: Filing) -> Reply:
-    """allocate's answer when it ran triage first. The verdict goes to stderr, so that stdout is the id or nothing."""
-    block = _block(filing.outcome)
-    if filing.made:
-        answer = allocation.reply(filing.made)
-    else:
+def filed(outcome: Outcome, answer: Reply | None) -> Reply:
+    """allocate's answer, if triage let it go on. The verdict goes to stderr, so that stdout is the id or nothing."""
+    block = _block(outcome)
+    if answer is None:
         stopped = refusal.as_json(block[0], "no number was spent; to file it anyway, leave out the triage options")
-        answer = Reply([], stopped, code=filing.exit_code, refresh=False)
-    answer.data = {**(answer.data or {}), "triage": _as_json(filing.outcome)}
+        answer = Reply([], stopped, code=2 if outcome.verdict == "ERROR" else 1, refresh=False)
+    answer.data = {**(answer.data or {}), "triage": _as_json(outcome)}
     answer.details = block
     return answer
 

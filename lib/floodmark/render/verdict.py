@@ -4,29 +4,42 @@ from collections.abc import Collection, Sequence
 
 from floodmark.checks import catalogue, entries
 from floodmark.checks.entries import Entry
-from floodmark.checks.findings import Finding, Holder, blanks
+from floodmark.checks.findings import Finding, Holder
 from floodmark.checks.run import Verdict
-from floodmark.numbering.sources.source import some
 from floodmark.numbering.survey import Source
+from floodmark.project import Project
 from floodmark.render import lines
 from floodmark.render.lines import coloured, joined
 from floodmark.render.reply import Reply
 from floodmark.render.wording import counted
+from floodmark.repair.checkup import Checkup
+from floodmark.support.words import some
 
 _COLOURS = {"error": lines.RED, "warning": lines.YELLOW}
 
 
-def reply(verdict: Verdict, form: str, git_prefix: str) -> Reply:
-    answer = Reply([summary(verdict)], as_json(verdict), code=0 if verdict.ok else 1)
+def reply(checkup: Checkup, form: str, project: Project) -> Reply:
+    verdict, job = checkup.verdict, checkup.job
+    answer = Reply([summary(verdict)], as_json(verdict), code=0 if verdict.ok else 1, refresh=False)
     if form != "json":
         answer.details = details(verdict)
+    if form == "text" and job and job.job.host == "github":
+        form = "github"
     if form in ("github", "gitlab"):
-        from floodmark.render import annotations
+        from floodmark.render import annotations  # a plain doctor does not pay for these imports
 
         if form == "github":
-            answer.lines = [*annotations.for_github(verdict, git_prefix), *answer.lines]
+            answer.lines = [*annotations.for_github(verdict, project.git_prefix), *answer.lines]
         else:
-            answer.remarks, answer.lines = answer.lines, [annotations.for_gitlab(verdict, git_prefix)]
+            answer.remarks, answer.lines = answer.lines, [annotations.for_gitlab(verdict, project.git_prefix)]
+    if job:
+        from floodmark.render import ci
+
+        return ci.in_a_job(answer, job, project)
+    if checkup.fixes or checkup.accepted:
+        from floodmark.render import repairs
+
+        return repairs.added_to(answer, checkup)
     return answer
 
 
@@ -90,11 +103,11 @@ def _entry(entry: Entry, here: Collection[str]) -> list[str]:
     elif len(entry.findings) == 1 and not first.paths:
         heading, body = first.message, []
     else:
-        heading, body = catalogue.RULES[entry.rule].summary, [_finding(finding) for finding in entry.findings]
+        heading, body = catalogue.rule_named(entry.rule).summary, [_finding(finding) for finding in entry.findings]
     text: list[str] = [joined(coloured(entry.severity, _COLOURS[entry.severity]), f" [{entry.rule}] {heading}")]
-    text += [*body, joined("  fix: ", coloured(entry.fix, lines.CYAN))]
-    if words := blanks(entry.fix):
-        text.append(f"       first replace {' and '.join(words)}")
+    text += [*body, joined("  fix: ", coloured(str(entry.fix), lines.CYAN))]
+    if entry.fix.blanks:
+        text.append(f"       first replace {entry.fix.blanks}")
     return text
 
 

@@ -5,6 +5,7 @@ import posixpath
 from functools import cached_property
 from pathlib import Path
 
+from floodmark.changes.changeset import plan_edit
 from floodmark.citations import named, namesakes, placeholders
 from floodmark.citations.find import Finder
 from floodmark.citations.inference import Fate, Inference, Ruling
@@ -13,7 +14,7 @@ from floodmark.citations.subject import Certainty, Cited, Mention, is_within
 from floodmark.citations.texts import Text
 from floodmark.errors import RefusalError
 from floodmark.markup import ids
-from floodmark.records import layouts, names, store
+from floodmark.records import layouts, names
 from floodmark.records.names import Name
 from floodmark.records.store import Record
 from floodmark.repair import decisions
@@ -115,7 +116,7 @@ class Case:
         """Of the records that are numbered after this one."""
         found = {}
         for subtask in self._setting.numbered_after(self.record):
-            read = store.plan_edit(self._project, subtask.path)
+            read = plan_edit(self._project, subtask.path)
             file = Text(read.path, read.place, read.before, decode(read.before))
             found[subtask.path] = Cited(file, 1, subtask.title, [Mention(0, 0, Certainty.SHORT)], "")
         return found

@@ -3,6 +3,7 @@
 from floodmark.checks.citation_rules import stale_citations
 from floodmark.errors import UsageError
 from floodmark.numbering.branches import Branches
+from floodmark.numbering.sources import local
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
 from floodmark.records import store
@@ -15,7 +16,7 @@ from floodmark.repair.outcome import Plan
 def catch_up(project: Project, base: str | None, chosen: Choices, *, dry_run: bool) -> Plan:
     files, records, lines, settled = {}, [], [], []
     for inventory in store.load_all(project):
-        branches = _branches(Survey(project, inventory.series, inventory.held), base)
+        branches = _branches(local.survey(project, inventory.series, inventory.held), base)
         settled = branches.settled
         for record, old, (line, mention, ruling) in stale_citations(branches, inventory):
             files[line.file.path] = line.file
@@ -28,8 +29,7 @@ def catch_up(project: Project, base: str | None, chosen: Choices, *, dry_run: bo
     if not lines:
         return outcome.nothing("catch-up")
     prepared = outcome.prepare(project, "catch-up", decided, plan.edits_for(project, files, decided), {})
-    state = last_move.as_state(project, last_move.of(decided, prepared))
-    return outcome.conclude(project, prepared, state, dry_run=dry_run)
+    return outcome.conclude(project, prepared, last_move.of(project, decided, prepared), dry_run=dry_run)
 
 
 def _branches(survey: Survey, base: str | None) -> Branches:

@@ -11,7 +11,6 @@ from floodmark.citations import protected, texts
 from floodmark.citations.inference import Fate
 from floodmark.citations.subject import is_within
 from floodmark.errors import RefusalError, UsageError
-from floodmark.hermit import paths as hermit_paths
 from floodmark.project import Project
 from floodmark.records import layouts
 from floodmark.repair.decisions import Decisions, Entry, Line, Spot, by_file
@@ -43,14 +42,14 @@ def protect(
 ) -> Decisions:
     """List, in place of following, what is in files that are not to be edited. A record's own text always is."""
     paths = list(by_file(decisions.lines))
-    binary = git.binary_files(project.repo, [project.git_prefix + path for path in paths]) if project.repo else set()
+    binary = git.binary_files(project.repo, paths) if project.repo else ()
     reasons = {}
     for path in paths:
         if not decisions.is_of_a_record(path):
             reasons[path] = _why_not_edited(project, path, exclude, is_on_base)
         elif layouts.is_document(path):
             continue
-        if project.git_prefix + path in binary:
+        if path in binary:
             reasons[path] = ".gitattributes calls it binary"
         reasons[path] = protected.why_never_edited(path) or reasons.get(path, "")
     lines = [_listed(line, reasons[line.path]) if reasons.get(line.path) else line for line in decisions.lines]
@@ -59,7 +58,7 @@ def protect(
 
 def _why_not_edited(project: Project, path: str, exclude: Sequence[str], is_on_base: Callable[[str], bool]) -> str:
     place = texts.place_of(project, path)
-    if reason := hermit_paths.why_off_limits(project, place):
+    if reason := project.host.why_off_limits(place):
         return reason
     if protected.is_excluded(project, path, exclude):
         return "it is excluded"

@@ -6,7 +6,6 @@ from itertools import chain
 
 from floodmark.citations import placeholders, texts
 from floodmark.citations.texts import Text
-from floodmark.hermit import paths as hermit_paths
 from floodmark.project import Project
 
 _NUMBER = re.compile(r"[0-9]+")
@@ -24,9 +23,8 @@ class Corpus:
             for number in self._numbers_in(path):
                 self.paths[number].append(path)
         for file in chain(texts.documents(project, self.places), texts.not_checked_out(project)):
-            if not hermit_paths.is_ask_queue(project, file.place):
-                for number in self._numbers_in(file.document.text):
-                    self.texts[number].append(file)
+            for number in self._numbers_in(file.document.text):
+                self.texts[number].append(file)
 
     def _numbers_in(self, text: str) -> list[int]:
         if "" in self._wanted:

@@ -1,7 +1,7 @@
 """What a renumber has decided: for each file or folder that could move, and each citation that could follow."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from floodmark.changes.changeset import destination
 from floodmark.citations.inference import Fate, Ruling
@@ -33,7 +33,8 @@ class Entry(NamedTuple):
     """A file or a folder that moves, or could."""
 
     path: str
-    kind: Literal["record", "subtask", "named"]
+    kind: str
+    """record, subtask or named."""
     moves: dict[str, str]
     fate: Fate
     reason: str = ""

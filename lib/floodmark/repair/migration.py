@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
-from floodmark.checks import mends
-from floodmark.checks.record_rules import has_right_id
+from floodmark.changes import applying
+from floodmark.changes.changeset import Edit, plan_edit
 from floodmark.errors import RefusalError, describe
 from floodmark.project import Project
+from floodmark.proposals import canonical
 from floodmark.records import store
-from floodmark.records.store import Edit, Inventory, Record
-from floodmark.support import files, progress
+from floodmark.records.store import Inventory, Record
+from floodmark.support import progress
 
 _AT_ONCE = 8
 
@@ -37,18 +38,15 @@ def migrate(project: Project, *, dry_run: bool = False, rename: bool = False) ->
         return _in_full(project, dry_run)
     inventories = _proposal_series(project)
     records = [record for inventory in inventories for record in inventory.records]
-    due = [record for record in records if record.metadata.fault or not has_right_id(record)]
-    if dry_run or not due:
-        return _rewrite(project, due, dry_run=True)
-    with store.editing(project):
-        _sweep(project, inventories)
-        return _rewrite(project, due, dry_run=False)
+    due = [record for record in records if record.metadata.fault or not record.has_right_id]
+    with project.lock(dry_run=dry_run or not due):
+        return _rewrite(project, due, dry_run=dry_run)
 
 
 def _in_full(project: Project, dry_run: bool) -> Migration:
     from floodmark.repair import renaming
 
-    with store.editing(project, dry_run=dry_run):
+    with project.lock(dry_run=dry_run):
         if not dry_run:
             renaming.finish_an_interrupted_one(project)
         changes, left = renaming.carry_out(project, _proposal_series(project), dry_run=dry_run)
@@ -57,12 +55,6 @@ def _in_full(project: Project, dry_run: bool) -> Migration:
 
 def _proposal_series(project: Project) -> list[Inventory]:
     return [inventory for inventory in store.load_all(project) if inventory.series.scheme.id_is_stem]
-
-
-def _sweep(project: Project, inventories: list[Inventory]) -> None:
-    for inventory in inventories:
-        for folder in inventory.series.folders:
-            files.sweep(project.locate(folder))
 
 
 def _rewrite(project: Project, due: list[Record], *, dry_run: bool) -> Migration:
@@ -84,21 +76,14 @@ def _rewrite(project: Project, due: list[Record], *, dry_run: bool) -> Migration
 
 
 def _rewrite_one(project: Project, record: Record, *, dry_run: bool) -> Edit | Skipped | None:
+    if record.metadata.fault == "unreadable":
+        return Skipped(record.path, record.metadata.detail)
+    if record.has_right_id:
+        return None
     try:
-        edit = _plan(project, record)
-        if edit is None or edit.before == edit.after:
-            return None
+        edit = plan_edit(project, record.path, partial(canonical.with_right_id, record))
         if not dry_run:
-            files.rewrite(edit.place, edit.before, edit.after)
+            applying.save(project, edit)
     except (RefusalError, OSError) as error:
         return Skipped(record.path, describe(error).removeprefix(f"{record.path}: "))
-    return edit
-
-
-def _plan(project: Project, record: Record) -> Edit | None:
-    if record.metadata.fault == "unreadable":
-        raise RefusalError(record.metadata.detail)
-    if has_right_id(record):
-        return None
-
-    return store.plan_edit(project, record.path, partial(mends.with_right_id, record))
+    return edit if edit.before != edit.after else None

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from floodmark.changes.journal import Journal
-from floodmark.checks.findings import quoted
+from floodmark.checks.fixes import quoted
 from floodmark.errors import RefusalError
 from floodmark.numbering import choosing, claiming
 from floodmark.numbering.claiming import Bid
 from floodmark.numbering.remotes.options import RemoteOptions
-from floodmark.numbering.sources import branch_names
+from floodmark.numbering.sources import local
 from floodmark.numbering.survey import Survey
 from floodmark.numbering.tips import short_ref
 from floodmark.project import Project
@@ -90,8 +90,7 @@ class _Mover:
             if not request.dry_run:
                 self._warn_if_the_branch_keeps_the_number(move)
         decided, prepared = self._prepare(self._claimed)
-        state = last_move.as_state(project, last_move.of(decided, prepared))
-        return outcome.conclude(project, prepared, state, dry_run=request.dry_run)
+        return outcome.conclude(project, prepared, last_move.of(project, decided, prepared), dry_run=request.dry_run)
 
     def _bid(self, survey: Survey) -> Bid[Move]:
         """For the first record that has no number yet."""
@@ -144,7 +143,7 @@ class _Mover:
         record = move.record
         survey = self._planner.setting(record.series).survey
         current = survey.tips.current
-        claim = branch_names.claim_of(current)
+        claim = local.claim_of(current)
         if not (record.series.branches_hold_numbers and current and claim):
             return
         number, holder = claim

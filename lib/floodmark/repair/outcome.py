@@ -1,15 +1,19 @@
 """What `renumber` answers with, and the one way in which all of its actions reach the disk."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from floodmark.changes import ChangeSet, applying, journal
+from floodmark.changes import applying, journal
+from floodmark.changes.changeset import ChangeSet, Edit
 from floodmark.changes.journal import Journal
 from floodmark.citations.inference import Fate
 from floodmark.lifecycle import seen
 from floodmark.project import Project
-from floodmark.records.store import Edit
+from floodmark.repair import last_move
 from floodmark.repair.decisions import Ambiguity, Decisions, Renumbered
+from floodmark.repair.last_move import LastMove
+from floodmark.support import stored
 
 
 class Staying(NamedTuple):
@@ -28,7 +32,6 @@ class Plan(NamedTuple):
     moves: dict[str, str]
     """Old path to new. The record is first, then what stands beside it."""
     edits: list[Edit]
-    staged: list[str]
     ambiguous: list[Ambiguity]
     """The lines that were left alone."""
     inferred: list[Ambiguity]
@@ -57,43 +60,34 @@ def prepare(project: Project, action: str, decided: Decisions, edits: Sequence[E
     return applying.prepare(project, changes)
 
 
-def conclude(project: Project, prepared: Journal, state: Mapping[str, bytes | None], *, dry_run: bool) -> Plan:
+def conclude(project: Project, prepared: Journal, last: LastMove | None, *, dry_run: bool) -> Plan:
+    """`last` is what to keep as the checkout's last move."""
     plan = plan_of(project, prepared)
     if not dry_run:
-        applying.begin(project, prepared._replace(changes=prepared.changes._replace(state=state)))
+        changes = prepared.changes._replace(state=last_move.as_state(project, last))
+        applying.begin(project, prepared._replace(changes=changes))
         seen.follow(project, {record.old_id: record.new_id for record in plan.records})
     return plan
 
 
 def plan_of(project: Project, saved: Journal) -> Plan:
-    changes, result = saved.changes, saved.changes.result
     try:
-        records = [Renumbered(*row) for row in _records_in(result)]
-        ambiguous, inferred = ([Ambiguity(*row) for row in result.get(key, ())] for key in ("ambiguous", "inferred"))
-        staying = [Staying(*row) for row in result.get("staying", ())]
-        for record in records:
-            journal.checked(record.old_id, str)
-            journal.checked(record.new_id, str)
-    except TypeError as error:
+        told = stored.typed(json.loads(json.dumps(saved.changes.result)), _Told)
+    except stored.DAMAGE as error:
         raise journal.damaged(project, error) from error
-    return Plan(
-        *(records[0] if records else Renumbered("", "", 0)),
-        moves=dict(changes.moves),
-        edits=list(changes.edits),
-        staged=[*saved.staging.from_disk, *saved.staging.carried],
-        ambiguous=ambiguous,
-        inferred=inferred,
-        staying=staying,
-        records=records,
-        action=str(result.get("action", "move")),
-    )
+    first = told.records[0] if told.records else Renumbered("", "", 0)
+    return Plan(*first, moves=dict(saved.changes.moves), edits=list(saved.changes.edits), **told._asdict())
 
 
 def nothing(action: str) -> Plan:
-    return Plan("", "", 0, {}, [], [], [], [], [], [], action)
+    return Plan("", "", 0, {}, [], [], [], [], [], action)
 
 
-def _records_in(result: Mapping[str, Any]) -> Any:
-    if "old_id" in result:  # a version 1 journal
-        return [(result["old_id"], result.get("new_id"), result.get("number"))]
-    return result.get("records", ())
+class _Told(NamedTuple):
+    """A `summary`, read back. The journal of another verb has none."""
+
+    ambiguous: list[Ambiguity] = []
+    inferred: list[Ambiguity] = []
+    staying: list[Staying] = []
+    records: list[Renumbered] = []
+    action: str = "move"

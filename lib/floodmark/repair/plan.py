@@ -2,22 +2,22 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from floodmark.changes.changeset import Edit, plan_edit
 from floodmark.citations.inference import Fate
 from floodmark.citations.texts import Text
 from floodmark.errors import RefusalError
-from floodmark.hermit import asks
-from floodmark.hermit import paths as hermit_paths
 from floodmark.markup import frontmatter, ids
 from floodmark.markup.document import Document
+from floodmark.numbering.sources import local
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
-from floodmark.records import store
 from floodmark.records.names import Name
 from floodmark.records.series import Series
-from floodmark.records.store import Edit, Inventory, Record
+from floodmark.records.store import Inventory, Record
 from floodmark.repair import cases, choices, decisions
 from floodmark.repair.cases import Case
 from floodmark.repair.choices import Choices
@@ -25,8 +25,8 @@ from floodmark.repair.corpus import Corpus
 from floodmark.repair.decisions import Decisions, Entry, Line, Renumbered
 from floodmark.repair.setting import Setting
 from floodmark.support import git
-from floodmark.support.encoding import decode
 from floodmark.support.splice import spliced
+from floodmark.support.tally import grouped
 
 
 class Move(NamedTuple):
@@ -50,7 +50,7 @@ class Planner:
     def setting(self, series: Series, survey: Survey | None = None) -> Setting:
         """A series is seen as the first survey that is given has it, or else as it is in this clone."""
         if series not in self._settings:
-            survey = survey or Survey(self._project, series)
+            survey = survey or local.survey(self._project, series)
             self._settings[series] = Setting(survey, self._inventories[series], self._base)
         return self._settings[series]
 
@@ -104,20 +104,15 @@ class Planner:
     def _edits(self, moves: Sequence[Move], decided: Decisions) -> list[Edit]:
         project = self._project
         own = [path for move in moves for path in self.case(move.record).subject.own]
-        edits = {path: store.plan_edit(project, path) for path in own}
+        edits = {path: plan_edit(project, path) for path in own}
         files = {file.path: file for texts in self._corpus.texts.values() for file in texts}
         edits |= {edit.path: edit for edit in edits_for(project, files, decided)}
         for record, new in moves:
-            edits[record.path] = _with_id(edits[record.path], record, new)
-        if edit := self._edit_of_the_asks(moves):
-            edits[edit.path] = edit
+            edits[record.path] = edits[record.path].then(partial(_with_id, record, new))
+        for scheme, its_moves in grouped(moves, lambda move: move.record.series.scheme).items():
+            contested = ((record, new, self.case(record).is_contested) for record, new in its_moves)
+            edits |= {edit.path: edit for edit in scheme.renaming(project, contested)}
         return list(edits.values())
-
-    def _edit_of_the_asks(self, moves: Sequence[Move]) -> Edit | None:
-        asked_about = [move for move in moves if move.record.series.scheme.has_ledger]
-        if not asked_about:
-            return None
-        return asks.after_renumbering(self._project, [(*m, self.case(m.record).is_contested) for m in asked_about])
 
     def _note_symlinks(self, decided: Decisions) -> None:
         moving = [self._project.locate(path).resolve() for path in decided.moves()]
@@ -155,10 +150,12 @@ def edits_for(project: Project, files: dict[str, Text], decided: Decisions) -> l
 
 def edit_of(project: Project, file: Text, text: str) -> Edit:
     try:
-        if reason := hermit_paths.why_off_limits(project, file.place):
+        if reason := project.host.why_off_limits(file.place):
             raise RefusalError(reason)
         if not file.place.exists():
             raise RefusalError("it is outside the sparse checkout", "check it out with git sparse-checkout add")
+        if file.document.guess:
+            project.note(f"not UTF-8, so read as {file.document.guess}, which is a guess: {file.path}")
         return Edit(file.path, project.writable(file.place), file.data, file.document.encode(text))
     except RefusalError as error:
         raise RefusalError(f"{file.path} cites the record, but {error.message}", error.hint) from error
@@ -174,10 +171,8 @@ def _one_for_each_path(entries: list[Entry]) -> list[Entry]:
     return list(found.values())
 
 
-def _with_id(edit: Edit, record: Record, new: Name) -> Edit:
+def _with_id(record: Record, new: Name, document: Document) -> Document:
     """Following its mentions mends a right id. A short, missing or wrong one is set outright."""
-    decoded = decode(edit.after)
-    document = Document(edit.path, decoded.text)
     wanted = written = document.head.text("id")
     number = ids.at(written, written.rfind("/") + 1)
     if record.series.scheme.id_is_stem:
@@ -185,6 +180,5 @@ def _with_id(edit: Edit, record: Record, new: Name) -> Edit:
     elif number and number.key != new.key:
         wanted = spliced(written, (number.start, number.end), new.digits + new.sub)
     if document.head.fault or wanted == written:
-        return edit
-    value = frontmatter.Digits(wanted) if wanted.isdigit() else wanted
-    return edit._replace(after=decoded.encode(document.with_frontmatter({"id": value}).text))
+        return document
+    return document.with_frontmatter({"id": frontmatter.Digits(wanted) if wanted.isdigit() else wanted})

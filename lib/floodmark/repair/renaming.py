@@ -1,22 +1,21 @@
 """migrate --rename: every proposal gets its canonical name and sound frontmatter, as one change."""
 
+from functools import partial
 from string import ascii_lowercase
 
-from floodmark.changes import ChangeSet, applying, journal, recovery
-from floodmark.checks import canonical
-from floodmark.checks.record_rules import has_right_id
+from floodmark.changes import applying, journal, recovery
+from floodmark.changes.changeset import ChangeSet, Edit, plan_edit
 from floodmark.citations.inference import Fate
 from floodmark.errors import RefusalError
 from floodmark.lifecycle import seen
-from floodmark.markup.document import Document
 from floodmark.project import Project
-from floodmark.records import names, store
+from floodmark.proposals import canonical
+from floodmark.records import names
 from floodmark.records.names import Name
-from floodmark.records.store import Edit, Inventory, Record
+from floodmark.records.store import Inventory, Record
 from floodmark.repair.choices import Choices
 from floodmark.repair.decisions import Decisions
 from floodmark.repair.plan import Move, Planner
-from floodmark.support.encoding import decode
 
 _VERB = "migration"
 
@@ -47,10 +46,8 @@ def _plan(project: Project, inventories: list[Inventory], due: list[Move]) -> Ch
         decided, edits = Planner(project, inventories, [move.record for move in moves]).plan(moves, Choices())
     by_path = {edit.path: edit for edit in edits}
     for record, new in due:
-        edit = by_path.get(record.path) or store.plan_edit(project, record.path)
-        document = decode(edit.after)
-        mended = canonical.mended(record._replace(name=new), Document(record.path, document.text)).text
-        by_path[record.path] = edit._replace(after=document.encode(mended))
+        edit = by_path.get(record.path) or plan_edit(project, record.path)
+        by_path[record.path] = edit.then(partial(canonical.mended, record._replace(name=new)))
     _note_what_stays(project, decided)
     changed = [edit for edit in by_path.values() if edit.before != edit.after]
     return ChangeSet(_VERB, changed, decided.moves(), stage=bool(moves))
@@ -82,7 +79,7 @@ def _sort_out(project: Project, inventories: list[Inventory]) -> tuple[list[Move
 
 
 def _has_work(record: Record) -> bool:
-    return bool(record.metadata.fault) or not (canonical.has_canonical_name(record) and has_right_id(record))
+    return bool(record.metadata.fault) or not (canonical.has_canonical_name(record) and record.has_right_id)
 
 
 def _free_name(record: Record, taken: set[str]) -> Name:

@@ -7,11 +7,12 @@ from floodmark.errors import RefusalError, UsageError
 from floodmark.markup import ids
 from floodmark.numbering.remotes.options import RemoteOptions
 from floodmark.project import Project
-from floodmark.records import layouts, lookup, store
+from floodmark.records import layouts, lookup
 from floodmark.repair import catching_up, moving, outcome, settling, undoing
 from floodmark.repair.choices import Choices
 from floodmark.repair.moving import Request
 from floodmark.repair.outcome import Plan
+from floodmark.support.commands import to_run
 
 
 def renumber(
@@ -44,7 +45,7 @@ def renumber(
     request = Request(to, below_mark, base, options, Choices(follow, keep, exclude), dry_run)
     asked = {"a record": target is not None, "--all": all_records, "--catch-up": catch_up, "--undo": undo}
     action = _one_action(asked | {"--abort": abort}, request)
-    with store.editing(project, dry_run=dry_run):
+    with project.lock(dry_run=dry_run):
         if action == "--abort":
             return _abort(project)
         if action == "--undo":
@@ -90,7 +91,9 @@ def _move(project: Project, target: str | None, all_records: bool, request: Requ
     if all_records:
         return moving.move_all(project, request)
     if target is None:
-        raise UsageError("no renumber is pending, so name the record", "see which has to move with: floodmark doctor")
+        raise UsageError(
+            "no renumber is pending, so name the record", f"see which has to move with: {to_run('doctor')}"
+        )
     return moving.move_one(project, target, request)
 
 
@@ -99,7 +102,7 @@ def _finish_what_was_interrupted(project: Project, target: str | None, is_bare: 
     if saved is None:
         return None
     if dry_run:
-        raise RefusalError("an interrupted renumber is pending", "finish it first with: floodmark renumber")
+        raise RefusalError("an interrupted renumber is pending", f"finish it first with: {to_run('renumber')}")
     plan = outcome.plan_of(project, saved)
     what = f"{saved.changes.verb} of {plan.old_id}" if plan.old_id else saved.changes.verb
     if not (is_bare or _was_asked_again(target, plan) or recovery.has_begun(project, saved.changes)):

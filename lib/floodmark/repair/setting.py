@@ -1,23 +1,18 @@
 """What surrounds the moving records of one series: who else has their numbers, here and elsewhere."""
 
-from collections.abc import Iterable
 from functools import cached_property
 
 from floodmark.checks import precedence
 from floodmark.checks.citation_rules import history_of
 from floodmark.checks.findings import Holder
-from floodmark.citations import namesakes
-from floodmark.citations.subject import Subject
-from floodmark.markup.ids import Key
+from floodmark.citations.subject import Subject, Subjects
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.collisions import Rivalry
 from floodmark.numbering.survey import Survey
-from floodmark.records import layouts, names
-from floodmark.records.names import Name
+from floodmark.records import layouts
 from floodmark.records.store import Inventory, Record
 from floodmark.repair import drafts
-
-_ByKey = dict[Key, dict[str, Name]]
+from floodmark.support.tally import grouped
 
 
 class Setting:
@@ -29,33 +24,8 @@ class Setting:
             self.branches.require_base()
         self.history = history_of(self.branches) if self.branches else None
         waiting = drafts.waiting_in(project, inventory)
-        self._records: dict[int, list[Record]] = {}
-        for record in (*inventory.records, *waiting):
-            self._records.setdefault(record.name.number, []).append(record)
-        self._here = _by_key([*inventory.held.items(), *((draft.path, draft.name) for draft in waiting)])
-        self._elsewhere = _by_key(item for held in (survey.history, *survey.siblings.values()) for item in held.items())
-        self._labels = inventory.labels
-        self._hosted_as = namesakes.repository_names(project)
-
-    def subject(self, record: Record) -> Subject:
-        key = record.name.key
-        own = self._files_of(record)
-        others = {path: name for path, name in self._elsewhere.get(key, {}).items() if name not in own.values()}
-        others |= {path: name for path, name in self._here[key].items() if path not in own}
-        titles = {other.path: other.title for other in self._records[key[0]] if other.name.key == key}
-        exists = self.inventory.snapshot.exists
-        subject = Subject(record.series, record.path, own, others, self._labels, exists, titles, self._hosted_as)
-        return subject._replace(ceiling=self.survey.mark + self.project.config.outlier_gap)
-
-    def _files_of(self, record: Record) -> dict[str, Name]:
-        here = self._here[record.name.key]
-        beside = names.companions(here.values())
-        entry = layouts.entry_of(record.path, record.name)
-        own = {record.path: record.name}
-        for path, name in here.items():
-            if beside.get(name) == record.name or layouts.entry_of(path, name) == entry:
-                own[path] = name
-        return own
+        self._records = grouped([*inventory.records, *waiting], lambda record: record.name.number)
+        self.subject = Subjects(inventory, survey, waiting).of
 
     def numbered_after(self, record: Record) -> list[Record]:
         """`12.1` and `12a` for 12, and `12.1.1` for `12.1`."""
@@ -91,10 +61,3 @@ class Setting:
     @cached_property
     def _rivalry(self) -> Rivalry | None:
         return Rivalry(self.branches, self.inventory) if self.branches else None
-
-
-def _by_key(held: Iterable[tuple[str, Name]]) -> _ByKey:
-    found: _ByKey = {}
-    for path, name in held:
-        found.setdefault(name.key, {})[path] = name
-    return found

@@ -1,34 +1,36 @@
 """`--follow` and `--keep` after the move: changing what was decided for some lines, and no more."""
 
-from floodmark.changes import ChangeSet, applying, merging
-from floodmark.changes.changeset import destination
+from floodmark.changes import applying, journal, merging
+from floodmark.changes.changeset import ChangeSet, Edit, destination
 from floodmark.citations import texts
 from floodmark.citations.texts import Text
 from floodmark.errors import RefusalError
 from floodmark.project import Project
-from floodmark.records.store import Edit
 from floodmark.repair import choices, last_move, outcome, plan
 from floodmark.repair.choices import Choices
 from floodmark.repair.decisions import Decisions, Line
-from floodmark.repair.last_move import LastMove
 from floodmark.repair.outcome import Plan
 from floodmark.support.encoding import decode
 
 
 def settle(project: Project, chosen: Choices, *, dry_run: bool) -> Plan:
-    last = last_move.load(project)
-    last_move.check_in_place(project, last)
+    last, made = last_move.load(project)
     was, now = last.decided, choices.apply(project, last.decided, chosen)
-    moved = was.moves()
-    edits = {path: _edit(project, destination(path, moved), pairs) for path, pairs in _changed_lines(was, now).items()}
-    moves = {old: new for old, new in now.moves().items() if old not in moved}
-    moves |= {new: old for old, new in moved.items() if old not in now.moves()}
+    edits = {
+        path: _edit(project, destination(path, made.moves), pairs) for path, pairs in _changed_lines(was, now).items()
+    }
+    moves = {old: new for old, new in now.moves().items() if old not in made.moves}
+    moves |= {new: old for old, new in made.moves.items() if old not in now.moves()}
     result = outcome.summary("settle", now)
     changes = ChangeSet("renumber", list(edits.values()), moves, stage=bool(last.staged_before), result=result)
-    after = _including(project, last._replace(decided=now), edits)
-    return outcome.conclude(
-        project, applying.prepare(project, changes), last_move.as_state(project, after), dry_run=dry_run
-    )
+
+    # So that `--undo` takes these edits back too, but nothing that the user typed in between.
+    every = {edit.path: edit for edit in made.edits}
+    for path, edit in edits.items():
+        earlier = every.get(path, Edit(path, texts.place_of(project, path), edit.before, edit.before))
+        every[path] = earlier._replace(after=merging.line_by_line(earlier.after, edit.before, edit.after))
+    last = last._replace(**now._asdict(), edits=journal.stored_edits(project, every.values()))
+    return outcome.conclude(project, applying.prepare(project, changes), last, dry_run=dry_run)
 
 
 def _changed_lines(was: Decisions, now: Decisions) -> dict[str, list[tuple[Line, Line]]]:
@@ -59,14 +61,3 @@ def _row_of(rows: list[str], path: str, line: Line) -> int:
     if rows.count(text) != 1:
         raise RefusalError(f"{path}:{line.number} has been changed since the move", "edit that line yourself")
     return rows.index(text)
-
-
-def _including(project: Project, last: LastMove, settled: dict[str, Edit]) -> LastMove:
-    """So that `--undo` takes these edits back too, but nothing that the user typed in between."""
-    edits = {edit.path: edit for edit in last.edits}
-    for path, edit in settled.items():
-        if path in edits:
-            edits[path] = edits[path]._replace(after=merging.line_by_line(edits[path].after, edit.before, edit.after))
-        else:
-            edits[path] = edit._replace(path=path, place=texts.place_of(project, path))
-    return last._replace(edits=list(edits.values()))

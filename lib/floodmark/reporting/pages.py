@@ -7,14 +7,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 from floodmark.checks.examination import Examined
-from floodmark.checks.findings import Blank, command
+from floodmark.checks.fixes import Blank, Fix, command
 from floodmark.checks.run import Verdict
 from floodmark.numbering import next_number
 from floodmark.numbering.next_number import NextNumber
 from floodmark.project import Project
 from floodmark.records import series
 from floodmark.render.page import Page
-from floodmark.reporting.portable import Portable
 from floodmark.status import number_map, pending
 
 
@@ -22,11 +21,10 @@ def of(project: Project, verdict: Verdict, ignored: Collection[str]) -> Page:
     """`ignored` are the records that git ignores."""
     if not verdict.examined:
         _note_why_there_is_no_series(project)
-    portable = Portable(project)
-    overview = portable.overview(pending.gather(project, portable.verdict(verdict)))
+    overview = pending.gather(project, verdict)
     numbers, maps = [], []
     for part in verdict.examined:
-        found = portable.numbers(next_number.of(part.survey, part.branches))
+        found = next_number.of(part.survey, part.branches)
         numbers.append(_without_ignored(found, part, ignored))
         maps.append(number_map.of(overview, part, found))
     return Page(overview, numbers, maps, cache(_Links(project, verdict).to), _ways_to_start(project, verdict))
@@ -46,13 +44,14 @@ def _without_ignored(numbers: NextNumber, part: Examined, ignored: Collection[st
     return numbers._replace(outstanding=news)
 
 
-def _ways_to_start(project: Project, verdict: Verdict) -> list[tuple[str, str]]:
+def _ways_to_start(project: Project, verdict: Verdict) -> list[Fix]:
     if verdict.records:
         return []
-    ways = [("Make the first record", command(project, "allocate", Blank("SLUG")))]
+    ways = [command(project, "allocate", Blank("SLUG"), words="Make the first record")]
     if not verdict.examined:
-        elsewhere = command(project, "report", "--dir", Blank("FOLDER"))
-        ways.append(("Or name the folder that your records are in", elsewhere))
+        ways.append(
+            command(project, "report", "--dir", Blank("FOLDER"), words="Or name the folder that your records are in")
+        )
     return ways
 
 
@@ -64,7 +63,7 @@ class _Links:
         self._folder = cache(self._way_to)
 
     def to(self, path: str) -> str:
-        if not (path in self._records or (path and os.path.lexists(self._project.locate(path)))):
+        if not (path in self._records or (path and self._project.has(path))):
             return ""
         folder, _, filename = path.rpartition("/")
         return quote(os.fsencode(f"{self._folder(folder)}/{filename}"))

@@ -11,6 +11,7 @@ from floodmark.opening import open_project
 from floodmark.status import mail, pending
 from floodmark.status.pending import Overview
 from floodmark.support import files, progress, userdata
+from floodmark.support.commands import to_run
 
 
 class Known(NamedTuple):
@@ -69,7 +70,7 @@ def _one_named(text: str, roots: set[Path]) -> Path:
         return Path(text).resolve()
     namesakes = [root for root in roots if root.name == text]
     if len(namesakes) != 1:
-        raise RefusalError(f"'{text}' is not exactly one known project", "give a path from: floodmark status --all")
+        raise RefusalError(f"'{text}' is not exactly one known project", f"give a path from: {to_run('status --all')}")
     return namesakes[0]
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import datetime
 from typing import NamedTuple
 
-from floodmark.checks.findings import Blank, command, quoted
+from floodmark.checks.fixes import Blank, Fix, command
 from floodmark.errors import FloodmarkError, describe
 from floodmark.hermit import asks
 from floodmark.hermit.ask_queue import Ask
@@ -22,11 +22,6 @@ DRAFT = "still a draft"
 _DECISIONS = ("accept", "defer", "dismiss", "reject")
 
 
-class Action(NamedTuple):
-    label: str
-    command: str
-
-
 class Item(NamedTuple):
     id: str
     title: str
@@ -34,14 +29,15 @@ class Item(NamedTuple):
     age_days: int | None
     """None for a record with no date. Its file's time would only say when it was checked out."""
     why: str = ""
-    actions: tuple[Action, ...] = ()
+    actions: tuple[Fix, ...] = ()
+    """The words of each are its label."""
     record: Record | None = None
     """None for an ask."""
     unseen: bool = False
     stale: bool = False
     pinned: bool = False
 
-    command: str = ""
+    command: Fix = Fix()
     """The one command to offer where there is room for no more."""
 
     @property
@@ -57,8 +53,6 @@ class Sorter:
         self.now = project.now()
         self._seen = seen.load(project)
         self._times_used = Counter(record.id for record in records)
-        # Made once and filled in, since quoting every word anew for each record is most of the time at 10,000.
-        self._forms = {name: command(project, "act", name, Blank("ID")) for name in ("propose", *_DECISIONS, "resolve")}
 
     def place(self, record: Record) -> tuple[str, Item]:
         """The record's group (waiting, woken, accepted or rest), and its item."""
@@ -80,16 +74,25 @@ class Sorter:
         try:
             pending = asks.pending(self._project)
         except (FloodmarkError, OSError) as error:
-            return [Item(ASKS, describe(error), "unreadable", None, "the asks in it cannot be shown", unseen=True)]
+            return [
+                Item(
+                    ASKS,
+                    self._project.portable(describe(error)),
+                    "unreadable",
+                    None,
+                    "the asks in it cannot be shown",
+                    unseen=True,
+                )
+            ]
         return [self._ask(ask) for ask in pending]
 
     def _item(self, record: Record, why: str, *wanted: str) -> Item:
         """Of the wanted actions, it offers those that the record's scheme has."""
         age = days_since(clock.parse(record.metadata.created, self._project.zone), self.now)
-        known, word = record.series.scheme.transitions, quoted(self._sure_name(record))
-        actions = [Action(name, self._forms[name].replace("<ID>", word, 1)) for name in wanted if name in known]
+        known, name = record.series.scheme.transitions, self._sure_name(record)
+        actions = [command(self._project, "act", action, name, words=action) for action in wanted if action in known]
         status = record.metadata.status or NO_STATUS
-        first = actions[0].command if actions else ""
+        first = actions[0] if actions else Fix()
         return Item(record.id, record.title, status, age, why, tuple(actions), record, command=first)
 
     def _sure_name(self, record: Record) -> str:
@@ -122,11 +125,11 @@ class Sorter:
         ask_id = str(ask.get("id"))
         asked = clock.parse(ask.get("ts"))
         why = "a question with no answer yet"
-        any_answer = command(self._project, "ask", "answer", ask_id, Blank("ANSWER"))
-        actions = [Action("answer", any_answer)]
+        any_answer = command(self._project, "ask", "answer", ask_id, Blank("ANSWER"), words="answer")
+        actions = [any_answer]
         if options := asks.options_of(ask):
             why += f" ({' / '.join(options)})"
-            actions = [Action("answer", command(self._project, "ask", "answer", ask_id, one)) for one in options]
+            actions = [command(self._project, "ask", "answer", ask_id, one, words="answer") for one in options]
         return Item(
             id=ask_id,
             title=str(ask.get("question")),

@@ -6,11 +6,11 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from types import NoneType
 from typing import NamedTuple
 
 from floodmark.errors import RefusalError, UsageError, describe
-from floodmark.support import clock, files, git, userdata
+from floodmark.support import clock, files, git, stored, userdata
+from floodmark.support.commands import to_run
 
 LONGEST = 4000
 _BROADCASTS = "_broadcasts"
@@ -166,7 +166,7 @@ def done(me: Identity, message_id: str) -> None:
         with suppress(FileNotFoundError):  # another session was first
             os.replace(box / "inbox" / filename, box / "done" / filename)
     elif not (box / "done" / filename).exists():
-        raise RefusalError(f"{me.name} has no message {message_id}", "see its mail with: floodmark mail read")
+        raise RefusalError(f"{me.name} has no message {message_id}", f"see its mail with: {to_run('mail read')}")
 
 
 def retract(me: Identity, message_id: str) -> None:
@@ -181,16 +181,12 @@ def retract(me: Identity, message_id: str) -> None:
 
 def _filename(message_id: str) -> str:
     if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,99}", message_id):
-        raise UsageError(f"'{message_id}' is not a message id", "see the ids with: floodmark mail read")
+        raise UsageError(f"'{message_id}' is not a message id", f"see the ids with: {to_run('mail read')}")
     return f"{message_id}.json"
 
 
 def _load(path: Path) -> Message | None:
-    stored = files.load_versioned(path)
-    if stored is None:
-        return None
-    is_broadcast = path.parent.name == _BROADCASTS
-    kinds = {"sender": str, "to": NoneType if is_broadcast else str, "text": str, "sent": str, "order": int}
-    if stored.get("to") == "" or not all(isinstance(stored.get(key), kind) for key, kind in kinds.items()):
+    message = stored.load(path, Message)
+    if message and (message.to == "" or (message.to is None) != (path.parent.name == _BROADCASTS)):
         raise UsageError(f"{path} is damaged")
-    return Message(id=path.stem, to=stored.get("to"), **{key: stored[key] for key in kinds if key != "to"})
+    return message._replace(id=path.stem) if message else None

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from floodmark.checks import entries
 from floodmark.checks.entries import Entry
 from floodmark.checks.examination import Examined
-from floodmark.checks.findings import Blank, Finding, command
+from floodmark.checks.findings import Finding
+from floodmark.checks.fixes import Blank, Fix, command
 from floodmark.checks.run import Verdict, doctor
 from floodmark.hermit import asks
 from floodmark.lifecycle import seen
-from floodmark.numbering import looking
 from floodmark.numbering.next_number import Outstanding, outstanding
+from floodmark.numbering.sources import remote
 from floodmark.project import Project
 from floodmark.records import lookup, store
 from floodmark.records.series import NoSeriesError, Series
@@ -35,7 +36,7 @@ class Jump(NamedTuple):
     series: Series
     number: int
     where: str
-    accept: str
+    accept: Fix
     """The command that goes on from it."""
 
 
@@ -75,9 +76,9 @@ def examine(project: Project, base: str | None = None, *, require_base: bool = F
         verdict = doctor(project, base=base, all_refs=True, require_base=require_base)
     except NoSeriesError:
         return Verdict(ok=False, records=0, findings=[], accepted=0, preexisting=0, examined=[])
-    for part in verdict.examined:
-        looking.add_remote_as_last_fetched(part.survey)
-    return verdict
+    return verdict._replace(
+        examined=[part._replace(survey=remote.with_remotes(part.survey)) for part in verdict.examined]
+    )
 
 
 def gather(project: Project, verdict: Verdict | None = None) -> Overview:

@@ -1,6 +1,7 @@
 """The one guard on reads and writes. A cloned repository's symlinks and config are someone else's input."""
 
 import os
+import stat
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -19,12 +20,26 @@ class Bounds:
         self.state = self.repo.common_dir / "floodmark" if self.repo else root / ".floodmark"
         inner = root.relative_to(self.repo.top).as_posix() if self.repo else "."
         self.git_prefix = "" if inner == "." else f"{inner}/"
+        self.repo = self.repo._replace(prefix=self.git_prefix) if self.repo else None
         self.main_root = git.main_checkout(self.repo) / inner if self.repo else root
         self._top = self.repo.top if self.repo else root
         self._real_folders: dict[str, str] = {}
+        self._readable_folders: set[str] = set()
 
     def read(self, place: Path, limit: int = files.MAX_BYTES) -> bytes:
-        return files.read(self.readable(place), limit)
+        """It is quick among thousands of files: a folder is looked at once, and after that only a link or a dotfile."""
+        status, (folder, name) = os.lstat(place), os.path.split(place)
+        if stat.S_ISLNK(status.st_mode) or name.startswith("."):
+            return files.read(self.readable(place), limit)
+        if folder not in self._readable_folders:
+            self.readable(place)
+            self._readable_folders.add(folder)
+        return files.read(place, limit, status=status)
+
+    def look_again(self) -> None:
+        """Forget where folders lead."""
+        self._real_folders.clear()
+        self._readable_folders.clear()
 
     def read_optional(self, place: Path, limit: int = files.MAX_BYTES) -> bytes | None:
         return files.read_optional(self.readable(place), limit)
@@ -34,7 +49,7 @@ class Bounds:
 
     def writable(self, place: Path) -> Path:
         """The place, if it is within the root, and git has nothing else there than the disk shows."""
-        self._real_folders.clear()
+        self.look_again()
         self._within(place, self.root)
         self.check_is_checked_out(place)
         return place
@@ -44,7 +59,7 @@ class Bounds:
         if self.repo is None or not place.is_relative_to(self._top) or not _may_stand_for_another(self.repo, place):
             return
         path = place.relative_to(self._top).as_posix()
-        tracked = git.tracked_files(self.repo, path).get(path)
+        tracked = git.tracked_files(self.repo._replace(prefix=""), git.literal(path)).get(path)
         if tracked and tracked.mark is git.Mark.SKIPPED and not place.exists():
             raise OutsideError(place, "it is outside the sparse checkout", "check it out: git sparse-checkout add")
         if tracked and tracked.entry.mode == git.SYMLINK_MODE and place.exists():
@@ -99,6 +114,6 @@ class Bounds:
 def _may_stand_for_another(repo: git.Repo, place: Path) -> bool:
     """Whether git is worth asking about a file: it is absent from a sparse checkout, or is as short as a link."""
     if not os.path.lexists(place):
-        return (repo.git_dir / "info" / "sparse-checkout").exists()
+        return git.is_sparse(repo)
     is_short = place.is_file() and not place.is_symlink() and place.stat().st_size <= _LONGEST_LINK
     return is_short and b"\n" not in files.read(place)

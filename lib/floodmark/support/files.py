@@ -55,7 +55,7 @@ def check_size(size: int, limit: int, name: str | Path) -> None:
         raise OSError(errno.EFBIG, TOO_LARGE.format(limit // MIB), str(name))
 
 
-def parse_object(data: bytes, path: Path) -> dict[str, Any]:
+def parse_object(data: bytes | str, path: Path) -> dict[str, Any]:
     """A JSON object. A damaged file is an error, so that no caller goes on to overwrite it."""
     try:
         value = json.loads(data)
@@ -77,8 +77,8 @@ def load_versioned(path: Path) -> dict[str, Any] | None:
     return value
 
 
-def save_versioned(path: Path, value: dict[str, Any], *, private: bool = False) -> None:
-    write(path, json.dumps({"version": 1, **value}).encode() + b"\n", private=private)
+def save_versioned(path: Path, value: dict[str, Any]) -> None:
+    write(path, json.dumps({"version": 1, **value}).encode() + b"\n")
 
 
 def write(path: Path, data: bytes, *, durable: bool = True, private: bool = False) -> None:
@@ -88,26 +88,29 @@ def write(path: Path, data: bytes, *, durable: bool = True, private: bool = Fals
         _patiently(os.replace, temporary, path)
 
 
-def rewrite(path: Path, before: bytes | None, after: bytes) -> None:
-    """Replace a user's file, unless someone changed it since `before` was read (None: it was absent)."""
+def rewrite(path: Path, before: bytes, after: bytes, *, may_delete: bool = False) -> None:
+    """Create or replace a user's file, unless someone changed it since `before` was read."""
     if before == after:
         return
-    path = Path(os.path.realpath(path))
-    with _staged(path, after, durable=True) as temporary:
-        if read_optional(path, MAX_STORED_BYTES) != before:
+    real = Path(os.path.realpath(path))
+    with _staged(real, after, durable=True) as temporary:
+        now = read_optional(real, MAX_STORED_BYTES)
+        if (now or b"") != before:
             raise RefusalError(f"{path} was changed by someone else meanwhile, and was left alone", "run this again")
-        _patiently(os.replace, temporary, path)
+        if now is None:
+            _create(temporary, real)
+        elif after or path.is_symlink() or not may_delete:
+            _patiently(os.replace, temporary, real)
+        else:
+            real.unlink()
 
 
-def create(path: Path, data: bytes) -> None:
-    """Create a file, whole or not at all. FileExistsError if the name is taken."""
-    with _staged(path, data, durable=True) as temporary:
-        try:
-            os.link(temporary, path)
-        except FileExistsError:
-            raise
-        except OSError:  # a file system with no hard links
-            move(temporary, path)
+def _create(temporary: Path, path: Path) -> None:
+    """FileExistsError if the name is taken."""
+    try:
+        os.link(temporary, path)
+    except OSError:  # as on a file system with no hard links
+        move(temporary, path)
 
 
 def move(source: Path, target: Path) -> None:
@@ -147,7 +150,7 @@ def sweep(folder: Path) -> None:
     """Remove what a killed writer left half written. Call it only under the lock."""
     with suppress(OSError):
         for name in os.listdir(folder):
-            if is_temporary(name):
+            if is_temporary(name) and not name.startswith(f"{_TEMPORARY}{os.getpid()}-"):
                 os.unlink(folder / name)
 
 
@@ -157,7 +160,7 @@ def is_temporary(filename: str) -> bool:
 
 @contextmanager
 def _staged(path: Path, data: bytes, durable: bool, private: bool = False) -> Iterator[Path]:
-    temporary = path.with_name(_TEMPORARY + os.urandom(6).hex())
+    temporary = path.with_name(f"{_TEMPORARY}{os.getpid()}-{os.urandom(6).hex()}")
     mode = 0o600 if private or path.exists() else 0o666
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

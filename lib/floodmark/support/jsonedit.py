@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from floodmark.errors import UsageError
-from floodmark.support.encoding import decode, newline_of
+from floodmark.support.encoding import newline_of
 
 Route = Sequence[str | int]
 """The keys and indexes that lead to a value."""
@@ -22,28 +22,20 @@ class _Member(NamedTuple):
     end: int
 
 
-def with_value(data: bytes | None, key: str, value: object) -> bytes:
-    """Set a top-level key. `data` is None for a new file."""
-    return put(data, [key], value)
-
-
-def put(data: bytes | None, route: Route, value: object) -> bytes:
+def put(text: str, route: Route, value: object) -> str:
     """Set a value. Whatever is missing on the way is made, and an index past the end of a list appends to it."""
-    document = decode(data or b"{}\n")
-    text = document.text
+    text = text or "{}\n"
     start = end = text.index("{")
     for depth, key in enumerate(route):
         member = _find(_members(text, start), key)
         if member is None:
-            return document.encode(_added(text, start, key, _nested(route[depth + 1 :], value), depth + 1))
+            return _added(text, start, key, _nested(route[depth + 1 :], value), depth + 1)
         start, end = member.value, member.end
-    return document.encode(text[:start] + _rendered(text, value, len(route)) + text[end:])
+    return text[:start] + _rendered(text, value, len(route)) + text[end:]
 
 
-def remove(data: bytes, route: Route) -> bytes:
+def remove(text: str, route: Route) -> str:
     """Take out a value that is there, and every object or list that it alone was in, short of the outermost."""
-    document = decode(data)
-    text = document.text
     start = text.index("{")
     levels = []
     for key in route:
@@ -55,10 +47,10 @@ def remove(data: bytes, route: Route) -> bytes:
         start = member.value
     for members, index in reversed(levels):
         if index > 0:
-            return document.encode(text[: members[index - 1].end] + text[members[index].end :])
+            return text[: members[index - 1].end] + text[members[index].end :]
         if len(members) > 1:
-            return document.encode(text[: members[0].start] + text[members[1].start :])
-    return document.encode(text[: text.index("{") + 1] + text[text.rindex("}") :])
+            return text[: members[0].start] + text[members[1].start :]
+    return text[: text.index("{") + 1] + text[text.rindex("}") :]
 
 
 def _members(text: str, opening: int) -> list[_Member]:

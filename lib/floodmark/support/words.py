@@ -14,3 +14,13 @@ def without_controls(text: str) -> str:
     if text.isprintable():
         return text
     return re.sub(_CONTROL, lambda match: ascii(match[0])[1:-1], text)
+
+
+def some(items: list[str], most: int = 3) -> str:
+    listed = ", ".join(items[:most])
+    return f"{listed} and {len(items) - most} more" if len(items) > most else listed
+
+
+def at_most(items: list[str], most: int, way_on: str = "") -> list[str]:
+    """The first few, and then how many more there are."""
+    return items if len(items) <= most else [*items[:most], f"and {len(items) - most:,} more{way_on}"]

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from floodmark.config import suggestion
 from floodmark.errors import UsageError
+from floodmark.support.commands import to_run
 from floodmark.support.words import one_line
+from floodmark.triage.problems import problem_of
 
 SOURCES = ("archived-session", "current-session", "scheduled-check/<id>", "operator-request", "capability-brainstorm")
 ORIGINS = ("own-work", "external-content")
@@ -93,3 +95,11 @@ class _Block:
             problem = f"line {number} has the unknown key `{unknown[1]}`"
             raise UsageError(problem, "correct it, or indent a wrapped value")
         self._fields[self._key] += f" {line}"
+
+
+def candidate_for(name: str, body: str, source: str, evidence_source: str, evidence_origin: str) -> Candidate:
+    """What `allocate` was given, as triage takes it. Only what was detected automatically has to have recurred."""
+    if not name.strip():
+        raise UsageError("a record needs a slug or a title", f"for example: {to_run('allocate token-report')}")
+    usual = "archived-session" if source == "auto-detected" else "operator-request"
+    return checked(name, problem_of(name, body).statement, evidence_source or usual, evidence_origin)

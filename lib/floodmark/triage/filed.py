@@ -43,8 +43,8 @@ def earlier_candidate(number: int, problem: Problem) -> Filed:
 def _records(project: Project) -> list[Record]:
     """The proposals, and the series in which allocate files. In a project with no proposals, every record."""
     chosen = series.present(project)
-    if any(one.scheme.has_ledger for one in chosen):
-        chosen = [one for one in chosen if one.scheme.has_ledger or one.name == project.config.default_series]
+    if any(one.scheme.id_is_stem for one in chosen):
+        chosen = [one for one in chosen if one.scheme.id_is_stem or one.name == project.config.default_series]
     return [record for one in chosen for record in store.load(project, one).records]
 
 

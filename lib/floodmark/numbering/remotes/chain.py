@@ -10,7 +10,7 @@ from floodmark.errors import GitError
 from floodmark.numbering.remotes import claim_refs
 from floodmark.project import Project
 from floodmark.records.names import HIGHEST
-from floodmark.support import clock, git
+from floodmark.support import git
 
 _SUBJECT = "floodmark claim"
 _EMPTY_TREES = (
@@ -65,10 +65,6 @@ def push(
         updates = [f"update {claim_refs.copy_of(remote, ref)} {commit}" for ref, commit in commits.items()]
         git.call(repo, "update-ref", "--stdin", stdin=git.as_lines(updates))
     return result
-
-
-def new_claim(project: Project, number: int, record_id: str, *, explicit: bool) -> RemoteClaim:
-    return RemoteClaim(number, record_id, project.user, clock.utc_stamp(), explicit)
 
 
 def _commit(repo: git.Repo, claim: RemoteClaim, parent: str | None) -> str:

@@ -1,33 +1,30 @@
 """A peer board on this machine, where agents announce what they are about to take."""
 
+import http.client
+import ipaddress
 import json
 import threading
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import urlsplit
 
+from floodmark.citations.grammar import Grammar
 from floodmark.errors import UsageError
-from floodmark.numbering.sources.evidence import Evidence
-from floodmark.numbering.sources.source import Holder, Reading, reading_of
+from floodmark.numbering.survey import Claimant, Source, Survey
 from floodmark.records.names import HIGHEST
 
 _SECONDS = 2
 _MAX_BYTES = 1024 * 1024
 
 
-def read(evidence: Evidence) -> Reading | None:
-    url = evidence.project.config.board
-    if not url:
-        return None
-    from floodmark.citations.grammar import cited_in
-
+def read(survey: Survey) -> Survey:
     announced = {}
-    for peer in _peers(url):
-        holder = Holder("", f"announced on the board by {peer.get('id', 'a peer')}")
-        for said in _announcements(peer):
-            for citation in cited_in(said, evidence.series):
-                if citation.number <= HIGHEST:
-                    announced[citation.number] = holder
-    return reading_of(announced.items())
+    for peer in _peers(survey.project.config.board):
+        holder = Claimant("", f"announced on the board by {peer.get('id', 'a peer')}")
+        for citation in Grammar(survey.series).citations("\n\n".join(_announcements(peer))):
+            if citation.number <= HIGHEST:
+                announced[citation.number] = holder
+    return survey.with_source(Source.of("board", announced.items()))
 
 
 def _peers(url: str) -> list[dict[str, Any]]:
@@ -50,14 +47,12 @@ def _as_list(value: object) -> list[Any]:
 
 
 def _reply(url: str) -> dict[str, Any]:
-    from http.client import HTTPException
-
     outcome: list[bytes | Exception] = []
 
     def ask() -> None:
         try:
             outcome.append(_get(url))
-        except (OSError, ValueError, HTTPException) as error:
+        except (OSError, ValueError, http.client.HTTPException) as error:
             outcome.append(error)
 
     # A socket's timeout restarts with each byte, so only a thread bounds the whole exchange.
@@ -75,9 +70,6 @@ def _reply(url: str) -> dict[str, Any]:
 
 def _get(url: str) -> bytes:
     """http.client follows no redirect and uses no proxy."""
-    import http.client
-    from urllib.parse import urlsplit
-
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not is_loopback(parts.hostname or ""):
         raise ValueError("a board must be an http URL on the loopback interface")
@@ -94,8 +86,6 @@ def _get(url: str) -> bytes:
 
 
 def is_loopback(host: str) -> bool:
-    import ipaddress
-
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

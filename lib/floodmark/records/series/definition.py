@@ -9,11 +9,12 @@ from floodmark.config import SeriesConfig
 from floodmark.markup import formats
 from floodmark.records import layouts, names, walking
 from floodmark.records.names import Name
-from floodmark.records.schemes import NUMBERED, PROPOSAL, SCHEMES, Scheme
+from floodmark.records.schemes import scheme
+from floodmark.records.schemes.scheme import Scheme
 from floodmark.records.series import entries, folder_names, naming
 from floodmark.records.series.entries import Entry
 from floodmark.records.series.naming import Naming
-from floodmark.records.snapshots import Snapshot
+from floodmark.records.snapshots import Tree
 from floodmark.records.walking import ARCHIVES, OPEN_STAGES, STAGES
 from floodmark.support import git
 
@@ -51,9 +52,7 @@ class Series(NamedTuple):
 
     @property
     def scheme(self) -> Scheme:
-        if self.options.scheme:
-            return SCHEMES[self.options.scheme]
-        return PROPOSAL if self.prefix == PROPOSAL.prefix else NUMBERED
+        return scheme.named(self.options.scheme or ("proposal" if self.prefix == "prop" else "numbered"))
 
     @property
     def place(self) -> str:
@@ -104,8 +103,8 @@ class Series(NamedTuple):
             return False
         return any(_is_within(folder, top) and not folder_names.is_aside(folder[len(top) :]) for top in self._tops)
 
-    def listing(self, snapshot: Snapshot) -> list[str]:
-        return [path for top in self._tops for path in snapshot.files_under(top) or ()]
+    def listing(self, snapshot: Tree) -> list[str]:
+        return [path for top in self._tops for path in snapshot.paths(top) or ()]
 
     def members(self, paths: Iterable[str], known: Mapping[str, Name] | None = None) -> dict[str, Name]:
         """Those of these paths that hold one of the series' numbers. Files in `known` need no second look."""

@@ -10,7 +10,7 @@ from floodmark.records import layouts, names
 from floodmark.records.series import entries, folder_names, sequences, signs
 from floodmark.records.series.definition import Series
 from floodmark.records.series.sequences import KNOWN_PREFIXES, Sequence
-from floodmark.records.snapshots import OnDisk, Snapshot
+from floodmark.records.snapshots import OnDisk, Tree
 from floodmark.records.walking import ARCHIVES
 from floodmark.support import regex
 from floodmark.support.encoding import plain
@@ -25,11 +25,11 @@ def usual_folders(project: Project) -> list[str]:
     return [*project.host.usual_folders, *folder_names.USUAL_FOLDERS, *([] if named is None else [named])]
 
 
-def in_usual_folders(project: Project, snapshot: Snapshot) -> list[list[Sequence]]:
+def in_usual_folders(project: Project, snapshot: Tree) -> list[list[Sequence]]:
     """For each of those folders that holds a series: that one, and then the others below it."""
     found = {}
     for folder in usual_folders(project):
-        if snapshot.files_under(folder) is None or sequences.is_excluded(project, folder):
+        if snapshot.paths(folder) is None or sequences.is_excluded(project, folder):
             continue
         main, *others = sequences.below(project, SeriesConfig(folder), snapshot)
         if folder in project.host.usual_folders or _fills_a_usual_folder(main, snapshot):
@@ -37,7 +37,7 @@ def in_usual_folders(project: Project, snapshot: Snapshot) -> list[list[Sequence
     return list(found.values())
 
 
-def elsewhere(project: Project, snapshot: Snapshot, known: list[Sequence], *, thorough: bool = False) -> list[Sequence]:
+def elsewhere(project: Project, snapshot: Tree, known: list[Sequence], *, thorough: bool = False) -> list[Sequence]:
     """The series in folders of any other name. A lone record in a folder whose name says nothing is a last resort."""
     found = list(known)
     lone: list[Sequence] = []
@@ -84,7 +84,7 @@ def _not_among(found: list[Sequence], others: list[Sequence]) -> list[Sequence]:
     return [one for one in others if (one.series.folder, one.series.prefix) not in taken]
 
 
-def further(project: Project, home: str, others: Iterable[Sequence], snapshot: Snapshot) -> list[Sequence]:
+def further(project: Project, home: str, others: Iterable[Sequence], snapshot: Tree) -> list[Sequence]:
     """Which of the sequences beside a folder's own are series too. Only a folder for records vouches for subfolders."""
     near = [one for one in others if _is_named(home) or one.series.folder == home]
     return [one for one in near if _is_series(project, home, one, snapshot, is_main=False)]
@@ -99,7 +99,7 @@ def _is_named(home: str) -> bool:
     return folder_names.suggests_records(names.filename_of(home)) or folder_names.is_backlog(home)
 
 
-def in_the_root(project: Project, snapshot: Snapshot) -> list[list[Sequence]]:
+def in_the_root(project: Project, snapshot: Tree) -> list[list[Sequence]]:
     """The root holds all sorts of files, so only unmistakable names make it a series."""
     main, *others = sequences.below(project, SeriesConfig(""), snapshot)
     documents = [entry.name for entry in main.entries if entry.name.suffix]
@@ -163,7 +163,7 @@ def belongs_to(project: Project, home: str) -> bool:
     return not home or not any(config.is_in(project.root / parent) for parent in parents)  # a project of its own
 
 
-def _fills_a_usual_folder(main: Sequence, snapshot: Snapshot) -> bool:
+def _fills_a_usual_folder(main: Sequence, snapshot: Tree) -> bool:
     """It has records, or is still empty. A folder of unnumbered documents is something else."""
     series = main.series
     if series.is_dated or (main.entries and series.prefix in ("", *KNOWN_PREFIXES)):
@@ -173,7 +173,7 @@ def _fills_a_usual_folder(main: Sequence, snapshot: Snapshot) -> bool:
     return 2 * len(main.entries) >= len(signs.documents(main, snapshot))
 
 
-def _is_series(project: Project, home: str, sequence: Sequence, snapshot: Snapshot, *, is_main: bool = True) -> bool:
+def _is_series(project: Project, home: str, sequence: Sequence, snapshot: Tree, *, is_main: bool = True) -> bool:
     series = sequence.series
     if _is_passed_over(project, home, series.folder):
         return False
@@ -202,7 +202,7 @@ def _are_enough(firm: list[int], records: int) -> bool:
     return min(firm) <= 1 or (len(firm) >= 2 and records >= 3)
 
 
-def _is_vouched_for(main: Sequence, snapshot: Snapshot) -> bool:
+def _is_vouched_for(main: Sequence, snapshot: Tree) -> bool:
     """By the tool that keeps it, or by a folder that could hardly hold anything else."""
     series = main.series
     if is_kept_by_a_tool(series):
@@ -214,20 +214,20 @@ def _is_vouched_for(main: Sequence, snapshot: Snapshot) -> bool:
     return series.is_dated or bool(series.members(series.listing(snapshot)))
 
 
-def _all_look_like_records(sequence: Sequence, snapshot: Snapshot) -> bool:
+def _all_look_like_records(sequence: Sequence, snapshot: Tree) -> bool:
     """In `proposals/` or the like, statuses tell `07-slug.md` from a chapter."""
     numbers = [entry.name.number for entry in sequence.entries]
     is_plain = not sequence.series.prefix and not _are_often_repeated(numbers)
     return is_plain and signs.are_most_documents(sequence, snapshot) and signs.have_statuses(sequence, snapshot)
 
 
-def _has_more_than_a_stray(sequence: Sequence, snapshot: Snapshot) -> bool:
+def _has_more_than_a_stray(sequence: Sequence, snapshot: Tree) -> bool:
     if len(sequence.entries) >= 3 or not all(entries.is_weak(entry.name) for entry in sequence.entries):
         return True
     return not sequence.series.prefix and signs.are_most_documents(sequence, snapshot)
 
 
-def _is_unmistakable(sequence: Sequence, firm: list[int], snapshot: Snapshot) -> bool:
+def _is_unmistakable(sequence: Sequence, firm: list[int], snapshot: Tree) -> bool:
     """In a folder whose name says nothing, the records have to."""
     series = sequence.series
     if not series.folder:
@@ -240,7 +240,7 @@ def _is_unmistakable(sequence: Sequence, firm: list[int], snapshot: Snapshot) ->
     return _have_the_marks_of_records(sequence, len(firm), snapshot)
 
 
-def _is_a_series_in_the_root(sequence: Sequence, snapshot: Snapshot) -> bool:
+def _is_a_series_in_the_root(sequence: Sequence, snapshot: Tree) -> bool:
     """`bip-0009` is, and `ISSUE-2-NOTES` is not."""
     prefix = sequence.series.prefix
     is_padded = any(entries.has_padded_number(entry.name) for entry in sequence.entries)
@@ -249,7 +249,7 @@ def _is_a_series_in_the_root(sequence: Sequence, snapshot: Snapshot) -> bool:
     )
 
 
-def _have_the_marks_of_records(sequence: Sequence, count: int, snapshot: Snapshot) -> bool:
+def _have_the_marks_of_records(sequence: Sequence, count: int, snapshot: Tree) -> bool:
     if count >= 3 and signs.has_a_template(sequence, snapshot):
         return True
     return (count >= 4 and signs.have_statuses(sequence, snapshot)) or signs.are_titled_as_records(sequence, snapshot)

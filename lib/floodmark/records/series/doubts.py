@@ -11,7 +11,7 @@ from floodmark.project import Project
 from floodmark.records import layouts, names
 from floodmark.records.series import discovery, entries, folder_names, sequences, signs
 from floodmark.records.series.definition import OTHER_DOCUMENTS
-from floodmark.records.snapshots import OnDisk, Snapshot
+from floodmark.records.snapshots import OnDisk, Tree
 from floodmark.support import git, regex
 
 _DIGIT = regex.lazy("[0-9]")
@@ -26,11 +26,10 @@ def folders(project: Project) -> list[str]:
     return [home for home in homes if _is_worth_a_look(project, home) and _may_be_a_series(project, home, snapshot)]
 
 
-def _numbered_documents(project: Project, snapshot: Snapshot) -> list[str]:
+def _numbered_documents(project: Project, snapshot: Tree) -> list[str]:
     """In any format. What git ignores is mostly built or downloaded, and raises no doubt."""
     if project.repo:
-        known = git.files_matching(project.repo, ["*[0-9]*"], untracked=True)
-        paths = [path.removeprefix(project.git_prefix) for path in known if path.startswith(project.git_prefix)]
+        paths = git.listed_files(project.repo, "*[0-9]*", untracked=True)
     else:
         paths = list(filter(_DIGIT.search, snapshot.documents(thorough=True)))
     return [path for path in paths if layouts.is_document(path) or path.lower().endswith(OTHER_DOCUMENTS)]
@@ -52,7 +51,7 @@ def _is_worth_a_look(project: Project, home: str) -> bool:
     return not is_look_alike or folder_names.is_for_records(names.filename_of(home))
 
 
-def _may_be_a_series(project: Project, home: str, snapshot: Snapshot) -> bool:
+def _may_be_a_series(project: Project, home: str, snapshot: Tree) -> bool:
     main = sequences.below(project, SeriesConfig(home), snapshot)[0]
     held = main.series.members(main.series.listing(snapshot)).values()
     numbers = {name.number for name in held}

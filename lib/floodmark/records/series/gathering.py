@@ -8,7 +8,7 @@ from floodmark.project import Project
 from floodmark.records.series import discovery, folder_names, sequences
 from floodmark.records.series.definition import Series
 from floodmark.records.series.sequences import Sequence
-from floodmark.records.snapshots import Snapshot
+from floodmark.records.snapshots import Tree
 
 
 class Found(NamedTuple):
@@ -18,7 +18,7 @@ class Found(NamedTuple):
     dated: list[Series]
 
 
-def gather(project: Project, snapshot: Snapshot, *, thorough: bool = False) -> Found:
+def gather(project: Project, snapshot: Tree, *, thorough: bool = False) -> Found:
     """`thorough` is for when finding nothing has consequences: it then walks the whole disk, ignored files too."""
     if project.only_folder is not None:
         found = _in_the_named_folder(project, project.only_folder, snapshot)
@@ -35,7 +35,7 @@ def gather(project: Project, snapshot: Snapshot, *, thorough: bool = False) -> F
     return _settled(found, _likeliest(project, found, usual))
 
 
-def obvious_default(project: Project, snapshot: Snapshot) -> Series | None:
+def obvious_default(project: Project, snapshot: Tree) -> Series | None:
     """One usual folder with records is the default whatever else there is, so allocate need not look further."""
     if project.only_folder is not None or project.config.series:
         return None
@@ -68,7 +68,7 @@ def _is_in_use(project: Project, usual: Sequence) -> bool:
     return bool(usual.entries) or usual.series.is_dated or usual.series.folder == project.host.proposals
 
 
-def _configured(project: Project, snapshot: Snapshot) -> list[Sequence]:
+def _configured(project: Project, snapshot: Tree) -> list[Sequence]:
     """A subfolder that is configured as a series counts for itself."""
     found = []
     for name, options in project.config.series:
@@ -81,7 +81,7 @@ def _configured(project: Project, snapshot: Snapshot) -> list[Sequence]:
     return found
 
 
-def _in_the_named_folder(project: Project, folder: str, snapshot: Snapshot) -> list[Sequence]:
+def _in_the_named_folder(project: Project, folder: str, snapshot: Tree) -> list[Sequence]:
     """A folder that shares its sequence with others brings them along, or a taken number would look free."""
     around = _configured(project, snapshot)
     if exact := [one for one in around if one.series.options.dir == folder]:

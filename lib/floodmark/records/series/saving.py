@@ -1,7 +1,6 @@
-"""The series that were found, as lines of config."""
+"""The series that were found, as a config."""
 
-import json
-import re
+from typing import Any
 
 from floodmark.project import Project
 from floodmark.records.series.definition import Series
@@ -9,24 +8,20 @@ from floodmark.records.series.gathering import gather
 from floodmark.records.snapshots import OnDisk
 
 
-def as_config(project: Project, found: list[Series]) -> list[str]:
-    """What follows `version = 1`. It names the default, since configured series have none otherwise."""
-    lines = []
+def as_config(project: Project, found: list[Series]) -> str:
+    """It names the default, since configured series have none otherwise."""
+    import tomlkit
+
+    settings: dict[str, Any] = {"version": 1}
     defaults = gather(project, OnDisk(project)).defaults if len(found) > 1 else []
     if len(defaults) == 1 and not defaults[0].is_dated:
-        lines.append(f"default_series = {_quoted(defaults[0].name)}")
-    for series in found:
-        lines += ["", *_table(series)]
-    return lines
+        settings["default_series"] = defaults[0].name
+    settings["series"] = {series.name: _table(series) for series in found}
+    return tomlkit.dumps(settings)
 
 
-def _table(series: Series) -> list[str]:
-    name = series.name if re.fullmatch(r"[A-Za-z0-9_-]+", series.name) else _quoted(series.name)
-    lines = [f"[series.{name}]", f"dir = {_quoted(series.folder or '.')}", f"scheme = {_quoted(series.scheme.name)}"]
+def _table(series: Series) -> dict[str, str]:
+    table = {"dir": series.folder or ".", "scheme": series.scheme.name}
     if series.prefix and not series.scheme.prefix:
-        lines.append(f"prefix = {_quoted(series.prefix.upper())}")
-    return lines
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+        table["prefix"] = series.prefix.upper()
+    return table

@@ -10,8 +10,10 @@ from floodmark.records import layouts
 from floodmark.records.series import afield, discovery, doubts, entries, sequences
 from floodmark.records.series.definition import Series
 from floodmark.records.series.gathering import Found, gather, obvious_default
-from floodmark.records.snapshots import OnDisk, Snapshot
+from floodmark.records.snapshots import OnDisk, Tree
 from floodmark.support import git
+from floodmark.support.commands import to_run
+from floodmark.support.words import some
 
 
 class NoSeriesError(UsageError):
@@ -22,12 +24,12 @@ class UnusableSeriesError(NoSeriesError):
     """It does have records, but they are named by date, or in a form that floodmark does not read."""
 
 
-def find(project: Project, snapshot: Snapshot | None = None) -> list[Series]:
+def find(project: Project, snapshot: Tree | None = None) -> list[Series]:
     """Every series of the project, whatever --series says. It may be none."""
     return gather(project, snapshot or OnDisk(project)).series
 
 
-def selected(project: Project, snapshot: Snapshot | None = None) -> list[Series]:
+def selected(project: Project, snapshot: Tree | None = None) -> list[Series]:
     """The series that a reading verb covers."""
     snapshot = snapshot or OnDisk(project)
     found = gather(project, snapshot, thorough=True)
@@ -43,7 +45,7 @@ def selected(project: Project, snapshot: Snapshot | None = None) -> list[Series]
     return chosen
 
 
-def present(project: Project, snapshot: Snapshot | None = None) -> list[Series]:
+def present(project: Project, snapshot: Tree | None = None) -> list[Series]:
     """The same, for the verbs to which having no series is no error."""
     try:
         return selected(project, snapshot)
@@ -71,7 +73,7 @@ def first_series(project: Project) -> Series:
     return single(project.widened())
 
 
-def _here_or_afield(project: Project, snapshot: Snapshot) -> Found:
+def _here_or_afield(project: Project, snapshot: Tree) -> Found:
     found = gather(project, snapshot, thorough=True)
     if found.series or found.dated:
         return found
@@ -108,12 +110,12 @@ def _named(found: list[Series], wanted: str) -> Series:
     raise UsageError(f"no series is named '{wanted}'", suggestion(wanted, [series.name for series in found]))
 
 
-def _with_prefix_from_history(project: Project, series: Series, snapshot: Snapshot) -> Series:
+def _with_prefix_from_history(project: Project, series: Series, snapshot: Tree) -> Series:
     """A folder that is empty here may have had records, whose numbers count only under their prefix."""
     if project.repo is None or _has_a_given_prefix(project, series) or series.members(series.listing(snapshot)):
         return series
     try:
-        paths = [path.removeprefix(project.git_prefix) for path in git.files_ever_in(project.repo, series.key)]
+        paths = project.repo.from_root(git.files_ever_in(project.repo, series.key))
     except GitError:
         return series  # the survey will say so
     return sequences.with_prefix(series, [entry for entry in entries.below(series.folder, paths) if entry.is_readable])
@@ -125,18 +127,18 @@ def _has_a_given_prefix(project: Project, series: Series) -> bool:
     return bool(is_configured or series.siblings) or series.folder in ("", project.host.proposals)
 
 
-def _check_configured_folders(project: Project, chosen: list[Series], snapshot: Snapshot) -> None:
+def _check_configured_folders(project: Project, chosen: list[Series], snapshot: Tree) -> None:
     configured = dict(project.config.series).values()
     absent = [one.folder for one in chosen if one.options in configured and _is_absent(one, snapshot)]
     if len(absent) == len(chosen):
-        hint = "correct `dir` in the config, or start the series: floodmark allocate <SLUG>"
+        hint = f"correct `dir` in the config, or start the series: {to_run('allocate <SLUG>')}"
         raise NoSeriesError(f"no numbered records under {project.root}; looked in {', '.join(absent)}", hint)
     if absent and isinstance(snapshot, OnDisk):
         project.note(f"configured, but not there: {', '.join(absent)}")
 
 
-def _is_absent(series: Series, snapshot: Snapshot) -> bool:
-    return snapshot.files_under(series.folder) is None and not series.listing(snapshot)
+def _is_absent(series: Series, snapshot: Tree) -> bool:
+    return snapshot.paths(series.folder) is None and not series.listing(snapshot)
 
 
 def _nothing_found(project: Project, found: Found) -> NoSeriesError:
@@ -145,11 +147,11 @@ def _nothing_found(project: Project, found: Found) -> NoSeriesError:
     if doubt := _in_doubt(project):
         return doubt
     looked = ", ".join(discovery.usual_folders(project))
-    hint = f"pass --dir PATH, name the folder in {FILENAME}, or start one: floodmark allocate <SLUG>"
+    hint = f"pass --dir PATH, name the folder in {FILENAME}, or start one: {to_run('allocate <SLUG>')}"
     return NoSeriesError(f"no numbered records under {project.root}; looked in {looked} and every other folder", hint)
 
 
-def _note_doubts_beside_empty_folders(project: Project, found: Found, snapshot: Snapshot) -> None:
+def _note_doubts_beside_empty_folders(project: Project, found: Found, snapshot: Tree) -> None:
     if project.config.series or project.only_folder is not None or project.host.proposals:
         return
     if not any(layouts.split(path) for series in found.series for path in series.listing(snapshot)):
@@ -176,7 +178,7 @@ def _named_by_date(dated: list[Series]) -> NoSeriesError:
     )
 
 
-def _insist_on_something_readable(chosen: list[Series], snapshot: Snapshot) -> None:
+def _insist_on_something_readable(chosen: list[Series], snapshot: Tree) -> None:
     """Beside entries that look numbered, "0 records" would be a false all-clear."""
     unread = []
     for series in chosen:
@@ -191,8 +193,7 @@ def _insist_on_something_readable(chosen: list[Series], snapshot: Snapshot) -> N
             return
         unread += [layouts.entry_of(path, held[path]) for path in not_read]
     if unread:
-        more = f" and {len(unread) - 3} more" if len(unread) > 3 else ""
         raise UnusableSeriesError(
-            f"no record can be read, although these look numbered: {', '.join(unread[:3])}{more}",
+            f"no record can be read, although these look numbered: {some(unread)}",
             f"floodmark reads {', '.join(formats.SUFFIXES)}, and folders with a spec, README or index in one of those",
         )

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from floodmark.config import SeriesConfig
 from floodmark.project import Project
 from floodmark.records import layouts, names
-from floodmark.records.schemes import PROPOSAL, SCHEMES
+from floodmark.records.schemes import scheme
 from floodmark.records.series import entries, folder_names
 from floodmark.records.series.definition import Series
 from floodmark.records.series.entries import Entry
-from floodmark.records.snapshots import Snapshot
+from floodmark.records.snapshots import Tree
 
 KNOWN_PREFIXES = ("prop", "adr", "rfc")
 
@@ -34,7 +34,7 @@ def is_excluded(project: Project, folder: str) -> bool:
     return any(fnmatchcase(f"{folder}/", f"{pattern}/*") for pattern in patterns)
 
 
-def below(project: Project, options: SeriesConfig, snapshot: Snapshot) -> list[Sequence]:
+def below(project: Project, options: SeriesConfig, snapshot: Tree) -> list[Sequence]:
     """The folder's own sequence, which may be empty, and then every other one in it or below it."""
     blank = _with_annexes(_blank(project, options), snapshot)
     listing = blank.listing(snapshot)
@@ -53,25 +53,25 @@ def below(project: Project, options: SeriesConfig, snapshot: Snapshot) -> list[S
 def _is_named_by_date(series: Series, listing: list[str], readable: list[Entry]) -> bool:
     if readable:
         return len(readable) > 1 and all(names.may_be_a_date(entry.name) for entry in readable)
-    if series.options.scheme == PROPOSAL.name:
+    if series.options.scheme == "proposal":
         return False
     inner = (path.removeprefix(series.folder) for path in listing if layouts.is_document(path))
     dated = [path for path in inner if any(map(names.is_dated, path.split("/")))]
     return len(dated) > (1 if series.scheme.prefix else 0)  # a note may be all that is left among proposals
 
 
-def _with_annexes(series: Series, snapshot: Snapshot) -> Series:
+def _with_annexes(series: Series, snapshot: Tree) -> Series:
     """`adr-archive` shares the sequence of `adr`, unless both count from 1."""
     shared = []
     for annex in folder_names.annexes(series.folder):
         folder = posixpath.normpath(posixpath.join(series.folder, annex))
-        if snapshot.files_under(folder) and not all(_starts_at_1(one, snapshot) for one in (folder, series.folder)):
+        if snapshot.paths(folder) and not all(_starts_at_1(one, snapshot) for one in (folder, series.folder)):
             shared.append(annex)
     return series._replace(beside=tuple(dict.fromkeys((*series.beside, *shared))))
 
 
-def _starts_at_1(folder: str, snapshot: Snapshot) -> bool:
-    return _has_a_first(entries.below(folder, snapshot.files_under(folder) or ()))
+def _starts_at_1(folder: str, snapshot: Tree) -> bool:
+    return _has_a_first(entries.below(folder, snapshot.paths(folder) or ()))
 
 
 def _unaccompanied(series: Series, found: list[Entry]) -> Sequence:
@@ -117,9 +117,7 @@ def with_prefix(series: Series, found: list[Entry]) -> Series:
 
 
 def _configured_prefix(options: SeriesConfig) -> str:
-    if options.scheme and SCHEMES[options.scheme].prefix:
-        return SCHEMES[options.scheme].prefix
-    return options.prefix.lower()
+    return scheme.named(options.scheme or "numbered").prefix or options.prefix.lower()
 
 
 def _likely_prefix(series: Series, found: list[Entry]) -> str:
@@ -128,7 +126,7 @@ def _likely_prefix(series: Series, found: list[Entry]) -> str:
         folders = series.folders
         return _commonest_prefix([entry for entry in found if entry.folder in folders] or found)
     if short_name(series.options.dir).lower() == "proposals" and not series.options.scheme:
-        return PROPOSAL.prefix
+        return "prop"
     return ""
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from floodmark.support.git.runner import LOG, Repo, as_lines, run, split_fields
+from floodmark.support.git.runner import LOG, Repo, answer, as_lines, literal, run, split_fields
 
 _EVERY_PARENT = ("--full-history", "-c")
 _FIRST_PARENT = ("--first-parent", "--diff-merges=first-parent")
@@ -74,3 +74,28 @@ def messages(repo: Repo, commit: str) -> list[Message]:
     """Those of a commit and its ancestors, newest first."""
     entries = split_fields(run(repo, *LOG, "-z", "--format=%B%n%T", commit, "--"))
     return [Message(*entry.rsplit("\n", 1)) for entry in entries]
+
+
+def files_ever_in(repo: Repo, folder: str) -> list[str]:
+    options = ("--all", "--full-history", "--root", "--no-renames", "--diff-filter=A", "--name-only", "-z", "--format=")
+    return [path.lstrip("\n") for path in split_fields(run(repo, *LOG, *options, "--", literal(folder)))]
+
+
+class Commit(NamedTuple):
+    authored: int
+    committed: int
+    parents: list[str]
+
+
+def merge_bases(repo: Repo, one: str, other: str) -> list[str]:
+    return (answer(repo, "merge-base", "--all", one, other) or "").split()
+
+
+def commit_graph(repo: Repo, tips: Iterable[str]) -> dict[str, Commit]:
+    """Every commit that the tips reach, each after its parents."""
+    options = ("--topo-order", "--reverse", "--format=%H,%at,%ct,%P", "--stdin")
+    graph = {}
+    for line in run(repo, *LOG, *options, "--", stdin=as_lines(tips)).decode().splitlines():
+        commit, authored, committed, parents = line.split(",")
+        graph[commit] = Commit(int(authored or 0), int(committed or 0), parents.split())
+    return graph

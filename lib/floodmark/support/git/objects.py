@@ -1,12 +1,14 @@
 """Trees and blobs, many to a process."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from floodmark.support import files
 from floodmark.support.git.runner import Repo, as_lines, literal, run, split_fields
 
+T = TypeVar("T")
 SYMLINK_MODE = "120000"
 _BATCH_BYTES = 32 * 1024 * 1024
 _FILE_AND_FOLDER_MODES = (b"100644", b"100755", b"40000")
@@ -18,15 +20,27 @@ class Entry(NamedTuple):
     oid: str
 
 
-def tree_files(repo: Repo, commit: str, folder: str) -> dict[str, Entry]:
-    listing = run(repo, "ls-tree", "-rz", commit, "--", literal(folder))
+def tree_files(repo: Repo, commit: str) -> dict[str, Entry]:
+    """The project's files in a commit, from its root."""
     found = {}
-    for line in split_fields(listing):
+    for line in split_fields(run(repo, "ls-tree", "-rz", commit, "--", literal(repo.prefix))):
         facts, _, path = line.partition("\t")
         mode, kind, oid = facts.split(" ")
         if kind == "blob":
-            found[path] = Entry(mode, oid)
+            found[path.removeprefix(repo.prefix)] = Entry(mode, oid)
     return found
+
+
+def read(repo: Repo, names: Mapping[T, str], timeout: float | None = None) -> Iterator[tuple[T, bytes]]:
+    """The bytes of each named file that is there and within the size limit. A partial clone has `timeout` to fetch."""
+    wanted = [key for key, name in names.items() if "\n" not in name]  # they are asked for one to a line
+    answers = inspect(repo, [names[key] for key in wanted], timeout) if wanted else []
+    sizes, keys = {}, defaultdict(list)
+    for key, answer in zip(wanted, answers, strict=True):
+        if answer and answer[1] <= files.MAX_BYTES:
+            sizes[answer[0]] = answer[1]
+            keys[answer[0]].append(key)
+    return ((key, data) for oid, data in contents(repo, sizes) for key in keys[oid])
 
 
 def inspect(repo: Repo, names: Collection[str], timeout: float | None = None) -> list[tuple[str, int] | None]:
@@ -54,20 +68,6 @@ def contents(repo: Repo, sizes: Mapping[str, int]) -> Iterator[tuple[str, bytes]
             start = output.index(b"\n", end + 1) + 1
             end = start + sizes[oid]
             yield oid, output[start:end]
-
-
-def blobs(repo: Repo, answers: Iterable[tuple[str, int] | None]) -> Iterator[tuple[str, bytes]]:
-    """The bytes of each file that `inspect` found, unless it is past the size limit."""
-    return contents(repo, {oid: size for oid, size in filter(None, answers) if size <= files.MAX_BYTES})
-
-
-def read_objects(repo: Repo, names: Collection[str], most_bytes: int, timeout: float) -> dict[str, bytes]:
-    """The bytes of each named object that is there and not too large. A partial clone has `timeout` to fetch them."""
-    names = [name for name in names if "\n" not in name]  # they are asked for one to a line
-    answers = zip(names, inspect(repo, names, timeout), strict=True)
-    wanted = {name: answer for name, answer in answers if answer and answer[1] <= most_bytes}
-    data = dict(contents(repo, dict(wanted.values())))
-    return {name: data[oid] for name, (oid, _) in wanted.items()}
 
 
 def find_entries(
@@ -104,3 +104,8 @@ def _entries(tree: bytes, wanted: Collection[bytes], id_bytes: int) -> dict[byte
             if entry:
                 found[name] = rest[:id_bytes].hex()
     return found
+
+
+def files_in(repo: Repo, commit: str, folders: Iterable[str]) -> list[str]:
+    """Every file below these folders, at any depth."""
+    return split_fields(run(repo, "ls-tree", "-rz", "--name-only", commit, "--", *map(literal, folders)))

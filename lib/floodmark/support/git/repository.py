@@ -156,3 +156,31 @@ def remotes(repo: Repo) -> dict[str, RemoteUrls]:
         elif name in found:
             found[name].push.append(url)
     return found
+
+
+def setting(repo: Repo, name: str) -> str | None:
+    return answer(repo, "config", "--get", name)
+
+
+def setting_scope(repo: Repo, name: str) -> str:
+    """Whose config gives the value: system, global, local, worktree or command. Empty if none does."""
+    return (answer(repo, "config", "--show-scope", "--get", name) or "").partition("\t")[0]
+
+
+def hooks_folder(repo: Repo) -> Path:
+    return repo.top / os.fsdecode(run(repo, "rev-parse", "--git-path", "hooks")).rstrip("\n")
+
+
+def fetch_history(repo: Repo, source: str, name: str, timeout: float) -> None:
+    """Make refs/remotes/NAME/* the branches of a remote or a URL, with all of their history and of HEAD's."""
+    options = ["--quiet", "--prune", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--no-write-fetch-head"]
+    if (repo.common_dir / "shallow").exists():
+        options.append("--unshallow")
+    run(repo, "fetch", *options, "--", source, f"+refs/heads/*:refs/remotes/{name}/*", timeout=timeout)
+
+
+def default_branch(repo: Repo, remote: str, timeout: float) -> str:
+    """The branch that a remote's HEAD names. Empty if it names none."""
+    listing = os.fsdecode(run(repo, "ls-remote", "--symref", "--", remote, "HEAD", timeout=timeout))
+    match = re.match(r"ref: refs/heads/(.+)\tHEAD", listing)
+    return match[1] if match else ""

@@ -32,6 +32,12 @@ class Repo(NamedTuple):
     top: Path
     git_dir: Path
     common_dir: Path
+    prefix: str = ""
+    """The project's root, from the top level, with its slash."""
+
+    def from_root(self, paths: Iterable[str]) -> list[str]:
+        """Those of these paths from the top level that are in the project, from its root."""
+        return [path[len(self.prefix) :] for path in paths if path.startswith(self.prefix)]
 
 
 def call(

@@ -1,14 +1,23 @@
 """Proposals: `PROP-023-token-report-235748.md`, with fixed fields and statuses."""
 
 import re
+from collections.abc import Iterable, Mapping
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from floodmark.markup import frontmatter
 from floodmark.markup.document import Document
 from floodmark.markup.frontmatter import Settable
-from floodmark.records.names import Name
+from floodmark.project import Project
+from floodmark.records import metadata
+from floodmark.records.names import PROPOSAL_ID, Name
 from floodmark.records.schemes.compose import from_template, without_heading
 from floodmark.records.schemes.scheme import Draft, Models, Scheme, Transition
+
+if TYPE_CHECKING:
+    from floodmark.changes.changeset import Edit
+    from floodmark.checks.rule import Rule
+    from floodmark.records.store import Record
 
 _PROPOSAL_SECTIONS = {
     "Context": "What brought this up?",
@@ -20,22 +29,6 @@ _PROPOSAL_SECTIONS = {
     "Success Signal": "Optional: avg_session_cost_usd OP NUMBER over N sessions",
     "Operator Decision": "Left for whoever decides.",
 }
-
-
-def _compose(name: Name, draft: Draft, now: datetime, models: Models) -> str:
-    from floodmark.markup.frontmatter.writer import compose
-
-    head = frontmatter.read(models.template)
-    body = f"# Proposal: {name.stem} — {draft.title}\n\n{_sections(draft, models.template[head.body :])}"
-    fields = _fields(name, draft, now)
-    if head.fence is None:
-        return compose(fields, body)
-    # The template's own defaults stand for what the writer left open.
-    for key, chosen in (("source", draft.source), ("category", draft.category), ("tags", draft.tags)):
-        if not chosen and head.fields.get(key) and not re.search(r"[|{<]", str(head.fields[key])):
-            del fields[key]
-    fields |= {key: None for key in head.fields if key.endswith("_date")}
-    return from_template(models.template, head, fields) + f"\n{body}\n"
 
 
 def _fields(name: Name, draft: Draft, now: datetime) -> dict[str, Settable]:
@@ -70,20 +63,53 @@ def _sections(draft: Draft, template: str) -> str:
     return f"{sections}\n\n## Operator Decision"
 
 
-PROPOSAL = Scheme(
-    name="proposal",
-    compose=_compose,
-    prefix="prop",
-    id_is_stem=True,
-    rules=frozenset(("id-format", "legacy-name", "bad-field")),
-    statuses=("drafting", "proposed", "accepted", "deferred", "dismissed", "resolved"),
-    transitions={
+class Proposals(Scheme):
+    name = "proposal"
+    prefix = "prop"
+    id_is_stem = True
+    statuses = ("drafting", "proposed", "accepted", "deferred", "dismissed", "resolved")
+    categories = ("improvement", "routine", "capability", "constraint", "bug")
+    transitions: Mapping[str, Transition] = {
         "propose": Transition("proposed"),
         "accept": Transition("accepted", ("accepted_date",), is_response=True, always_noted=True),
         "defer": Transition("deferred", ("deferred_date",), is_response=True),
         "dismiss": Transition("dismissed", ("dismissed_date", "resolved_date"), is_response=True),
         "resolve": Transition("resolved", ("resolved_date",), always_noted=True),
-    },
-    categories=("improvement", "routine", "capability", "constraint", "bug"),
-    has_ledger=True,
-)
+    }
+
+    def compose(self, name: Name, draft: Draft, now: datetime, models: Models) -> str:
+        from floodmark.markup.frontmatter.writer import compose
+
+        head = frontmatter.read(models.template)
+        body = f"# Proposal: {name.stem} — {draft.title}\n\n{_sections(draft, models.template[head.body :])}"
+        fields = _fields(name, draft, now)
+        if head.fence is None:
+            return compose(fields, body)
+        # The template's own defaults stand for what the writer left open.
+        for key, chosen in (("source", draft.source), ("category", draft.category), ("tags", draft.tags)):
+            if not chosen and head.fields.get(key) and not re.search(r"[|{<]", str(head.fields[key])):
+                del fields[key]
+        fields |= {key: None for key in head.fields if key.endswith("_date")}
+        return from_template(models.template, head, fields) + f"\n{body}\n"
+
+    def has_right_id(self, name: Name, written: str) -> bool:
+        """A name in the wrong case is one fault, which id-format reports."""
+        return written == name.stem or (written.lower() == name.stem.lower() and not PROPOSAL_ID.fullmatch(name.stem))
+
+    def rules(self) -> "Iterable[Rule]":
+        from floodmark.proposals.rules import RULES
+
+        return RULES
+
+    def created(self, project: Project, record_id: str, data: bytes) -> None:
+        from floodmark.hermit import ledger
+
+        ledger.log_created(project, record_id, metadata.extract(data))
+
+    def renaming(self, project: Project, moves: "Iterable[tuple[Record, Name, bool]]") -> "list[Edit]":
+        from floodmark.hermit import asks
+
+        return asks.after_renumbering(project, moves)
+
+
+SCHEME = Proposals()

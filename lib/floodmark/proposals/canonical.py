@@ -3,13 +3,13 @@
 import re
 from functools import partial
 
-from floodmark.checks import mends
+from floodmark.changes.changeset import plan_edit
 from floodmark.errors import RefusalError
 from floodmark.markup import formats, frontmatter, ids
 from floodmark.markup.document import Document
 from floodmark.markup.frontmatter import Settable
 from floodmark.project import Project
-from floodmark.records import metadata, names, store
+from floodmark.records import metadata, names
 from floodmark.records.names import PROPOSAL_ID, Name
 from floodmark.records.slugs import slugify
 from floodmark.records.store import Record
@@ -57,7 +57,7 @@ def rehearse(project: Project, record: Record) -> None:
         target = place.with_name(new.filename)
         if target.exists() and target.samefile(place):
             raise RefusalError(f"this file system takes {new.filename} for the same name; rename it with git mv")
-    store.plan_edit(project, record.path, partial(mended, record._replace(name=new)))
+    plan_edit(project, record.path, partial(mended, record._replace(name=new)))
 
 
 def mended(record: Record, document: Document) -> Document:
@@ -69,7 +69,7 @@ def mended(record: Record, document: Document) -> Document:
         document = document.spliced(
             fence.start, fence.end, _WITH_A_COLON.sub(_quoted, document.text[fence.start : fence.end])
         )
-    return mends.with_right_id(record, document)
+    return with_right_id(record, document)
 
 
 def _title(record: Record) -> str:
@@ -115,3 +115,12 @@ def _quoted(line: re.Match[str]) -> str:
     if is_a_collection or not frontmatter.read(f"---\n{line[0]}\n---\n").fault:
         return line[0]
     return key + frontmatter.render(value, '"')
+
+
+def with_right_id(record: Record, document: Document) -> Document:
+    """A proposal's short or missing id becomes its filename's. With another number, the filename may be the mistake."""
+    written = document.head.fields.get("id")
+    key = ids.key_of(written) if isinstance(written, str) else None
+    if written and str(written).strip() and key != record.name.key:
+        raise RefusalError(f"its id '{record.metadata.id}' names {'another' if key else 'no'} number")
+    return document.with_frontmatter({"id": record.id})

@@ -1,0 +1,71 @@
+"""What to do about a finding: some words, a command, or both."""
+
+import os
+import shlex
+from typing import NamedTuple
+
+from floodmark.project import Project
+from floodmark.support.commands import to_run
+
+
+class Blank(NamedTuple):
+    """A word of a command that the reader must replace. It is shown as `<NAME>`, with which no shell runs it."""
+
+    name: str
+    before: str = ""
+
+
+Argv = tuple[str | Blank, ...]
+
+
+class Fix(NamedTuple):
+    words: str = ""
+    steps: tuple[Argv, ...] = ()
+    """Commands to run one after another, in the project's root."""
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (self.words, self.command)))
+
+    @property
+    def command(self) -> str:
+        """The part that can be pasted."""
+        return " && ".join(map(_as_line, self.steps))
+
+    @property
+    def blanks(self) -> str:
+        """What the reader has to replace first."""
+        return " and ".join(f"<{word.name}>" for step in self.steps for word in step if isinstance(word, Blank))
+
+    def after(self, *steps: Argv) -> "Fix":
+        return self._replace(steps=(*steps, *self.steps))
+
+
+def command(project: Project, *argv: str | Blank, words: str = "") -> Fix:
+    """One of our own commands, aimed at the same folder as the one that printed it."""
+    if project.only_folder is not None:
+        argv += ("--dir", project.only_folder or ".")
+    return Fix(words, (("floodmark", *argv),))
+
+
+def shell(*argv: str, words: str = "") -> Fix:
+    return Fix(words, (argv,))
+
+
+def quoted(word: str | Blank) -> str:
+    """A word for the shell, in characters that are printed as they are and that command no CI runner."""
+    if isinstance(word, Blank):
+        return f"{shlex.quote(word.before) if word.before else ''}<{word.name}>"
+    if word.isprintable() and "##" not in word:
+        return shlex.quote(word)
+    return f"$'{''.join(map(_escaped, word))}'"
+
+
+def _as_line(argv: Argv) -> str:
+    program, *arguments = map(quoted, argv)
+    return to_run(" ".join(arguments)) if program == "floodmark" else " ".join((program, *arguments))
+
+
+def _escaped(character: str) -> str:
+    if character.isprintable() and character not in "'\\#":
+        return character
+    return "".join(f"\\{byte:03o}" for byte in os.fsencode(character))

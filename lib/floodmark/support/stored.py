@@ -1,0 +1,61 @@
+"""Our own files in JSON. A NamedTuple's annotations are the whole check of what is read back."""
+
+import json
+from base64 import b64decode, b64encode
+from enum import Enum
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, NamedTuple, TypeVar, Union, cast, get_args, get_origin
+
+from floodmark.errors import UsageError
+from floodmark.support import files
+
+T = TypeVar("T")
+DAMAGE = (KeyError, TypeError, ValueError, AttributeError, RecursionError)
+"""What `typed`, or a look into its argument, raises if that has another shape."""
+
+
+def typed(value: object, kind: type[T]) -> T:
+    """A JSON value as that type. A list or an object becomes a NamedTuple, and base64 becomes bytes."""
+    return cast("T", _typed(value, kind))
+
+
+def dumps(value: object) -> bytes:
+    return json.dumps(value, default=_plain).encode() + b"\n"
+
+
+def save(path: Path, value: NamedTuple, *, private: bool = False) -> None:
+    files.write(path, dumps({"version": 1, **value._asdict()}), private=private)
+
+
+def load(path: Path, kind: type[T], hint: str = "") -> T | None:
+    """A file of version 1, or None if it is absent."""
+    value = files.load_versioned(path)
+    try:
+        return None if value is None else typed(value, kind)
+    except DAMAGE as error:
+        raise UsageError(f"{path} is damaged: {error}", hint) from error
+
+
+def _plain(value: bytes | Enum) -> object:
+    return value.value if isinstance(value, Enum) else b64encode(value).decode()
+
+
+def _typed(value: Any, kind: Any) -> Any:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is UnionType or origin is Union:
+        return None if value is None and NoneType in arguments else _typed(value, arguments[0])
+    if origin is dict:
+        return {_typed(key, arguments[0]): _typed(item, arguments[1]) for key, item in value.items()}
+    if origin is list:
+        return [_typed(item, arguments[0]) for item in _typed(value, list)]
+    if hasattr(kind, "_fields"):
+        given = value if isinstance(value, dict) else dict(zip(kind._fields, _typed(value, list), strict=True))
+        return kind(**{key: _typed(given[key], kind.__annotations__[key]) for key in kind._fields if key in given})
+    if kind is bytes:
+        return b64decode(value, validate=True)
+    if issubclass(kind, Enum):
+        return kind(value)
+    if type(value) is not kind:
+        raise TypeError(f"{value!r:.40} is not of type {kind.__name__}")
+    return value
