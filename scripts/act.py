@@ -15,8 +15,8 @@ from argparse import ArgumentParser, Namespace
 from floodmark.cli import options
 from floodmark.cli.context import Context
 from floodmark.hermit.handoff import ANSWERS, WAYS
-from floodmark.lifecycle.decisions import act
-from floodmark.lifecycle.transitions import ACTIONS
+from floodmark.lifecycle.act import act
+from floodmark.lifecycle.request import ACTIONS
 from floodmark.render import decisions as view
 from floodmark.render.reply import Reply
 

@@ -16,6 +16,7 @@ from typing import NamedTuple
 import pytest
 
 from floodmark import cli
+from floodmark.cli.dispatch import BUG
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 LIB = CHECKOUT / "lib"
@@ -126,7 +127,7 @@ class Repo:
                 code = cli.main([str(arg) for arg in args])
         finally:
             sys.stdin = real_stdin
-        assert code != cli.BUG, err.getvalue()
+        assert code != BUG, err.getvalue()
         return Result(code, out.getvalue(), err.getvalue())
 
     def ok(self, *args, stdin=""):

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from floodmark.errors import RefusalError as RefusalError
     from floodmark.errors import UsageError as UsageError
     from floodmark.indexes.keeping import index as index
-    from floodmark.lifecycle.decisions import act as act
+    from floodmark.lifecycle.act import act as act
     from floodmark.lifecycle.listing import list_records as list_records
     from floodmark.lifecycle.patching import patch as patch
     from floodmark.lifecycle.rulings import superseding as superseding
@@ -29,7 +29,7 @@ _HOMES = {
     "FloodmarkError": "errors",
     "RefusalError": "errors",
     "UsageError": "errors",
-    "act": "lifecycle.decisions",
+    "act": "lifecycle.act",
     "allocate": "numbering.allocation",
     "doctor": "checks.run",
     "index": "indexes.keeping",

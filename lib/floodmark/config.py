@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
@@ -157,8 +157,7 @@ def _every_series(tables: object) -> tuple[tuple[str, SeriesConfig], ...]:
 
 def _series(name: str, table: object) -> SeriesConfig:
     series = SeriesConfig(**_checked(table, SeriesConfig, f"series.{name}."))
-    if series.scheme not in ("", "proposal", "numbered"):
-        raise UsageError(f"unknown scheme '{series.scheme}'", suggestion(series.scheme, ("proposal", "numbered")))
+    check_choice("scheme", series.scheme, ("proposal", "numbered"))
     if "/" in series.prefix or "\\" in series.prefix:
         raise UsageError(f"series.{name}.prefix is part of a filename, so it cannot hold a slash")
     return series._replace(
@@ -202,21 +201,23 @@ def _wanted_instead(value: object, kind: object) -> str:
             return ""
         return "a list of whole numbers" if item is int else "a list of strings"
     if kind is str:
-        return _wanted_text(value)
+        if not isinstance(value, str):
+            return "a string"
+        if "\0" in value or len(value) > _LONGEST_TEXT:
+            return f"a string of at most {_LONGEST_TEXT:,} characters, none of them NUL"
+        return ""
     if kind is bool:
         return "" if isinstance(value, bool) else "true or false"
     return _wanted_number(value, _HIGHEST_NUMBER if kind is int else get_args(kind)[1].limit)
-
-
-def _wanted_text(value: object) -> str:
-    if not isinstance(value, str):
-        return "a string"
-    if "\0" in value or len(value) > _LONGEST_TEXT:
-        return f"a string of at most {_LONGEST_TEXT:,} characters, none of them NUL"
-    return ""
 
 
 def _wanted_number(value: object, highest: int) -> str:
     if type(value) is not int or value < 0:
         return "a whole number"
     return f"at most {highest:,}" if value > highest else ""
+
+
+def check_choice(what: str, given: str, known: Collection[str]) -> None:
+    """Refuse a word that is none of those known. Nothing given, or nothing known, is no fault."""
+    if known and given and given not in known:
+        raise UsageError(f"unknown {what} '{given}'", suggestion(given, known))

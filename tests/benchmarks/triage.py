@@ -187,8 +187,7 @@ def batching(folder):
 def main():
     runner = Runner(None)
     if EMBEDDINGS:
-        from floodmark.triage.embeddings import DEFAULT_MODEL, Encoder
-        from floodmark.triage.model import Model
+        from floodmark.triage.embeddings import DEFAULT_MODEL, Encoder, Model
 
         runner = Runner(Encoder(Model(DEFAULT_MODEL)))
     people, own = peoples_trials(), own_trials()

@@ -2,7 +2,7 @@ import pytest
 
 from floodmark import open_project
 from floodmark.citations.grammar import Form, Grammar
-from floodmark.citations.search import Absent, files_citing
+from floodmark.citations.search import files_citing
 from floodmark.config import SeriesConfig
 from floodmark.records import names, series
 
@@ -63,4 +63,4 @@ def test_the_files_that_cite_given_numbers(adrs):
 def test_the_files_that_cite_numbers_which_are_not_here(adrs):
     adrs.commit({"a.md": "ADRs 0000, 0001, 0003 and 0010", "b.md": "ADR-9", "c.md": "9 lives, and ADR 1"})
     project = open_project(adrs.path)
-    assert files_citing(project, series.single(project), Absent({1, 2}, 9)) == {3: ["a.md"], 9: ["b.md"]}
+    assert files_citing(project, series.single(project), range(3, 10).__contains__) == {3: ["a.md"], 9: ["b.md"]}

@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from floodmark.cli import dispatch
-from floodmark.cli.verbs import TABLE
 from helpers import proposal
 
 STEM = "PROP-001-a-101010"
@@ -83,7 +82,7 @@ def test_a_verb_that_only_reads_leaves_the_reports_alone(reported, verb):
     assert reported.snapshot() == before
 
 
-@pytest.mark.parametrize("verb", [name for name, verb in TABLE.items() if verb.changes_records])
+@pytest.mark.parametrize("verb", ["migrate", "allocate", "renumber", "act", "patch", "signal"])
 def test_every_verb_that_changes_records_takes_no_artifacts(repo, verb):
     assert "--no-artifacts" in repo.ok(verb, "--help")
 

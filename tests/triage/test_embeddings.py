@@ -14,7 +14,7 @@ from floodmark.triage.problems import Problem
 from helpers import Repo
 
 HUB = Path(tempfile.gettempdir(), "floodmark-test-models")
-DOWNLOAD = "from floodmark.triage import embeddings, model; model.Model(embeddings.DEFAULT_MODEL)"
+DOWNLOAD = "from floodmark.triage import embeddings; embeddings.Model(embeddings.DEFAULT_MODEL)"
 FILED = [
     Problem("Include uploads in the nightly backup", "The nightly backup skips the uploads folder, so a restore comes back without any customer attachments."),
     Problem("Expire login sessions", "A session cookie is valid for ever, even after the password has been changed."),
@@ -45,7 +45,7 @@ def _folders():
 
 @pytest.fixture
 def model(downloaded):
-    from floodmark.triage.model import Model
+    from floodmark.triage.embeddings import Model
 
     return Model(downloaded)
 
@@ -87,7 +87,7 @@ def test_meanings_list_what_terms_miss_quietly_and_their_cache_changes_nothing(p
 def test_the_runtime_is_told_to_send_no_telemetry_before_it_loads(downloaded, repo, monkeypatch):
     monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
     repo.write({"onnxruntime.py": "import os\nprint(os.environ['ORT_DISABLE_TELEMETRY'])\n"})  # found first
-    assert repo.spawn("-c", "import floodmark.triage.model", command=[sys.executable]).out == "1\n"
+    assert repo.spawn("-c", "import floodmark.triage.embeddings", command=[sys.executable]).out == "1\n"
 
 
 def test_a_folder_with_a_model_needs_no_hub(project, downloaded, tmp_path, monkeypatch):

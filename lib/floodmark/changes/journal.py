@@ -99,20 +99,12 @@ def load(project: Project) -> Journal | None:
     return Journal(ChangeSet(read.verb, edits, read.moves, state=read.state, result=read.result), index, read.checkout)
 
 
-def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
+def _from_version_1(old: dict[str, Any]) -> list[object]:
     """It was always a renumber's, with that verb's result among its own keys."""
     if old["version"] != 1:
         raise ValueError("it has no known version")
     result = {"records": [[old["old_id"], old["new_id"], old["number"]]], "ambiguous": old["ambiguous"]}
-    staging: list[object] = [old["staged"], {}, {}, None]
-    return old | {
-        "verb": "renumber",
-        "checkout": None,
-        "created": {},
-        "state": {},
-        "staging": staging,
-        "result": result,
-    }
+    return ["renumber", None, old["moves"], old["edits"], {}, {}, [old["staged"], {}, {}, None], result]
 
 
 def stored_edits(project: Project, edits: Iterable[Edit]) -> list[StoredEdit]:

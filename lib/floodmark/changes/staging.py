@@ -41,7 +41,15 @@ def plan(project: Project, changes: ChangeSet) -> Staging:
     if project.repo is None or not (changes.moves or changes.stage):
         return NOTHING
     index = tracked(project)
-    moved = _moved_files(index, changes.moves)
+    # Refuses a file whose index entry could not go with it unchanged.
+    moved = {}
+    for path, file in index.items():
+        new = destination(path, changes.moves)
+        if new == path:
+            continue
+        if file.mark:
+            raise RefusalError(f"{path} would have to move, but {file.mark.value}", _WAYS_OUT[file.mark])
+        moved[path] = new
     if not changes.stage or (changes.moves and not moved):  # git does not know what moves, so it is told nothing
         return NOTHING
     modified = git.modified_files(project.repo)
@@ -49,19 +57,6 @@ def plan(project: Project, changes: ChangeSet) -> Staging:
     in_place = {edit.path for edit in changes.edits} & (index.keys() - moved.keys())
     from_disk = [*staging.from_disk, *_safe_to_stage(project, in_place, index, modified)]
     return staging._replace(from_disk=from_disk, before={path: index[path].entry for path in index.keys() & from_disk})
-
-
-def _moved_files(index: Mapping[str, git.Tracked], moves: Mapping[str, str]) -> dict[str, str]:
-    """Refuses a file whose index entry could not go with it unchanged."""
-    moved = {}
-    for path, file in index.items():
-        new = destination(path, moves)
-        if new == path:
-            continue
-        if file.mark:
-            raise RefusalError(f"{path} would have to move, but {file.mark.value}", _WAYS_OUT[file.mark])
-        moved[path] = new
-    return moved
 
 
 def _for_moves(project: Project, changes: ChangeSet, moved: dict[str, str], modified: dict[str, git.Entry]) -> Staging:

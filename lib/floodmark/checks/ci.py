@@ -29,8 +29,13 @@ def in_a_job(
     project: Project, examine: Callable[..., Verdict], base: str | None, *, new_only: bool, offline: bool
 ) -> Outcome:
     """Only what is new fails a branch. Every fault fails the default branch, unless `new_only` is asked for."""
-    repo = _repository(project)
-    job = _job(project, base)
+    if project.repo is None:
+        hint = "check the repository out with git; GitHub's checkout downloads an archive if the image has no git"
+        raise UsageError(f"--ci needs a git repository, and {project.root} is not in one", hint)
+    repo = project.repo
+    job = ci_jobs.current(os.environ)
+    if not (job.host or base or project.config.base):
+        raise UsageError("--ci found neither GitHub's variables nor GitLab's", "name the base with --base REF")
     blind: list[Finding] = []
     if not offline:
         job, blind = _fetch(repo, job)
@@ -51,20 +56,6 @@ def publish(project: Project, job: Job, summary: str) -> None:
             page.write(summary)
     except OSError as error:
         project.note(f"the job summary was not written: {describe(error)}")
-
-
-def _repository(project: Project) -> git.Repo:
-    if project.repo is None:
-        hint = "check the repository out with git; GitHub's checkout downloads an archive if the image has no git"
-        raise UsageError(f"--ci needs a git repository, and {project.root} is not in one", hint)
-    return project.repo
-
-
-def _job(project: Project, base: str | None) -> Job:
-    job = ci_jobs.current(os.environ)
-    if not (job.host or base or project.config.base):
-        raise UsageError("--ci found neither GitHub's variables nor GitLab's", "name the base with --base REF")
-    return job
 
 
 def _fetch(repo: git.Repo, job: Job) -> tuple[Job, list[Finding]]:

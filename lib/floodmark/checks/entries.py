@@ -7,6 +7,7 @@ from floodmark.checks import catalogue
 from floodmark.checks.findings import Finding, Holder, Severity
 from floodmark.checks.fixes import Fix
 from floodmark.records import layouts
+from floodmark.support.tally import grouped
 
 # In the order in which they speak for a collision that several of them found.
 _COLLISION_RULES = ("stale-copy", "duplicate-number", "branch-collision")
@@ -15,52 +16,29 @@ _COLLISION_RULES = ("stale-copy", "duplicate-number", "branch-collision")
 class Entry(NamedTuple):
     """One collision, or all the findings of one rule that have the same fix."""
 
-    findings: tuple[Finding, ...]
-
-    @property
-    def rule(self) -> str:
-        return self.findings[0].rule
-
-    @property
-    def severity(self) -> Severity:
-        return self.findings[0].severity
-
-    @property
-    def fix(self) -> Fix:
-        return self.findings[0].remedy
+    findings: list[Finding]
+    rule: str
+    severity: Severity
+    fix: Fix
+    holders: tuple[Holder, ...]
+    message: str
 
     @property
     def is_collision(self) -> bool:
         return self.rule in _COLLISION_RULES
 
-    @property
-    def holders(self) -> tuple[Holder, ...]:
-        return self.findings[0].holders
-
-    @property
-    def number(self) -> int | None:
-        if len(self.findings) > 1:
-            return None
-        return self.findings[0].number
-
-    @property
-    def message(self) -> str:
-        if len(self.findings) > 1:
-            return catalogue.rule_named(self.rule).summary
-        return self.findings[0].message
-
 
 def in_groups(findings: Iterable[Finding]) -> list[Entry]:
     """The most important first: collisions, then other errors, then warnings."""
-    collisions = []
-    by_fix: dict[tuple[str, str, str], list[Finding]] = {}
-    for finding in distinct(findings):
-        if finding.rule in _COLLISION_RULES:
-            collisions.append(Entry((finding,)))
-        else:
-            by_fix.setdefault((finding.severity, finding.rule, finding.fix), []).append(finding)
-    rest = [Entry(tuple(alike)) for alike in by_fix.values()]
-    return sorted(collisions + rest, key=lambda entry: (not entry.is_collision, entry.severity))
+    alike = grouped(
+        distinct(findings), lambda one: one if one.rule in _COLLISION_RULES else (one.severity, one.rule, one.remedy)
+    )
+    entries = []
+    for group in alike.values():
+        first = group[0]
+        message = catalogue.rule_named(first.rule).summary if len(group) > 1 else first.message
+        entries.append(Entry(group, first.rule, first.severity, first.remedy, first.holders, message))
+    return sorted(entries, key=lambda entry: (not entry.is_collision, entry.severity))
 
 
 def distinct(findings: Iterable[Finding]) -> list[Finding]:

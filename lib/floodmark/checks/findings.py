@@ -7,6 +7,7 @@ from floodmark.checks.fixes import Fix
 from floodmark.config import Acceptance
 from floodmark.markup.document import Document
 from floodmark.records import layouts
+from floodmark.support.tally import grouped
 
 Severity = Literal["error", "warning"]
 
@@ -68,12 +69,9 @@ def accepts(acceptance: Acceptance, finding: Finding) -> bool:
 
 
 def without(findings: list[Finding], old: list[Finding]) -> list[Finding]:
-    known: dict[tuple[str, int | None], list[Finding]] = {}
-    for finding in old:
-        known.setdefault((finding.rule, finding.number), []).append(finding)
-    new = []
-    for finding in findings:
-        alike = known.get((finding.rule, finding.number), [])
-        if not any(finding.is_within(earlier) for earlier in alike):
-            new.append(finding)
-    return new
+    known = grouped(old, lambda finding: (finding.number, finding.subject))
+    return [
+        finding
+        for finding in findings
+        if not any(map(finding.is_within, known.get((finding.number, finding.subject), ())))
+    ]

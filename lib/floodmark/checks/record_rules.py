@@ -152,11 +152,11 @@ def stale_index(rule: Rule, context: Context) -> Iterator[Finding]:
     series = context.inventory.series
     if not series.options.index:
         return
-    from floodmark.indexes import keeping, location  # a series with no index does not pay for these
+    from floodmark.indexes import location, revising  # a series with no index does not pay for these
 
     (path,) = location.paths(context.inventory)
     fix = command(context.project, "index", "--series", series.name)
-    remarks = keeping.review(context.project, context.inventory, path)
+    remarks = revising.review(context.project, context.inventory, path)
     if remarks is None:
         yield rule.finding(
             None,

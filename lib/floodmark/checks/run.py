@@ -65,8 +65,10 @@ def doctor(
         examine(project, one, snapshot, chosen, base=base, all_refs=all_refs, fetched=fetched, texts=texts)
         for one in chosen
     ]
-    if remotes and not staged:
-        _mention_upstream(project, remotes, examined)
+    if remotes and not staged and any(map(_adds_a_record, examined)):
+        from floodmark.numbering.remotes import fetching
+
+        fetching.note_unasked_upstream(project, remotes)
     is_a_commit = staged and not _is_pre_commit_run()
     if require_base:
         _require_base(project, examined, base, is_commit_hook=is_a_commit and new_only)
@@ -112,14 +114,6 @@ def _fetch(project: Project, remotes: RemoteOptions | None, staged: bool) -> Map
     from floodmark.numbering.remotes import fetching
 
     return fetching.fetch_others(project, remotes)
-
-
-def _mention_upstream(project: Project, remotes: RemoteOptions, examined: list[Examined]) -> None:
-    """It matters only to a tree that adds a record."""
-    if any(map(_adds_a_record, examined)):
-        from floodmark.numbering.remotes import fetching
-
-        fetching.note_unasked_upstream(project, remotes)
 
 
 def _adds_a_record(part: Examined) -> bool:

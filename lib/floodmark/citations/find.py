@@ -11,12 +11,14 @@ from urllib.parse import unquote
 from floodmark.citations import identity, keys, placeholders
 from floodmark.citations.grammar import WORDLIKE, Form, Grammar
 from floodmark.citations.spelling import REACH, Speller, label_pattern
-from floodmark.citations.subject import Certainty, Cited, Mention, Subject, is_within
+from floodmark.citations.subject import Certainty, Cited, Mention, Subject
 from floodmark.citations.texts import Text
 from floodmark.markup import formats, frontmatter
 from floodmark.markup.document import Document
 from floodmark.markup.ids import is_padded
 from floodmark.markup.syntax import Link
+from floodmark.records.names import is_within
+from floodmark.support.words import words_of
 
 _A_WHOLE_VALUE = re.compile(r"""(?:(?<=[:,-] )|(?<=[\["']))[0-9]+["']? *[\],}#\r\n]""")
 _GOES_ON = re.compile(rf"{WORDLIKE}|\.[0-9]")
@@ -67,10 +69,6 @@ class Finder:
         return _Reading(read, path, self._subject, self._grammar, spans).mentions() if spans else []
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.lower())
-
-
 def _around(rows: list[str], row: int, citing: Container[int]) -> str:
     before = rows[row - 1][-REACH:] if row > 0 and row - 1 not in citing else ""
     after = rows[row + 1][:REACH] if row + 1 < len(rows) and row + 1 not in citing else ""
@@ -83,7 +81,7 @@ class _Reading:
         citations = grammar.citations(text, path)
         self._forms = {citation.start: citation.form for citation in citations}
         self._cites_another_body = any(one.number > subject.ceiling and one.form is not Form.PATH for one in citations)
-        self._titles = {path: _words(title) for path, title in subject.titles.items()}
+        self._titles = {path: words_of(title) for path, title in subject.titles.items()}
         self._frontmatter_end = frontmatter.read(text).body if subject.series.covers(path) else 0
         speller = Speller(text, path, subject)
         self._names = {start: name for start, end in spans if (name := speller.name_at(start, end))}
@@ -130,7 +128,7 @@ class _Reading:
         page, mark, _ = self._text[link.target[0] : start].partition("#")
         is_ours = self._leads(link) is _Leads.HERE if page else self._path == subject.path
         title = "".join(self._titles[subject.path])
-        return bool(mark and is_ours and title) and "".join(_words(self._text[end : link.target[1]])) == title
+        return bool(mark and is_ours and title) and "".join(words_of(self._text[end : link.target[1]])) == title
 
     def _by_its_link(self, link: Link, start: int, end: int) -> Certainty | None:
         leads, is_cited = self._leads(link), start in self._forms
@@ -223,7 +221,7 @@ class _Reading:
 
     def _by_title(self, after: str) -> Certainty:
         """`ADR 12: Use a queue` is that record's, unless its rival has the same title or a longer one that fits."""
-        said = _words(after.partition("\n")[0])
+        said = words_of(after.partition("\n")[0])
         fitting = [(len(title), path) for path, title in self._titles.items() if title and said[: len(title)] == title]
         longest = {path for length, path in fitting if length == max(fitting)[0]}
         if len(longest) != 1:

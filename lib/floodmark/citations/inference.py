@@ -43,7 +43,7 @@ class Ruling(NamedTuple):
 class Origin(NamedTuple):
     """Where a line was written. `commit` is None if it is not committed."""
 
-    commit: provenance.Authored | None
+    commit: git.Commit | None
     seen: Seen
 
 
@@ -65,7 +65,7 @@ class Inference:
         if self._history is None or self.lineage is None:
             return {}
         wrote = blame.commits_of(self._history, self._cited)
-        commits = provenance.authored(self._history.repo, set(wrote.values()) - {UNCOMMITTED})
+        commits = git.commit_graph(self._history.repo, set(wrote.values()) - {UNCOMMITTED}, alone=True)
         known = {commit: Origin(commits[commit], seen) for commit, seen in self.lineage.seen_in(commits).items()}
         return {key: known.get(commit, uncommitted) for key, commit in wrote.items()}
 
@@ -155,7 +155,7 @@ class Inference:
         return reflog.lines_from_before_the_rival(self._history, self.lineage, self._cited)
 
     def _written_beside_the_rival(
-        self, lineage: Lineage, line: Cited, mention: Mention, commit: provenance.Authored | None
+        self, lineage: Lineage, line: Cited, mention: Mention, commit: git.Commit | None
     ) -> Ruling:
         """Its author may have had both records in view, so having come with ours is not enough."""
         said = self.leaning(line, mention)
@@ -174,7 +174,7 @@ class Inference:
         return said.theirs > said.ours or 0 < beside.theirs >= beside.ours
 
     @cached_property
-    def _commits_that_cite_the_rival(self) -> set[provenance.Authored | None]:
+    def _commits_that_cite_the_rival(self) -> set[git.Commit | None]:
         found = set()
         for line in self._cited:
             short = [mention for mention in line.mentions if mention.certainty is Certainty.SHORT]
@@ -215,7 +215,7 @@ class Inference:
         return found
 
 
-def _predates_the_rivals(lineage: Lineage, commit: provenance.Authored, seen: Seen) -> bool:
+def _predates_the_rivals(lineage: Lineage, commit: git.Commit, seen: Seen) -> bool:
     """Dates are in whole seconds. A tie counts only if our record is in the commit too."""
     return all(rival.came_after(commit, or_at_once=seen is not Seen.RIVAL) for rival in lineage.theirs)
 

@@ -27,29 +27,29 @@ class Seen(Enum):
 
 
 class Arrival(NamedTuple):
-    birth: provenance.Authored | None
+    birth: git.Commit | None
     """The commit that added the record. None if it is not committed yet."""
-    landing: provenance.Authored | None
+    landing: git.Commit | None
     """The commit that brought it to the base: its birth, or a merge. None if it is not there yet."""
     commits: frozenset[str]
     """Those of the branch that brought it."""
 
-    def is_birth(self, commit: provenance.Authored | None) -> bool:
+    def is_birth(self, commit: git.Commit | None) -> bool:
         return commit == self.birth
 
-    def includes(self, commit: provenance.Authored | None) -> bool:
+    def includes(self, commit: git.Commit | None) -> bool:
         if commit is None:
             return UNCOMMITTED in self.commits
         return commit.commit in self.commits or self._was_rebased_with(commit)
 
-    def _was_rebased_with(self, commit: provenance.Authored) -> bool:
+    def _was_rebased_with(self, commit: git.Commit) -> bool:
         """A rebase merge leaves no trace of the branch, but that one author's commits were all renewed at once."""
         birth = self.birth
         if birth is None or commit.author != birth.author or not (was_replayed(commit) and was_replayed(birth)):
             return False
         return abs(commit.committed - birth.committed) <= _ONE_REBASE_SECONDS
 
-    def came_after(self, commit: provenance.Authored, *, or_at_once: bool) -> bool:
+    def came_after(self, commit: git.Commit, *, or_at_once: bool) -> bool:
         """Whether the commit was first written when this record was not yet to be seen."""
         if self.birth is None:
             return True
@@ -57,7 +57,7 @@ class Arrival(NamedTuple):
         return commit.written < arrived.committed + or_at_once
 
 
-def was_replayed(commit: provenance.Authored) -> bool:
+def was_replayed(commit: git.Commit) -> bool:
     """Rebased, picked or amended: its tree is not the one that its author saw."""
     return commit.committed - commit.written > _ONE_REBASE_SECONDS
 
@@ -143,7 +143,7 @@ class Lineage:
         identity = layouts.identity(rival)
         return [self._history.git_path(path) for path in self.rivals if layouts.identity(path) == identity]
 
-    def _landed(self, paths: list[str], birth: provenance.Authored | None, trunk: list[str]) -> Arrival:
+    def _landed(self, paths: list[str], birth: git.Commit | None, trunk: list[str]) -> Arrival:
         landing = self.added(paths, trunk, first_parent=True)
         if landing is None:
             being_merged = [*self._history.heads[1:], *(f"^{head}" for head in trunk)] if birth else []
@@ -154,13 +154,11 @@ class Lineage:
     def _commits(self, revisions: list[str]) -> list[str]:
         return git.commits(self._history.repo, revisions) if revisions else []
 
-    def added(
-        self, paths: Collection[str], tips: list[str], *, first_parent: bool = False
-    ) -> provenance.Authored | None:
+    def added(self, paths: Collection[str], tips: list[str], *, first_parent: bool = False) -> git.Commit | None:
         """The oldest commit that added any of these paths, which are from git's top level."""
         repo = self._history.repo
         log = list(git.additions(repo, tips, map(git.literal, paths), first_parent=first_parent))
         if not log:
             return None
-        commit = log[-1][0]
-        return provenance.authored(repo, [commit])[commit]
+        commit = log[-1].commit
+        return git.commit_graph(repo, [commit], alone=True)[commit]

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 from floodmark.citations import placeholders
 from floodmark.citations.grammar import Grammar
-from floodmark.citations.subject import Subject, is_within
+from floodmark.citations.subject import Subject
 from floodmark.records import layouts, names
-from floodmark.records.names import Name
+from floodmark.records.names import Name, is_within
 
 _HOLDS_ASSETS = re.compile(r"(?:[-_. ](?:assets|files|images|img|media|figures|diagrams|attachments|resources))?")
 

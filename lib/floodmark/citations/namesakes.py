@@ -50,14 +50,10 @@ def as_near_as_ours(path: str, ours: str, namesakes: Iterable[str]) -> str | Non
 
 
 def _nearness(path: str, folder: str) -> tuple[bool, int]:
-    home = _home(folder)
-    return posixpath.dirname(path) == folder, len(home) if path.startswith(home) else -1
-
-
-def _home(folder: str) -> str:
-    """The part of the project that a series serves, with its slash: `pkg/` for `pkg/docs/adr`."""
+    # The part of the project that a series serves, with its slash: `pkg/` for `pkg/docs/adr`.
     usual = [tail for tail in series.USUAL_FOLDERS if f"/{folder}".endswith(f"/{tail}")]
-    return folder.removesuffix(max(usual, key=len, default=names.filename_of(folder)))
+    home = folder.removesuffix(max(usual, key=len, default=names.filename_of(folder)))
+    return posixpath.dirname(path) == folder, len(home) if path.startswith(home) else -1
 
 
 def repository_names(project: Project) -> tuple[str, ...]:

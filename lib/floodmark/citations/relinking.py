@@ -4,19 +4,16 @@ import posixpath
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
-from urllib.parse import quote
 
 from floodmark.citations.grammar import Form, Grammar
 from floodmark.citations.whereabouts import place_in
 from floodmark.markup import ids
 from floodmark.markup.document import Document
-from floodmark.records import metadata
+from floodmark.records import linking, metadata
 from floodmark.records.names import Name
 from floodmark.records.series import Series
 from floodmark.support.splice import Replacement, splice
 from floodmark.support.tally import grouped
-
-_NOT_IN_A_TARGET = re.compile(r"""[\s()<>\[\]#?%"'`|,]""")
 
 
 class Relink(NamedTuple):
@@ -71,4 +68,4 @@ def _retargeted(written: str, source: str, relink: Relink, git_prefix: str) -> s
         new = f"./{new}"
     if old.endswith("/"):
         new += "/"
-    return _NOT_IN_A_TARGET.sub(lambda character: quote(character[0]), new) + written[len(old) :]
+    return linking.escaped(new) + written[len(old) :]

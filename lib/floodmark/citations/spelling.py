@@ -58,7 +58,9 @@ class Speller:
             return False
         if self._could_be_the_record(filename) and not self._text.startswith("/", span[1]):
             return bool(folder) and self._resolve(folder, filename, entry) == entry
-        return self._leads_to(entry, folder, filename)
+        if found := self._resolve(folder, filename, entry):
+            return found == entry
+        return _ends_alike(folder, entry) or not (folder or filename.isdigit())
 
     def _whole_filename(self, filename: str, start: int) -> tuple[int, int] | None:
         """Its span, if it is written round the number at `start`, and is no part of a longer name."""
@@ -80,11 +82,6 @@ class Speller:
             *(f"{label}-{name.digits}" for label in self._subject.labels),
         )
         return filename.lower() in map(str.lower, spellings)
-
-    def _leads_to(self, entry: str, folder: str, filename: str) -> bool:
-        if found := self._resolve(folder, filename, entry):
-            return found == entry
-        return _ends_alike(folder, entry) or not (folder or filename.isdigit())
 
     def _before_name(self, start: int, name: Name) -> str | None:
         """What precedes the name. None if its prefix is missing, or a longer word runs into it."""

@@ -80,7 +80,7 @@ class _Move:
             return Ruling(Fate.LISTED, mention.certainty.value)
         return ruling
 
-    def _was_before(self, origin: Origin, commit: provenance.Authored) -> bool:
+    def _was_before(self, origin: Origin, commit: git.Commit) -> bool:
         """Whether the record had its old number then. A rebase onto the move hides that from all but the dates."""
         if origin.seen in (Seen.OURS, Seen.BOTH):
             return True
@@ -88,7 +88,7 @@ class _Move:
             return False
         return self._born.written <= commit.written < self._moved.committed
 
-    def _rule_on_a_short_one(self, line: Cited, mention: Mention, commit: provenance.Authored, seen: Seen) -> Ruling:
+    def _rule_on_a_short_one(self, line: Cited, mention: Mention, commit: git.Commit, seen: Seen) -> Ruling:
         if seen in (Seen.OURS, Seen.BOTH) and (ruling := self._inference.rule(line, mention)).fate.moves:
             return ruling
         said = self._inference.leaning(line, mention)
@@ -100,7 +100,7 @@ class _Move:
             return Ruling(Fate.INFERRED, "it was written before the move, and before the other record arrived")
         return _UNSURE
 
-    def _mover_had(self, commit: provenance.Authored) -> bool:
+    def _mover_had(self, commit: git.Commit) -> bool:
         """Then the line was listed at the move, and left as it is on purpose."""
         if self._moved is None:
             return True

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from floodmark.citations import namesakes
 from floodmark.citations.texts import Text
 from floodmark.records import layouts, names
-from floodmark.records.names import Name
+from floodmark.records.names import Name, is_within
 from floodmark.records.series import Series
 from floodmark.records.store import Inventory, Record
 from floodmark.support.tally import grouped
@@ -118,7 +118,3 @@ class Cited(NamedTuple):
 
     def has(self, *certainties: Certainty) -> bool:
         return any(mention.certainty in certainties for mention in self.mentions)
-
-
-def is_within(path: str, entry: str) -> bool:
-    return path == entry or path.startswith(f"{entry}/")

@@ -1,6 +1,5 @@
 """The project's own text files: where citations are looked for, and rewritten."""
 
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,17 +7,13 @@ from typing import NamedTuple
 
 from floodmark.errors import describe
 from floodmark.project import REPORTS, Project
-from floodmark.records import layouts, series
+from floodmark.records import layouts, series, walking
 from floodmark.records.snapshots import OnDisk, left_out
 from floodmark.support import files, git, progress
 from floodmark.support.encoding import Decoded, decode
 from floodmark.support.words import some
 
 _NEVER_IN_TEXT = re.compile(rb"[\x01-\x06\x0e-\x19]|\0{4}")  # a lone NUL may be a slip
-# Without git there is no ignore list, so these stand in for one.
-_NEVER_ENTERED = frozenset(
-    (".git", ".hg", ".svn", ".floodmark", ".nox", ".tox", ".venv", "node_modules", "__pycache__")
-)
 
 
 class Text(NamedTuple):
@@ -55,8 +50,8 @@ def places(project: Project) -> dict[str, Path]:
     """Each candidate's path, and where it is on disk. Records and the host's files count even if git ignores them."""
     found = {}
     if (host := _hosts_folder(project)) and project.may_read(host):
-        found = {path: host.parent / path for path in _walk(host, host.parent)}
-    visible = git.listed_files(project.repo, untracked=True) if project.repo else _walk(project.root, project.root)
+        found = {f"{host.name}/{path}": host / path for path in walking.every_file(host)}
+    visible = git.listed_files(project.repo, untracked=True) if project.repo else walking.every_file(project.root)
     found |= {path: project.root / path for path in visible}
     for one in series.find(project):
         found |= {path: project.locate(path) for path in one.listing(OnDisk(project)) if layouts.is_document(path)}
@@ -96,12 +91,3 @@ def not_checked_out(project: Project) -> Iterator[Text]:
     for path, data in git.read(project.repo, {path: oid for path, oid in entries.items() if oid not in not_fetched}):
         if not (document := decode(data)).fault:
             yield Text(path, project.root / path, data, document)
-
-
-def _walk(top: Path, root: Path) -> list[str]:
-    found = []
-    for folder, inner, filenames in os.walk(top):
-        here = Path(folder)
-        inner[:] = [name for name in inner if name not in _NEVER_ENTERED and not (here / name / ".git").exists()]
-        found += [(here / name).relative_to(root).as_posix() for name in filenames]
-    return found

@@ -1,6 +1,3 @@
-"""The table of verbs, the one way to run them, and the command line that prints what they answer."""
+"""The entry points: the command, the MCP server, and the one way in which both run a verb."""
 
-from floodmark.cli.dispatch import BUG
 from floodmark.cli.main import main
-
-__all__ = ["BUG", "main"]

@@ -19,7 +19,12 @@ _bars: list[ProgressBar] = []
 
 
 def prepare() -> None:
-    _stand_in_for_closed_streams()
+    if sys.stdin is None:  # Python's word for a stream that the caller closed
+        sys.stdin = io.TextIOWrapper(io.BytesIO())
+    if sys.stderr is None:
+        sys.stderr = io.StringIO()
+    if sys.stdout is None:  # writing to it has to fail, or mail would count as delivered
+        sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe on Windows would otherwise be in the ANSI code page.
@@ -57,15 +62,6 @@ def last_words(text: list[str]) -> None:
 def _abandon(stream: TextIO) -> None:
     """Stop Python from failing on the stream again at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
-def _stand_in_for_closed_streams() -> None:
-    if sys.stdin is None:  # Python's word for a stream that the caller closed
-        sys.stdin = io.TextIOWrapper(io.BytesIO())
-    if sys.stderr is None:
-        sys.stderr = io.StringIO()
-    if sys.stdout is None:  # writing to it has to fail, or mail would count as delivered
-        sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115
 
 
 def _write(stream: TextIO, text: list[str]) -> None:

@@ -1,11 +1,9 @@
 """micro-proposals.json, as read. Keys and entries that we do not know are kept."""
 
-from pathlib import Path
 from typing import Any
 
 from floodmark.changes import applying
 from floodmark.changes.changeset import Edit, plan_file
-from floodmark.errors import UsageError
 from floodmark.hermit import paths
 from floodmark.project import Project
 from floodmark.support import files
@@ -19,9 +17,7 @@ class AskQueue:
         self._project = project
         self.path = paths.state_file(project, paths.ASKS)
         self.data = project.read_optional(self.path)
-        self.entries: list[Any] = []
-        if self.data is not None:
-            self.entries = _entries(self.data, self.path)
+        self.entries = [] if self.data is None else files.list_in(self.data, self.path, "pending")
 
     @property
     def asks(self) -> list[Ask]:
@@ -36,10 +32,3 @@ class AskQueue:
 
     def edit(self) -> Edit:
         return plan_file(self._project, self.path, self.data).with_json("pending", self.entries)
-
-
-def _entries(data: bytes, path: Path) -> list[Any]:
-    entries = files.parse_object(data, path).get("pending", [])
-    if not isinstance(entries, list):
-        raise UsageError(f"`pending` in {path} is not a list", "mend the file; it was left as it is")
-    return entries

@@ -12,15 +12,16 @@ from floodmark.hermit.ask_queue import OUTCOMES as OUTCOMES
 from floodmark.hermit.ask_queue import Ask, AskQueue
 from floodmark.markup import ids
 from floodmark.project import Project
-from floodmark.records import lookup, names, store
+from floodmark.records import names, store
+from floodmark.records.lookup import find_proposal
 from floodmark.records.store import Record
 from floodmark.support import clock
 from floodmark.support.commands import to_run
 from floodmark.support.words import one_line
 
 _RESUMED = re.compile(r"proposal-act accept (\S+)")
-_YES = ("yes", "y", "approve", "approved")
-_NO = ("no", "n", "reject", "rejected")
+_OUTCOME_OF = dict.fromkeys(("yes", "y", "approve", "approved"), "approved")
+_OUTCOME_OF |= dict.fromkeys(("no", "n", "reject", "rejected"), "rejected")
 
 
 class Answer(NamedTuple):
@@ -57,9 +58,7 @@ def add(
     if re.search("[\ud800-\udfff]", "".join((question, on_resolve, *options))):
         raise UsageError("an ask must be valid UTF-8")
     with project.lock():
-        record = None
-        if proposal:
-            record = _proposal(project, proposal)
+        record = find_proposal(project, proposal) if proposal else None
         return enqueue(project, Question(question, tier, options, on_resolve, record))
 
 
@@ -137,13 +136,6 @@ def _retarget(ask: Ask, record: Record, new: names.Name) -> None:
     for key in ("question", "on_resolve", "proposal_id", "proposal_full_id"):
         if isinstance(ask.get(key), str):
             ask[key] = short_id.sub(ledger.short_id(new), ask[key].replace(record.id, new.stem))
-
-
-def _proposal(project: Project, record_id: str) -> Record:
-    record = lookup.one_record(project, record_id)
-    if not record.series.scheme.id_is_stem:
-        raise RefusalError(f"{record.path} is not a proposal, and only proposals have asks", "leave out --proposal")
-    return record
 
 
 def _repeats(question: Question, ask: Ask) -> bool:
@@ -243,13 +235,7 @@ def _chosen(ask: Ask, said: str) -> str:
 
 
 def _outcome(ask: Ask, said: str) -> str:
-    if ask.get("options"):
-        return "answered"
-    if said.lower() in _YES:
-        return "approved"
-    if said.lower() in _NO:
-        return "rejected"
-    return "answered"
+    return "answered" if ask.get("options") else _OUTCOME_OF.get(said.lower(), "answered")
 
 
 def _resolved_ids(project: Project) -> list[object]:

@@ -1,8 +1,7 @@
 """proposal-metrics.jsonl: a history that is only ever appended to. Write to it under the lock."""
 
 import json
-from collections.abc import Collection, Iterable
-from datetime import datetime
+from collections.abc import Collection
 from typing import Any
 
 from floodmark.errors import describe
@@ -37,14 +36,6 @@ def log_created(project: Project, record_id: str, metadata: Metadata) -> None:
         project.note(f"the record was created, but not logged: {describe(error)}")
 
 
-def log_verdict(project: Project, verdict: str, *, caller: str, evidence_source: str, tags: Iterable[str]) -> None:
-    append(project, "triage-verdict", verdict=verdict, caller=caller, evidence_source=evidence_source, tags=list(tags))
-
-
-def log_response(project: Project, name: Name, action: str) -> None:
-    append(project, "responded", proposal_id=short_id(name), action=action)
-
-
 def log_resolution(project: Project, name: Name) -> None:
     """Hermit also takes a resolution as a good moment to compact its context."""
     if project.host.folder:
@@ -52,15 +43,6 @@ def log_resolution(project: Project, name: Name) -> None:
         marker = project.writable(paths.state_file(project, "compact-requested.json"))
         files.write(marker, f"{json.dumps(request)}\n".encode())
     append(project, "resolved", proposal_id=short_id(name))
-
-
-def has_response(project: Project, keys: Collection[Key]) -> bool:
-    return bool(_rows_about(project, "responded", keys))
-
-
-def resolution_times(project: Project, keys: Collection[Key]) -> list[datetime | None]:
-    """None for a row whose time cannot be read."""
-    return [clock.parse(row.get("ts")) for row in _rows_about(project, "resolved", keys)]
 
 
 def append(project: Project, kind: str, /, **fields: object) -> None:
@@ -85,5 +67,5 @@ def rows(project: Project, kind: str) -> list[Row]:
     return found
 
 
-def _rows_about(project: Project, kind: str, keys: Collection[Key]) -> list[Row]:
+def rows_about(project: Project, kind: str, keys: Collection[Key]) -> list[Row]:
     return [row for row in rows(project, kind) if ids.key_of(str(row.get("proposal_id"))) in keys]

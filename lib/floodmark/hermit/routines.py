@@ -105,8 +105,10 @@ def _install(project: Project, config: Path, routine: Routine, *, is_repeat: boo
     before = project.read_optional(config)
     if before is None:
         raise UsageError(f"{config} does not exist, so the routine has nowhere to go", "set hermit up first")
-    old = _routines_in(before, config)
-    namesakes = [index for index, entry in enumerate(old) if _has_id(entry, routine["id"])]
+    old = files.list_in(before, config, "routines")
+    namesakes = [
+        index for index, entry in enumerate(old) if isinstance(entry, dict) and entry.get("id") == routine["id"]
+    ]
     if is_repeat and namesakes:  # the operator may have stopped or changed it since
         routine = old[namesakes[0]]
     new = list(old)
@@ -118,19 +120,6 @@ def _install(project: Project, config: Path, routine: Routine, *, is_repeat: boo
     if new != old:
         edit = edit.with_json("routines", new)
     return Installation(edit, _announcement(routine, edit.path, project.now()))
-
-
-def _routines_in(data: bytes, config: Path) -> list[Any]:
-    routines = files.parse_object(data, config).get("routines")
-    if routines is None:
-        return []
-    if not isinstance(routines, list):
-        raise UsageError(f"`routines` in {config} is not a list", "mend the file; it was left as it is")
-    return routines
-
-
-def _has_id(entry: object, routine_id: str) -> bool:
-    return isinstance(entry, dict) and entry.get("id") == routine_id
 
 
 def _announcement(routine: Routine, config: str, now: datetime) -> str:

@@ -25,7 +25,9 @@ def union(document: Document) -> Union:
     for conflict in conflicts:
         lines += _lines(text[position : conflict.start()])
         ours, theirs = _lines(conflict["ours"]), _lines(conflict["theirs"])
-        header = _shared_header(ours, theirs)
+        # How many lines it has. A formatter pads a header to the widest row, so both sides may have changed it.
+        has_header = all(len(side) > 1 and DELIMITER.fullmatch(side[1]) for side in (ours, theirs))
+        header = 2 if has_header and squeezed(ours[0]) == squeezed(theirs[0]) else 0
         lines += ours[:header]
         for line in ours[header:] + theirs[header:]:
             if line.strip():
@@ -43,9 +45,3 @@ def squeezed(line: str) -> str:
 
 def _lines(text: str) -> list[str]:
     return text.split("\n")[:-1]
-
-
-def _shared_header(ours: list[str], theirs: list[str]) -> int:
-    """How many lines it has. A formatter pads a header to the widest row, so both sides may have changed it."""
-    has_header = all(len(side) > 1 and DELIMITER.fullmatch(side[1]) for side in (ours, theirs))
-    return 2 if has_header and squeezed(ours[0]) == squeezed(theirs[0]) else 0

@@ -76,12 +76,3 @@ def _revise(project: Project, inventory: Inventory, named: str, start: bool, edi
         return None
     edits[edit.path] = edit.then(lambda old: Document(old.path, revision.revised(is_named=is_named)))
     return revision.remarks
-
-
-def review(project: Project, inventory: Inventory, path: str) -> Remarks | None:
-    """What `index` would do to a document as the inventory's tree has it. None if it holds no index."""
-    revision = Revision(project, inventory, inventory.document(path))
-    if not revision.has_index:
-        return None
-    revision.revised(is_named=True)
-    return revision.remarks

@@ -11,6 +11,7 @@ from floodmark.markup.tables import Block, Row
 from floodmark.records import layouts
 from floodmark.records.store import Record
 from floodmark.support.splice import Span
+from floodmark.support.words import words_of
 
 NUMBER_TITLES = ("#", "no", "no.", "nr", "number", "id", "index", "link", "record", "file")
 TITLE_TITLES = ("title", "decision", "name", "subject", "topic")
@@ -53,14 +54,10 @@ class Listing:
         return set(statuses.named_in(self.block.heading))
 
 
-def words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.lower())
-
-
 def has_title(text: str, record: Record) -> bool:
     """Whether a row has most of the words of a record's title. People shorten them."""
-    present = set(words(text))
-    for title in (set(words(record.title)), set(words(record.name.slug))):
+    present = set(words_of(text))
+    for title in (set(words_of(record.title)), set(words_of(record.name.slug))):
         if 3 * len(title & present) >= 2 * len(title) > 0:
             return True
     return False
@@ -140,7 +137,7 @@ class Reader:
             return True
         if link.record and has_title(lead, link.record):
             return True
-        return all(word in ("x", *self._references.labels) or statuses.is_known(word) for word in words(lead))
+        return all(word in ("x", *self._references.labels) or statuses.is_known(word) for word in words_of(lead))
 
     def _is_another_series(self, row: Row) -> bool:
         is_numbered = any(layouts.split(written) for _, written in self._references.links(row.text)[:1])
@@ -155,13 +152,13 @@ class Reader:
 
     def _titled(self, cells: list[str]) -> list[Record]:
         """The records whose title or slug is all that one of these cells says."""
-        said = (tuple(words(layouts.without_suffix(cell.strip(" `")))) for cell in cells)
+        said = (tuple(words_of(layouts.without_suffix(cell.strip(" `")))) for cell in cells)
         return list(dict.fromkeys(record for title in said for record in self._with_title.get(title, ())))
 
     @cached_property
     def _with_title(self) -> dict[tuple[str, ...], list[Record]]:
         found: dict[tuple[str, ...], list[Record]] = {}
         for record in self._records:
-            for title in {tuple(words(record.title)), tuple(words(record.name.slug))} - {()}:
+            for title in {tuple(words_of(record.title)), tuple(words_of(record.name.slug))} - {()}:
                 found.setdefault(title, []).append(record)
         return found

@@ -27,7 +27,11 @@ class Numbers:
         stale = [shown for shown in self._numbers_of(entry) if shown.key != record.name.key]
         if stale and not self._may_renumber(entry, record, stale[0]):
             return False
-        self._renumber(entry, record, stale)
+        row = entry.row
+        row.text = splice(row.text, (ids.replacement(shown, record.name.digits, record.name.sub) for shown in stale))
+        if stale and not (entry.link and entry.link.is_lost):  # or else the link's change says it
+            message = f"the row of {record.id} has the number {stale[0].key[0]}"
+            self._remarks.change(row.line, "number", record.id, message)
         for reference in reversed(self._references.within(entry.row.text)):
             if reference.is_lost and reference.record:
                 self._relink(entry, reference, reference.record)
@@ -92,13 +96,6 @@ class Numbers:
             if listed.count(record) > 1 and other not in listed:
                 return other
         return None
-
-    def _renumber(self, entry: Entry, record: Record, stale: list[Id]) -> None:
-        row = entry.row
-        row.text = splice(row.text, (ids.replacement(shown, record.name.digits, record.name.sub) for shown in stale))
-        if stale and not (entry.link and entry.link.is_lost):  # or else the link's change says it
-            message = f"the row of {record.id} has the number {stale[0].key[0]}"
-            self._remarks.change(row.line, "number", record.id, message)
 
     def _relink(self, entry: Entry, reference: Reference, record: Record) -> None:
         row, link, lost = entry.row, reference.link, reference.name

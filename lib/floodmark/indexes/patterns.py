@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from floodmark.indexes.listings import NUMBER_TITLES, TITLE_TITLES, Listing, words
+from floodmark.indexes.listings import NUMBER_TITLES, TITLE_TITLES, Listing
 from floodmark.indexes.references import Reference, References
 from floodmark.indexes.status_cells import StatusCells
 from floodmark.markup import formats
@@ -15,6 +15,7 @@ from floodmark.records import linking
 from floodmark.records.store import Record
 from floodmark.support.splice import spliced
 from floodmark.support.tally import commonest, of_most
+from floodmark.support.words import words_of
 
 # Tokens are private-use characters: one each, and none is part of a word.
 TARGET, STEM, DIGITS, NUMBER, TITLE, STATUS, DATE, FIELD, _LABEL = map(chr, range(0xE000, 0xE009))
@@ -86,7 +87,7 @@ class Learner:
             if reference.record == record:
                 return self._linking_cell(cell, reference, record)
         exact = self._tokenised(cell, record)
-        if not TOKEN.search(exact) and words(cell) and words(cell) == words(self._field(record, title)):
+        if not TOKEN.search(exact) and words_of(cell) and words_of(cell) == words_of(self._field(record, title)):
             return _Cell(FIELD, FIELD)
         return _Cell(exact, _general(["", "", exact], ""))
 
@@ -153,7 +154,7 @@ def _general(parts: list[str], frame: str) -> str:
 def _without_free_words(part: str, *, has_title: bool) -> str:
     opening = _ID_OR_MARKS.match(part)
     kept = opening[0] if opening else ""
-    if not words(part[len(kept) :]) or _FILENAME.fullmatch(part):
+    if not words_of(part[len(kept) :]) or _FILENAME.fullmatch(part):
         return part
     if has_title:
         return re.sub(r"[\s(\[—–:,.-][^\w\ue000-\uf8ff]*$", "", kept)

@@ -87,7 +87,8 @@ def _enclosing(listings: list[Listing], number: int) -> list[Listing]:
 
 
 def _position(listing: Listing, record: Record) -> int:
-    known = _records_by_position(listing)
+    about = {entry.row: entry.record for entry in listing.entries}
+    known = [(position, found) for position, row in enumerate(listing.block.rows) if (found := about.get(row))]
     for order in _ORDERS:
         keyed = [(order(found), position) for position, found in known]
         if keyed and _is_rising(keyed):
@@ -96,11 +97,6 @@ def _position(listing: Listing, record: Record) -> int:
         if keyed and _is_rising(keyed[::-1]):
             return _in_falling_order(keyed, order(record))
     return len(listing.block.rows)
-
-
-def _records_by_position(listing: Listing) -> list[tuple[int, Record]]:
-    about = {entry.row: entry.record for entry in listing.entries}
-    return [(position, found) for position, row in enumerate(listing.block.rows) if (found := about.get(row))]
 
 
 def _in_falling_order(keyed: list[tuple[_Key, int]], key: _Key) -> int:

@@ -65,7 +65,12 @@ class References:
         if path in self._by_spelling:
             return self._by_spelling[path]
         if "://" in written or written.startswith("/"):
-            return self._published_at(path)
+            # A site or a host has folders of its own, so the end of the address has to be enough.
+            parts = path.strip("/").split("/")
+            for start in range(len(parts)):
+                if record := self._by_spelling.get("/".join(parts[start:])):
+                    return record
+            return self._by_slugged_id.get(layouts.without_suffix(parts[-1]).removesuffix(".html"))
         place = whereabouts.place_in(self.inventory.series, path)
         if place and place.inner and whereabouts.exists(self.inventory, path):
             return self._by_spelling.get(place.entry)
@@ -80,14 +85,6 @@ class References:
             return None
         record = self._by_spelling.get(self._whereabouts.destination(path))
         return Reference(link, written, place.name, record, is_lost=True)
-
-    def _published_at(self, address: str) -> Record | None:
-        """A site or a host has folders of its own, so the end of the address has to be enough."""
-        parts = address.strip("/").split("/")
-        for start in range(len(parts)):
-            if record := self._by_spelling.get("/".join(parts[start:])):
-                return record
-        return self._by_slugged_id.get(layouts.without_suffix(parts[-1]).removesuffix(".html"))
 
     def _as_file(self, path: str) -> str:
         """A site's link may leave out the suffix."""

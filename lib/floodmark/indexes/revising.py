@@ -5,7 +5,7 @@ import copy
 from floodmark.indexes import conflicts, markers, placing
 from floodmark.indexes.composing import Composer
 from floodmark.indexes.conflicts import squeezed
-from floodmark.indexes.listings import Entry, Listing, Reader, words
+from floodmark.indexes.listings import Entry, Listing, Reader
 from floodmark.indexes.numbers import Numbers
 from floodmark.indexes.references import References
 from floodmark.indexes.remarks import Remarks
@@ -17,6 +17,7 @@ from floodmark.project import Project
 from floodmark.records.store import Inventory, Record
 from floodmark.support import git
 from floodmark.support.encoding import newline_of, plain
+from floodmark.support.words import words_of
 
 _WORDS_FOR_EVERYTHING = {
     *("all", "architectural", "architecture", "contents", "current", "decision", "design", "existing", "index"),
@@ -189,7 +190,7 @@ class Revision:
         if self._marked is not None or not self.listed:
             return True
         general = _WORDS_FOR_EVERYTHING | self._references.labels
-        headed = [word for listing in groups for word in words(listing.block.heading)]
+        headed = [word for listing in groups for word in words_of(listing.block.heading)]
         return all(word in general or word.removesuffix("s") in general or statuses.is_known(word) for word in headed)
 
     def _add(self, missing: list[Record], groups: list[Listing], status_cells: dict[Listing, StatusCells]) -> None:
@@ -230,7 +231,7 @@ def _model_for(home: Listing, groups: list[Listing]) -> Listing:
 
 def _says(row: Row) -> list[str]:
     """Its words, without a list's own count."""
-    return words(" ".join((row.text.lstrip(" 0123456789"), *row.more)))
+    return words_of(" ".join((row.text.lstrip(" 0123456789"), *row.more)))
 
 
 def _fit_for(project: Project, inventory: Inventory, path: str) -> Inventory:
@@ -248,3 +249,12 @@ def _ancestor(project: Project, path: str) -> str:
     """The text that both sides of a conflict started from, while git still has the conflict."""
     found = dict(git.read(project.repo, {path: f":1:{project.git_prefix}{path}"})) if project.repo else {}
     return plain(found.get(path, b""))
+
+
+def review(project: Project, inventory: Inventory, path: str) -> Remarks | None:
+    """What `index` would do to a document as the inventory's tree has it. None if it holds no index."""
+    revision = Revision(project, inventory, inventory.document(path))
+    if not revision.has_index:
+        return None
+    revision.revised(is_named=True)
+    return revision.remarks

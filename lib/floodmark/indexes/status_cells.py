@@ -4,13 +4,14 @@ import posixpath
 import re
 from functools import cached_property
 
-from floodmark.indexes.listings import Entry, Listing, words
+from floodmark.indexes.listings import Entry, Listing
 from floodmark.indexes.references import References
 from floodmark.indexes.remarks import Remarks
 from floodmark.markup import statuses
 from floodmark.records.store import Record
 from floodmark.support.splice import Span, spliced
 from floodmark.support.tally import commonest
+from floodmark.support.words import words_of
 
 # In a list, a status stands apart: at the end of the item after some punctuation, or before its link.
 _IN_AN_ITEM = (
@@ -137,7 +138,7 @@ class StatusCells:
 
 def _is_only_a_status(cell: str) -> bool:
     word = statuses.word_of(cell)
-    return statuses.is_known(word) and words(cell) == words(word)
+    return statuses.is_known(word) and words_of(cell) == words_of(word)
 
 
 def _refilled(text: str, span: Span, content: str) -> str:

@@ -1,7 +1,6 @@
 """Putting a decision in the ledger once, however often the action is repeated."""
 
 from floodmark.hermit import ledger
-from floodmark.lifecycle import transitions
 from floodmark.markup import ids
 from floodmark.markup.document import Document
 from floodmark.markup.ids import Key
@@ -15,10 +14,10 @@ from floodmark.support import clock
 
 def log(project: Project, record: Record, document: Document, action: str) -> None:
     """`record` is as it was before the decision, and `document` as it is after. Call it under the lock."""
-    transition = transitions.of(record, action)
+    transition = record.transition(action)
     is_repeat = record.metadata.status == transition.status
     if transition.is_response and _lacks_response(project, record, is_repeat):
-        ledger.log_response(project, record.name, action)
+        ledger.append(project, "responded", proposal_id=ledger.short_id(record.name), action=action)
     if action == "resolve" and not (is_repeat and _has_resolution(project, record, document)):
         ledger.log_resolution(project, record.name)
 
@@ -30,13 +29,14 @@ def _lacks_response(project: Project, record: Record, is_repeat: bool) -> bool:
     # Rows give only the short id, so while a twin shares it the record's own field decides.
     if not responded and store.has_twin(project, record):
         return True
-    return not ledger.has_response(project, _keys(project, record))
+    return not ledger.rows_about(project, "responded", _keys(project, record))
 
 
 def _has_resolution(project: Project, record: Record, document: Document) -> bool:
     """A row from before the record was reopened does not count."""
     resolved = clock.parse(document.value("resolved_date"), project.zone)
-    for logged in ledger.resolution_times(project, _keys(project, record)):
+    for row in ledger.rows_about(project, "resolved", _keys(project, record)):
+        logged = clock.parse(row.get("ts"))
         if logged is None or resolved is None or logged >= resolved.replace(microsecond=0):
             return True
     return False

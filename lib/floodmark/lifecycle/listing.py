@@ -12,7 +12,7 @@ from floodmark.markup.statuses import CLOSED, meaning
 from floodmark.project import Project
 from floodmark.records import store
 from floodmark.records.schemes.scheme import SCHEMES, named
-from floodmark.records.store import Inventory, Record
+from floodmark.records.store import Record
 from floodmark.support import clock
 
 # A series that may use any word still means by these what the others do.
@@ -37,8 +37,14 @@ def list_records(
     """Closed records are hidden unless asked for. Duplicates and unreadable ones never are."""
     inventories = store.load_all(project)
     records = [record for inventory in inventories for record in inventory.records]
-    twins = _twins(inventories)
-    wanted = _wanted_statuses(statuses, records)
+    twins: set[str] = set()
+    for inventory in inventories:
+        for group in duplicates(inventory).values():
+            twins.update(record.path for record in group)
+    wanted = {status.strip().lower() for listed in statuses for status in listed.split(",")}
+    known = sorted({*_STATUSES, *(record.metadata.status for record in records)} - {""})
+    if unknown := sorted(wanted.difference(known)):
+        raise UsageError(f"no record can have the status '{unknown[0]}'", suggestion(unknown[0], known))
     now = project.now()
     rows, hidden = [], 0
     for record in sorted(records, key=lambda record: _order(project, record)):
@@ -65,23 +71,6 @@ def last_touched(project: Project, record: Record) -> datetime | None:
         return datetime.fromtimestamp(os.stat(project.locate(record.path)).st_mtime, UTC)
     except (OSError, ValueError, OverflowError):
         return None
-
-
-def _twins(inventories: list[Inventory]) -> set[str]:
-    """The paths of the records that share a number."""
-    paths: set[str] = set()
-    for inventory in inventories:
-        for group in duplicates(inventory).values():
-            paths.update(record.path for record in group)
-    return paths
-
-
-def _wanted_statuses(statuses: Collection[str], records: list[Record]) -> set[str]:
-    wanted = {status.strip().lower() for listed in statuses for status in listed.split(",")}
-    known = sorted({*_STATUSES, *(record.metadata.status for record in records)} - {""})
-    if unknown := sorted(wanted.difference(known)):
-        raise UsageError(f"no record can have the status '{unknown[0]}'", suggestion(unknown[0], known))
-    return wanted
 
 
 def _matches(record: Record, statuses: set[str], tags: Collection[str]) -> bool:

@@ -14,7 +14,7 @@ from floodmark.markup import frontmatter
 from floodmark.markup.document import Document
 from floodmark.markup.frontmatter import Settable
 from floodmark.project import Project
-from floodmark.records import lookup
+from floodmark.records.lookup import find_proposal
 from floodmark.records.metadata import DATES
 from floodmark.records.store import Record
 from floodmark.support import clock
@@ -88,14 +88,6 @@ def _is_literal(value: object, written: str) -> bool:
     if isinstance(value, int | float):
         return abs(value) < math.inf and json.dumps(value) == written
     return value is None
-
-
-def find_proposal(project: Project, record_id: str) -> Record:
-    record = lookup.one_record(project, record_id)
-    if not record.series.scheme.id_is_stem:
-        hint = f"set its status with {to_run('act')}, and anything else by hand"
-        raise RefusalError(f"{record.path} is not a proposal, and this is only for proposals", hint)
-    return record
 
 
 def as_note(note: str) -> str:

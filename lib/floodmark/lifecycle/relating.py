@@ -59,7 +59,11 @@ def _filled(document: Document, field: Field, other: Other, models: list[Field])
     if field.frame[0].startswith("|"):
         item = in_a_cell(item)
     if field.key in document.lines:
-        return _in_own_line(document, field, item)
+        start = document.lines[field.key].start(2)
+        end = start + len(str(field.value))
+        if _is_filled(field.value):
+            return document.spliced(end, end, f", {item}")
+        return document.spliced(start, end, item if document.text[start - 1] in " \t" else f" {item}")
     return paragraphs.with_field(document, field.frame, item)
 
 
@@ -99,11 +103,3 @@ def _added(value: Value, item: str, as_list: bool) -> str | list[str]:
     if _is_filled(value):
         return f"{value}, {item}"
     return [str(item)] if as_list else item
-
-
-def _in_own_line(document: Document, own: Field, item: str) -> Document:
-    start = document.lines[own.key].start(2)
-    end = start + len(str(own.value))
-    if _is_filled(own.value):
-        return document.spliced(end, end, f", {item}")
-    return document.spliced(start, end, item if document.text[start - 1] in " \t" else f" {item}")

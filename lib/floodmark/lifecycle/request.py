@@ -1,13 +1,14 @@
 """What `act` was asked to do, and whether those options go together."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
+from floodmark.config import check_choice
 from floodmark.errors import UsageError
 from floodmark.hermit.handoff import ANSWERS, WAYS
-from floodmark.lifecycle.transitions import ACTIONS
+from floodmark.records.schemes.scheme import SCHEMES, named
 from floodmark.support.commands import to_run
 
+ACTIONS = tuple(dict.fromkeys(action for scheme in map(named, SCHEMES) for action in scheme.transitions))
 _ONLY_WITH = {
     "task": "accept",
     "how": "accept",
@@ -21,15 +22,15 @@ _ONLY_WITH = {
 
 class Request(NamedTuple):
     action: str
-    note: str
-    force: bool
-    task: str
-    how: str
-    answer: str
-    draft_installed: bool
-    until: str
-    remember: bool
-    by: str
+    note: str = ""
+    force: bool = False
+    task: str = ""
+    how: str = ""
+    answer: str = ""
+    draft_installed: bool = False
+    until: str = ""
+    remember: bool = False
+    by: str = ""
 
     @property
     def is_fresh_acceptance(self) -> bool:
@@ -47,17 +48,12 @@ class Request(NamedTuple):
         return bool(self.task or self.how or self.answer or self.draft_installed)
 
     def validate(self) -> None:
-        _check_choice("action", self.action, ACTIONS)
-        if self.how:
-            _check_choice("--how", self.how, WAYS)
-        if self.answer:
-            _check_choice("--answer", self.answer, ANSWERS)
+        check_choice("action", self.action, ACTIONS)
+        check_choice("--how", self.how, WAYS)
+        check_choice("--answer", self.answer, ANSWERS)
         if self.action == "supersede" and not self.by:
             hint = f"or make that record too, with: {to_run('allocate <SLUG> --supersedes <ID>')}"
             raise UsageError("supersede needs --by, with the record that takes its place", hint)
-        self._check_combination()
-
-    def _check_combination(self) -> None:
         for option, action in _ONLY_WITH.items():
             if getattr(self, option) and self.action != action:
                 raise UsageError(f"--{option.replace('_', '-')} goes only with {action}")
@@ -65,8 +61,3 @@ class Request(NamedTuple):
             raise UsageError("give either --how or --answer")
         if self.remember and not self.note.strip():
             raise UsageError("--remember keeps the reason, so it needs --note")
-
-
-def _check_choice(name: str, value: str, choices: Collection[str]) -> None:
-    if value not in choices:
-        raise UsageError(f"'{value}' is not a known {name}", f"the choices are: {', '.join(choices)}")

@@ -33,7 +33,8 @@ class Restatement:
         if _has_a_log(document):
             raise RefusalError("its Status section gives several statuses, one after another", _BY_HAND)
         if not (old or field_in(document, ["status"]) or document.status_spans):
-            _refuse_a_second_status(document)
+            if _UNREAD_PLACE.search(document.text.partition("\n## ")[0]):
+                raise RefusalError("it seems to give its status in a form that is not read", _BY_HAND)
             document = self._with_a_place(document)
         for start, end in sorted(self._own_places(document, old), reverse=True):
             document = self._in_body(document, start, end)
@@ -46,7 +47,8 @@ class Restatement:
 
     def _own_places(self, document: Document, old: str) -> list[tuple[int, int]]:
         """Where the body gives the record's own status. One within a section may be an option's, and is left."""
-        places = _places(document, old)
+        spans = document.status_spans
+        places = [(start, end) for start, end in spans if _is_a_status(document.text[start:end], old)]
         own = [(start, end) for start, end in places if _is_the_records_own(document, start, old)]
         if places and not own and not any(map(document.head.text, statuses.KEYS)):
             raise RefusalError("its only status is within a section, so it may not be the record's own", _BY_HAND)
@@ -106,20 +108,10 @@ class Restatement:
         return document.spliced(0, 0, fence).with_frontmatter({field.key if field else "status": None})
 
 
-def _refuse_a_second_status(document: Document) -> None:
-    if _UNREAD_PLACE.search(document.text.partition("\n## ")[0]):
-        raise RefusalError("it seems to give its status in a form that is not read", _BY_HAND)
-
-
 def _has_a_log(document: Document) -> bool:
     """Such as `2025-01-02 proposed`, then `2025-02-03 accepted`. To change a line of it would falsify the past."""
     entries = _LOG_ENTRY.findall(document.section("status"))
     return len({statuses.meaning(word) for word in entries if statuses.is_known(word)}) > 1
-
-
-def _places(document: Document, old: str) -> list[tuple[int, int]]:
-    spans = document.status_spans
-    return [(start, end) for start, end in spans if _is_a_status(document.text[start:end], old)]
 
 
 def _is_a_status(said: str, old: str) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from floodmark.changes import applying
 from floodmark.changes.changeset import ChangeSet, Edit, plan_edit, plan_file
 from floodmark.errors import RefusalError, UsageError
-from floodmark.lifecycle import paragraphs, relating, succession, transitions
+from floodmark.lifecycle import paragraphs, relating, succession
 from floodmark.lifecycle.customs import Customs
 from floodmark.lifecycle.relating import NEW, OLD, Other, Side
 from floodmark.lifecycle.request import Request
@@ -43,7 +43,7 @@ def plan(project: Project, inventories: list[Inventory], record: Record, request
             ruling.edit(successor, lambda document: ruling.superseding(successor, document, old)),
         ]
     else:
-        status = transitions.of(record, request.action).status
+        status = record.transition(request.action).status
         edits = [ruling.edit(record, lambda document: ruling.decided(record, document, status))]
     return [edit for edit in edits if edit.before != edit.after]
 
@@ -59,7 +59,7 @@ def superseding(project: Project, record_id: str | Sequence[str]) -> Callable[[N
         document = Document(made.path, plain(made.data))
         edits = []
         for record in dict.fromkeys(lookup.one_record(project, one) for one in typed):
-            transitions.of(record, "supersede")
+            record.transition("supersede")
             ruling.check_successor(record, successor)
             edits.append(ruling.edit(record, partial(ruling.superseded, record, successor=Other(successor, document))))
             document = ruling.superseding(successor, document, ruling.other(record))

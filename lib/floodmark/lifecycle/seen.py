@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from floodmark.errors import UsageError
 from floodmark.project import Project
-from floodmark.support import clock, files, stored
+from floodmark.support import clock, stored
 
 
 def _path(project: Project) -> Path:
-    return project.state_file("seen", project.git_prefix)
+    return project.readable(project.state_file("seen", project.git_prefix))
 
 
 def load(project: Project) -> dict[str, str]:
@@ -21,12 +21,8 @@ def load(project: Project) -> dict[str, str]:
 
 
 def mark(project: Project, ids: Iterable[str]) -> None:
-    with project.lock():
-        mark_under_lock(project, ids)
-
-
-def mark_under_lock(project: Project, ids: Iterable[str]) -> None:
-    _save(project, load(project) | dict.fromkeys(ids, clock.utc_stamp()))
+    """Call it under the lock."""
+    stored.save(_path(project), _Stored(load(project) | dict.fromkeys(ids, clock.utc_stamp())))
 
 
 def follow(project: Project, new_ids: Mapping[str, str]) -> None:
@@ -34,11 +30,7 @@ def follow(project: Project, new_ids: Mapping[str, str]) -> None:
     with suppress(UsageError):  # a damaged file is for `status` to report; the rename is done
         seen = load(project)
         if moved := {new: seen[old] for old, new in new_ids.items() if old in seen}:
-            _save(project, seen | moved)
-
-
-def _save(project: Project, seen: dict[str, str]) -> None:
-    files.save_versioned(project.writable(_path(project)), {"seen": seen})
+            stored.save(_path(project), _Stored(seen | moved))
 
 
 class _Stored(NamedTuple):

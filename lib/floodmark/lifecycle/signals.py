@@ -7,11 +7,12 @@ from typing import NamedTuple
 from floodmark.errors import RefusalError
 from floodmark.hermit import notes, paths
 from floodmark.lifecycle import predicates
-from floodmark.lifecycle.decisions import act
-from floodmark.lifecycle.patching import find_proposal
+from floodmark.lifecycle.decisions import decide
+from floodmark.lifecycle.request import Request
 from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.records import store
+from floodmark.records.lookup import find_proposal
 from floodmark.records.snapshots import OnDisk
 from floodmark.records.store import Record
 from floodmark.support import clock
@@ -37,7 +38,8 @@ def evaluate(
             continue
         judgement = _judge(project, record, document, reports)
         if resolve and judgement.verdict == "MET" and not dry_run:
-            act(project, "resolve", record.path, note=f"success signal met: {judgement.reason}")
+            with project.lock():
+                decide(project, record, Request("resolve", f"success signal met: {judgement.reason}"), dry_run=False)
             judgement = judgement._replace(resolved=True)
         judged.append(judgement)
     return judged

@@ -9,19 +9,11 @@ from floodmark.markup import statuses
 from floodmark.markup.document import Document
 from floodmark.markup.frontmatter import Settable
 from floodmark.project import Project
-from floodmark.records.schemes.scheme import SCHEMES, Transition, named
+from floodmark.records.schemes.scheme import Transition
 from floodmark.records.store import Record
 
-ACTIONS = tuple(dict.fromkeys(action for scheme in map(named, SCHEMES) for action in scheme.transitions))
 _CLEARED_BY_ANY_CHANGE = ("deferred_until", "dismissed_date", "resolved_date")
 _DAYS_IN = {"d": 1, "w": 7}
-
-
-def of(record: Record, action: str) -> Transition:
-    known = record.series.scheme.transitions
-    if action not in known:
-        raise RefusalError(f"'{action}' does not apply to {record.id}", f"its actions are: {', '.join(known)}")
-    return known[action]
 
 
 def check(record: Record, transition: Transition, force: bool) -> None:

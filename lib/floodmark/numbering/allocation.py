@@ -29,9 +29,8 @@ class Allocation(NamedTuple):
 
 
 class _Request(NamedTuple):
-    words: str
-    draft_of: Callable[[str], Draft]
-    """What the writer gave, under a slug."""
+    given: Draft
+    """As it was typed."""
     number: int | None
     below_mark: bool
     reserve: bool
@@ -72,10 +71,8 @@ def allocate(
     claimed, so that its refusal spends none.
     """
     one = series.single(project)
-    draft_of = partial(
-        drafts.checked, one, title=title, body=body, source=source, category=category, tags=tuple(tags), status=status
-    )
-    draft = draft_of(words)  # bad input is refused before anything is locked or fetched
+    draft = Draft(words, title, status, body, source, category, tuple(tags))
+    drafts.checked(one, draft)  # bad input is refused before anything is locked or fetched
     if reserve and any((body, source, category, draft.tags, status, along_with)):
         raise UsageError("--reserve makes no file, so it takes no body, source, category, tag, status or --supersedes")
     if reserve and title and words.strip():
@@ -83,7 +80,7 @@ def allocate(
     if below_mark and number is None:
         raise UsageError("--below-mark needs --number", "without one, the number is always above the mark")
     project.writable(project.locate(one.folder))
-    request = _Request(words, draft_of, number, below_mark, reserve, along_with)
+    request = _Request(draft, number, below_mark, reserve, along_with)
     options = RemoteOptions(remote, offline, accept_jump or number is not None, fetch, pull_requests)
     with project.lock(dry_run=dry_run):
         plan = claiming.claim(project, one, options, partial(_bid, request), dry_run=dry_run)
@@ -97,23 +94,23 @@ def allocate(
 
 
 def _bid(request: _Request, survey: Survey) -> Bid[_Plan]:
-    project, known = survey.project, survey.tree or survey.history
-    if reservation := reservations.to_fill(survey, request.words):
-        draft = _filling(request, reservation)
-        record = drafts.compose(project, survey.series, draft, reservation.number, known, stem=reservation.id)
+    project, given, stem = survey.project, request.given, ""
+    if reservation := reservations.to_fill(survey, given.slug):
+        if request.number not in (None, reservation.number):
+            raise UsageError(f"{reservation.id} is reserved under {reservation.number}", "leave out --number")
+        # What was typed is an id, so the slug, and the title if none was given, are the reservation's.
+        number, stem, given = (
+            reservation.number,
+            reservation.id,
+            given._replace(slug=_slug_of(reservation) or given.slug),
+        )
     else:
         number = choosing.choose(survey, request.number, below_mark=request.below_mark)
-        record = drafts.compose(project, survey.series, request.draft_of(request.words), number, known)
+    draft = drafts.checked(survey.series, given)
+    record = drafts.compose(project, survey.series, draft, number, survey.tree or survey.history, stem=stem)
     changes = ChangeSet("allocation", [Edit(record.path, project.locate(record.path), b"", record.data)])
     plan = _Plan(record, list(_notes(survey, record)), request.along_with(record) if request.along_with else changes)
-    return Bid(record.name.number, record.name.stem, plan, project.user if request.reserve else "")
-
-
-def _filling(request: _Request, reservation: Claim) -> Draft:
-    """What was typed is an id, so the slug, and the title if none was given, are the reservation's."""
-    if request.number not in (None, reservation.number):
-        raise UsageError(f"{reservation.id} is reserved under {reservation.number}", "leave out --number")
-    return request.draft_of(_slug_of(reservation) or request.words)
+    return Bid(number, record.name.stem, plan, project.user if request.reserve else "")
 
 
 def _slug_of(reservation: Claim) -> str:

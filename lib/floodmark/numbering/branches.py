@@ -140,8 +140,8 @@ class Branches:
         """For each identity that the base has had, its place in the order in which they reached it."""
         log = git.additions(self.repo, self.settled[:1], self.survey.pathspecs, first_parent=True)
         order: dict[str, int] = {}
-        for place, (_, _, paths) in enumerate(reversed(list(log))):
-            for path in paths:
+        for place, change in enumerate(reversed(list(log))):
+            for path in change.added:
                 order.setdefault(layouts.identity(path), place)
         return order
 

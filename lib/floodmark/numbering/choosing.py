@@ -57,7 +57,10 @@ def _check(survey: Survey, number: int, below_mark: bool, moving: Name | None) -
         _refuse_if_held(rivals_of_a_reservation(survey, number, own_ids))
     else:
         _refuse_if_held(survey.holders_in(number))
-        _refuse_if_cited(survey, number)
+        from floodmark.citations.search import files_citing
+
+        if citing := files_citing(survey.project, survey.series, lambda cited: cited == number).get(number):
+            raise RefusalError(f"it is cited by {some(citing)}, so it may once have been used")
         if not below_mark:
             hint = f"pass --below-mark if it was never used, or give {survey.next} or above"
             raise RefusalError(f"the mark is {survey.mark}", hint)
@@ -66,13 +69,6 @@ def _check(survey: Survey, number: int, below_mark: bool, moving: Name | None) -
 def _refuse_if_held(holders: list[Claimant]) -> None:
     if holders:
         raise RefusalError(f"it is held by {holders[0].words}")
-
-
-def _refuse_if_cited(survey: Survey, number: int) -> None:
-    from floodmark.citations.search import files_citing
-
-    if citing := files_citing(survey.project, survey.series, {number}).get(number):
-        raise RefusalError(f"it is cited by {some(citing)}, so it may once have been used")
 
 
 def _set_aside_for_us(survey: Survey, number: int) -> list[str]:

@@ -11,6 +11,7 @@ from floodmark.records import layouts, names
 from floodmark.records.likeness import Reader, Text
 from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
+from floodmark.support.tally import grouped
 
 
 class Holding(NamedTuple):
@@ -102,7 +103,8 @@ class Rivalry:
     def left_by_the_base(self, held: Collection[Holding], texts: dict[str, Text]) -> set[str]:
         """The paths of those that the base has under another number: by slug, and if it may be merged, by text."""
         on_base, tip = self.branches.on_base, self.branches.settled_tip
-        suspects = self._with_a_namesake(held)
+        off_base = [one for one in held if one.name.filename not in self.branches.base_identities]
+        suspects = [(one, path) for one in off_base for path in self._namesakes(one.name)]
         if not suspects or tip is None:
             return set()
         originals = self._originals(tip, {path for _, path in suspects})
@@ -112,18 +114,14 @@ class Rivalry:
                 found.add(one.path)
         return found
 
-    def _with_a_namesake(self, held: Collection[Holding]) -> list[tuple[Holding, str]]:
-        off_base = [one for one in held if one.name.filename not in self.branches.base_identities]
-        return [(one, path) for one in off_base for path in self._namesakes(one.name)]
-
     def _is_idle(self, held: Holding) -> bool:
         """What a closed pull request began has often been rewritten since, so its text proves nothing."""
         return not held.is_here and all(map(self.branches.idleness, held.refs))
 
     def _namesakes(self, name: Name) -> list[str]:
         """Where the base has this slug under another number."""
-        alike = self._base_by_slug.get(name.slug, {})
-        return [path for path, other in alike.items() if other.key != name.key and other.number]
+        alike = self._base_by_slug.get(name.slug, []) if name.slug else []
+        return [path for path, other in alike if other.key != name.key and other.number]
 
     def _removed_here(self, identities: set[str], had: EverHad) -> set[str]:
         absent = identities - self._here.keys()
@@ -193,12 +191,8 @@ class Rivalry:
         return {name.filename: path for path, name in self._inventory.held.items()}
 
     @cached_property
-    def _base_by_slug(self) -> dict[str, dict[str, Name]]:
-        found: dict[str, dict[str, Name]] = {}
-        for path, name in self.branches.on_base.items():
-            if slug := name.slug:
-                found.setdefault(slug, {})[path] = name
-        return found
+    def _base_by_slug(self) -> dict[str, list[tuple[str, Name]]]:
+        return grouped(self.branches.on_base.items(), lambda item: item[1].slug)
 
 
 class _Field:

@@ -29,7 +29,7 @@ class Lineage:
 
     @cached_property
     def graph(self) -> dict[str, git.Commit]:
-        return git.commit_graph(self._repo, self._tips) if self._tips else {}
+        return git.commit_graph(self._repo, self._tips)
 
     @cached_property
     def _changes(self) -> list[git.Change]:
@@ -62,7 +62,7 @@ class Lineage:
         return EverHad(bits, had)
 
     def _when(self, change: git.Change) -> int:
-        return self.graph[change.commit].authored
+        return self.graph[change.commit].written
 
     def _names(self, git_paths: list[str]) -> list[Name]:
         known = self._survey.history

@@ -1,11 +1,11 @@
 """next: what allocate would do, and why, with nothing claimed."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from floodmark.citations.search import Absent, files_citing
+from floodmark.citations.search import files_citing
 from floodmark.errors import GitError
 from floodmark.numbering import looking
 from floodmark.numbering.branches import Branches
@@ -41,6 +41,8 @@ class NextNumber(NamedTuple):
     gaps: list[Gap]
     outliers: list[Outlier]
     outstanding: list[Outstanding]
+    cited_by: dict[int, list[str]]
+    """The files that cite each spent number."""
 
 
 def next_number(
@@ -67,6 +69,7 @@ def next_number(
 
 
 def of(survey: Survey, branches: Branches | None) -> NextNumber:
+    gaps, cited_by = _gaps(survey)
     return NextNumber(
         series=survey.series,
         next=survey.next,
@@ -74,7 +77,8 @@ def of(survey: Survey, branches: Branches | None) -> NextNumber:
         highest=survey.mark,
         mark_from=next(iter(survey.holders(survey.mark)), None),
         sources=list(survey.sources.values()),
-        gaps=_gaps(survey),
+        gaps=gaps,
+        cited_by=cited_by,
         outliers=survey.outliers(),
         outstanding=outstanding(survey, branches),
     )
@@ -133,30 +137,24 @@ def _announced_only(survey: Survey) -> Iterator[tuple[int, str]]:
                     yield number, holder.words
 
 
-def _gaps(survey: Survey) -> list[Gap]:
-    if not survey.series.options.sequential:
-        return []
-    mark = _mark_below_outliers(survey)
-    present = sorted({0, mark + 1, *(number for number in survey.sources["tree"].numbers if number <= mark)})
+def _gaps(survey: Survey) -> tuple[list[Gap], dict[int, list[str]]]:
+    """The runs of numbers that this tree lacks, and the files that cite each such number."""
+    # Until a jump is accepted, the numbers that it would pass over are still to be had.
+    limit = min((outlier.number for outlier in survey.outliers()), default=survey.mark + 1)
+    mark = max((number for number in survey.counted() if number < limit), default=0)
+    here = survey.sources["tree"].numbers
+    present = sorted({0, mark + 1, *(number for number in here if number <= mark)})
     gaps = [Gap(low + 1, high - 1, []) for low, high in pairwise(present) if high - low > 1]
+    if not (gaps and survey.series.options.sequential):
+        return [], {}
+    gone = [name for name in survey.history.values() if name.number not in here]
     try:
-        return _with_citations(survey, gaps) if gaps else []
+        cited_by = files_citing(
+            survey.project, survey.series, lambda number: 0 < number <= mark and number not in here, gone
+        )
     except GitError as error:
         survey.project.note(f"citations of spent numbers were not searched: {error.message}")
-        return gaps
-
-
-def _mark_below_outliers(survey: Survey) -> int:
-    """Until a jump is accepted, the numbers that it would pass over are still to be had."""
-    limit = min((outlier.number for outlier in survey.outliers()), default=survey.mark + 1)
-    return max((number for number in survey.counted() if number < limit), default=0)
-
-
-def _with_citations(survey: Survey, gaps: list[Gap]) -> list[Gap]:
-    starts = [gap.first for gap in gaps]
-    citing: list[set[str]] = [set() for _ in gaps]
-    here = survey.sources["tree"].numbers
-    gone = [name for name in survey.history.values() if name.number not in here]
-    for number, paths in files_citing(survey.project, survey.series, Absent(here, gaps[-1].last), gone).items():
-        citing[bisect_right(starts, number) - 1].update(paths)
-    return [gap._replace(cited_by=sorted(paths)) for gap, paths in zip(gaps, citing, strict=True)]
+        return gaps, {}
+    for number, paths in cited_by.items():
+        gaps[bisect_left(gaps, number, key=lambda gap: gap.last)].cited_by.extend(paths)
+    return [gap._replace(cited_by=sorted(set(gap.cited_by))) for gap in gaps], cited_by

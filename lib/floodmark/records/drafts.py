@@ -3,11 +3,11 @@
 import posixpath
 import re
 import string
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from floodmark import config
+from floodmark.config import check_choice
 from floodmark.errors import UsageError
 from floodmark.markup import formats, frontmatter
 from floodmark.project import Project
@@ -33,23 +33,15 @@ class NewRecord(NamedTuple):
     data: bytes
 
 
-def checked(
-    series: Series,
-    words: str,
-    *,
-    title: str,
-    body: str,
-    source: str,
-    category: str,
-    tags: Iterable[str],
-    status: str = "",
-) -> Draft:
-    words, title, status = one_line(words), one_line(title), one_line(status)
+def checked(series: Series, given: Draft) -> Draft:
+    """What the writer gave, with a slug and a title made from the words typed. Bad input is refused."""
+    words, title, status = map(one_line, (given.slug, given.title, given.status))
+    body, source, category = given.body, given.source, given.category
     if not (words or title):
         raise UsageError("a record needs a slug or a title", f"for example: {to_run('allocate token-report')}")
     scheme = series.scheme
-    _check_choice("category", category, scheme.categories)
-    _check_choice("status", status.lower(), scheme.statuses)
+    check_choice("category", category, scheme.categories)
+    check_choice("status", status.lower(), scheme.statuses)
     if frontmatter.read(body).fields:
         raise UsageError("the body has frontmatter of its own", "give only the sections; allocate writes the rest")
     is_complete = bool(title and body.strip())
@@ -58,7 +50,7 @@ def checked(
         title = one_line(heading[1])
     if not title:
         title = words if scheme.id_is_stem else _as_title(words, slug)
-    tags = tuple(dict.fromkeys(tags))
+    tags = tuple(dict.fromkeys(given.tags))
     frontmatter.render([title, status, source, category, *tags])  # refuses what a field cannot hold
     return Draft(slug, title, status, body, source, category, tags, is_complete)
 
@@ -92,11 +84,6 @@ def _as_title(words: str, slug: str) -> str:
     if words == slug and "-" in slug:
         return slug.replace("-", " ").capitalize()
     return words
-
-
-def _check_choice(what: str, given: str, known: tuple[str, ...]) -> None:
-    if known and given and given not in known:
-        raise UsageError(f"unknown {what} '{given}'", config.suggestion(given, known))
 
 
 def _models(project: Project, series: Series, latest: list[str], known: Mapping[str, Name]) -> tuple[str, Models]:

@@ -5,13 +5,14 @@ identity, and what moves when it is renumbered.
 """
 
 import posixpath
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from floodmark.markup import formats
 from floodmark.records import names
 from floodmark.records.names import Name
 from floodmark.support import regex
+from floodmark.support.tally import grouped
 
 _DIGIT = regex.lazy("[0-9]")
 _MAIN_DOCUMENTS = ("spec", "readme", "index", "_index", "proposal", "adr", "rfc")
@@ -34,28 +35,14 @@ class Place(NamedTuple):
         return f"{self.entry}/{self.inner}" if self.inner else self.entry
 
 
-def _as_file(path: str) -> Place | None:
-    folder, _, filename = path.rpartition("/")
-    name = names.parse(filename)
-    return Place(folder, name) if name else None
-
-
-def _as_folder(path: str) -> Place | None:
-    entry, _, document = path.rpartition("/")
-    folder, _, filename = entry.rpartition("/")
-    name = names.parse_stem(filename) if is_main_document(document) else None
-    return Place(folder, name, document) if name else None
-
-
-_LAYOUTS: tuple[Callable[[str], Place | None], ...] = (_as_file, _as_folder)
-
-
 def split(path: str) -> Place | None:
-    """None unless the path is shaped like a record's."""
-    for layout in _LAYOUTS:
-        if place := layout(path):
-            return place
-    return None
+    """None unless the path is shaped like a record's: a numbered file, or the main document of a numbered folder."""
+    folder, _, filename = path.rpartition("/")
+    if name := names.parse(filename):
+        return Place(folder, name)
+    parent, _, entry = folder.rpartition("/")
+    name = names.parse_stem(entry) if is_main_document(filename) else None
+    return Place(parent, name, filename) if name else None
 
 
 def name_of(path: str) -> Name | None:
@@ -83,10 +70,7 @@ def is_main_document(filename: str) -> bool:
 
 def main_documents(paths: Iterable[str]) -> list[str]:
     """Of the files directly in one folder, the one that is read. History may know it in several markups."""
-    by_stem: dict[str, list[str]] = {}
-    for path in sorted(paths):
-        if is_document(path):
-            by_stem.setdefault(without_suffix(names.filename_of(path)).lower(), []).append(path)
+    by_stem = grouped(filter(is_document, sorted(paths)), lambda path: without_suffix(names.filename_of(path)).lower())
     return next((by_stem[stem] for stem in _MAIN_DOCUMENTS if stem in by_stem), [])
 
 

@@ -25,7 +25,7 @@ def relative(source: str, path: str) -> str:
 
 
 def escaped(path: str) -> str:
-    return re.sub(r"[\s()\[\]<>|#?%]", lambda special: quote(special[0]), path)
+    return re.sub(r"""[\s()<>\[\]#?%"`|]""", lambda special: quote(special[0]), path)
 
 
 def title_of(record: Record) -> str:

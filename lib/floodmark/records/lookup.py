@@ -84,3 +84,10 @@ def one_record(project: Project, text: str, inventories: list[Inventory] | None 
         reason = f"no record matches '{text}'" if found.is_id else f"'{text}' is not the id of a record"
         raise RefusalError(reason, f"see them with: {to_run('list --all')}")
     return found.records[0]
+
+
+def find_proposal(project: Project, record_id: str) -> Record:
+    record = one_record(project, record_id)
+    if not record.series.scheme.id_is_stem:
+        raise RefusalError(f"{record.path} is not a proposal, and this is only for proposals")
+    return record

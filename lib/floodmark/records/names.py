@@ -72,10 +72,6 @@ class Name(NamedTuple):
     def too_long(self) -> bool:
         return self.number > HIGHEST
 
-    def renumbered(self, digits: str) -> "Name | None":
-        """The same name under another number. None if that would no longer be read as a record's."""
-        return parse_stem(self.lead + digits + self.tail, self.suffix)
-
 
 @cache
 def parse(filename: str) -> Name | None:
@@ -194,3 +190,7 @@ def _seniority(name: Name) -> tuple[bool, bool, int, int, str]:
 def are_one(name: Name, other: Name) -> bool:
     """Whether only the form of their accents differs, as it may between macOS and Linux."""
     return unicodedata.normalize("NFC", name.filename) == unicodedata.normalize("NFC", other.filename)
+
+
+def is_within(path: str, entry: str) -> bool:
+    return path == entry or path.startswith(f"{entry}/")

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import starmap
 from typing import NamedTuple
 
+from floodmark.errors import RefusalError
 from floodmark.markup import ids
 from floodmark.markup.document import Document
 from floodmark.markup.ids import Key
@@ -14,6 +15,7 @@ from floodmark.project import Project
 from floodmark.records import layouts, names, series
 from floodmark.records.metadata import Metadata
 from floodmark.records.names import Name
+from floodmark.records.schemes.scheme import Transition
 from floodmark.records.series import Series
 from floodmark.records.snapshots import OnDisk, Tree
 from floodmark.support.tally import grouped
@@ -37,6 +39,13 @@ class Record(NamedTuple):
     @property
     def title(self) -> str:
         return self.metadata.title or self.name.slug.replace("-", " ")
+
+    def transition(self, action: str) -> Transition:
+        """What an action does to it. One that its scheme lacks is refused."""
+        known = self.series.scheme.transitions
+        if action not in known:
+            raise RefusalError(f"'{action}' does not apply to {self.id}", f"its actions are: {', '.join(known)}")
+        return known[action]
 
 
 class Inventory:
@@ -85,21 +94,16 @@ def load(project: Project, one: Series, snapshot: Tree | None = None) -> Invento
 def _documents_of_records(held: dict[str, Name], unread: list[str]) -> list[str]:
     """In order, and without translations and the like. A folder with two main documents is still one record."""
     passed_over = set(unread)
-    beside = _companions(held)
+    # Few numbers are held twice, and only those need grouping.
+    holders = Counter([name.number for name in held.values()])
+    beside: set[Name] = set()
+    for group in grouped([name for name in held.values() if holders[name.number] > 1], lambda name: name.key).values():
+        beside.update(names.companions(group))
     by_entry: dict[str, str] = {}
     for path, name in held.items():
         if path not in passed_over and not (beside and name in beside):
             by_entry.setdefault(path if name.suffix else posixpath.dirname(path), path)
     return sorted(by_entry.values(), key=lambda path: (held[path].number, held[path].sub, path))
-
-
-def _companions(held: dict[str, Name]) -> set[Name]:
-    """Few numbers are held twice, and only those need grouping."""
-    holders = Counter([name.number for name in held.values()])
-    found: set[Name] = set()
-    for group in grouped([name for name in held.values() if holders[name.number] > 1], lambda name: name.key).values():
-        found.update(names.companions(group))
-    return found
 
 
 def load_all(project: Project, snapshot: Tree | None = None) -> list[Inventory]:

@@ -1,6 +1,7 @@
 """Listing the files below a folder on disk."""
 
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def files_under(place: Path, folder: str, may_read: Callable[[Path], bool]) -> l
 
 
 def every_file(root: Path) -> list[str]:
-    return _walk(os.fspath(root), "", _DEEPEST, lambda link: False, strict=False)
+    return _walk(os.fspath(root), "", sys.maxsize, lambda link: False, strict=False)
 
 
 def belongs_to_root(subfolder: str) -> bool:

@@ -12,7 +12,7 @@ from floodmark.markup import formats
 from floodmark.records import layouts
 from floodmark.render import problems, status, stories
 from floodmark.render.page import Page
-from floodmark.render.wording import counted
+from floodmark.render.wording import counted, span
 from floodmark.status.items import NO_STATUS
 from floodmark.status.pending import Overview
 from floodmark.support.words import some
@@ -40,7 +40,7 @@ def as_html(page: Page) -> str:
         next_words=status.next_words,
         some=some,
     )
-    jinja.globals.update(problems=problems, stories=stories, cap=_SHOWN_AT_FIRST, NO_STATUS=NO_STATUS)
+    jinja.globals.update(problems=problems, run_of=span, stories=stories, cap=_SHOWN_AT_FIRST, NO_STATUS=NO_STATUS)
     items = (*overview.waiting, *overview.woken, *overview.accepted, *overview.rest)
     return jinja.get_template("dashboard.html").render(
         page=page,

@@ -5,7 +5,7 @@ from itertools import groupby
 from floodmark.render import markdown, status, stories, tables
 from floodmark.render.page import Page
 from floodmark.render.tables import Markdown, escape
-from floodmark.render.wording import days, sentence
+from floodmark.render.wording import days, sentence, span
 from floodmark.status.items import Item
 from floodmark.status.number_map import Cell, NumberMap
 from floodmark.support.commands import to_run
@@ -54,20 +54,15 @@ def _held_elsewhere(page: Page) -> str:
 
 def _sequence(page: Page, numbers: NumberMap) -> str:
     blocks = [escape(sentence(status.next_words(numbers)))]
-    rows = _spent_rows(page, numbers)
-    if rows:
-        blocks.append(tables.markdown(("spent", "what became of it"), rows[:_MOST_ROWS]))
-    return markdown.section(f"The sequence of {escape(numbers.series.place)}", blocks) + _left_out(len(rows))
-
-
-def _spent_rows(page: Page, numbers: NumberMap) -> list[tuple[str, Markdown]]:
-    """Neighbours with one story share a row."""
+    # Neighbours with one story share a row.
     rows = []
     for story, cells in groupby(numbers.cells, key=lambda cell: _story(page, cell) if cell.state == "spent" else None):
         run = list(cells)
         if story:
-            rows.append((stories.span(run[0]._replace(last=run[-1].last)), story))
-    return rows
+            rows.append((span(run[0].first, run[-1].last), story))
+    if rows:
+        blocks.append(tables.markdown(("spent", "what became of it"), rows[:_MOST_ROWS]))
+    return markdown.section(f"The sequence of {escape(numbers.series.place)}", blocks) + _left_out(len(rows))
 
 
 def _story(page: Page, cell: Cell) -> Markdown:

@@ -17,21 +17,17 @@ def reply(listing: Listing) -> Reply:
 
 def _as_text(listing: Listing) -> list[str]:
     rows = [_row(row) for row in listing.rows]
-    headers = _columns(rows)
+    # Those that some record has a value for. On a narrow terminal, the title needs the room more than two of them.
+    wanted = ["id", "status", "source", "category", "age", "title"]
+    if tables.terminal_width() < _ROOM_FOR_EVERY_COLUMN:
+        wanted = ["id", "status", "age", "title"]
+    headers = [column for column in wanted if any(row[column] for row in rows)]
     lines = tables.terminal(headers, ([row[header] for header in headers] for row in rows), cut=True)
     if not lines:
         lines.append("No records to show.")
     if listing.hidden:
         lines += ["", f"{listing.hidden} dismissed or resolved hidden; --all shows them."]
     return lines
-
-
-def _columns(rows: list[dict[str, str]]) -> list[str]:
-    """Those that some record has a value for. On a narrow terminal, the title needs the room more than two of them."""
-    wanted = ["id", "status", "source", "category", "age", "title"]
-    if tables.terminal_width() < _ROOM_FOR_EVERY_COLUMN:
-        wanted = ["id", "status", "age", "title"]
-    return [column for column in wanted if any(row[column] for row in rows)]
 
 
 def _row(row: Listed) -> dict[str, str]:

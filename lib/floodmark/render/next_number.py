@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from floodmark.numbering.next_number import Gap, NextNumber
+from floodmark.numbering.next_number import NextNumber
 from floodmark.numbering.survey import Source
 from floodmark.render import lines, tables
 from floodmark.render.reply import Reply
 from floodmark.render.verdict import source_json
+from floodmark.render.wording import span
 from floodmark.support.words import some
 
 _Table = tuple[Sequence[str], Sequence[Sequence[object]]]
@@ -57,12 +58,6 @@ def _mark(answer: NextNumber) -> str:
     return f"mark: {answer.highest}, from {answer.mark_from}"
 
 
-def _span(gap: Gap) -> str:
-    if gap.first == gap.last:
-        return str(gap.first)
-    return f"{gap.first}-{gap.last}"
-
-
 def _source_row(source: Source) -> Sequence[object]:
     note = source.reason if source.reachable else f"unreachable: {source.reason}"
     return source.name, len(source.numbers), source.highest, note
@@ -74,6 +69,6 @@ def _tables(answer: NextNumber, most: int) -> list[_Table]:
         (("source", "numbers", "highest", "note"), [_source_row(source) for source in answer.sources]),
         (("outlier", "where"), answer.outliers),
         (("not on the base", "held by"), [(held.number, some(held.held_by, most)) for held in answer.outstanding]),
-        (("spent", "cited by"), [(_span(gap), some(gap.cited_by, most)) for gap in answer.gaps]),
+        (("spent", "cited by"), [(span(gap.first, gap.last, "-"), some(gap.cited_by, most)) for gap in answer.gaps]),
     ]
     return [(headers, rows) for headers, rows in every if rows]

@@ -4,6 +4,7 @@ from floodmark.lifecycle.showing import Citing, Shown
 from floodmark.records.store import Record
 from floodmark.render import lines
 from floodmark.render.reply import Reply
+from floodmark.support.tally import grouped
 
 
 def reply(shown: Shown) -> Reply:
@@ -45,10 +46,8 @@ def _summary(record: Record) -> dict[str, object]:
 
 
 def _places(citations: list[Citing]) -> list[str]:
-    by_path: dict[str, list[str]] = {}
-    for one in citations:
-        by_path.setdefault(one.path, []).append(str(one.line))
-    return [f"{path}:{','.join(numbers)}" for path, numbers in by_path.items()]
+    by_path = grouped(citations, lambda one: one.path)
+    return [f"{path}:{','.join(str(one.line) for one in lines)}" for path, lines in by_path.items()]
 
 
 def _labelled(label: str, values: list[str]) -> list[str]:

@@ -37,12 +37,6 @@ class Fact(NamedTuple):
     files: Sequence[tuple[str, str]] = ()
 
 
-def span(cell: Cell) -> str:
-    if cell.first == cell.last:
-        return str(cell.first)
-    return f"{cell.first}–{cell.last}"
-
-
 def of(cell: Cell) -> list[Fact]:
     facts = _holders(cell)
     if cell.went_to:
@@ -63,7 +57,13 @@ def of(cell: Cell) -> list[Fact]:
 def _holders(cell: Cell) -> list[Fact]:
     """Who has the number, or had it."""
     if cell.rivals:
-        return _rivals(cell)
+        facts = []
+        for rival in cell.rivals:
+            where = f", on {some(list(rival.refs))}" if rival.refs else ""
+            facts.append(
+                Fact(f"{problems.fate(rival).capitalize()}{where}:", [(rival.path, layouts.identity(rival.path))])
+            )
+        return facts
     if cell.records:
         return [Fact(one.metadata.status.capitalize(), [(one.path, one.title)]) for one in cell.records]
     if cell.state == "here":
@@ -77,11 +77,3 @@ def _holders(cell: Cell) -> list[Fact]:
     if names:
         return [Fact(f"It was {names}")]
     return [Fact("No record is known to have had it.")]
-
-
-def _rivals(cell: Cell) -> list[Fact]:
-    facts = []
-    for rival in cell.rivals:
-        where = f", on {some(list(rival.refs))}" if rival.refs else ""
-        facts.append(Fact(f"{problems.fate(rival).capitalize()}{where}:", [(rival.path, layouts.identity(rival.path))]))
-    return facts

@@ -44,7 +44,8 @@ def reply(checkup: Checkup, form: str, project: Project) -> Reply:
 
 
 def summary(verdict: Verdict) -> str:
-    counts = _counts(verdict.distinct)
+    severities = [finding.severity for finding in verdict.distinct]
+    counts = [counted(severities.count(severity), severity) for severity in sorted(set(severities))]
     if not counts:
         counts.append("nothing new" if verdict.on_base or verdict.committed else "no findings")
     if fixable := sum(finding.fixable for finding in verdict.findings):
@@ -55,11 +56,6 @@ def summary(verdict: Verdict) -> str:
     counts += _older(verdict.committed, "from earlier commits")
     folders = ", ".join(part.inventory.series.place for part in verdict.examined) or "the index"
     return f"{counted(verdict.records, 'record')} in {folders}: {', '.join(counts)}"
-
-
-def _counts(findings: Sequence[Finding]) -> list[str]:
-    severities = [finding.severity for finding in findings]
-    return [counted(severities.count(severity), severity) for severity in sorted(set(severities))]
 
 
 def _older(findings: Sequence[Finding], since: str) -> list[str]:
@@ -83,12 +79,7 @@ def details(verdict: Verdict) -> list[str]:
 
 def role(holder: Holder) -> str:
     """What becomes of a record in a collision, and where it is."""
-    if holder.moves:
-        said = "moves"
-    elif holder.idle:
-        said = holder.idle
-    else:
-        said = "keeps the number"
+    said = "moves" if holder.moves else holder.idle or "keeps the number"
     if holder.idle and holder.moves:
         said += f" ({holder.idle})"
     return f"{said}, on {', '.join(holder.refs)}" if holder.refs else said

@@ -21,3 +21,7 @@ def shortened(text: str, most: int) -> str:
 
 def sentence(words: str) -> str:
     return f"{words[:1].upper()}{words[1:]}."
+
+
+def span(first: int, last: int, dash: str = "–") -> str:
+    return str(first) if first == last else f"{first}{dash}{last}"

@@ -10,12 +10,12 @@ from floodmark.citations import named, namesakes, placeholders
 from floodmark.citations.find import Finder
 from floodmark.citations.inference import Fate, Inference, Ruling
 from floodmark.citations.lineage import Seen
-from floodmark.citations.subject import Certainty, Cited, Mention, is_within
+from floodmark.citations.subject import Certainty, Cited, Mention
 from floodmark.citations.texts import Text
 from floodmark.errors import RefusalError
 from floodmark.markup import ids
 from floodmark.records import layouts, names
-from floodmark.records.names import Name
+from floodmark.records.names import Name, is_within
 from floodmark.records.store import Record
 from floodmark.repair import decisions
 from floodmark.repair.corpus import Corpus

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from floodmark.changes.changeset import destination
 from floodmark.citations import protected, texts
 from floodmark.citations.inference import Fate
-from floodmark.citations.subject import is_within
 from floodmark.errors import RefusalError, UsageError
 from floodmark.project import Project
 from floodmark.records import layouts
-from floodmark.repair.decisions import Decisions, Entry, Line, Spot, by_file
+from floodmark.records.names import is_within
+from floodmark.repair.decisions import Decisions, Entry, Line, Spot
 from floodmark.support import git
 
 
@@ -41,7 +41,7 @@ def protect(
     project: Project, decisions: Decisions, exclude: Sequence[str], is_on_base: Callable[[str], bool]
 ) -> Decisions:
     """List, in place of following, what is in files that are not to be edited. A record's own text always is."""
-    paths = list(by_file(decisions.lines))
+    paths = list(dict.fromkeys(line.path for line in decisions.lines))
     binary = git.binary_files(project.repo, paths) if project.repo else ()
     reasons = {}
     for path in paths:

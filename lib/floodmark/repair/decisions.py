@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from floodmark.changes.changeset import destination
 from floodmark.citations.inference import Fate, Ruling
-from floodmark.citations.subject import Cited, Mention, is_within
+from floodmark.citations.subject import Cited, Mention
 from floodmark.markup import ids
-from floodmark.records.names import Name
+from floodmark.records.names import Name, is_within
 from floodmark.support.splice import Replacement, splice
 from floodmark.support.words import one_line
 
@@ -140,10 +140,3 @@ def rewritten(text: str, lines: Iterable[Line]) -> str:
     for line in lines:
         rows[line.number - 1] = line.rewritten()
     return "\n".join(rows)
-
-
-def by_file(lines: Iterable[Line]) -> dict[str, list[Line]]:
-    found: dict[str, list[Line]] = {}
-    for line in lines:
-        found.setdefault(line.path, []).append(line)
-    return found

@@ -6,7 +6,6 @@ from pathlib import Path
 from floodmark.citations import placeholders
 from floodmark.project import Project
 from floodmark.records import layouts, templates
-from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
 
 _STANDS_FOR_ANY_TITLE = frozenset((
@@ -19,7 +18,12 @@ _STANDS_FOR_ANY_TITLE = frozenset((
 def waiting_in(project: Project, inventory: Inventory) -> list[Record]:
     """Each as a record with the number 0. Templates are named alike, and are left out."""
     series = inventory.series
-    names = _named_with_a_placeholder(inventory)
+    names = {}
+    for path in inventory.others:
+        zeroed = placeholders.as_zeros(path)
+        place = placeholders.split(path) if zeroed != path and not layouts.split(path) else None
+        if place and inventory.series.members([zeroed]) and not _is_named_as_a_template(place.name.slug):
+            names[path] = place.name
     if not names:
         return []
     template = templates.find(project, series)
@@ -39,16 +43,6 @@ def named(project: Project, inventories: list[Inventory], typed: str) -> list[Re
         paths = (draft.path, layouts.entry_of(draft.path, draft.name))
         if typed in (draft.id, draft.name.filename) or places & {project.locate(path).resolve() for path in paths}:
             found.append(draft)
-    return found
-
-
-def _named_with_a_placeholder(inventory: Inventory) -> dict[str, Name]:
-    found = {}
-    for path in inventory.others:
-        zeroed = placeholders.as_zeros(path)
-        place = placeholders.split(path) if zeroed != path and not layouts.split(path) else None
-        if place and inventory.series.members([zeroed]) and not _is_named_as_a_template(place.name.slug):
-            found[path] = place.name
     return found
 
 

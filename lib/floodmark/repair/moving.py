@@ -42,17 +42,7 @@ def move_one(project: Project, target: str, request: Request) -> Plan:
 def move_all(project: Project, request: Request) -> Plan:
     """Every record that `doctor` tells to move, and every placeholder draft. The number 0 is often a real one."""
     inventories = store.load_all(project)
-    paths = _told_to_move(project, request)
-    here = {record.path: record for inventory in inventories for record in inventory.records}
-    later = [here[path] for path in dict.fromkeys(paths) if here[path].name.number]
-    records = _without_their_subtasks(later)
-    for inventory in inventories:
-        records += drafts.waiting_in(project, inventory)
-    return _Mover(project, inventories, records, request).move() if records else outcome.nothing("move")
-
-
-def _told_to_move(project: Project, request: Request) -> list[str]:
-    """By a `doctor` that has fetched every remote that the move itself would ask."""
+    # Ask a `doctor` that has fetched every remote that the move itself would ask.
     from floodmark.checks.run import doctor, later_claimants
 
     options = request.options
@@ -62,13 +52,15 @@ def _told_to_move(project: Project, request: Request) -> list[str]:
     for finding in verdict.findings:
         if finding.rule == "survey-incomplete":
             project.note(finding.message)
-    return [record.path for record in later_claimants(verdict)]
-
-
-def _without_their_subtasks(records: list[Record]) -> list[Record]:
-    """A subtask goes with its parent, and needs no number of its own."""
-    parents = {(record.series, record.name.number) for record in records if not record.name.sub}
-    return [record for record in records if not record.name.sub or (record.series, record.name.number) not in parents]
+    paths = [record.path for record in later_claimants(verdict)]
+    here = {record.path: record for inventory in inventories for record in inventory.records}
+    later = [here[path] for path in dict.fromkeys(paths) if here[path].name.number]
+    # A subtask goes with its parent, and needs no number of its own.
+    parents = {(record.series, record.name.number) for record in later if not record.name.sub}
+    records = [record for record in later if not record.name.sub or (record.series, record.name.number) not in parents]
+    for inventory in inventories:
+        records += drafts.waiting_in(project, inventory)
+    return _Mover(project, inventories, records, request).move() if records else outcome.nothing("move")
 
 
 class _Mover:

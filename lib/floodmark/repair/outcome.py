@@ -42,8 +42,17 @@ class Plan(NamedTuple):
     """move, settle, catch-up, undo or abort."""
 
 
+class Summary(NamedTuple):
+    """What is told of an action. The journal keeps it, for the run that finishes the action after a kill."""
+
+    ambiguous: list[Ambiguity] = []
+    inferred: list[Ambiguity] = []
+    staying: list[Staying] = []
+    records: list[Renumbered] = []
+    action: str = "move"
+
+
 def summary(action: str, decided: Decisions) -> dict[str, Any]:
-    """What is told of an action. The journal keeps it too, for the run that finishes the action after a kill."""
     moved_on_inference = [entry for entry in decided.entries if entry.fate is Fate.INFERRED]
     subtasks = [Ambiguity(entry.moves[entry.path], 1, "it moved too", entry.reason) for entry in moved_on_inference]
     return {
@@ -72,7 +81,7 @@ def conclude(project: Project, prepared: Journal, last: LastMove | None, *, dry_
 
 def plan_of(project: Project, saved: Journal) -> Plan:
     try:
-        told = stored.typed(json.loads(json.dumps(saved.changes.result)), _Told)
+        told = stored.typed(json.loads(json.dumps(saved.changes.result)), Summary)
     except stored.DAMAGE as error:
         raise journal.damaged(project, error) from error
     first = told.records[0] if told.records else Renumbered("", "", 0)
@@ -81,13 +90,3 @@ def plan_of(project: Project, saved: Journal) -> Plan:
 
 def nothing(action: str) -> Plan:
     return Plan("", "", 0, {}, [], [], [], [], [], action)
-
-
-class _Told(NamedTuple):
-    """A `summary`, read back. The journal of another verb has none."""
-
-    ambiguous: list[Ambiguity] = []
-    inferred: list[Ambiguity] = []
-    staying: list[Staying] = []
-    records: list[Renumbered] = []
-    action: str = "move"

@@ -62,14 +62,6 @@ class Planner:
     def plan(self, moves: Sequence[Move], chosen: Choices) -> tuple[Decisions, list[Edit]]:
         """The edits, with the decisions' `moves()`, make a change set."""
         project = self._project
-        decided = self._decide(moves)
-        decided = choices.protect(project, decided, chosen.exclude, self._base_has)
-        decided = choices.apply(project, decided, chosen)
-        self._note_symlinks(decided)
-        self._note_citations_outside_the_root(moves)
-        return decided, self._edits(moves, decided)
-
-    def _decide(self, moves: Sequence[Move]) -> Decisions:
         entries: list[Entry] = []
         lines: list[Line] = []
         for record, new in moves:
@@ -82,7 +74,12 @@ class Planner:
                     entries.append(entry)
                     lines += citing
         renumbered = [Renumbered(record.id, new.stem, new.number) for record, new in moves]
-        return Decisions(renumbered, _one_for_each_path(entries), decisions.merged(lines))
+        decided = Decisions(renumbered, _one_for_each_path(entries), decisions.merged(lines))
+        decided = choices.protect(project, decided, chosen.exclude, self._base_has)
+        decided = choices.apply(project, decided, chosen)
+        self._note_symlinks(decided)
+        self._note_citations_outside_the_root(moves)
+        return decided, self._edits(moves, decided)
 
     def _subtask(self, parent: Case, subtask: Record, parents_name: Name) -> tuple[Entry, list[Line]]:
         name, case = subtask.name, self.case(subtask)
@@ -140,7 +137,7 @@ def base_has(project: Project, commits: list[str], path: str) -> bool:
 
 def edits_for(project: Project, files: dict[str, Text], decided: Decisions) -> list[Edit]:
     edits = []
-    for path, lines in decisions.by_file(decided.effective_lines()).items():
+    for path, lines in grouped(decided.effective_lines(), lambda line: line.path).items():
         file = files[path]
         text = decisions.rewritten(file.document.text, lines)
         if text != file.document.text:

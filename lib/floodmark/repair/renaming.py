@@ -48,17 +48,13 @@ def _plan(project: Project, inventories: list[Inventory], due: list[Move]) -> Ch
     for record, new in due:
         edit = by_path.get(record.path) or plan_edit(project, record.path)
         by_path[record.path] = edit.then(partial(canonical.mended, record._replace(name=new)))
-    _note_what_stays(project, decided)
-    changed = [edit for edit in by_path.values() if edit.before != edit.after]
-    return ChangeSet(_VERB, changed, decided.moves(), stage=bool(moves))
-
-
-def _note_what_stays(project: Project, decided: Decisions) -> None:
     for line in decided.lines_that(Fate.LISTED):
         project.note(f"{line.path}:{line.line}: left alone, as {line.reason}: {line.text}")
     for entry in decided.entries:
         if entry.fate is Fate.LISTED:
             project.note(f"{entry.path}: not moved, though {entry.reason}")
+    changed = [edit for edit in by_path.values() if edit.before != edit.after]
+    return ChangeSet(_VERB, changed, decided.moves(), stage=bool(moves))
 
 
 def _sort_out(project: Project, inventories: list[Inventory]) -> tuple[list[Move], dict[str, str]]:

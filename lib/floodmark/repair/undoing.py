@@ -39,5 +39,5 @@ def _note_what_cites_the_new_numbers(project: Project, last: LastMove) -> None:
         if not any(map(one.covers, moved)):
             continue
         spent = {record.number: record for record in last.records if one.may_own(record.new_id)}
-        for number, paths in files_citing(project, one, spent).items():
+        for number, paths in files_citing(project, one, spent.__contains__).items():
             project.note(f"{spent[number].new_id} is still cited, by lines written since the move: {some(paths)}")

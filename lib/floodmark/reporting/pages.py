@@ -20,7 +20,10 @@ from floodmark.status import number_map, pending
 def of(project: Project, verdict: Verdict, ignored: Collection[str]) -> Page:
     """`ignored` are the records that git ignores."""
     if not verdict.examined:
-        _note_why_there_is_no_series(project)
+        try:
+            series.selected(project)
+        except series.NoSeriesError as error:
+            project.note(f"the reports only say how to start: {error.message}")
     overview = pending.gather(project, verdict)
     numbers, maps = [], []
     for part in verdict.examined:
@@ -28,13 +31,6 @@ def of(project: Project, verdict: Verdict, ignored: Collection[str]) -> Page:
         numbers.append(_without_ignored(found, part, ignored))
         maps.append(number_map.of(overview, part, found))
     return Page(overview, numbers, maps, cache(_Links(project, verdict).to), _ways_to_start(project, verdict))
-
-
-def _note_why_there_is_no_series(project: Project) -> None:
-    try:
-        series.selected(project)
-    except series.NoSeriesError as error:
-        project.note(f"the reports only say how to start: {error.message}")
 
 
 def _without_ignored(numbers: NextNumber, part: Examined, ignored: Collection[str]) -> NextNumber:

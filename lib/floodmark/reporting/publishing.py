@@ -16,14 +16,6 @@ from floodmark.support import files, progress
 from floodmark.support.words import some
 
 
-def _check_destination(project: Project, path: str) -> None:
-    place = project.writable(project.root / path)
-    if place.is_symlink() and place.exists() and stamp.recipe_in(project, place) is None:
-        raise RefusalError(
-            f"{path} is a symlink to something that is not a report", "remove the link, then run this again"
-        )
-
-
 def _put(project: Project, path: str, data: bytes) -> None:
     place = project.writable(project.root / path)
     before = project.read_optional(place, files.MAX_STORED_BYTES)
@@ -40,7 +32,11 @@ def publish(project: Project, recipe: Recipe, paths: list[str], *, is_asked_for:
     One that git would commit is written only when `report` asks for it, and while no record is ignored.
     """
     for path in paths:
-        _check_destination(project, path)
+        place = project.writable(project.root / path)
+        if place.is_symlink() and place.exists() and stamp.recipe_in(project, place) is None:
+            raise RefusalError(
+                f"{path} is a symlink to something that is not a report", "remove the link, then run this again"
+            )
     committed = privacy.exclude_reports(project).intersection(paths)
     if not is_asked_for and committed.issuperset(paths):
         return []

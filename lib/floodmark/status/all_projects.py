@@ -10,7 +10,7 @@ from floodmark.errors import FloodmarkError, RefusalError, UsageError, describe
 from floodmark.opening import open_project
 from floodmark.status import mail, pending
 from floodmark.status.pending import Overview
-from floodmark.support import files, progress, userdata
+from floodmark.support import progress, stored, userdata
 from floodmark.support.commands import to_run
 
 
@@ -83,8 +83,7 @@ def _root_of(entry: Path) -> Path:
 
 
 def _enrolment(entry: Path) -> tuple[Path, str | None]:
-    stored = files.load_versioned(entry) or {}
-    root, folder = stored.get("root"), stored.get("dir")
-    if not (isinstance(root, str) and os.path.isabs(root) and isinstance(folder, str | None)):
+    found = stored.load(entry, userdata.Enrolment)
+    if not (found and os.path.isabs(found.root)):
         raise UsageError(f"{entry} is damaged")
-    return Path(root), folder
+    return Path(found.root), found.dir

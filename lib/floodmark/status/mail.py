@@ -36,6 +36,10 @@ class Delivery(NamedTuple):
     warnings: list[str]
 
 
+class _NameClaim(NamedTuple):
+    path: str
+
+
 def checked(name: str) -> str:
     if name.startswith("_"):
         raise UsageError(f"names that begin with _ are reserved: '{name}'", "give another with --repo or --from")
@@ -89,7 +93,7 @@ def send(me: Identity, to: str | None, text: str) -> Message:
         raise UsageError(f"a message needs some text, and at most {LONGEST:,} characters")
     message_id = f"{clock.now():%Y%m%d}-{os.urandom(4).hex()}"
     message = Message(message_id, me.name, to, text.strip(), clock.utc_stamp(), time.time_ns())
-    files.save_versioned(folder / f"{message.id}.json", message._asdict())
+    stored.save(folder / f"{message.id}.json", message)
     return message
 
 
@@ -140,12 +144,10 @@ def _claim_name(me: Identity) -> Path | None:
     if me.checkout is None:
         return None
     claim = _box(me.name) / "checkout.json"
-    first = (files.load_versioned(claim) or {}).get("path")
-    if not isinstance(first, str | None):
-        raise UsageError(f"{claim} is damaged")
-    if first and os.path.isdir(first):
-        return Path(first)
-    files.save_versioned(claim, {"path": str(me.checkout)})
+    first = stored.load(claim, _NameClaim)
+    if first and os.path.isdir(first.path):
+        return Path(first.path)
+    stored.save(claim, _NameClaim(str(me.checkout)))
     return me.checkout
 
 

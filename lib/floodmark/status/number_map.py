@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from floodmark.checks.examination import Examined
 from floodmark.checks.findings import Holder
-from floodmark.citations.search import Absent, files_citing
-from floodmark.numbering.next_number import Gap, NextNumber
+from floodmark.numbering.next_number import NextNumber
 from floodmark.records.names import Name
 from floodmark.records.series import Series
 from floodmark.records.store import Record
 from floodmark.status.pending import Overview
+from floodmark.support.tally import grouped
 
 _MOST_CELLS = 400
 _LONGEST_RUN = 15
@@ -68,12 +68,9 @@ class _Known:
         self._outliers = {outlier.number for outlier in numbers.outliers}
         self._rivals = _rivals(overview, series)
         self._names = self._names_elsewhere()
-        self._cited_by = self._citations(numbers.gaps)
-        self._records: dict[int, list[Record]] = {}
-        self._by_slug: dict[str, list[Record]] = {}
-        for record in part.inventory.records:
-            self._records.setdefault(record.name.number, []).append(record)
-            self._by_slug.setdefault(record.name.slug, []).append(record)
+        self._cited_by = numbers.cited_by
+        self._records = grouped(part.inventory.records, lambda record: record.name.number)
+        self._by_slug = grouped(part.inventory.records, lambda record: record.name.slug)
 
     def numbers(self) -> list[int]:
         every = self._here.union(self._held, self._outliers, self._rivals, self._names, self._cited_by)
@@ -129,21 +126,13 @@ class _Known:
                 found += self._by_slug.get(name.slug, ())
         return list({record.path: record for record in found}.values())
 
-    def _citations(self, gaps: list[Gap]) -> dict[int, list[str]]:
-        """A gap knows only which files cite some number in it, so a cited gap of several numbers is searched again."""
-        cited = [gap for gap in gaps if gap.cited_by]
-        if all(gap.first == gap.last for gap in cited):
-            return {gap.first: gap.cited_by for gap in cited}
-        survey = self._part.survey
-        gone = [name for name in survey.history.values() if name.number not in self._here]
-        return files_citing(survey.project, survey.series, Absent(self._here, self._mark), gone)
-
 
 def _rivals(overview: Overview, series: Series) -> dict[int, list[Holder]]:
     found: dict[int, list[Holder]] = {}
     for entry in overview.collisions:
-        if entry.number is not None and series.members(entry.findings[0].paths):
-            found.setdefault(entry.number, []).extend(entry.holders)
+        first = entry.findings[0]
+        if first.number is not None and series.members(first.paths):
+            found.setdefault(first.number, []).extend(entry.holders)
     return found
 
 

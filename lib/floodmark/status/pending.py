@@ -124,7 +124,8 @@ def mark_seen(project: Project, typed: Iterable[str]) -> list[str]:
     ask_ids = {str(ask.get("id")).lower(): str(ask.get("id")) for ask in asks.pending(project)}
     inventories = cache(lambda: store.load_all(project))  # a project with asks alone has none to load
     ids = [ask_ids.get(text.lower()) or lookup.one_record(project, text, inventories()).id for text in typed]
-    seen.mark(project, ids)
+    with project.lock():
+        seen.mark(project, ids)
     return ids
 
 

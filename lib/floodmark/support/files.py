@@ -66,21 +66,6 @@ def parse_object(data: bytes | str, path: Path) -> dict[str, Any]:
     return value
 
 
-def load_versioned(path: Path) -> dict[str, Any] | None:
-    """A file in one of our own formats, or None if it is absent."""
-    data = read_optional(path, MAX_STORED_BYTES)
-    if data is None:
-        return None
-    value = parse_object(data, path)
-    if value.get("version") != 1:
-        raise UsageError(f"{path} has format version {value.get('version')}, not 1", "upgrade floodmark")
-    return value
-
-
-def save_versioned(path: Path, value: dict[str, Any]) -> None:
-    write(path, json.dumps({"version": 1, **value}).encode() + b"\n")
-
-
 def write(path: Path, data: bytes, *, durable: bool = True, private: bool = False) -> None:
     """Replace or create a file of our own, whole or not at all. One that copies a user's text is `private`."""
     check_size(len(data), MAX_STORED_BYTES, path)  # or it could not be read back
@@ -215,3 +200,11 @@ def lock(path: Path) -> Iterator[None]:
         yield
     finally:
         held.release()
+
+
+def list_in(data: bytes, path: Path, key: str) -> list[Any]:
+    """The list under one key of a JSON object. Empty if there is none."""
+    entries = parse_object(data, path).get(key)
+    if not isinstance(entries, list | None):
+        raise UsageError(f"`{key}` in {path} is not a list", "mend the file; it was left as it is")
+    return entries or []

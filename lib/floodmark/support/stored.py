@@ -30,9 +30,14 @@ def save(path: Path, value: NamedTuple, *, private: bool = False) -> None:
 
 def load(path: Path, kind: type[T], hint: str = "") -> T | None:
     """A file of version 1, or None if it is absent."""
-    value = files.load_versioned(path)
+    data = files.read_optional(path, files.MAX_STORED_BYTES)
+    if data is None:
+        return None
+    value = files.parse_object(data, path)
+    if value.get("version") != 1:
+        raise UsageError(f"{path} has format version {value.get('version')}, not 1", "upgrade floodmark")
     try:
-        return None if value is None else typed(value, kind)
+        return typed(value, kind)
     except DAMAGE as error:
         raise UsageError(f"{path} is damaged: {error}", hint) from error
 
@@ -51,6 +56,8 @@ def _typed(value: Any, kind: Any) -> Any:
         return [_typed(item, arguments[0]) for item in _typed(value, list)]
     if hasattr(kind, "_fields"):
         given = value if isinstance(value, dict) else dict(zip(kind._fields, _typed(value, list), strict=True))
+        if unknown := given.keys() - {"version", *kind._fields}:  # it would be lost when the file is next written
+            raise ValueError(f"it has the unknown key {min(unknown)!r}")
         return kind(**{key: _typed(given[key], kind.__annotations__[key]) for key in kind._fields if key in given})
     if kind is bytes:
         return b64decode(value, validate=True)

@@ -3,8 +3,14 @@
 import os
 import zlib
 from pathlib import Path
+from typing import NamedTuple
 
-from floodmark.support import files
+from floodmark.support import stored
+
+
+class Enrolment(NamedTuple):
+    root: str
+    dir: str | None = None
 
 
 def folder() -> Path:
@@ -20,7 +26,7 @@ def enrol(root: Path, only_folder: str | None) -> None:
     key = os.fsencode(f"{root}\0{only_folder}")
     entry = folder() / "projects" / f"{zlib.crc32(key):08x}{zlib.adler32(key):08x}.json"
     if not entry.exists():
-        files.save_versioned(entry, {"root": str(root), "dir": only_folder})
+        stored.save(entry, Enrolment(str(root), only_folder))
 
 
 def enrolled() -> list[Path]:

@@ -24,3 +24,7 @@ def some(items: list[str], most: int = 3) -> str:
 def at_most(items: list[str], most: int, way_on: str = "") -> list[str]:
     """The first few, and then how many more there are."""
     return items if len(items) <= most else [*items[:most], f"and {len(items) - most:,} more{way_on}"]
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())

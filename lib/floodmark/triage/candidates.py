@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from floodmark.config import suggestion
+from floodmark.config import check_choice
 from floodmark.errors import UsageError
 from floodmark.support.commands import to_run
 from floodmark.support.words import one_line
@@ -45,10 +45,9 @@ def checked(title: str, evidence: str, source: str = "", origin: str = "") -> Ca
     kind, slash, check = (source or SOURCES[0]).partition("/")
     source = kind.lower() + slash + check
     origin = origin.lower() or ORIGINS[0]
-    if source not in SOURCES and not re.fullmatch(r"scheduled-check/\S+", source):
-        raise UsageError(f"unknown evidence source '{source}'", suggestion(source, SOURCES))
-    if origin not in ORIGINS:
-        raise UsageError(f"unknown evidence origin '{origin}'", suggestion(origin, ORIGINS))
+    if not re.fullmatch(r"scheduled-check/\S+", source):
+        check_choice("evidence source", source, SOURCES)
+    check_choice("evidence origin", origin, ORIGINS)
     return Candidate(one_line(title), evidence, source, origin)
 
 

@@ -34,7 +34,9 @@ class Context:
 
     def __init__(self, project: Project) -> None:
         self._decisions = memory.decisions(project)
-        self._reports = _report_lines(project)
+        self._reports: list[_Line] = []
+        for report in reversed(notes.work_reports(project, latest=_LATEST_REPORTS)):
+            self._reports += _lines(notes.report_id(report), report.body)
         self._refusals = _operator_refusals(project)
         self._compiled = _compiled_lines(project)
 
@@ -70,13 +72,6 @@ def _best(found: Iterable[_Line], title: Terms) -> Quote | None:
 
 def _lines(source: str, text: str) -> list[_Line]:
     return [_Line(lines.quote(source, line), frozenset(stems(line))) for line in lines.unwrapped(text)]
-
-
-def _report_lines(project: Project) -> list[_Line]:
-    found = []
-    for report in reversed(notes.work_reports(project, latest=_LATEST_REPORTS)):
-        found += _lines(notes.report_id(report), report.body)
-    return found
 
 
 def _operator_refusals(project: Project) -> list[_Line]:

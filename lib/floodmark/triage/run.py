@@ -149,6 +149,8 @@ def _log(project: Project, outcomes: list[Outcome], caller: str, tags: Sequence[
         with project.lock():
             for outcome in decided:
                 source = outcome.candidate.evidence_source
-                ledger.log_verdict(project, outcome.verdict, caller=caller, evidence_source=source, tags=tags)
+                ledger.append(
+                    project, "triage-verdict", verdict=outcome.verdict, caller=caller, evidence_source=source, tags=tags
+                )
     except OSError as error:  # the verdicts are still worth having
         project.note(f"the verdicts were not logged: {describe(error)}")

@@ -118,7 +118,10 @@ def _added(block: str, fields: dict[str, _Field], key: str, value: Settable, new
 
 
 def _replaced(block: str, field: _Field, value: Settable) -> str:
-    after_colon = _after_colon(block, field)
+    colon = _COLON.match(block, field.key.end_mark.index)
+    if colon is None or any(getattr(event, "anchor", None) for event in field.value):
+        raise RefusalError(f"'{field.key.value}' uses a YAML anchor, alias or explicit key", "set it by hand")
+    after_colon = colon.end()
     span = _span_of_value(block, field)
     if span is None:
         return f"{block[:after_colon]} {render(value)}{block[after_colon:]}"
@@ -132,13 +135,6 @@ def _replaced(block: str, field: _Field, value: Settable) -> str:
     if isinstance(value, str) and (tag := _TAG.match(block, start, end)):
         start = tag.end()
     return block[:start] + render(value, style) + block[end:]
-
-
-def _after_colon(block: str, field: _Field) -> int:
-    colon = _COLON.match(block, field.key.end_mark.index)
-    if colon is None or any(getattr(event, "anchor", None) for event in field.value):
-        raise RefusalError(f"'{field.key.value}' uses a YAML anchor, alias or explicit key", "set it by hand")
-    return colon.end()
 
 
 def _span_of_value(block: str, field: _Field) -> tuple[int, int] | None:

@@ -98,17 +98,14 @@ class Imitation:
         body = body.edited(*(_in_line(body, line, values[key]) for key, line in body.lines.items() if values[key]))
         sections = {"date": self._values.today}
         if self._template or self._draft.status or any(one.status for one in self._neighbours):
-            sections["status"] = self._status_under_heading()
+            # A series may write `accepted` in a field, and `Accepted` here.
+            spans = ((one, one.under_status_heading) for one in self._neighbours)
+            used = [statuses.word_of(one.text[slice(*span)]) for one, span in spans if span]
+            sections["status"] = statuses.spelled_like(self._values.status, used) if any(used) else self._values.status
         for name, value in sections.items():
             if heading := next((heading for heading in body.headings if heading.name == name), None):
                 body = body.spliced(*body.span_under(heading), f"\n\n{value}\n\n")
         return body
-
-    def _status_under_heading(self) -> str:
-        """A series may write `accepted` in a field, and `Accepted` here."""
-        spans = ((one, one.under_status_heading) for one in self._neighbours)
-        used = [statuses.word_of(one.text[slice(*span)]) for one, span in spans if span]
-        return statuses.spelled_like(self._values.status, used) if any(used) else self._values.status
 
     def _titled(self, body: Document, model: Document) -> Document:
         """A series may do without headings for titles, but a record cannot be empty."""

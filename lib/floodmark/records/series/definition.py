@@ -8,7 +8,7 @@ from typing import NamedTuple
 from floodmark.config import SeriesConfig
 from floodmark.markup import formats
 from floodmark.records import layouts, names, walking
-from floodmark.records.names import Name
+from floodmark.records.names import Name, is_within
 from floodmark.records.schemes import scheme
 from floodmark.records.schemes.scheme import Scheme
 from floodmark.records.series import entries, folder_names, naming
@@ -99,9 +99,9 @@ class Series(NamedTuple):
             return True
         if self.is_flat or self.scheme.prefix or not self.folder:  # a scheme fixes its layout, and a root holds all
             return self._is_own_stage(folder)
-        if any(_is_within(folder, self._from_root(inner)) for inner in self.apart):
+        if any(is_within(folder, self._from_root(inner)) for inner in self.apart):
             return False
-        return any(_is_within(folder, top) and not folder_names.is_aside(folder[len(top) :]) for top in self._tops)
+        return any(is_within(folder, top) and not folder_names.is_aside(folder[len(top) :]) for top in self._tops)
 
     def listing(self, snapshot: Tree) -> list[str]:
         return [path for top in self._tops for path in snapshot.paths(top) or ()]
@@ -203,10 +203,6 @@ class Series(NamedTuple):
     @property
     def _git_prefix(self) -> str:
         return posixpath.join(self.key.removesuffix(self.folder), "")
-
-
-def _is_within(folder: str, top: str) -> bool:
-    return folder == top or folder.startswith(f"{top}/")
 
 
 def _less_assets(others: list[Entry], documents: Mapping[str, Name]) -> dict[str, Name]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from floodmark.records import layouts, names
 from floodmark.records.names import Name
 from floodmark.support import regex
+from floodmark.support.tally import grouped
 
 YEARS = range(1990, 2101)
 _COUNTS_SOMETHING_ELSE = regex.lazy(
@@ -39,9 +40,7 @@ def has_padded_number(name: Name) -> bool:
 
 def below(home: str, paths: Iterable[str]) -> list[Entry]:
     """Nothing inside a numbered folder is an entry of its own, unless that folder only groups records."""
-    by_folder: dict[str, list[str]] = {}
-    for path in paths:
-        by_folder.setdefault(path.rpartition("/")[0], []).append(path)
+    by_folder = grouped(paths, lambda path: path.rpartition("/")[0])
     found = []
     folders: dict[str, list[str]] = {}
     for folder, inside in by_folder.items():

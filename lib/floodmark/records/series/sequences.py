@@ -15,6 +15,7 @@ from floodmark.records.series import entries, folder_names
 from floodmark.records.series.definition import Series
 from floodmark.records.series.entries import Entry
 from floodmark.records.snapshots import Tree
+from floodmark.support.tally import grouped
 
 KNOWN_PREFIXES = ("prop", "adr", "rfc")
 
@@ -229,10 +230,7 @@ def _count_separately(groups: list[list[Entry]]) -> bool:
 
 def _by_folder(main: Series, family: list[Entry]) -> dict[str, list[Entry]]:
     counting = {folder: _counting_folder(main, folder) for folder in {entry.folder for entry in family}}
-    groups: dict[str, list[Entry]] = {}
-    for entry in family:
-        groups.setdefault(counting[entry.folder], []).append(entry)
-    return groups
+    return grouped(family, lambda entry: counting[entry.folder])
 
 
 def _counting_folder(main: Series, folder: str) -> str:

@@ -1,7 +1,7 @@
 """What commits added, removed and said."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from floodmark.support.git.runner import LOG, Repo, answer, as_lines, literal, run, split_fields
@@ -26,11 +26,10 @@ class Message(NamedTuple):
 
 def additions(
     repo: Repo, revisions: Iterable[str], pathspecs: Iterable[str], *, first_parent: bool = False
-) -> Iterator[tuple[str, int, list[str]]]:
-    """Each commit that added files, newest first, with its time and their paths. Merges count too."""
+) -> Iterator[Change]:
+    """Each commit that added files, newest first. Merges count too."""
     walk = _FIRST_PARENT if first_parent else _EVERY_PARENT
-    for change in _log(repo, revisions, (*walk, "--root", "--diff-filter=A"), pathspecs):
-        yield change.commit, change.time, change.added
+    return _log(repo, revisions, (*walk, "--root", "--diff-filter=A"), pathspecs)
 
 
 def changes(repo: Repo, revisions: Iterable[str], pathspecs: Iterable[str]) -> Iterator[Change]:
@@ -81,21 +80,30 @@ def files_ever_in(repo: Repo, folder: str) -> list[str]:
     return [path.lstrip("\n") for path in split_fields(run(repo, *LOG, *options, "--", literal(folder)))]
 
 
-class Commit(NamedTuple):
-    authored: int
-    committed: int
-    parents: list[str]
-
-
 def merge_bases(repo: Repo, one: str, other: str) -> list[str]:
     return (answer(repo, "merge-base", "--all", one, other) or "").split()
 
 
-def commit_graph(repo: Repo, tips: Iterable[str]) -> dict[str, Commit]:
-    """Every commit that the tips reach, each after its parents."""
-    options = ("--topo-order", "--reverse", "--format=%H,%at,%ct,%P", "--stdin")
-    graph = {}
-    for line in run(repo, *LOG, *options, "--", stdin=as_lines(tips)).decode().splitlines():
-        commit, authored, committed, parents = line.split(",")
-        graph[commit] = Commit(int(authored or 0), int(committed or 0), parents.split())
-    return graph
+class Commit(NamedTuple):
+    """A commit, and who wrote it when. A rebase renews `committed`, and keeps `written`."""
+
+    commit: str
+    author: str
+    written: int
+    committed: int
+    parents: tuple[str, ...]
+
+
+def commit_graph(repo: Repo, tips: Collection[str], *, alone: bool = False) -> dict[str, Commit]:
+    """Every commit that the tips reach, each after its parents; or `alone`, only the tips."""
+    if not tips:
+        return {}
+    walk = ("--no-walk",) if alone else ("--topo-order", "--reverse")
+    found = {}
+    for entry in split_fields(
+        run(repo, *LOG, *walk, "--stdin", "-z", "--format=%H %ct %P%n%at%n%ae", stdin=as_lines(tips))
+    ):
+        header, written, author = entry.split("\n", 2)
+        commit, committed, *parents = header.split()
+        found[commit] = Commit(commit, author, int(written or 0), int(committed), tuple(parents))
+    return found

@@ -2,21 +2,10 @@
 
 import os
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
 
-from floodmark.support.git.runner import LOG, Repo, as_lines, call, failure, literal, run, split_fields
+from floodmark.support.git.runner import LOG, Repo, call, failure, literal, run, split_fields
 
 _MOST_LINE_RANGES = 200
-
-
-class Authored(NamedTuple):
-    """A commit, and who wrote it when. A rebase renews `committed`, and keeps `written`."""
-
-    commit: str
-    author: str
-    written: int
-    committed: int
-    parents: tuple[str, ...]
 
 
 def former_paths(repo: Repo, revision: str, path: str) -> set[str]:
@@ -48,12 +37,8 @@ def blame(repo: Repo, path: str, lines: Collection[int], since: str | bytes) -> 
         return None
     if result.returncode and not (b"no such path" in result.stderr or b"no such ref" in result.stderr):
         raise failure(result)
-    return _blamed_lines(result.stdout)
-
-
-def _blamed_lines(output: bytes) -> dict[int, str]:
     found: dict[int, str] = {}
-    for line in output.split(b"\n"):
+    for line in result.stdout.split(b"\n"):
         commit, *numbers = line.split(b" ")
         if len(commit) >= 40 and len(numbers) == 3 and commit.strip(b"0"):
             first, count = int(numbers[1]), int(numbers[2])
@@ -84,18 +69,6 @@ def changed_between(repo: Repo, old: str, new: str) -> list[str]:
     """The files that `new` adds or changes. No blob is read."""
     options = ("-r", "-z", "--no-renames", "--name-only", "--diff-filter=AM")
     return split_fields(run(repo, "diff-tree", *options, old, new, "--"))
-
-
-def authored(repo: Repo, commits: Collection[str]) -> dict[str, Authored]:
-    if not commits:
-        return {}
-    options = ("--no-walk", "--stdin", "-z", "--format=%H %ct %P%n%at%n%ae")
-    found = {}
-    for entry in split_fields(run(repo, *LOG, *options, stdin=as_lines(commits))):
-        header, written, author = entry.split("\n", 2)
-        commit, committed, *parents = header.split()
-        found[commit] = Authored(commit, author, int(written or 0), int(committed), tuple(parents))
-    return found
 
 
 def lines_matching(repo: Repo, commit: str, folder: str, patterns: Iterable[str]) -> list[tuple[str, str]]:
