@@ -9,8 +9,7 @@ import nox
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE / "lib"))
 
-from floodmark.environments import python_with  # noqa: E402
-from floodmark.sessions import register  # noqa: E402
+from floodmark.sessions import python_with, register  # noqa: E402
 
 # doctor, migrate, allocate, report, and a session for every other verb.
 register(lambda: python_with(HERE))

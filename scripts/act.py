@@ -12,13 +12,13 @@ It prints OK|<id>, and then whatever the caller has to know.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import options
-from floodmark.cli.context import Context
-from floodmark.hermit.handoff import ANSWERS, WAYS
-from floodmark.lifecycle.act import act
-from floodmark.lifecycle.request import ACTIONS
-from floodmark.render import decisions as view
-from floodmark.render.reply import Reply
+from floodmark.cli.arguments import dry_run_option
+from floodmark.cli.dispatch import Context
+from floodmark.commands.act import act
+from floodmark.output import Reply
+from floodmark.output.decisions import acted
+from floodmark.proposals.decide import ACTIONS
+from floodmark.proposals.handoff import ANSWERS, WAYS
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -35,8 +35,8 @@ def declare(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--until", default="", metavar="DATE|7d", help="defer: wake up by itself on that day")
     parser.add_argument("--remember", action="store_true", help="dismiss: keep the reason in operator memory")
-    options.dry_run(parser)
+    dry_run_option(parser)
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    return view.acted(context.call(act, args.action, args.id), dry_run=args.dry_run)
+    return acted(context.call(act, args.action, args.id), dry_run=args.dry_run)

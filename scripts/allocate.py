@@ -11,13 +11,12 @@ exit codes: 0 done, 1 refused with no number spent, 2 a source could not be surv
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import options
-from floodmark.cli.context import Context
-from floodmark.errors import UsageError
-from floodmark.numbering.allocation import allocate
-from floodmark.numbering.reservations import release
-from floodmark.render import allocation as view
-from floodmark.render.reply import Reply
+from floodmark.cli.arguments import claim_options, judge_options
+from floodmark.cli.dispatch import Context
+from floodmark.commands.allocate import allocate, release
+from floodmark.output import Reply
+from floodmark.output.numbers import allocated, released
+from floodmark.support.errors import UsageError
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -35,27 +34,27 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--supersedes", action="append", metavar="ID", help="a record that it replaces; may be repeated"
     )
-    options.claiming(parser)
+    claim_options(parser)
     parser.add_argument("--dry-run", action="store_true", help="print the id, but claim and write nothing")
     triage = parser.add_argument_group("triage options")
     triage.add_argument("--triage", action="store_true", help="run triage first, and go on only if it says CREATE")
     triage.add_argument("--evidence-source", default="", metavar="SOURCE", help="as in a candidate's block")
     triage.add_argument("--evidence-origin", default="", metavar="ORIGIN", help="as in a candidate's block")
-    options.judging(triage)
+    judge_options(triage)
 
 
 def run(args: Namespace, context: Context) -> Reply:
     if args.release is not None:
         context.takes_only("--release", "release", "dry_run", "offline")
-        return view.released(context.call(release, args.release), dry_run=args.dry_run)
+        return released(context.call(release, args.release), dry_run=args.dry_run)
     words, body = " ".join(args.slug), context.read(args.body_file) if args.body_file else ""
     if not (args.triage or args.judge or args.embeddings):
         if args.given.keys() & {"evidence_source", "evidence_origin", "judge_timeout"}:
             raise UsageError("--evidence-source, --evidence-origin and --judge-timeout go only with --triage")
         return make(args, context, words, body)
-    from floodmark.render.triage import filed  # a plain allocate does not pay for these imports
-    from floodmark.triage.candidates import candidate_for
-    from floodmark.triage.run import triage
+    from floodmark.output.decisions import filed  # a plain allocate does not pay for these imports
+    from floodmark.proposals.triage import triage
+    from floodmark.proposals.triage.candidates import candidate_for
 
     candidate = candidate_for(args.title or words, body, args.source, args.evidence_source, args.evidence_origin)
     (outcome,) = context.call(triage, [candidate], caller="allocate")
@@ -65,7 +64,7 @@ def run(args: Namespace, context: Context) -> Reply:
 def make(args: Namespace, context: Context, words: str, body: str) -> Reply:
     along_with = None
     if args.supersedes:
-        from floodmark.lifecycle.rulings import superseding
+        from floodmark.commands.act import superseding
 
         along_with = superseding(context.project, args.supersedes)
-    return view.reply(context.call(allocate, words, body=body, along_with=along_with))
+    return allocated(context.call(allocate, words, body=body, along_with=along_with))

@@ -8,10 +8,10 @@ An ask's on_resolve is shown with the answer, and never executed.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli.context import Context
-from floodmark.hermit import asks
-from floodmark.render import asks as view
-from floodmark.render.reply import Reply
+from floodmark.cli.dispatch import Context
+from floodmark.output import Reply
+from floodmark.output.decisions import ask_added, ask_answered, asks_listed
+from floodmark.proposals import asks
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -36,10 +36,10 @@ def declare(parser: ArgumentParser) -> None:
 def run(args: Namespace, context: Context) -> Reply:
     if args.action == "add":
         context.takes_only("add", "action", "words", "tier", "options", "on_resolve", "proposal")
-        return view.added(context.call(asks.add, " ".join(args.words)))
+        return ask_added(context.call(asks.add, " ".join(args.words)))
     if args.action == "answer":
         context.takes_only("answer", "action", "words", "outcome")
         ask_id, *words = args.words or [""]
-        return view.answered(asks.answer(context.project, ask_id, " ".join(words), action=args.outcome))
+        return ask_answered(asks.answer(context.project, ask_id, " ".join(words), action=args.outcome))
     context.takes_only("list", "action")
-    return view.listed(asks.pending(context.project))
+    return asks_listed(asks.pending(context.project))

@@ -11,19 +11,19 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from floodmark.checks.run import doctor
-from floodmark.cli import options
-from floodmark.cli.context import Context
-from floodmark.numbering.remotes.options import RemoteOptions
-from floodmark.render import verdict as view
-from floodmark.render.reply import Reply
-from floodmark.repair.checkup import check_up
+from floodmark.cli.arguments import base_option, fork_options
+from floodmark.cli.dispatch import Context
+from floodmark.commands.doctor import check_up
+from floodmark.numbering.survey import RemoteOptions
+from floodmark.output import Reply
+from floodmark.output.doctor import doctor_reply
 
 FORMATS = ("text", "json", "github", "gitlab")
 
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
-    options.base(parser)
+    base_option(parser)
     parser.add_argument("--all-refs", action="store_true", help="also compare the other refs with each other")
     parser.add_argument("--new-only", action="store_true", help="leave out the faults that the base has already")
     where = parser.add_mutually_exclusive_group()
@@ -33,11 +33,11 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--fix", action="store_true", help="make the repairs that have one right answer")
     parser.add_argument("--diff", action="store_true", help="show what --fix would change, and write nothing")
     parser.add_argument("--accept-existing", metavar="REASON", help="write today's errors to the config as accepted")
-    options.forks(parser)
+    fork_options(parser)
     parser.add_argument("--offline", action="store_true", help="fetch nothing, whatever the config or --ci would")
 
 
 def run(args: Namespace, context: Context) -> Reply:
     remotes = RemoteOptions(offline=args.offline, fetch=args.fetch, pull_requests=args.pull_requests)
     checkup = context.call(check_up, partial(context.call, doctor, remotes=remotes))
-    return view.reply(checkup, args.format, context.project)
+    return doctor_reply(checkup, args.format, context.project)

@@ -7,9 +7,9 @@ and always exits 0. `floodmark init --agent NAME` wires up both.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli.context import Context
+from floodmark.cli.dispatch import Context
 from floodmark.hooks import events
-from floodmark.render.reply import Reply
+from floodmark.output import Reply
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -32,23 +32,23 @@ def pre_write(args: Namespace, context: Context) -> Reply:
     writes = [write for write in event.writes() if write.may_be_a_record]
     if not writes:
         return Reply()
+    from floodmark import output
     from floodmark.hooks.pre_write import objections  # most writes never pay for these imports
-    from floodmark.render import blocked_write
 
     found = objections(writes, args.root, args.dir)
     if not found:
         return Reply()
-    return blocked_write.reply(found, for_copilot=event.is_copilots)
+    return output.blocked_write(found, for_copilot=event.is_copilots)
 
 
 def session_start(args: Namespace, context: Context) -> Reply:
-    from floodmark.hooks.session_start import gather
-    from floodmark.render import briefing
-    from floodmark.status import mail
+    from floodmark.commands.all_projects import briefing_for
+    from floodmark.output.status import briefing_text, for_agent
+    from floodmark.proposals import mail
 
     event = events.parse_leniently(b"" if context.stdin.isatty() else context.read_stdin(events.MAX_BYTES))
-    found = gather(event.cwd, args.root)
+    found = briefing_for(event.cwd, args.root)
     if found is None:
         return Reply()
-    lines, messages = briefing.as_text(found)
-    return Reply(briefing.for_agent(lines, event), on_shown=lambda: mail.delivered(found.me, messages))
+    lines, messages = briefing_text(found)
+    return Reply(for_agent(lines, event), on_shown=lambda: mail.delivered(found.me, messages))

@@ -9,20 +9,20 @@ exit codes: 0 done, 1 something wrong was left for you (or, with --check, there 
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import options
-from floodmark.cli.context import Context
-from floodmark.indexes.keeping import index
-from floodmark.render import indexing as view
-from floodmark.render.reply import Reply
+from floodmark.cli.arguments import dry_run_option
+from floodmark.cli.dispatch import Context
+from floodmark.commands.index import index
+from floodmark.output import Reply
+from floodmark.output.changes import indexed
 
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--file", default="", metavar="PATH", help="the index, from the root (default: the config's)")
     parser.add_argument("--start", action="store_true", help="if there is no index, write one between markers")
     parser.add_argument("--check", action="store_true", help="write nothing, and exit 1 if there is work")
-    options.dry_run(parser)
+    dry_run_option(parser)
 
 
 def run(args: Namespace, context: Context) -> Reply:
     done = context.call(index, dry_run=args.dry_run or args.check)
-    return view.reply(done, dry_run=args.dry_run, check=args.check)
+    return indexed(done, dry_run=args.dry_run, check=args.check)

@@ -8,11 +8,11 @@ exit codes: 0 done, 1 something is left for you to do by hand
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli.context import Context
+from floodmark.cli.dispatch import Context
 from floodmark.hooks import install
 from floodmark.hooks.agents import AGENTS
-from floodmark.render import wiring as view
-from floodmark.render.reply import Reply
+from floodmark.output import Reply
+from floodmark.output.changes import installed
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -31,4 +31,4 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    return view.reply(context.call(install.uninstall if args.uninstall else install.init))
+    return installed(context.call(install.uninstall if args.uninstall else install.init))

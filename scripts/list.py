@@ -7,10 +7,10 @@ A ! marks a duplicate or unreadable record; those are never hidden.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli.context import Context
-from floodmark.lifecycle.listing import list_records
-from floodmark.render import listing as view
-from floodmark.render.reply import Reply
+from floodmark.cli.dispatch import Context
+from floodmark.commands.list_records import list_records
+from floodmark.output import Reply
+from floodmark.output.records import listed
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -20,4 +20,4 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    return view.reply(list_records(context.project, everything=args.all, statuses=args.status, tags=args.tag))
+    return listed(list_records(context.project, everything=args.all, statuses=args.status, tags=args.tag))

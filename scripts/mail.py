@@ -8,11 +8,11 @@ A direct message stays pending until it is done. A broadcast is shown once to ea
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli.context import Context
-from floodmark.errors import UsageError
-from floodmark.render import mail as view
-from floodmark.render.reply import Reply
-from floodmark.status import mail
+from floodmark.cli.dispatch import Context
+from floodmark.output import Reply
+from floodmark.output.decisions import mail_delivered, mail_sent, mail_settled
+from floodmark.proposals import mail
+from floodmark.support.errors import UsageError
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def run(args: Namespace, context: Context) -> Reply:
     if args.action == "read":
         context.takes_only("read", "action", "name")
         delivery = mail.read(me)
-        return view.delivered(delivery, on_shown=lambda: mail.delivered(me, delivery.messages))
+        return mail_delivered(delivery, on_shown=lambda: mail.delivered(me, delivery.messages))
     if args.action == "send":
         return send(args, me, text)
     context.takes_only(args.action, "action", "words", "name")
@@ -37,11 +37,11 @@ def run(args: Namespace, context: Context) -> Reply:
         mail.done(mail.required(me), text)
     else:
         mail.retract(mail.required(me), text)
-    return view.settled(text)
+    return mail_settled(text)
 
 
 def send(args: Namespace, me: mail.Identity | None, text: str) -> Reply:
     if args.all == (args.to is not None):
         raise UsageError("give either --to REPO or --all")
     message = mail.send(mail.required(me), args.to, text)
-    return view.sent(message, has_reader=args.all or mail.is_known(args.to))
+    return mail_sent(message, has_reader=args.all or mail.is_known(args.to))

@@ -6,9 +6,9 @@ An agent starts it in the project, and speaks the Model Context Protocol on its 
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli.context import Context
-from floodmark.errors import UsageError
-from floodmark.render.reply import Reply
+from floodmark.cli.dispatch import Context
+from floodmark.output import Reply
+from floodmark.support.errors import UsageError
 
 FORMATS = ("text",)
 
@@ -21,7 +21,7 @@ def run(args: Namespace, context: Context) -> Reply:
     if args.dir or args.series:
         raise UsageError("mcp serves a whole project", "each tool takes `dir` and `series` itself")
     try:
-        from floodmark.mcp_server.server import serve
+        from floodmark.cli.mcp_server import serve
     except ImportError as error:
         hint = 'install it from a checkout: pip install ".[mcp]"'
         raise UsageError(f"mcp needs floodmark's `mcp` extra: {error}", hint) from error

@@ -8,10 +8,10 @@ exit codes: 0 done, 1 a file was left as it was (or, with --check, there is work
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli.context import Context
-from floodmark.render import migration as view
-from floodmark.render.reply import Reply
-from floodmark.repair.migration import migrate
+from floodmark.cli.dispatch import Context
+from floodmark.output import Reply
+from floodmark.output.changes import migrated
+from floodmark.proposals.migrate import migrate
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -22,4 +22,4 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, context: Context) -> Reply:
     done = context.call(migrate, dry_run=args.dry_run or args.check)
-    return view.reply(done, dry_run=args.dry_run, check=args.check, rename=args.rename)
+    return migrated(done, dry_run=args.dry_run, check=args.check, rename=args.rename)

@@ -8,17 +8,17 @@ Someone else may take the number a moment later: only allocate claims one.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import options
-from floodmark.cli.context import Context
-from floodmark.numbering.next_number import next_number
-from floodmark.render import next_number as view
-from floodmark.render.reply import Reply
+from floodmark.cli.arguments import base_option, remote_options
+from floodmark.cli.dispatch import Context
+from floodmark.commands.next_number import next_number
+from floodmark.output import Reply
+from floodmark.output.numbers import next_reply
 
 
 def declare(parser: ArgumentParser) -> None:
-    options.base(parser)
-    options.remote(parser)
+    base_option(parser)
+    remote_options(parser)
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    return view.reply(context.call(next_number))
+    return next_reply(context.call(next_number))

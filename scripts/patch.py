@@ -6,20 +6,19 @@ It prints OK|<id>, or ERROR|<reason> with exit 1 and nothing changed.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import options
-from floodmark.cli.context import Context
-from floodmark.errors import RefusalError
-from floodmark.lifecycle.patching import parse_assignments, patch
-from floodmark.render import decisions as view
-from floodmark.render import refusal
-from floodmark.render.reply import Reply
+from floodmark.cli.arguments import dry_run_option
+from floodmark.cli.dispatch import Context
+from floodmark.output import Reply, as_error_line
+from floodmark.output.decisions import patched
+from floodmark.proposals.patch import parse_assignments, patch
+from floodmark.support.errors import RefusalError
 
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID")
     parser.add_argument("--set", action="extend", nargs="+", default=[], metavar="KEY=VALUE", help="@now is the time")
     parser.add_argument("--decision", default="", metavar="TEXT", help="append this to ## Operator Decision")
-    options.dry_run(parser)
+    dry_run_option(parser)
 
 
 def run(args: Namespace, context: Context) -> Reply:
@@ -27,5 +26,5 @@ def run(args: Namespace, context: Context) -> Reply:
     try:
         edit = patch(project, args.id, parse_assignments(args.set), decision=args.decision, dry_run=args.dry_run)
     except (RefusalError, OSError) as error:
-        return refusal.as_error_line(error)
-    return view.patched(edit, dry_run=args.dry_run)
+        return as_error_line(error)
+    return patched(edit, dry_run=args.dry_run)

@@ -10,11 +10,11 @@ Citations that could mean either record are left alone, and listed as file:line.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import options
-from floodmark.cli.context import Context
-from floodmark.render import renumbering as view
-from floodmark.render.reply import Reply
-from floodmark.repair.renumbering import renumber
+from floodmark.cli.arguments import base_option, claim_options
+from floodmark.cli.dispatch import Context
+from floodmark.commands.renumber import renumber
+from floodmark.output import Reply
+from floodmark.output.changes import renumbered
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -24,8 +24,8 @@ def declare(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--below-mark", action="store_true", help="let --to take a lower number that was never used")
     parser.add_argument("--dry-run", action="store_true", help="show the whole diff; claim and write nothing")
-    options.base(parser)
-    options.claiming(parser)
+    base_option(parser)
+    claim_options(parser)
 
     lines = parser.add_argument_group("settling citations (each may be repeated)")
     lines.add_argument("--follow", action="append", default=[], metavar="FILE[:LINE]", help="it means this record")
@@ -42,4 +42,4 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    return view.reply(context.call(renumber, args.record), dry_run=args.dry_run)
+    return renumbered(context.call(renumber, args.record), dry_run=args.dry_run)

@@ -6,14 +6,14 @@ It exits 0 once the files are written, whatever they say.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import options
-from floodmark.cli.context import Context
-from floodmark.render.reply import Reply
-from floodmark.reporting import report
+from floodmark.cli.arguments import base_option
+from floodmark.cli.dispatch import Context
+from floodmark.output import Reply
+from floodmark.output.reports import report
 
 
 def declare(parser: ArgumentParser) -> None:
-    options.base(parser)
+    base_option(parser)
 
 
 def run(args: Namespace, context: Context) -> Reply:

@@ -7,10 +7,10 @@ It prints one of these lines, and exits 0:
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli.context import Context
+from floodmark.cli.dispatch import Context
+from floodmark.output import Reply
+from floodmark.output.records import resolved_id
 from floodmark.records.lookup import resolve_id
-from floodmark.render import resolution as view
-from floodmark.render.reply import Reply
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -18,4 +18,4 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    return view.reply(resolve_id(context.project, " ".join(args.text)))
+    return resolved_id(resolve_id(context.project, " ".join(args.text)))

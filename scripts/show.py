@@ -6,10 +6,10 @@ A citation is under "perhaps by" if it may mean another record with this number,
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli.context import Context
-from floodmark.lifecycle.showing import show
-from floodmark.render import showing as view
-from floodmark.render.reply import Reply
+from floodmark.cli.dispatch import Context
+from floodmark.commands.show import show
+from floodmark.output import Reply
+from floodmark.output.records import shown_record
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -17,4 +17,4 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    return view.reply(show(context.project, args.id))
+    return shown_record(show(context.project, args.id))

@@ -8,10 +8,12 @@ It refreshes the reports that exist, and marks nothing as seen unless asked.
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli.context import Context
-from floodmark.render import status as view
-from floodmark.render.reply import Reply
-from floodmark.status import all_projects, mail, pending
+from floodmark.cli.dispatch import Context
+from floodmark.commands import all_projects
+from floodmark.commands.status import mark_seen, overview_of
+from floodmark.output import Reply
+from floodmark.output.status import forgotten, status_everywhere, status_here
+from floodmark.proposals import mail
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -27,9 +29,9 @@ def declare(parser: ArgumentParser) -> None:
 def run(args: Namespace, context: Context) -> Reply:
     if args.forget is not None:
         context.takes_only("--forget", "forget")
-        return view.forgotten(all_projects.forget(args.forget))
-    seen = pending.mark_seen(context.project, args.seen) if args.seen else []
+        return forgotten(all_projects.forget(args.forget))
+    seen = mark_seen(context.project, args.seen) if args.seen else []
     if args.all:
-        known = all_projects.projects()
-        return view.everywhere(known, all_projects.mail_counts(known), seen)
-    return view.here(pending.gather(context.project), mail.count(context.project.root), seen)
+        known = all_projects.known_projects()
+        return status_everywhere(known, all_projects.mail_counts(known), seen)
+    return status_here(overview_of(context.project), mail.count(context.project.root), seen)

@@ -8,17 +8,16 @@ exit codes: 0 whatever the verdicts, 2 bad input or a judge that failed
 
 from argparse import ArgumentParser, Namespace
 
-from floodmark.cli import options
-from floodmark.cli.context import Context
-from floodmark.render import triage as view
-from floodmark.render.reply import Reply
-from floodmark.triage import candidates
-from floodmark.triage.run import triage
+from floodmark.cli.arguments import judge_options
+from floodmark.cli.dispatch import Context
+from floodmark.output import Reply
+from floodmark.output.decisions import triaged
+from floodmark.proposals.triage import candidates, triage
 
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="default: standard input")
-    options.judging(parser)
+    judge_options(parser)
     parser.add_argument("--caller", default="floodmark", help="who is asking, for the ledger")
     parser.add_argument(
         "--tag", dest="tags", metavar="TAG", action="append", default=[], help="for the ledger; may be repeated"
@@ -27,4 +26,4 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    return view.reply(context.call(triage, candidates.parse(context.read(args.file))))
+    return triaged(context.call(triage, candidates.parse_candidates(context.read(args.file))))

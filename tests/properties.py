@@ -3,12 +3,11 @@
 import os
 from contextlib import suppress
 
-from floodmark.errors import RefusalError
-from floodmark.markup import ids
-from floodmark.markup.frontmatter import editor
-from floodmark.markup.frontmatter import reader as header
+from floodmark.markup import frontmatter, ids
+from floodmark.markup.frontmatter_editor import set_fields
 from floodmark.records import metadata, names
 from floodmark.support.encoding import decode
+from floodmark.support.errors import RefusalError
 
 SEEDS = [
     b'---\nid: PROP-001\ntitle: "A: b"\ntags: [a, "b c"]\ncreated: 2026-01-02T03:04:05+01:00\n---\n# 1. T\n[a](0001-a.md)\n',
@@ -25,22 +24,22 @@ def reader(data):
     document = decode(data)
     with suppress(RefusalError):
         assert document.encode(document.text) == data
-    if (head := header.read(document.text)).fence:
-        assert header._parsed(document.text, head.fence.start) == head
+    if (head := frontmatter.read(document.text)).fence:
+        assert frontmatter._parsed(document.text, head.fence.start) == head
 
 
 def splicer(data):
     """It refuses, or sets that field alone, within the frontmatter, and for good."""
     text = decode(data).text
     try:
-        after = editor.set_fields(text, {"id": "PROP-002-new-101010"})
+        after = set_fields(text, {"id": "PROP-002-new-101010"})
     except RefusalError:
         return
-    old, new = header.read(text), header.read(after)
+    old, new = frontmatter.read(text), frontmatter.read(after)
     assert new.fields == {**old.fields, "id": "PROP-002-new-101010"}
     assert after[: new.fence.start] == text[: old.fence.start]
     assert after[new.fence.end :] == text[old.fence.end :]
-    assert editor.set_fields(after, {"id": "PROP-002-new-101010"}) == after
+    assert set_fields(after, {"id": "PROP-002-new-101010"}) == after
 
 
 def filename(data):

@@ -4,45 +4,45 @@ __version__ = "0.2.0"
 
 TYPE_CHECKING = False  # importing typing would slow the write hook
 if TYPE_CHECKING:
-    from floodmark.checks.findings import Finding as Finding
+    from floodmark.checks.rule import Finding as Finding
     from floodmark.checks.run import doctor as doctor
-    from floodmark.errors import FloodmarkError as FloodmarkError
-    from floodmark.errors import RefusalError as RefusalError
-    from floodmark.errors import UsageError as UsageError
-    from floodmark.indexes.keeping import index as index
-    from floodmark.lifecycle.act import act as act
-    from floodmark.lifecycle.listing import list_records as list_records
-    from floodmark.lifecycle.patching import patch as patch
-    from floodmark.lifecycle.rulings import superseding as superseding
-    from floodmark.lifecycle.showing import show as show
-    from floodmark.numbering.allocation import allocate as allocate
-    from floodmark.numbering.next_number import next_number as next_number
-    from floodmark.numbering.reservations import release as release
-    from floodmark.opening import open_project as open_project
+    from floodmark.commands import open_project as open_project
+    from floodmark.commands.act import act as act
+    from floodmark.commands.act import superseding as superseding
+    from floodmark.commands.allocate import allocate as allocate
+    from floodmark.commands.allocate import release as release
+    from floodmark.commands.index import index as index
+    from floodmark.commands.list_records import list_records as list_records
+    from floodmark.commands.next_number import next_number as next_number
+    from floodmark.commands.renumber import renumber as renumber
+    from floodmark.commands.show import show as show
+    from floodmark.output.reports import report as report
+    from floodmark.proposals.migrate import migrate as migrate
+    from floodmark.proposals.patch import patch as patch
     from floodmark.records.lookup import resolve_id as resolve_id
-    from floodmark.repair.migration import migrate as migrate
-    from floodmark.repair.renumbering import renumber as renumber
-    from floodmark.reporting import report as report
+    from floodmark.support.errors import FloodmarkError as FloodmarkError
+    from floodmark.support.errors import RefusalError as RefusalError
+    from floodmark.support.errors import UsageError as UsageError
 
 _HOMES = {
-    "Finding": "checks.findings",
-    "FloodmarkError": "errors",
-    "RefusalError": "errors",
-    "UsageError": "errors",
-    "act": "lifecycle.act",
-    "allocate": "numbering.allocation",
+    "Finding": "checks.rule",
+    "FloodmarkError": "support.errors",
+    "RefusalError": "support.errors",
+    "UsageError": "support.errors",
+    "act": "commands.act",
+    "allocate": "commands.allocate",
     "doctor": "checks.run",
-    "index": "indexes.keeping",
-    "list_records": "lifecycle.listing",
-    "migrate": "repair.migration",
-    "next_number": "numbering.next_number",
-    "open_project": "opening",
-    "patch": "lifecycle.patching",
-    "release": "numbering.reservations",
-    "show": "lifecycle.showing",
-    "superseding": "lifecycle.rulings",
-    "renumber": "repair.renumbering",
-    "report": "reporting",
+    "index": "commands.index",
+    "list_records": "commands.list_records",
+    "migrate": "proposals.migrate",
+    "next_number": "commands.next_number",
+    "open_project": "commands",
+    "patch": "proposals.patch",
+    "release": "commands.allocate",
+    "show": "commands.show",
+    "superseding": "commands.act",
+    "renumber": "commands.renumber",
+    "report": "output.reports",
     "resolve_id": "records.lookup",
 }
 __all__ = list(_HOMES)

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
-from floodmark.errors import UsageError, describe
 from floodmark.support.bounds import Bounds
 from floodmark.support.encoding import decode
+from floodmark.support.errors import UsageError, describe
 
 FILENAME = "floodmark.toml"
 _LONGEST_TEXT = 4096

@@ -8,14 +8,35 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, tzinfo
 from functools import cached_property, wraps
 from pathlib import Path
+from typing import NamedTuple
 
 from floodmark import config
-from floodmark.errors import OutsideError, UsageError, describe
-from floodmark.host import Host
-from floodmark.support import clock, files, git, userdata
+from floodmark.support import clock, files, git, stored
 from floodmark.support.bounds import Bounds
+from floodmark.support.errors import OutsideError, UsageError, describe
 
 REPORTS = ("reports/integrity.md", "reports/integrity.json", "reports/dashboard.md", "reports/dashboard.html")
+
+
+class Host(NamedTuple):
+    folder: Path | None = None
+    """None if the project has no such harness. From a linked worktree, it is the main checkout's."""
+    proposals: str = ""
+    """The folder, from the root, in which it keeps proposals."""
+    usual_folders: tuple[str, ...] = ()
+    """Every folder in which it might keep them."""
+    proposal_template: Path | None = None
+    own_files: tuple[str, ...] = ()
+    """The names of the files that it keeps ids in. They are neither searched nor rewritten as text."""
+    off_limits: Path | None = None
+    """A folder in which one unexpected change would break it."""
+    timezone: Callable[[Callable[[Path], bytes | None]], object] = lambda read: None
+
+    def why_off_limits(self, place: Path) -> str:
+        """Empty if the file may be changed."""
+        if self.off_limits and place.is_relative_to(self.off_limits):
+            return f"its host's {self.off_limits.name}/ is never written to"
+        return ""
 
 
 class Project(Bounds):
@@ -151,7 +172,7 @@ class Project(Bounds):
             return
         with files.lock(self.state / "lock"):
             try:
-                userdata.enrol(self.main_root if self.main_root.is_dir() else self.root, self.only_folder)
+                stored.enrol(self.main_root if self.main_root.is_dir() else self.root, self.only_folder)
             except OSError as error:
                 self.note(f"`status --all` will not cover this project: {describe(error)}")
             yield

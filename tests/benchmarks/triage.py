@@ -14,9 +14,9 @@ from typing import NamedTuple
 import rig
 from tabulate import tabulate
 
+from floodmark.proposals.triage.candidates import Problem, problem_of
+from floodmark.proposals.triage.similarity import Matcher
 from floodmark.records import metadata
-from floodmark.triage.matching import Matcher
-from floodmark.triage.problems import Problem, problem_of
 
 EMBEDDINGS = "--embeddings" in sys.argv
 SIZES = (1, 8, 30, "all")
@@ -187,7 +187,7 @@ def batching(folder):
 def main():
     runner = Runner(None)
     if EMBEDDINGS:
-        from floodmark.triage.embeddings import DEFAULT_MODEL, Encoder, Model
+        from floodmark.proposals.triage.embeddings import DEFAULT_MODEL, Encoder, Model
 
         runner = Runner(Encoder(Model(DEFAULT_MODEL)))
     people, own = peoples_trials(), own_trials()

@@ -2,11 +2,12 @@ import pytest
 
 from floodmark import open_project
 from floodmark.citations.grammar import Form, Grammar
-from floodmark.citations.search import files_citing
+from floodmark.citations.texts import files_citing
 from floodmark.config import SeriesConfig
 from floodmark.records import names, series
+from floodmark.records.series.definition import Series
 
-ADRS = series.Series("adr", "docs/adr", "docs/adr", "", ("adr",), SeriesConfig("docs/adr"))
+ADRS = Series("adr", "docs/adr", "docs/adr", "", ("adr",), SeriesConfig("docs/adr"))
 RECORD = "docs/adr/0001-first.md"
 
 

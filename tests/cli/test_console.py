@@ -6,7 +6,8 @@ import re
 import pytest
 from wcwidth import wcswidth
 
-from floodmark.render import lines
+from floodmark import output
+from floodmark.output import RED
 from helpers import finish, posix_only, proposal
 
 FORGED = "x\n::error::forged\r\x1b[2J\u2028##[error]y"
@@ -51,9 +52,9 @@ def test_an_error_that_quotes_a_name_is_one_line_and_its_hint(adrs):
 
 
 def test_colour_survives_escaping_and_a_name_gets_none_of_its_own():
-    line = lines.joined(lines.coloured("error", lines.RED), ": \x1b[32mfine")
-    assert lines.shown(line, colour=True) == "\x1b[1;31merror\x1b[0m: \\x1b[32mfine"
-    assert lines.shown(line) == "error: \\x1b[32mfine"
+    line = output.joined(output.coloured("error", RED), ": \x1b[32mfine")
+    assert output.printable(line, colour=True) == "\x1b[1;31merror\x1b[0m: \\x1b[32mfine"
+    assert output.printable(line) == "error: \\x1b[32mfine"
 
 
 @posix_only

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from floodmark.errors import UsageError
-from floodmark.mcp_server import tools
+from floodmark.cli.mcp_server import TOOLS, _parameters, call_of
+from floodmark.support.errors import UsageError
 
 mcp = pytest.importorskip("mcp")
 
@@ -86,23 +86,23 @@ def test_calls_at_once_beside_the_command_get_distinct_numbers(adrs):
 )
 def test_no_argument_runs_a_program_or_reaches_outside_the_project(arguments):
     with pytest.raises(UsageError):
-        tools.call_of("allocate", arguments, "project")
+        call_of("allocate", arguments, "project")
 
 
 @pytest.mark.parametrize("arguments", [{"fix": True}, {"accept_existing": "old"}, {"ci": True}])
 def test_the_read_only_doctor_cannot_be_made_to_write(arguments):
     with pytest.raises(UsageError):
-        tools.call_of("doctor", arguments, "project")
+        call_of("doctor", arguments, "project")
 
 
 def test_status_does_not_show_other_projects():
     with pytest.raises(UsageError):
-        tools.call_of("status", {"all": True}, "project")
+        call_of("status", {"all": True}, "project")
 
 
-@pytest.mark.parametrize("verb", sorted({tool.verb for tool in tools.TOOLS.values()}))
+@pytest.mark.parametrize("verb", sorted({tool.verb for tool in TOOLS.values()}))
 def test_every_option_that_names_a_file_or_a_program_is_withheld(verb):
-    for parameter in tools._parameters(verb).values():
+    for parameter in _parameters(verb).values():
         if parameter.action.metavar in ("FILE", "COMMAND", "DIR", "URL"):
             assert parameter.name in ("body", "candidates")
 

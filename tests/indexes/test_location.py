@@ -1,12 +1,12 @@
 import pytest
 
 from floodmark import UsageError, open_project
-from floodmark.indexes import location
+from floodmark.indexes import index_paths
 from floodmark.records import store
 
 
 def paths(repo):
-    return location.paths(store.load_all(open_project(repo.path))[0])
+    return index_paths(store.load_all(open_project(repo.path))[0])
 
 
 def configure(repo, index):

@@ -1,7 +1,7 @@
 import random
 
 from floodmark import open_project
-from floodmark.indexes.revising import Revision
+from floodmark.indexes.update import IndexUpdate
 from floodmark.markup.document import Document
 from floodmark.records import store
 
@@ -26,7 +26,7 @@ def test_any_jumble_of_rows_keeps_its_prose_and_gets_no_second_row_for_a_record(
     (inventory,) = store.load_all(project)
 
     def revised(text):
-        revision = Revision(project, inventory, Document("docs/adr/README.md", text))
+        revision = IndexUpdate(project, inventory, Document("docs/adr/README.md", text))
         if not revision.has_index:
             return text, []
         return revision.revised(is_named=True), revision.remarks.changes

@@ -7,10 +7,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from floodmark import open_project
-from floodmark.numbering import claiming
-from floodmark.numbering.remotes.options import RemoteOptions
-from floodmark.numbering.remotes.push_url import place_of
-from floodmark.numbering.sources.board import is_loopback
+from floodmark.numbering.board import is_loopback
+from floodmark.numbering.claim import ClaimRequest, claim_number
+from floodmark.numbering.remote_claims import place_of
+from floodmark.numbering.survey import RemoteOptions
 from floodmark.records import series
 from helpers import posix_only
 
@@ -83,10 +83,10 @@ def test_a_claim_goes_onto_the_chain_that_was_surveyed_whatever_is_fetched_meanw
         if survey.next == 3:
             assert two.ok("allocate", "theirs", *SHARED) == "0003-theirs"
             one.ok("next", *SHARED)
-        return claiming.Bid(survey.next, f"{survey.next:04}-ours", survey.next)
+        return ClaimRequest(survey.next, f"{survey.next:04}-ours", survey.next)
 
     project = open_project(one.path)
-    assert claiming.claim(project, series.single(project), RemoteOptions("origin"), make_bid) == 4
+    assert claim_number(project, series.single(project), RemoteOptions("origin"), make_bid) == 4
 
 
 @posix_only

@@ -1,6 +1,6 @@
 import pytest
 
-from floodmark.records.slugs import slugify
+from floodmark.records.names import slugify
 
 NOW = "2026-03-04T05:06:07Z"
 

@@ -3,8 +3,9 @@ import random
 import pytest
 import yaml
 
-from floodmark.errors import RefusalError
-from floodmark.markup.frontmatter import editor, reader
+from floodmark.markup import frontmatter, frontmatter_editor
+from floodmark.markup.frontmatter_editor import set_fields
+from floodmark.support.errors import RefusalError
 
 NEW = "PROP-001-slug-101010"
 NEIGHBOURS = [
@@ -34,7 +35,7 @@ def test_generated_frontmatter_changes_only_in_the_id(seed):
         opening = chance.choice(["---\n", "\n\n---\n", "---  \n"])
         ending = chance.choice(["---", "---\n", "--- \nbody\n---\nid: PROP-001\n", "...\n"])
         shape = (opening + "".join(lines) + ending).replace("\n", chance.choice(["\n", "\r\n"]))
-        assert editor.set_fields(shape.replace("\0", "PROP-001"), {"id": NEW}) == shape.replace("\0", NEW)
+        assert set_fields(shape.replace("\0", "PROP-001"), {"id": NEW}) == shape.replace("\0", NEW)
 
 
 @pytest.mark.parametrize(
@@ -52,25 +53,25 @@ def test_generated_frontmatter_changes_only_in_the_id(seed):
     ],
 )
 def test_any_shape_of_value_is_replaced_in_place(before, after):
-    assert editor.set_fields(f"---\n{before}---\n", {"k": "new"}) == f"---\n{after}---\n"
+    assert set_fields(f"---\n{before}---\n", {"k": "new"}) == f"---\n{after}---\n"
 
 
 @pytest.mark.parametrize("block", ["id: &a x\nb: *a\n", "b: &a x\nid: *a\n", "{a: 1}\n", "id: 1\nid: 2\n", "a: b: c\n"])
 def test_what_cannot_be_proved_is_refused(block):
     with pytest.raises(RefusalError):
-        editor.set_fields(f"---\n{block}---\n", {"id": NEW})
+        set_fields(f"---\n{block}---\n", {"id": NEW})
 
 
 @pytest.mark.parametrize("value", ["no", "0010", "a: b", "a #b", 'say "hi"', "c:\\x", "it's", "é 😀", "", " x", "null"])
 def test_values_are_one_unescaped_line_that_yaml_reads_back(value):
-    line = editor.render(value)
+    line = frontmatter_editor.render(value)
     assert yaml.safe_load(f"k: {line}") == {"k": value}
     assert value in line
 
 
 def test_values_stay_text_and_aliases_are_not_expanded():
     bomb = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 40))
-    fields = reader.read(f"---\nid: 0010\nok: no\n{bomb}---\n").fields
+    fields = frontmatter.read(f"---\nid: 0010\nok: no\n{bomb}---\n").fields
     assert fields["id"] == "0010"
     assert fields["ok"] == "no"
     assert fields["a39"] == []
@@ -78,5 +79,5 @@ def test_values_stay_text_and_aliases_are_not_expanded():
 
 def test_the_reader_works_without_libyaml(monkeypatch):
     monkeypatch.delattr(yaml, "CBaseLoader", raising=False)
-    assert reader.read("---\nid: 0010\ntags: [a, b]\n---\n").fields == {"id": "0010", "tags": ["a", "b"]}
-    assert reader.read("---\na: \x01\n---\n").fault == "invalid"
+    assert frontmatter.read("---\nid: 0010\ntags: [a, b]\n---\n").fields == {"id": "0010", "tags": ["a", "b"]}
+    assert frontmatter.read("---\na: \x01\n---\n").fault == "invalid"

@@ -5,11 +5,11 @@ import re
 import pytest
 
 from floodmark import open_project
-from floodmark.changes.applying import apply
-from floodmark.changes.changeset import ChangeSet
+from floodmark.edits import ChangeSet
+from floodmark.edits.apply import apply_changes
+from floodmark.moves import Move, Planner
+from floodmark.moves.choices import Choices
 from floodmark.records import names, store
-from floodmark.repair.choices import Choices
-from floodmark.repair.plan import Move, Planner
 
 
 def filled(shapes, **numbers):
@@ -166,7 +166,7 @@ def test_the_planner_renames_without_changing_a_number(adrs):
     inventories = store.load_all(project)
     record = inventories[0].records[1]
     decided, edits = Planner(project, inventories, [record]).plan([Move(record, names.parse("0002-b.md"))], Choices())
-    apply(project, ChangeSet("rename", edits, decided.moves()))
+    apply_changes(project, ChangeSet("rename", edits, decided.moves()))
     assert adrs.read("a.md") == text.format("0002-b")
     assert (adrs.path / "docs/adr/0002-b.de.md").exists()
 

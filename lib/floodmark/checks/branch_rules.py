@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
-from floodmark.checks import precedence, remedies
-from floodmark.checks.findings import Finding
+from floodmark.checks import precedence
+from floodmark.checks.fix_commands import removal_fixes, renumber_fix
 from floodmark.checks.fixes import Fix, command, shell
-from floodmark.checks.rule import Context, Rule
-from floodmark.numbering import worktree_rivals
+from floodmark.checks.rule import Context, Finding, Rule
+from floodmark.numbering import collisions
 from floodmark.numbering.branches import FETCH_BRANCHES, Branches
 from floodmark.numbering.claims_file import describe_claim
-from floodmark.numbering.collisions import Holding
-from floodmark.numbering.sources.local import SHALLOW, UNSHALLOW
-from floodmark.numbering.worktree_rivals import InWorktree
+from floodmark.numbering.collisions import Holding, InWorktree
+from floodmark.numbering.local import SHALLOW, UNSHALLOW
 from floodmark.records.store import Record
 from floodmark.support.words import at_most, some
 
@@ -20,16 +19,16 @@ _MOST_IN_A_MESSAGE = 4
 
 
 def branch_collision(rule: Rule, context: Context) -> Iterator[Finding]:
-    rivalry = context.rivalry
-    if rivalry is None:
+    finder = context.collision_finder
+    if finder is None:
         return
     reported = set()
-    for _, own, rivals in rivalry.contests:
+    for _, own, rivals in finder.collisions:
         reported.add(own.name.key)
-        yield _collision_here(rule, rivalry.branches, own, rivals)
+        yield _collision_here(rule, finder.branches, own, rivals)
     if context.all_refs:
-        for group in rivalry.anywhere(reported):
-            yield _collision_anywhere(rule, rivalry.branches, group)
+        for group in finder.anywhere(reported):
+            yield _collision_anywhere(rule, finder.branches, group)
 
 
 def _collision_here(rule: Rule, branches: Branches, own: Holding, rivals: list[Holding]) -> Finding:
@@ -43,29 +42,29 @@ def _collision_here(rule: Rule, branches: Branches, own: Holding, rivals: list[H
         message += f" ({', '.join(sorted({holder.idle for holder in holders if holder.idle}))})"
     paths = [held.path for held in (own, *rivals)]
     refs = [branches.here, *(ref for rival in rivals for ref in rival.refs)]
-    finding = rule.finding(own.name.number, paths, message, remedies.renumbering(branches, holders))
+    finding = rule.finding(own.name.number, paths, message, renumber_fix(branches, holders))
     return finding._replace(refs=tuple(dict.fromkeys(refs)), holders=holders)
 
 
 def _collision_anywhere(rule: Rule, branches: Branches, group: list[Holding]) -> Finding:
     holders = precedence.across_refs(branches, group)
-    whereabouts, refs = [], []
+    places, refs = [], []
     for held in group:
         its_refs = [branches.here, *held.refs] if held.is_here else list(held.refs)
-        whereabouts.append(f"{held.name.filename} on {some(its_refs, 2)}")
+        places.append(f"{held.name.filename} on {some(its_refs, 2)}")
         refs += its_refs
-    message = f"one number is held by {'; '.join(at_most(whereabouts, _MOST_IN_A_MESSAGE))}"
+    message = f"one number is held by {'; '.join(at_most(places, _MOST_IN_A_MESSAGE))}"
     paths = [held.path for held in group]
-    finding = rule.finding(group[0].name.number, paths, message, remedies.renumbering(branches, holders))
+    finding = rule.finding(group[0].name.number, paths, message, renumber_fix(branches, holders))
     return finding._replace(severity="warning", refs=tuple(dict.fromkeys(refs)), holders=holders)
 
 
 def stale_copy(rule: Rule, context: Context) -> Iterator[Finding]:
-    if context.rivalry is None:
+    if context.collision_finder is None:
         return
-    branches, copies = context.rivalry.branches, context.rivalry.stale_copies()
+    branches, copies = context.collision_finder.branches, context.collision_finder.stale_copies()
     base = branches.base.name if branches.base else "HEAD"
-    for (record, original, _), fix in zip(copies, remedies.removals(branches, copies), strict=True):
+    for (record, original, _), fix in zip(copies, removal_fixes(branches, copies), strict=True):
         message = f"{base} already has {record.name.filename}, renumbered, as {original}"
         yield rule.finding(record.name.number, (record.path, original), message, fix, refs=(base,))
 
@@ -75,8 +74,8 @@ def claim_conflict(rule: Rule, context: Context) -> Iterator[Finding]:
         return
     survey = context.survey
     reserved = {(claim.number, ""): claim for claim in survey.reservations()}
-    added = context.rivalry.added if context.rivalry else context.inventory.records
-    in_worktrees = worktree_rivals.find(survey, context.rivalry, added)
+    added = context.collision_finder.added if context.collision_finder else context.inventory.records
+    in_worktrees = collisions.worktree_rivals(survey, context.collision_finder, added)
     for record in added:
         rivals = in_worktrees.get(record.path, [])
         holders = [f"{rival.path} in the worktree {context.project.way_to(rival.root)}" for rival in rivals]
@@ -88,8 +87,8 @@ def claim_conflict(rule: Rule, context: Context) -> Iterator[Finding]:
 
 
 def _one_side_moves(context: Context, record: Record, rivals: list[InWorktree]) -> Fix:
-    project, rivalry = context.survey.project, context.rivalry
-    if rivals and rivalry and precedence.comes_first(rivalry.branches, record.name, [one.name for one in rivals]):
+    project, finder = context.survey.project, context.collision_finder
+    if rivals and finder and precedence.comes_first(finder.branches, record.name, [one.name for one in rivals]):
         return command(project, "renumber", rivals[-1].path).after(("cd", project.way_to(rivals[-1].root)))
     return command(project, "renumber", record.path)
 
@@ -109,9 +108,9 @@ def _blind_spots(context: Context) -> Iterator[tuple[str, Fix | str]]:
     for remote, reason in survey.fetched.items():
         if reason:
             yield f"could not fetch {remote}, so it may have records that were not compared: {reason}", _TRY_AGAIN
-    if context.rivalry is None:
+    if context.collision_finder is None:
         return
-    branches = context.rivalry.branches
+    branches = context.collision_finder.branches
     if branches.is_cut_short:
         yield SHALLOW, shell(*UNSHALLOW)
     # In a repository with no commit there is nothing that a base would have shown.

@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from functools import cache
 
 from floodmark import config
-from floodmark.checks import branch_rules, citation_rules, dangling, record_rules
-from floodmark.checks.findings import Finding, accepts
-from floodmark.checks.rule import Context, Rule
-from floodmark.errors import UsageError
+from floodmark.checks import branch_rules, citation_rules, link_rules, record_rules
+from floodmark.checks.rule import Context, Finding, Rule, accepts
 from floodmark.project import Project
-from floodmark.records.schemes import scheme
+from floodmark.records import scheme
+from floodmark.support.errors import UsageError
 
-OF_ONE_TREE = (*record_rules.RULES, *dangling.RULES)
+OF_ONE_TREE = (*record_rules.RULES, *link_rules.RULES)
 """These can be asked of any commit. The rest are about where this checkout stands."""
 _GENERAL = {rule.name: rule for rule in (*OF_ONE_TREE, *branch_rules.RULES, *citation_rules.RULES)}
 

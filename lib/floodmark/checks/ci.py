@@ -1,20 +1,99 @@
-"""doctor in a CI job: find the base, fetch what the checkout lacks, and fail on anything that was not compared."""
+"""doctor in a CI job: read what the host says, fetch what the checkout lacks, and fail on what was not compared."""
 
+import json
 import os
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from floodmark.checks import catalogue, ci_jobs
-from floodmark.checks.ci_jobs import Job
-from floodmark.checks.findings import Finding
+from floodmark.checks import catalogue
+from floodmark.checks.rule import Finding
 from floodmark.checks.run import Verdict
-from floodmark.errors import GitError, UsageError, describe
 from floodmark.project import Project
-from floodmark.support import git
+from floodmark.support import files, git
+from floodmark.support.errors import GitError, UsageError, describe
+
+_QUEUE_BRANCH = re.compile(r"gh-readonly-queue/(.+)/pr-[0-9]+-[^/]+")
 
 # A whole history takes far longer than the few refs that `remote_timeout` is meant for.
 _FETCH_SECONDS = 1800
 _INCOMPLETE = catalogue.rule_named("survey-incomplete")
+
+
+class Job(NamedTuple):
+    """Branches have their plain names. Each is empty where the job has none, or the host does not say."""
+
+    host: str = ""
+    target: str = ""
+    """The branch that a pull request, or an entry in a merge queue, is to be merged into."""
+    branch: str = ""
+    """The branch that was pushed."""
+    default_branch: str = ""
+    upstream_url: str = ""
+    """Where the target is, when the job runs in a fork."""
+    checks_out_the_target: bool = False
+    """Unless it is told otherwise, the host checks out the target and not the pull request."""
+    summary_file: str = ""
+
+
+def current_job(environment: Mapping[str, str]) -> Job:
+    for variable, read in _HOSTS.items():
+        if environment.get(variable):
+            return read(environment)
+    return Job()
+
+
+def _on_github(environment: Mapping[str, str]) -> Job:
+    event = _event(environment.get("GITHUB_EVENT_PATH", ""))
+    ref = environment.get("GITHUB_REF", "")
+    branch = ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else ""
+    # GITHUB_BASE_REF is set for pull requests only.
+    target = environment.get("GITHUB_BASE_REF") or _text(event, "pull_request", "base", "ref")
+    target = target or _text(event, "merge_group", "base_ref").removeprefix("refs/heads/")
+    if not target and (queued := _QUEUE_BRANCH.fullmatch(branch)):
+        target = queued[1]
+    return Job(
+        "github",
+        target=target,
+        branch=branch,
+        default_branch=_text(event, "repository", "default_branch"),
+        checks_out_the_target=environment.get("GITHUB_EVENT_NAME") == "pull_request_target",
+        summary_file=environment.get("GITHUB_STEP_SUMMARY", ""),
+    )
+
+
+def _on_gitlab(environment: Mapping[str, str]) -> Job:
+    target = environment.get("CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "")
+    target_project = environment.get("CI_MERGE_REQUEST_PROJECT_URL", "")
+    is_fork = target_project != environment.get("CI_PROJECT_URL", target_project)
+    return Job(
+        "gitlab",
+        target=target or environment.get("CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_NAME", ""),
+        branch=environment.get("CI_COMMIT_BRANCH", ""),
+        default_branch=environment.get("CI_DEFAULT_BRANCH", ""),
+        upstream_url=f"{target_project}.git" if target_project and is_fork else "",
+    )
+
+
+def _event(path: str) -> object:
+    if not path:
+        return {}
+    try:
+        return json.loads(files.read(Path(path), files.MAX_STORED_BYTES))
+    except OSError as error:
+        raise UsageError(f"cannot read the event that GITHUB_EVENT_PATH names: {describe(error)}") from error
+    except ValueError as error:
+        raise UsageError(f"{path}, which GITHUB_EVENT_PATH names, is not JSON: {error}") from error
+
+
+def _text(value: Any, *keys: str) -> str:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, str) else ""
+
+
+_HOSTS = {"GITHUB_ACTIONS": _on_github, "GITHUB_EVENT_NAME": _on_github, "GITLAB_CI": _on_gitlab}
 
 
 class Outcome(NamedTuple):
@@ -33,7 +112,7 @@ def in_a_job(
         hint = "check the repository out with git; GitHub's checkout downloads an archive if the image has no git"
         raise UsageError(f"--ci needs a git repository, and {project.root} is not in one", hint)
     repo = project.repo
-    job = ci_jobs.current(os.environ)
+    job = current_job(os.environ)
     if not (job.host or base or project.config.base):
         raise UsageError("--ci found neither GitHub's variables nor GitLab's", "name the base with --base REF")
     blind: list[Finding] = []
@@ -47,7 +126,7 @@ def in_a_job(
     return Outcome(job, verdict._replace(ok=verdict.ok and not blind, findings=blind + seen), base, blind)
 
 
-def publish(project: Project, job: Job, summary: str) -> None:
+def publish_summary(project: Project, job: Job, summary: str) -> None:
     """Add to the job's summary page. The verdict is in the log too, so it stands if this fails."""
     if not job.summary_file:
         return

@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from floodmark.checks.findings import Finding
 from floodmark.checks.fixes import command
-from floodmark.checks.rule import Context, Rule
-from floodmark.errors import GitError
+from floodmark.checks.rule import Context, Finding, Rule
 from floodmark.numbering.branches import Branches
 from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
+from floodmark.support.errors import GitError
 
 if TYPE_CHECKING:
-    from floodmark.citations.blame import History
+    from floodmark.citations.history import History
     from floodmark.citations.stale import Stale
 
 
@@ -29,7 +28,7 @@ def stale_citation(rule: Rule, context: Context) -> Iterator[Finding]:
         path, line = stale.line.key
         fix = command(context.project, "renumber", "--catch-up")
         message = f"line {line} cites {old.short_id}, which was {record.id} when it was written"
-        if not stale.ruling.fate.moves:
+        if not stale.ruling.action.moves:
             message = f"line {line} cites {old.short_id}, which may mean the record that is now {record.id}"
             fix = command(context.project, "renumber", "--catch-up", "--follow", f"{path}:{line}")
         yield rule.finding(old.number, (path,), message, fix, record.id, line=line)
@@ -42,12 +41,12 @@ def stale_citations(branches: Branches, inventory: Inventory) -> Iterator[tuple[
     moved = _moved_records(branches, inventory) if has_own_commits else []
     if not moved or branches.settled[-1] == survey.tips.head:
         return
-    from floodmark.citations import protected, stale
+    from floodmark.citations import stale, texts
     from floodmark.citations.subject import Subjects
 
     project, history = survey.project, history_of(branches)
     changed = stale.changed_on_the_branch(project, history, branches.settled[-1])
-    files = [file for file in changed if not protected.is_excluded(project, file.path)]
+    files = [file for file in changed if not texts.is_excluded(project, file.path)]
     tips = [*survey.tips.refs.values(), *branches.heads]
     subjects = Subjects(inventory, survey)
     for record, path in moved:
@@ -57,7 +56,7 @@ def stale_citations(branches: Branches, inventory: Inventory) -> Iterator[tuple[
 
 
 def history_of(branches: Branches) -> History:
-    from floodmark.citations.blame import History
+    from floodmark.citations.history import History
 
     survey = branches.survey
     base = branches.base.commit if branches.base else None

@@ -5,7 +5,7 @@ import shlex
 from typing import NamedTuple
 
 from floodmark.project import Project
-from floodmark.support.commands import to_run
+from floodmark.support.words import to_run
 
 
 class Blank(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC
 from functools import cached_property
 
-from floodmark.checks.findings import Holder
+from floodmark.checks.rule import Holder
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.collisions import Holding
 from floodmark.numbering.survey import Survey

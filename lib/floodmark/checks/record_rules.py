@@ -1,26 +1,60 @@
 """The rules that one tree can answer: one function and one row each."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from functools import partial
 
-from floodmark.checks import left_behind, link_rules
-from floodmark.checks.findings import Finding
-from floodmark.checks.fixes import Fix, command
+from floodmark.checks import link_rules
+from floodmark.checks.fixes import Fix, command, shell
 from floodmark.checks.precedence import InOneTree
-from floodmark.checks.rule import Context, Rule
-from floodmark.errors import RefusalError
+from floodmark.checks.rule import Context, Finding, Rule
 from floodmark.markup import formats, ids
 from floodmark.markup.document import SECTION_NAMES, Document
 from floodmark.markup.ids import Key
-from floodmark.records import layouts
+from floodmark.numbering.survey import Survey
+from floodmark.records import layouts, names, store
 from floodmark.records.names import MAX_DIGITS
+from floodmark.records.series.definition import Series
 from floodmark.records.store import Inventory, Record
 from floodmark.support import regex
+from floodmark.support.errors import RefusalError
 from floodmark.support.splice import spliced
 from floodmark.support.tally import of_most
 
 _REST_OF_AN_ID = regex.lazy(r"(?:-[a-z0-9]++)*?-[0-9]{6}[a-z]?\b")
+
+
+def other_folders(survey: Survey) -> list[Series]:
+    """The series in each other folder that it has had within this project, with paths from the root."""
+    within = [other for other in survey.other_folders if other.key.startswith(survey.project.git_prefix)]
+    return [other._replace(folder=survey.root_path(other.key)) for other in within]
+
+
+def duplicates_left_behind(rule: Rule, context: Context) -> Iterator[Finding]:
+    survey, inventory = context.survey, context.inventory
+    for stray in _strays(survey, inventory):
+        record = next(iter(inventory.by_key.get(stray.name.key, ())), None)
+        if record and record.name.stem != stray.name.stem and not names.companions([record.name, stray.name]):
+            message = f"2 records share the number {record.name.short_id}, one in a folder that the series has left"
+            fix = _bringing(survey, stray, inventory.series)
+            yield rule.finding(stray.name.number, (stray.path, record.path), message, fix, stray.name.sub)
+
+
+def _strays(survey: Survey, inventory: Inventory) -> Iterator[Record]:
+    """Of two folders, the one with the first records is the series' own."""
+    for other in other_folders(survey):
+        records = store.load(survey.project, other, inventory.snapshot).records
+        if records and inventory.records and inventory.records[0].name.number <= records[0].name.number:
+            yield from (record for record in records if record.path not in inventory.held)
+
+
+def _bringing(survey: Survey, stray: Record, home: Series) -> Fix:
+    """Once the two are side by side, the usual rule says which of them moves."""
+    entry = layouts.entry_of(stray.path, stray.name)
+    verb = ("git", "mv") if stray.path in survey.history else ("mv",)
+    there = posixpath.join(home.folder, posixpath.basename(entry))
+    return shell(*verb, entry, there, words="bring it along, then run this again")
 
 
 def duplicates(inventory: Inventory) -> dict[Key, list[Record]]:
@@ -45,7 +79,7 @@ def duplicate_number(rule: Rule, context: Context) -> Iterator[Finding]:
         else:
             fix = Fix(f"set the id in {group[-1].path} to {_wanted_id(group[-1])}")
         yield rule.finding(number, [record.path for record in group], message, fix, sub, holders=holders)
-    yield from left_behind.duplicates(rule, context)
+    yield from duplicates_left_behind(rule, context)
 
 
 def id_mismatch(rule: Rule, context: Context) -> Iterator[Finding]:
@@ -152,11 +186,12 @@ def stale_index(rule: Rule, context: Context) -> Iterator[Finding]:
     series = context.inventory.series
     if not series.options.index:
         return
-    from floodmark.indexes import location, revising  # a series with no index does not pay for these
+    from floodmark.indexes import index_paths
+    from floodmark.indexes.update import review_index  # a series with no index does not pay for these
 
-    (path,) = location.paths(context.inventory)
+    (path,) = index_paths(context.inventory)
     fix = command(context.project, "index", "--series", series.name)
-    remarks = revising.review(context.project, context.inventory, path)
+    remarks = review_index(context.project, context.inventory, path)
     if remarks is None:
         yield rule.finding(
             None,

@@ -1,21 +1,90 @@
-"""What a rule is, and what it is given. A new one is a function, and a row in the `RULES` of its module."""
+"""What a rule is given, and what it yields. A new rule is a function, and a row in the `RULES` of its module."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from floodmark.changes.changeset import plan_edit
-from floodmark.checks.findings import Finding, Severity
 from floodmark.checks.fixes import Fix
-from floodmark.errors import RefusalError
+from floodmark.config import Acceptance
+from floodmark.edits import plan_edit
 from floodmark.markup.document import Document
-from floodmark.numbering.collisions import Rivalry
+from floodmark.numbering.collisions import CollisionFinder
 from floodmark.numbering.survey import Survey
-from floodmark.records.series import Series
-from floodmark.records.snapshots import OnDisk
+from floodmark.records import layouts
+from floodmark.records.series.definition import Series
 from floodmark.records.store import Inventory, Record
+from floodmark.records.trees import OnDisk
+from floodmark.support.errors import RefusalError
+from floodmark.support.tally import grouped
+
+Severity = Literal["error", "warning"]
 
 Repair = Callable[[Document], Document]
+
+
+class Holder(NamedTuple):
+    """One of the records in a collision."""
+
+    path: str
+    refs: tuple[str, ...]
+    """The branches that have it, by short name, the current one first. For a record on the base, only the base."""
+    is_here: bool
+    moves: bool
+    """It is to be renumbered."""
+    idle: str = ""
+    """Why its refs will probably never be merged. Empty if they may be."""
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: Severity
+    number: int | None
+    paths: tuple[str, ...]
+    message: str
+    remedy: Fix
+    refs: tuple[str, ...] = ()
+    subject: str = ""
+    """What tells this fault from another of the same rule in the same files: the id, the field, the link."""
+    holders: tuple[Holder, ...] = ()
+    """For a collision, its records. The one that keeps the number is first."""
+    line: int | None = None
+    """Where the fault is in the first of `paths`, counted from 1."""
+    repair: Callable[[Document], Document] | None = None
+    """What `doctor --fix` would do to the first of `paths`."""
+
+    @property
+    def fix(self) -> str:
+        return str(self.remedy)
+
+    @property
+    def fixable(self) -> bool:
+        return self.repair is not None
+
+    def is_within(self, old: "Finding") -> bool:
+        """Whether this is the old fault, or what is left of it, wherever its files have moved in the series."""
+        if (self.rule, self.number, self.subject) != (old.rule, old.number, old.subject):
+            return False
+        mine = {layouts.identity(path) for path in self.paths}
+        theirs = {layouts.identity(path) for path in old.paths}
+        return len(self.paths) <= len(old.paths) and mine <= theirs
+
+
+def accepts(acceptance: Acceptance, finding: Finding) -> bool:
+    """With paths, a third record at an accepted number is a new finding."""
+    if acceptance.rule != finding.rule or acceptance.number not in (-1, finding.number):
+        return False
+    if not acceptance.paths:
+        return True
+    return bool(finding.paths) and set(finding.paths) <= set(acceptance.paths)
+
+
+def without_old(findings: list[Finding], old: list[Finding]) -> list[Finding]:
+    known = grouped(old, lambda finding: (finding.number, finding.subject))
+    return [
+        finding
+        for finding in findings
+        if not any(map(finding.is_within, known.get((finding.number, finding.subject), ())))
+    ]
 
 
 class Context:
@@ -26,7 +95,7 @@ class Context:
         inventory: Inventory,
         survey: Survey,
         every_series: list[Series],
-        rivalry: Rivalry | None = None,
+        finder: CollisionFinder | None = None,
         *,
         texts: Mapping[str, str] | None = None,
         all_refs: bool = False,
@@ -34,9 +103,9 @@ class Context:
         is_shown: bool = True,
     ) -> None:
         self.project, self.inventory, self.survey, self.every_series = survey.project, inventory, survey, every_series
-        self.rivalry = rivalry
+        self.collision_finder = finder
         """None without git, or when git failed. `failure` then says why."""
-        self.branches = rivalry.branches if rivalry else None
+        self.branches = finder.branches if finder else None
         self.texts = texts or {}
         """The files to search for citations, if that was asked for."""
         self.all_refs, self.failure = all_refs, failure

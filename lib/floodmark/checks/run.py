@@ -4,17 +4,95 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from floodmark.checks import baseline, catalogue, dangling, entries
-from floodmark.checks.examination import Examined as Examined
-from floodmark.checks.examination import examine as examine
-from floodmark.checks.findings import Finding, without
-from floodmark.errors import UsageError
-from floodmark.numbering.remotes.options import RemoteOptions
+from floodmark.checks import branch_rules, catalogue
+from floodmark.checks.groups import distinct_findings, with_stale_copies_first
+from floodmark.checks.link_rules import number_in, searched_texts
+from floodmark.checks.record_rules import other_folders
+from floodmark.checks.rule import Context, Finding, without_old
+from floodmark.numbering import local
+from floodmark.numbering.branches import Branches
+from floodmark.numbering.collisions import CollisionFinder
+from floodmark.numbering.survey import RemoteOptions, Survey
 from floodmark.project import Project
-from floodmark.records import series
-from floodmark.records.series import Series
-from floodmark.records.snapshots import InGit, OnDisk, Tree
-from floodmark.records.store import Record
+from floodmark.records import layouts, series, store
+from floodmark.records.series.definition import Series
+from floodmark.records.store import Inventory, Record
+from floodmark.records.trees import InGit, OnDisk, Tree
+from floodmark.support import git
+from floodmark.support.errors import GitError, UsageError
+
+
+class Examined(NamedTuple):
+    inventory: Inventory
+    survey: Survey
+    branches: Branches | None
+    findings: list[Finding]
+
+
+def examine(
+    project: Project,
+    one: Series,
+    snapshot: Tree,
+    every: list[Series],
+    *,
+    base: str | None = None,
+    all_refs: bool = False,
+    fetched: Mapping[str, str] | None = None,
+    texts: Mapping[str, str] | None = None,
+) -> Examined:
+    """`fetched` has each remote that was asked just now, and what went wrong. `texts` are searched for citations."""
+    inventory = store.load(project, one, snapshot)
+    survey = local.survey(project, one, inventory.held, fetched)
+    failure = ""
+    if project.repo and not survey.sources["refs"].failed:
+        try:
+            finder = CollisionFinder(Branches(survey, project.repo, base), inventory)
+            context = Context(inventory, survey, every, finder, texts=texts, all_refs=all_refs)
+            return Examined(inventory, survey, finder.branches, catalogue.findings(context))
+        except GitError as error:
+            failure = error.message
+    return Examined(
+        inventory, survey, None, catalogue.findings(Context(inventory, survey, every, texts=texts, failure=failure))
+    )
+
+
+def findings_on_base(examined: list[Examined]) -> list[Finding]:
+    """The merge base's count too: a fault that the base has mended since is still not this branch's doing."""
+    old = []
+    for part in examined:
+        if part.findings and part.branches and part.branches.base:
+            for commit in part.branches.settled:
+                old += _faults_at(examined, part, part.branches.repo, commit)
+    return old
+
+
+def findings_of_last_commit(examined: list[Examined]) -> list[Finding]:
+    """Its own faults, what other branches have against the records that it has, and what their moves left stale."""
+    old = []
+    between_branches = {rule.name for rule in branch_rules.RULES}
+    for part in examined:
+        old += [finding for finding in part.findings if finding.rule == "stale-citation"]
+        if part.findings and part.branches and (head := part.survey.tips.head):
+            old += _faults_at(examined, part, part.branches.repo, head)
+            committed = {name.filename for name in part.survey.members_at(head).values()}
+            compared = [finding for finding in part.findings if finding.rule in between_branches and finding.paths]
+            old += [finding for finding in compared if layouts.identity(finding.paths[0]) in committed]
+    return old
+
+
+def _faults_at(examined: list[Examined], part: Examined, repo: git.Repo, commit: str) -> list[Finding]:
+    """To move a series, or the whole project, is not to bring its old faults."""
+    project, series = part.survey.project, part.inventory.series
+    snapshot = InGit(project, repo, commit)
+    homes = (series, *other_folders(part.survey))
+    home = next((one for one in homes if one.members(one.listing(snapshot))), None)
+    for other in part.survey.other_folders if home is None else ():
+        if f"/{other.key}".endswith(f"/{series.folder}") and other.members_at(repo, commit):
+            snapshot = InGit(project, repo._replace(prefix=other.key.removesuffix(series.folder)), commit)
+    citing = snapshot.texts({finding.paths[0] for finding in part.findings if finding.rule == "dangling-citation"})
+    every = [one.inventory.series for one in examined]
+    context = Context(Inventory(home or series, snapshot), part.survey, every, texts=citing, is_shown=False)
+    return catalogue.findings(context, catalogue.OF_ONE_TREE)
 
 
 class Verdict(NamedTuple):
@@ -37,7 +115,7 @@ class Verdict(NamedTuple):
     @property
     def distinct(self) -> list[Finding]:
         """The findings with each collision once, as people count them."""
-        return entries.distinct(self.findings)
+        return distinct_findings(self.findings)
 
     def paths_here(self) -> set[str]:
         """The files of the series that this tree has, as opposed to those on other refs."""
@@ -60,15 +138,15 @@ def doctor(
     catalogue.check_names(project)
     snapshot, chosen = _what_to_examine(project, staged, citations)
     fetched = _fetch(project, remotes, staged)
-    texts = dangling.searched_texts(project) if citations else None
+    texts = searched_texts(project) if citations else None
     examined = [
         examine(project, one, snapshot, chosen, base=base, all_refs=all_refs, fetched=fetched, texts=texts)
         for one in chosen
     ]
     if remotes and not staged and any(map(_adds_a_record, examined)):
-        from floodmark.numbering.remotes import fetching
+        from floodmark.numbering.fetch import note_unasked_upstream
 
-        fetching.note_unasked_upstream(project, remotes)
+        note_unasked_upstream(project, remotes)
     is_a_commit = staged and not _is_pre_commit_run()
     if require_base:
         _require_base(project, examined, base, is_commit_hook=is_a_commit and new_only)
@@ -81,7 +159,7 @@ def doctor(
 def later_claimants(verdict: Verdict) -> list[Record]:
     """The records of this tree that an error tells to move, by number and then in the order in which they came."""
     here = {record.path: record for part in verdict.examined for record in part.inventory.records}
-    errors = entries.distinct(finding for finding in verdict.findings if finding.severity == "error")
+    errors = distinct_findings(finding for finding in verdict.findings if finding.severity == "error")
     holders = [holder for finding in errors for holder in finding.holders]
     return [here[holder.path] for holder in holders if holder.moves and holder.path in here]
 
@@ -111,9 +189,9 @@ def _fetch(project: Project, remotes: RemoteOptions | None, staged: bool) -> Map
     is_configured = project.config.fetch or project.config.pull_requests
     if not is_asked_for and (staged or not is_configured):
         return {}
-    from floodmark.numbering.remotes import fetching
+    from floodmark.numbering.fetch import fetch_others
 
-    return fetching.fetch_others(project, remotes)
+    return fetch_others(project, remotes)
 
 
 def _adds_a_record(part: Examined) -> bool:
@@ -144,7 +222,7 @@ def _verdict_on(project: Project, examined: list[Examined]) -> Verdict:
     return Verdict(
         ok=True,
         records=sum(len(part.inventory.records) for part in examined),
-        findings=sorted(entries.with_stale_copies_first(standing), key=_order),
+        findings=sorted(with_stale_copies_first(standing), key=_order),
         accepted=accepted,
         preexisting=0,
         examined=examined,
@@ -154,7 +232,7 @@ def _verdict_on(project: Project, examined: list[Examined]) -> Verdict:
 def _all_findings(examined: list[Examined]) -> list[Finding]:
     """A citation is reported once: as a broken link if it is one, and for the first series that it could mean."""
     every = dict.fromkeys(finding for part in examined for finding in part.findings)  # each reports a shallow clone
-    cited = {(link.paths[0], dangling.number_in(link.subject)) for link in every if link.rule == "broken-link"}
+    cited = {(link.paths[0], number_in(link.subject)) for link in every if link.rule == "broken-link"}
     found = []
     for finding in every:
         if finding.rule == "dangling-citation":
@@ -168,9 +246,9 @@ def _all_findings(examined: list[Examined]) -> list[Finding]:
 def _only_the_new(verdict: Verdict, is_a_commit: bool) -> Verdict:
     on_branch = new = verdict.findings
     if new:
-        on_branch = new = without(new, baseline.of_the_base(verdict.examined))
+        on_branch = new = without_old(new, findings_on_base(verdict.examined))
     if new and is_a_commit:
-        new = without(new, baseline.of_the_last_commit(verdict.examined))
+        new = without_old(new, findings_of_last_commit(verdict.examined))
     on_base = _less(verdict.findings, on_branch)
     return verdict._replace(findings=new, preexisting=len(on_base), on_base=on_base, committed=_less(on_branch, new))
 

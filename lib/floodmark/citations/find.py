@@ -8,15 +8,15 @@ from functools import cached_property
 from itertools import accumulate
 from urllib.parse import unquote
 
-from floodmark.citations import identity, keys, placeholders
+from floodmark.citations.bare_numbers import in_a_side_file, judge_as_key, own_numbers
+from floodmark.citations.full_names import REACH, Speller, label_pattern
 from floodmark.citations.grammar import WORDLIKE, Form, Grammar
-from floodmark.citations.spelling import REACH, Speller, label_pattern
 from floodmark.citations.subject import Certainty, Cited, Mention, Subject
 from floodmark.citations.texts import Text
-from floodmark.markup import formats, frontmatter
+from floodmark.markup import Link, formats, frontmatter
 from floodmark.markup.document import Document
 from floodmark.markup.ids import is_padded
-from floodmark.markup.syntax import Link
+from floodmark.records.layouts import placeholders_as_zeros, split_draft
 from floodmark.records.names import is_within
 from floodmark.support.words import words_of
 
@@ -60,7 +60,7 @@ class Finder:
         return [Cited(file, row + 1, rows[row], found, _around(rows, row, by_row)) for row, found in by_row.items()]
 
     def mentions(self, text: str, path: str) -> list[Mention]:
-        read = placeholders.as_zeros(text) if self._is_placeholder else text
+        read = placeholders_as_zeros(text) if self._is_placeholder else text
         if str(self._subject.name.number) not in read:
             return []
         spans = [match.span() for match in self._number.finditer(read)]
@@ -191,7 +191,7 @@ class _Reading:
         return Certainty.DOUBTFUL if is_like_an_id or is_a_value else None
 
     def _as_a_key(self, start: int, end: int, *, is_like_an_id: bool) -> Certainty | None:
-        return keys.judge(self._text, start, end, self._our_names, self._rival_names, is_like_an_id=is_like_an_id)
+        return judge_as_key(self._text, start, end, self._our_names, self._rival_names, is_like_an_id=is_like_an_id)
 
     def _looks_like_our_id(self, start: int, end: int) -> bool:
         """`0044` alone. `FR-0044` is another kind of thing, unless it stands in what is named after the record."""
@@ -239,7 +239,7 @@ class _Reading:
         start, end = link.target
         if bisect_right(self._our_names, end) > bisect_left(self._our_names, start):
             return _Leads.HERE
-        place = placeholders.split(unquote(self._text[start:end].partition("#")[0]))
+        place = split_draft(unquote(self._text[start:end].partition("#")[0]))
         is_named_after_it = any(self._names[at].named for at in range(start, end) if at in self._names)
         if place and place.name.key == self._subject.name.key and not is_named_after_it:
             is_here = any(
@@ -255,11 +255,11 @@ class _Reading:
     @cached_property
     def _identity(self) -> set[int]:
         """In a record that has this number, where it gives its own."""
-        subject, place = self._subject, placeholders.split(self._path)
+        subject, place = self._subject, split_draft(self._path)
         if place and place.name.key == subject.name.key:
-            return identity.own_numbers(Document(self._path, self._text), subject.labels)
+            return own_numbers(Document(self._path, self._text), subject.labels)
         if subject.owns(self._path) or subject.rival_owns(self._path):
-            return identity.in_a_side_file(self._text, subject.labels)
+            return in_a_side_file(self._text, subject.labels)
         return set()
 
     @property

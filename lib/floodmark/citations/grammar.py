@@ -13,7 +13,7 @@ from floodmark.markup import formats
 from floodmark.markup.ids import SUB, is_padded
 from floodmark.records import layouts
 from floodmark.records.names import Name, filename_of
-from floodmark.records.series import Series
+from floodmark.records.series.definition import Series
 
 WORDLIKE = "[A-Za-z0-9\xc0-\u024f]"
 r"""What continues a word. Not \w, since Chinese and Japanese put no space around an id."""

@@ -6,17 +6,32 @@ line is then inferred to be ours only if it came with our record and nothing spe
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from floodmark.citations import blame, reflog, words
-from floodmark.citations.blame import UNCOMMITTED, History
 from floodmark.citations.find import Finder
-from floodmark.citations.lineage import Lineage, Seen, was_replayed
+from floodmark.citations.history import (
+    UNCOMMITTED,
+    History,
+    Lineage,
+    Seen,
+    commits_of,
+    lines_from_before_the_rival,
+    was_replayed,
+)
 from floodmark.citations.subject import Certainty, Cited, Mention, Subject
 from floodmark.support import git
-from floodmark.support.git import provenance
+
+_WORD = re.compile(r"[A-Z]?[a-z\xdf-\u024f]+|[A-Z]+(?![a-z])|[^\W\d_\x00-\u024f]+")
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|es|e|(?<!s)s)$")
+_STEM_LENGTH = 6
+_SAY_NOTHING = (
+    "the and for not but are was its has have can may per via see use with from into over than that this then only "
+    "when where what which who why how all any one two each every never always must should will own new our out "
+    "off also they their there does rather instead adr rfc prop proposal decision record"
+)
 
 _BESIDE = 40
 _NEAR = 160
@@ -24,7 +39,42 @@ _NO_HISTORY = "there is no history to tell by"
 _SPEAKS_OF_THE_RIVAL = "its words are those of the other record"
 
 
-class Fate(Enum):
+class Leaning(NamedTuple):
+    """How many words of each side's titles a text has, that the other side's lack."""
+
+    ours: int
+    theirs: int
+
+
+def word_stems(text: str) -> set[str]:
+    return _all_stems(text) - _EMPTY
+
+
+def _all_stems(text: str) -> set[str]:
+    return {_ENDING.sub("", word.lower())[:_STEM_LENGTH] for word in _WORD.findall(text) if len(word) > 2}
+
+
+_EMPTY = _all_stems(_SAY_NOTHING)
+
+
+class Titles:
+    def __init__(self, ours: Iterable[str], theirs: Iterable[str]) -> None:
+        our_words, their_words = word_stems(" ".join(ours)), word_stems(" ".join(theirs))
+        self._ours, self._theirs = our_words - their_words, their_words - our_words
+
+    def leaning(self, text: str) -> Leaning:
+        said = word_stems(text)
+        return Leaning(len(said & self._ours), len(said & self._theirs))
+
+
+def resemble(one: str, other: str) -> bool:
+    """Whether one line may be the other, reworded or wrapped anew."""
+    first, second = word_stems(one), word_stems(other)
+    shared = len(first & second)
+    return shared >= 3 and 3 * shared >= 2 * min(len(first), len(second))
+
+
+class Action(Enum):
     FOLLOWS = "follows"
     INFERRED = "inferred"
     LISTED = "listed"
@@ -32,11 +82,11 @@ class Fate(Enum):
 
     @property
     def moves(self) -> bool:
-        return self in (Fate.FOLLOWS, Fate.INFERRED)
+        return self in (Action.FOLLOWS, Action.INFERRED)
 
 
 class Ruling(NamedTuple):
-    fate: Fate
+    action: Action
     reason: str = ""
 
 
@@ -56,7 +106,7 @@ class Inference:
         rivals = self.lineage.rivals if self.lineage else subject.others
         ours = [subject.name.slug, subject.titles.get(subject.path, "")]
         theirs = [f"{name.slug} {subject.titles.get(path, '')}" for path, name in rivals.items()]
-        self._titles = words.Titles(ours, theirs)
+        self._titles = Titles(ours, theirs)
 
     @cached_property
     def origins(self) -> dict[tuple[str, int], Origin]:
@@ -64,7 +114,7 @@ class Inference:
         uncommitted = Origin(None, Seen.BOTH if self._rival_is_here else Seen.OURS)
         if self._history is None or self.lineage is None:
             return {}
-        wrote = blame.commits_of(self._history, self._cited)
+        wrote = commits_of(self._history, self._cited)
         commits = git.commit_graph(self._history.repo, set(wrote.values()) - {UNCOMMITTED}, alone=True)
         known = {commit: Origin(commits[commit], seen) for commit, seen in self.lineage.seen_in(commits).items()}
         return {key: known.get(commit, uncommitted) for key, commit in wrote.items()}
@@ -72,28 +122,28 @@ class Inference:
     def rule(self, line: Cited, mention: Mention) -> Ruling:
         origin = self.origins.get(line.key)
         if origin is None or self.lineage is None:
-            return self.by_its_place(line, mention) or Ruling(Fate.LISTED, _NO_HISTORY)
+            return self.by_its_place(line, mention) or Ruling(Action.LISTED, _NO_HISTORY)
         if origin.seen is Seen.OURS and not self._may_have_come_with_the_rival(self.lineage, line, mention, origin):
-            return Ruling(Fate.FOLLOWS)
+            return Ruling(Action.FOLLOWS)
         if origin.seen is Seen.RIVAL and not self.lineage.ours.includes(origin.commit):
-            return Ruling(Fate.STAYS)
+            return Ruling(Action.STAYS)
         return self.by_its_place(line, mention) or self._by_its_commit(self.lineage, line, mention, origin)
 
     def rule_for_a_draft(self, line: Cited, mention: Mention) -> Ruling:
         """Every draft has the same placeholder, and so do templates and guides."""
         if self._subject.owns(line.file.path):
-            return Ruling(Fate.FOLLOWS)
+            return Ruling(Action.FOLLOWS)
         if self._subject.rival_owns(line.file.path):
-            return Ruling(Fate.STAYS)
+            return Ruling(Action.STAYS)
         if _nearest_name(line, mention) is Certainty.CERTAIN:
-            return Ruling(Fate.INFERRED, "the same line names this record")
+            return Ruling(Action.INFERRED, "the same line names this record")
         origin = self.origins.get(line.key)
         if not (origin and self.lineage and self.lineage.ours.includes(origin.commit)):
-            return Ruling(Fate.STAYS)
+            return Ruling(Action.STAYS)
         said = self.leaning(line, mention)
         if said.ours and not said.theirs:
-            return Ruling(Fate.INFERRED, "it came with this draft, and has its words")
-        return Ruling(Fate.LISTED, "any draft could be meant")
+            return Ruling(Action.INFERRED, "it came with this draft, and has its words")
+        return Ruling(Action.LISTED, "any draft could be meant")
 
     def was_there_before(self, path: str) -> bool:
         """Whether a file or a folder is older than this record, and so not named after it."""
@@ -102,7 +152,7 @@ class Inference:
             return False
         return any(git.inspect(history.repo, [f"{before}:{history.git_path(path)}"]))
 
-    def leaning(self, line: Cited, mention: Mention, reach: int = _NEAR) -> words.Leaning:
+    def leaning(self, line: Cited, mention: Mention, reach: int = _NEAR) -> Leaning:
         return self._titles.leaning(_window(line, mention, reach))
 
     def _may_have_come_with_the_rival(self, lineage: Lineage, line: Cited, mention: Mention, origin: Origin) -> bool:
@@ -115,29 +165,29 @@ class Inference:
         """None unless its line names one of the records, or its file is one of them."""
         nearest, beside = _nearest_name(line, mention), self.leaning(line, mention, _BESIDE)
         if nearest is Certainty.RIVAL:
-            return Ruling(Fate.LISTED, "the same line names the other record")
+            return Ruling(Action.LISTED, "the same line names the other record")
         if nearest is None and self._subject.rival_owns(line.file.path):
-            return Ruling(Fate.LISTED, "it is in the other record")
+            return Ruling(Action.LISTED, "it is in the other record")
         if nearest is None and not self._subject.owns(line.file.path):
             return None
         if beside.theirs and not beside.ours:
-            return Ruling(Fate.LISTED, _SPEAKS_OF_THE_RIVAL)
-        return Ruling(Fate.INFERRED, "the same line names this record" if nearest else "it is in this record")
+            return Ruling(Action.LISTED, _SPEAKS_OF_THE_RIVAL)
+        return Ruling(Action.INFERRED, "the same line names this record" if nearest else "it is in this record")
 
     def _by_its_commit(self, lineage: Lineage, line: Cited, mention: Mention, origin: Origin) -> Ruling:
         commit = origin.commit
         if any(rival.includes(commit) for rival in lineage.theirs):
             with_both = lineage.ours.includes(commit)
-            return Ruling(Fate.LISTED, "it came with both records" if with_both else "it came with the other record")
+            return Ruling(Action.LISTED, "it came with both records" if with_both else "it came with the other record")
         if not lineage.ours.includes(commit):
-            return Ruling(Fate.LISTED, origin.seen.value)
+            return Ruling(Action.LISTED, origin.seen.value)
         if self._is_inherited(line, mention):
-            return Ruling(Fate.LISTED, "a line like it was there before this record")
+            return Ruling(Action.LISTED, "a line like it was there before this record")
         if self._was_written_blind(lineage, line, origin):
             said = self.leaning(line, mention, _BESIDE)
             if said.theirs > said.ours:
-                return Ruling(Fate.LISTED, _SPEAKS_OF_THE_RIVAL)
-            return Ruling(Fate.INFERRED, "it was written for this record before the other arrived")
+                return Ruling(Action.LISTED, _SPEAKS_OF_THE_RIVAL)
+            return Ruling(Action.INFERRED, "it was written for this record before the other arrived")
         return self._written_beside_the_rival(lineage, line, mention, commit)
 
     def _was_written_blind(self, lineage: Lineage, line: Cited, origin: Origin) -> bool:
@@ -152,7 +202,7 @@ class Inference:
     def _remembered(self) -> set[tuple[str, int]] | None:
         if self._history is None or self.lineage is None:
             return None
-        return reflog.lines_from_before_the_rival(self._history, self.lineage, self._cited)
+        return lines_from_before_the_rival(self._history, self.lineage, self._cited)
 
     def _written_beside_the_rival(
         self, lineage: Lineage, line: Cited, mention: Mention, commit: git.Commit | None
@@ -161,13 +211,13 @@ class Inference:
         said = self.leaning(line, mention)
         wider = self._titles.leaning(f"{_window(line, mention, _NEAR)} {line.around}")
         if self._speaks_of_the_rival(line, mention) or wider.theirs > wider.ours:
-            return Ruling(Fate.LISTED, _SPEAKS_OF_THE_RIVAL)
+            return Ruling(Action.LISTED, _SPEAKS_OF_THE_RIVAL)
         is_aware = commit in self._commits_that_cite_the_rival
         if lineage.ours.is_birth(commit) and not is_aware and self._remembered is None:
-            return Ruling(Fate.INFERRED, "it was written in the commit that added this record")
+            return Ruling(Action.INFERRED, "it was written in the commit that added this record")
         if said.ours > said.theirs or (wider.ours and not wider.theirs and not is_aware):
-            return Ruling(Fate.INFERRED, "it came with this record, and has its words")
-        return Ruling(Fate.LISTED, "it was written after the other record arrived")
+            return Ruling(Action.INFERRED, "it came with this record, and has its words")
+        return Ruling(Action.LISTED, "it was written after the other record arrived")
 
     def _speaks_of_the_rival(self, line: Cited, mention: Mention) -> bool:
         said, beside = self.leaning(line, mention), self.leaning(line, mention, _BESIDE)
@@ -189,7 +239,7 @@ class Inference:
             is_gone = (path, text) not in self._present_lines
             if is_gone and (path == line.file.path or text == line.text.strip()):
                 return True
-            if words.resemble(text, _window(line, mention, _NEAR)) and (is_gone or text == line.text.strip()):
+            if resemble(text, _window(line, mention, _NEAR)) and (is_gone or text == line.text.strip()):
                 return True
         return False
 
@@ -206,9 +256,7 @@ class Inference:
         labels = "|".join(re.sub(r"\W", ".", label) for label in subject.labels)
         patterns = (labels, f"(^|[^0-9])0*{subject.name.number}([^0-9]|$)")
         finder, found = Finder(subject), []
-        for git_path, text in provenance.lines_matching(
-            history.repo, self.lineage.before_ours, history.repo.prefix, patterns
-        ):
+        for git_path, text in git.lines_matching(history.repo, self.lineage.before_ours, history.repo.prefix, patterns):
             path = git_path.removeprefix(history.repo.prefix)
             if any(mention.certainty is Certainty.SHORT for mention in finder.mentions(text, path)):
                 found.append((path, text.strip()))

@@ -4,18 +4,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from floodmark.citations import texts
-from floodmark.citations.blame import History
 from floodmark.citations.find import Finder
-from floodmark.citations.inference import Fate, Inference, Origin, Ruling
-from floodmark.citations.lineage import Lineage, Seen, was_replayed
+from floodmark.citations.history import History, Lineage, Seen, was_replayed
+from floodmark.citations.inference import Action, Inference, Origin, Ruling
 from floodmark.citations.subject import Certainty, Cited, Mention, Subject
 from floodmark.citations.texts import Text
 from floodmark.project import Project
 from floodmark.records.store import Record
 from floodmark.support import git
-from floodmark.support.git import provenance
 
-_UNSURE = Ruling(Fate.LISTED, "it was written when two records had that number")
+_UNSURE = Ruling(Action.LISTED, "it was written when two records had that number")
 
 
 class Stale(NamedTuple):
@@ -25,7 +23,7 @@ class Stale(NamedTuple):
 
 
 def changed_on_the_branch(project: Project, history: History, merge_base: str) -> list[Text]:
-    paths = history.repo.from_root(provenance.changed_between(history.repo, merge_base, history.heads[0]))
+    paths = history.repo.from_root(git.changed_between(history.repo, merge_base, history.heads[0]))
     places = {path: project.locate(path) for path in paths}
     return list(texts.documents(project, texts.without_generated(project, places)))
 
@@ -43,7 +41,7 @@ def citations(history: History, was: Subject, record: Record, files: list[Text],
     for line in cited:
         for mention in line.mentions:
             ruling = move.rule(line, mention)
-            if ruling.fate is not Fate.STAYS:
+            if ruling.action is not Action.STAYS:
                 yield Stale(line, mention, ruling)
 
 
@@ -68,16 +66,16 @@ class _Move:
     def rule(self, line: Cited, mention: Mention) -> Ruling:
         origin = self._inference.origins.get(line.key)
         if origin is None or origin.commit is None or origin.commit.commit not in self._lineage.unmerged:
-            return Ruling(Fate.STAYS)
+            return Ruling(Action.STAYS)
         if mention.certainty not in (Certainty.CERTAIN, Certainty.SHORT, Certainty.FOREIGN) or not self._was_before(
             origin, origin.commit
         ):
-            return Ruling(Fate.STAYS)
+            return Ruling(Action.STAYS)
         if mention.certainty is Certainty.CERTAIN:
-            return Ruling(Fate.FOLLOWS)
+            return Ruling(Action.FOLLOWS)
         ruling = self._rule_on_a_short_one(line, mention, origin.commit, origin.seen)
-        if ruling.fate.moves and mention.certainty is Certainty.FOREIGN:
-            return Ruling(Fate.LISTED, mention.certainty.value)
+        if ruling.action.moves and mention.certainty is Certainty.FOREIGN:
+            return Ruling(Action.LISTED, mention.certainty.value)
         return ruling
 
     def _was_before(self, origin: Origin, commit: git.Commit) -> bool:
@@ -89,15 +87,15 @@ class _Move:
         return self._born.written <= commit.written < self._moved.committed
 
     def _rule_on_a_short_one(self, line: Cited, mention: Mention, commit: git.Commit, seen: Seen) -> Ruling:
-        if seen in (Seen.OURS, Seen.BOTH) and (ruling := self._inference.rule(line, mention)).fate.moves:
+        if seen in (Seen.OURS, Seen.BOTH) and (ruling := self._inference.rule(line, mention)).action.moves:
             return ruling
         said = self._inference.leaning(line, mention)
         if said.theirs > said.ours or line.has(Certainty.RIVAL) or self._mover_had(commit):
-            return Ruling(Fate.STAYS)
+            return Ruling(Action.STAYS)
         if said.ours > said.theirs:
-            return Ruling(Fate.INFERRED, "it was written before the move, and has this record's words")
+            return Ruling(Action.INFERRED, "it was written before the move, and has this record's words")
         if all(rival.came_after(commit, or_at_once=False) for rival in self._lineage.theirs):
-            return Ruling(Fate.INFERRED, "it was written before the move, and before the other record arrived")
+            return Ruling(Action.INFERRED, "it was written before the move, and before the other record arrived")
         return _UNSURE
 
     def _mover_had(self, commit: git.Commit) -> bool:

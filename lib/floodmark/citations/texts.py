@@ -1,19 +1,37 @@
-"""The project's own text files: where citations are looked for, and rewritten."""
+"""The project's text files: which are searched for citations, and which are never rewritten."""
 
+import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.errors import describe
+from floodmark.citations.grammar import Grammar
 from floodmark.project import REPORTS, Project
-from floodmark.records import layouts, series, walking
-from floodmark.records.snapshots import OnDisk, left_out
+from floodmark.records import layouts, names, series
+from floodmark.records.names import Name
+from floodmark.records.series.definition import Series
+from floodmark.records.trees import OnDisk, every_file, left_out
 from floodmark.support import files, git, progress
 from floodmark.support.encoding import Decoded, decode
+from floodmark.support.errors import describe
 from floodmark.support.words import some
 
 _NEVER_IN_TEXT = re.compile(rb"[\x01-\x06\x0e-\x19]|\0{4}")  # a lone NUL may be a slip
+
+_BY_SUFFIX = {
+    ".pdf": "it is a PDF",
+    **dict.fromkeys((".patch", ".diff"), "it is a patch, which has to match what it is applied to"),
+    **dict.fromkeys((".jsonl", ".ndjson"), "it is a log, which is only ever added to"),
+}
+_MIGRATIONS = re.compile(r"(?:^|/)(?:[\w.]*[-_])?(?:migrations?|migrate|drizzle|db/changelog|alembic/versions)/", re.I)
+_VERSIONED = re.compile(r"(?:^|/)(?:[Vm]?[0-9]|[0-9a-f]{12}_)[^/]*(?:/[^/]+)?$|\.sql$")
+_FLYWAY = re.compile(r"V[0-9][0-9._]*__.*\.sql")
+_LOCK = re.compile(r".*(?:\.lock|\.lockfile|[-.]lock\.(?:json|ya?ml|hcl|toml))|go\.sum|npm-shrinkwrap\.json")
+_RECORDING = re.compile(r"\.(?:cast|har|vcr|ttyrec)$|(?:^|/)_*(?:(?:vcr_)?cassettes|recordings)_*/")
+
+_DIGITS = re.compile("[0-9]{1,30}")
 
 
 class Text(NamedTuple):
@@ -50,8 +68,8 @@ def places(project: Project) -> dict[str, Path]:
     """Each candidate's path, and where it is on disk. Records and the host's files count even if git ignores them."""
     found = {}
     if (host := _hosts_folder(project)) and project.may_read(host):
-        found = {f"{host.name}/{path}": host / path for path in walking.every_file(host)}
-    visible = git.listed_files(project.repo, untracked=True) if project.repo else walking.every_file(project.root)
+        found = {f"{host.name}/{path}": host / path for path in every_file(host)}
+    visible = git.listed_files(project.repo, untracked=True) if project.repo else every_file(project.root)
     found |= {path: project.root / path for path in visible}
     for one in series.find(project):
         found |= {path: project.locate(path) for path in one.listing(OnDisk(project)) if layouts.is_document(path)}
@@ -91,3 +109,51 @@ def not_checked_out(project: Project) -> Iterator[Text]:
     for path, data in git.read(project.repo, {path: oid for path, oid in entries.items() if oid not in not_fetched}):
         if not (document := decode(data)).fault:
             yield Text(path, project.root / path, data, document)
+
+
+def is_excluded(project: Project, path: str, globs: Iterable[str] = ()) -> bool:
+    """By the config or by these globs. One matches a file or any folder above it; with no `/`, at any depth."""
+    parts = path.split("/")
+    above = ["/".join(parts[:depth]) for depth in range(1, len(parts) + 1)]
+    for written in (*project.config.renumber_exclude, *globs):
+        glob = written.removeprefix("./").rstrip("/")
+        spellings = {glob.lstrip("/"), glob.replace("**/", "").lstrip("/")}
+        candidates = above if "/" in written.rstrip("/") else [*above, *parts]
+        if any(fnmatchcase(candidate, spelling) for candidate in candidates for spelling in spellings):
+            return True
+    return False
+
+
+def is_migration(path: str) -> bool:
+    if _FLYWAY.fullmatch(names.filename_of(path)):
+        return True
+    folder = _MIGRATIONS.search(path)
+    return bool(folder and _VERSIONED.search(path[folder.end() :])) and not layouts.is_document(path)
+
+
+def why_never_edited(path: str) -> str:
+    """Empty unless a tool wrote the file, and would notice a change."""
+    if _LOCK.fullmatch(names.filename_of(path)):
+        return "it is a lock file"
+    if _RECORDING.search(path) and not layouts.is_document(path):
+        return "it is a recording"
+    return _BY_SUFFIX.get(posixpath.splitext(path)[1].lower(), "")
+
+
+def files_citing(
+    project: Project, series: Series, is_wanted: Callable[[int], bool], known: Iterable[Name] = ()
+) -> dict[int, list[str]]:
+    """For each wanted number that is cited, the files that cite it, in order.
+
+    `known` are names that the numbers have had. They count as citations even with no label or folder before them.
+    """
+    grammar = Grammar(series, known=[name for name in known if is_wanted(name.number)])
+    found: dict[int, list[str]] = {}
+    for path, _, _, document in documents(project):
+        # Most files have none of the numbers at all, which is many times quicker to tell.
+        if not any(is_wanted(int(digits)) for digits in set(_DIGITS.findall(document.text))):
+            continue
+        for number in {citation.number for citation in grammar.citations(document.text, path)}:
+            if is_wanted(number):
+                found.setdefault(number, []).append(path)
+    return found

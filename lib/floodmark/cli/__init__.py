@@ -1,3 +1,104 @@
-"""The entry points: the command, the MCP server, and the one way in which both run a verb."""
+"""The `floodmark` command, and the only code that prints. Results go to stdout, and everything else to stderr."""
 
-from floodmark.cli.main import main
+from __future__ import annotations
+
+import atexit
+import gc
+import io
+import os
+import sys
+
+from floodmark import output
+from floodmark.cli import dispatch
+
+TYPE_CHECKING = False  # importing typing would slow the write hook
+if TYPE_CHECKING:
+    from typing import TextIO
+
+    from floodmark.output import Reply
+    from floodmark.support.progress import ProgressBar
+
+_bars: list[ProgressBar] = []
+
+INTERRUPTED = 130
+
+
+def _prepare_streams() -> None:
+    if sys.stdin is None:  # Python's word for a stream that the caller closed
+        sys.stdin = io.TextIOWrapper(io.BytesIO())
+    if sys.stderr is None:
+        sys.stderr = io.StringIO()
+    if sys.stdout is None:  # writing to it has to fail, or mail would count as delivered
+        sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A pipe on Windows would otherwise be in the ANSI code page.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    if sys.stderr.isatty() and not _bars:
+        from floodmark.support.progress import ProgressBar
+
+        _bars.append(ProgressBar())
+
+
+def _show(reply: Reply) -> None:
+    """When this returns, all of the reply has been flushed."""
+    _write(sys.stderr, reply.details)
+    _write(sys.stdout, reply.lines)
+    _write(sys.stderr, reply.remarks)
+
+
+def _note(message: str) -> None:
+    _write(sys.stderr, [f"note: {message}"])
+
+
+def _last_words(text: list[str]) -> None:
+    """Say why the run failed, when it may be one of the streams that did."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _abandon(sys.stdout)
+    try:
+        _write(sys.stderr, text)
+    except OSError:  # the exit code is all that is left
+        _abandon(sys.stderr)
+
+
+def _abandon(stream: TextIO) -> None:
+    """Stop Python from failing on the stream again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _write(stream: TextIO, text: list[str]) -> None:
+    if not text:
+        return
+    for bar in _bars:
+        bar.clear()
+    colour = _takes_colour(stream)
+    stream.write("".join(f"{output.printable(line, colour=colour)}\n" for line in text))
+    stream.flush()
+
+
+def _takes_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    # The old Windows console prints the codes as they are. The terminals that understand them set one of these.
+    is_capable = os.name != "nt" or "WT_SESSION" in os.environ or "TERM" in os.environ
+    return is_capable and stream.isatty()
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    gc.set_threshold(100_000)  # records are many small tuples with no cycles, so frequent collection finds nothing
+    atexit.register(gc.freeze)  # nor need Python collect every module on its way out
+    _prepare_streams()
+    try:
+        reply = dispatch.answer(words, sys.stdin.buffer, _note)
+        _show(reply)
+        reply.on_shown()
+    except KeyboardInterrupt:
+        return dispatch.failure_code(words, INTERRUPTED)
+    except Exception as error:
+        reply = dispatch.failure(words, error)
+        _last_words(reply.remarks)
+    return reply.code

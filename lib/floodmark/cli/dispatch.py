@@ -6,23 +6,77 @@ This is the only place where errors become exit codes, a result becomes JSON, an
 from __future__ import annotations
 
 import sys
+from functools import cached_property
 
 from floodmark import __version__
-from floodmark.cli import parsing
-from floodmark.cli.context import Context
+from floodmark.cli import arguments
+from floodmark.cli.arguments import HelpWanted, asks_for_json, module_name, script_of
 from floodmark.cli.verbs import TABLE
-from floodmark.errors import FloodmarkError, describe
-from floodmark.render import lines, refusal
-from floodmark.render.reply import Reply
+from floodmark.output import Reply, of_json, refusal_json, refusal_reply, refusal_text, split_lines
+from floodmark.support.errors import FloodmarkError, UsageError, describe
 
 TYPE_CHECKING = False  # importing typing would slow the write hook
 if TYPE_CHECKING:
     from argparse import Namespace
     from collections.abc import Callable
-    from typing import BinaryIO
+    from typing import BinaryIO, TypeVar
+
+    from floodmark.project import Project
+
+    T = TypeVar("T")
 
 BUG = 3
 _SCHEMA = 1
+
+
+class Context:
+    """The door supplies `stdin` and `note`, so no script touches a stream of the process."""
+
+    def __init__(self, args: Namespace, stdin: BinaryIO, note: Callable[[str], None]) -> None:
+        self._args = args
+        self.stdin = stdin
+        self.note = note
+
+    @cached_property
+    def project(self) -> Project:
+        from floodmark.commands import open_project
+
+        return open_project(self._args.root, folder=self._args.dir, series=self._args.series, notify=self.note)
+
+    def call(self, function: Callable[..., T], *arguments: object, **keywords: object) -> T:
+        """Call a verb's function on the project. Each of its keywords that is also an option gets that option."""
+        options = {name: getattr(self._args, name) for name in function.__kwdefaults__ or () if name in self._args}
+        return function(self.project, *arguments, **options | keywords)
+
+    def read(self, name: str) -> str:
+        """A file's text, or standard input's for `-`."""
+        from floodmark.support import files
+        from floodmark.support.encoding import plain
+
+        if name == "-":
+            return plain(self.read_stdin(files.MAX_BYTES))
+        try:
+            # Not files.read: the user named it, and may well mean a pipe such as <(command).
+            with open(name, "rb") as stream:
+                return plain(_up_to(files.MAX_BYTES, stream, name))
+        except OSError as failure:
+            raise UsageError(f"cannot read {describe(failure)}") from failure
+
+    def read_stdin(self, limit: int) -> bytes:
+        return _up_to(limit, self.stdin, "standard input")
+
+    def takes_only(self, mode: str, *options: str) -> None:
+        """Refuse any option that this mode of a verb would pass over. `options` are those that it reads."""
+        for name, flag in self._args.given.items():
+            if name not in (*options, "root", "dir", "series", "format", "artifacts"):
+                raise UsageError(f"{flag} does not go with {mode}", "leave it out, or give it in a second command")
+
+
+def _up_to(limit: int, stream: BinaryIO, name: str) -> bytes:
+    data = stream.read(limit + 1)
+    if len(data) > limit:
+        raise UsageError(f"{name} is larger than the {limit >> 20} MiB limit")
+    return data
 
 
 def answer(words: list[str], stdin: BinaryIO, note: Callable[[str], None]) -> Reply:
@@ -33,23 +87,23 @@ def answer(words: list[str], stdin: BinaryIO, note: Callable[[str], None]) -> Re
     """
     try:
         reply = _run(words, stdin, note)
-    except parsing.HelpWanted as wanted:
-        return Reply(lines.split(wanted.text))
+    except HelpWanted as wanted:
+        return Reply(split_lines(wanted.text))
     except Exception as error:
         reply = failure(words, error)
-    if reply.data is not None and parsing.asks_for_json(words):
+    if reply.data is not None and asks_for_json(words):
         reply.data = {"schema": _SCHEMA, **reply.data}
-        reply.lines = [lines.of_json(reply.data)]
+        reply.lines = [of_json(reply.data)]
     return reply
 
 
 def failure(words: list[str], error: Exception) -> Reply:
     if isinstance(error, FloodmarkError):
-        reply = refusal.as_reply(error.message, error.hint, error.exit_code)
+        reply = refusal_reply(error.message, error.hint, error.exit_code)
     elif isinstance(error, BrokenPipeError):
-        reply = refusal.as_reply("the output was closed before all of it was written", "", 2)
+        reply = refusal_reply("the output was closed before all of it was written", "", 2)
     elif isinstance(error, OSError):
-        reply = refusal.as_reply(describe(error), "", 2)
+        reply = refusal_reply(describe(error), "", 2)
     else:
         reply = _bug(error)
     reply.code = failure_code(words, reply.code)
@@ -58,7 +112,7 @@ def failure(words: list[str], error: Exception) -> Reply:
 
 def failure_code(words: list[str], usual: int) -> int:
     """A script whose caller reads exit codes in its own way says which one a failure has."""
-    script = sys.modules.get(parsing.module_name(words[0])) if words else None
+    script = sys.modules.get(module_name(words[0])) if words else None
     if script and hasattr(script, "failure_code"):
         return int(script.failure_code(words))
     return usual
@@ -66,14 +120,14 @@ def failure_code(words: list[str], usual: int) -> int:
 
 def _run(words: list[str], stdin: BinaryIO, note: Callable[[str], None]) -> Reply:
     if not words:
-        return Reply(code=2, remarks=lines.split(parsing.overview()))
-    args = parsing.parse(words)
+        return Reply(code=2, remarks=split_lines(arguments.overview()))
+    args = arguments.parse(words)
     context = Context(args, stdin, note)
-    reply: Reply = parsing.script_of(words[0]).run(args, context)
+    reply: Reply = script_of(words[0]).run(args, context)
     if _should_refresh(words[0], args, reply):
-        from floodmark import reporting
+        from floodmark.output import reports
 
-        reporting.refresh(context.project)
+        reports.refresh(context.project)
     return reply
 
 
@@ -87,5 +141,5 @@ def _bug(error: Exception) -> Reply:
 
     trace = "".join(traceback.format_exception(error)).rstrip()
     message = f"this is a bug in floodmark {__version__}; please report it, with what follows"
-    remarks = [*refusal.as_text(message), *lines.split(trace)]
-    return Reply([], refusal.as_json(message, trace), code=BUG, remarks=remarks)
+    remarks = [*refusal_text(message), *split_lines(trace)]
+    return Reply([], refusal_json(message, trace), code=BUG, remarks=remarks)

@@ -1,15 +1,105 @@
-"""Coding agents' hook events. This runs before every write an agent makes, so it imports almost nothing."""
+"""Coding agents' hook events, and the writes in them. This runs before every write, so it imports almost nothing."""
 
 import json
 import os
+import re
 
-from floodmark.errors import UsageError
-from floodmark.hooks.writes import TextEdit, Write
+from floodmark.support.errors import UsageError
+
+_FILE = re.compile(r"^[ \t]*\*\*\* (Add|Update|Delete) File: (.+)$", re.MULTILINE)
+_MOVE = re.compile(r"^\*\*\* Move to: (.+)$", re.MULTILINE)
+_HUNK = re.compile(r"^@@.*$", re.MULTILINE)
 
 MAX_BYTES = 64 * 1024 * 1024  # room for the largest record, with every character escaped
 # Claude Code's, Codex's, Gemini CLI's and Copilot CLI's.
 _WRITE_TOOLS = ("Write", "Edit", "MultiEdit", "apply_patch", "write_file", "replace", "create", "edit")
 _EDITOR = "str_replace_editor"
+
+
+class TextEdit:
+    def __init__(self, old: str, new: str, *, everywhere: bool = False) -> None:
+        self.old = old.replace("\r\n", "\n")
+        self.new = new
+        self.everywhere = everywhere
+
+    def applied_to(self, text: str) -> str | None:
+        if self.old not in text:
+            return None
+        if self.everywhere and self.old:
+            return text.replace(self.old, self.new)
+        return text.replace(self.old, self.new, 1)
+
+
+class Write:
+    """New `content`, or `edits` to the text that is at `source`; with neither, the file goes.
+
+    `source` is `path` unless the file also moves.
+    """
+
+    def __init__(
+        self, path: str, *, content: str | None = None, edits: list[TextEdit] | None = None, source: str = ""
+    ) -> None:
+        self.path = path
+        self.content = content
+        self.edits = edits
+        self.source = source or path
+
+    @property
+    def is_deletion(self) -> bool:
+        return self.content is None and self.edits is None
+
+    @property
+    def may_be_a_record(self) -> bool:
+        # A record's number is in its own name, or in that of its folder.
+        tail = "/".join(self.path.replace(os.sep, "/").split("/")[-2:])
+        if not any(character.isdigit() for character in tail):
+            return False
+        from floodmark.records import layouts  # most writes never pay for this import
+
+        return layouts.split(tail) is not None
+
+    def applied_to(self, text: str) -> str | None:
+        """The file's text afterwards. None if an edit does not apply, in which case it will fail by itself."""
+        if self.content is not None:
+            return self.content
+        for edit in self.edits or []:
+            edited = edit.applied_to(text)
+            if edited is None:
+                return None
+            text = edited
+        return text
+
+
+def writes_in(patch: str, cwd: str) -> list[Write]:
+    _, *parts = _FILE.split(patch.replace("\r\n", "\n"))
+    writes = []
+    for action, name, body in zip(parts[0::3], parts[1::3], parts[2::3], strict=True):
+        path = os.path.join(cwd, name.strip())
+        if action == "Add":
+            writes.append(Write(path, content=_side(body, "+") + "\n"))
+        elif action == "Delete":
+            writes.append(Write(path))
+        else:
+            writes.append(_update(path, body, cwd))
+    return writes
+
+
+def _update(source: str, body: str, cwd: str) -> Write:
+    path = source
+    if move := _MOVE.search(body):
+        path = os.path.join(cwd, move[1].strip())
+    edits = []
+    for hunk in _HUNK.split(body):
+        # A hunk that only adds goes at the end, where it changes neither the fields nor the title.
+        if old := _side(hunk, " -"):
+            edits.append(TextEdit(old, _side(hunk, " +")))
+    return Write(path, edits=edits, source=source)
+
+
+def _side(hunk: str, signs: str) -> str:
+    """The text before or after. A line of context that is empty may have lost its space."""
+    lines = hunk.strip("\n").split("\n")
+    return "\n".join(line[1:] for line in lines if line[:1] in signs)
 
 
 class Event:
@@ -54,9 +144,7 @@ class Event:
     def _writes_in(self, given: dict[str, object]) -> list[Write]:
         path = _text(given, "file_path", "path")
         if path is None:
-            from floodmark.hooks import patches
-
-            return patches.writes_in(_text(given, "command", "input", "patch") or "", self.cwd or "")
+            return writes_in(_text(given, "command", "input", "patch") or "", self.cwd or "")
         path = os.path.join(self.cwd or "", path)
         content = _text(given, "content", "file_text")
         if content is not None:

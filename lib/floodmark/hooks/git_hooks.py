@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.errors import RefusalError, UsageError
-from floodmark.hooks import launcher, lefthook, wire
-from floodmark.hooks.wire import Wire
+from floodmark.hooks import launcher, lefthook
+from floodmark.hooks.managed_block import ManagedBlock, read_hook_file
 from floodmark.project import Project
 from floodmark.support import git
 from floodmark.support.encoding import newline_of
+from floodmark.support.errors import RefusalError, UsageError
 
 _OUR_LINE = re.compile(r"(?:launcher=|if ).* doctor --staged .*; fi(?: >/dev/null \|\| exit \$\?)?")
 NAMES = ("pre-commit", "pre-merge-commit")
@@ -23,7 +23,7 @@ _PRE_COMMIT_CONFIG = ".pre-commit-config.yaml"
 _BY_HAND = re.compile(r"[^#]*\bfloodmark doctor --staged")
 
 
-def wanted(project: Project) -> list[Wire]:
+def wanted(project: Project) -> list[ManagedBlock]:
     """Where the gate belongs."""
     repo = project.repo
     if repo is None:
@@ -35,25 +35,25 @@ def wanted(project: Project) -> list[Wire]:
         return _scripts(project, repo, husky, is_huskys=True)
     if managed := _lefthook(project, repo):
         return managed
-    wires = _scripts(project, repo, folder)
+    blocks = _scripts(project, repo, folder)
     if (repo.top / ".husky").is_dir():  # husky will take over at the next `npm install`
-        wires += _scripts(project, repo, repo.top / ".husky", is_huskys=True)
-    return wires
+        blocks += _scripts(project, repo, repo.top / ".husky", is_huskys=True)
+    return blocks
 
 
-def possible(project: Project) -> list[Wire]:
+def possible(project: Project) -> list[ManagedBlock]:
     """Wherever the gate may have been put, also before a hook manager came or went."""
     repo = project.repo
     if repo is None:
         return []
     folder = git.hooks_folder(repo)
     husky = _husky_folder(folder) or repo.top / ".husky"
-    wires = _scripts(project, repo, husky, is_huskys=True)
+    blocks = _scripts(project, repo, husky, is_huskys=True)
     for plain in dict.fromkeys([folder, repo.common_dir / "hooks"]):
         scripts = _scripts(project, repo, plain)
-        wires += scripts
-        wires += [script._replace(path=script.path.with_suffix(".old")) for script in scripts]  # lefthook's doing
-    return wires + _lefthook(project, repo)
+        blocks += scripts
+        blocks += [script._replace(path=script.path.with_suffix(".old")) for script in scripts]  # lefthook's doing
+    return blocks + _lefthook(project, repo)
 
 
 def _husky_folder(hooks: Path) -> Path | None:
@@ -72,21 +72,23 @@ def _words(project: Project) -> list[str]:
     return words
 
 
-def _lefthook(project: Project, repo: git.Repo) -> list[Wire]:
+def _lefthook(project: Project, repo: git.Repo) -> list[ManagedBlock]:
     config = lefthook.config_in(repo.top)
     if config is None or not _is_in_work_tree(repo, config):
         return []
     line = launcher.shared_line(_words(project), config.name) + " >/dev/null"
-    return [lefthook.wire(config, NAMES, project.git_prefix, line)]
+    return [lefthook.block(config, NAMES, project.git_prefix, line)]
 
 
-def _scripts(project: Project, repo: git.Repo, folder: Path, *, is_huskys: bool = False) -> list[Wire]:
+def _scripts(project: Project, repo: git.Repo, folder: Path, *, is_huskys: bool = False) -> list[ManagedBlock]:
     if _is_in_work_tree(repo, folder):
         line = launcher.shared_line(_words(project), "$0")
     else:
         line = launcher.local_line(_words(project))
     scripts = [_Script(folder / name, project, repo, project.git_prefix, line + _QUIETLY, is_huskys) for name in NAMES]
-    return [Wire(script.path, script.add, script.strip, is_program=script.is_ours_to_enable()) for script in scripts]
+    return [
+        ManagedBlock(script.path, script.add, script.strip, is_program=script.is_ours_to_enable()) for script in scripts
+    ]
 
 
 class _Script(NamedTuple):
@@ -113,7 +115,7 @@ class _Script(NamedTuple):
             return True
         if self.is_huskys or self.path.is_symlink():
             return False
-        data = wire.read(self.project, self.path)
+        data = read_hook_file(self.project, self.path)
         return not data or _MARK.encode() in data
 
     def add(self, text: str) -> str:

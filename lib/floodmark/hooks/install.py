@@ -1,20 +1,69 @@
 """init, and its undoing. Each form is idempotent, and none overwrites what someone else wrote."""
 
+import json
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
 from floodmark import config
-from floodmark.changes import applying
-from floodmark.changes.changeset import plan_file
-from floodmark.errors import OutsideError, RefusalError
-from floodmark.hooks import agent_notes, git_hooks, launcher, noxfile, wire
-from floodmark.hooks.agents import AGENTS, Agent
-from floodmark.hooks.wire import Step, Wire
+from floodmark.edits import plan_file
+from floodmark.edits.apply import apply_edit
+from floodmark.hooks import git_hooks, launcher
+from floodmark.hooks.agents import AGENTS, NOTE_MARK, Agent, note_block
+from floodmark.hooks.managed_block import ManagedBlock, Step, install_block, planned_edit, read_hook_file, remove_block
 from floodmark.project import Project
 from floodmark.records import series
+from floodmark.records.series.find_series import as_config
 from floodmark.support import files
 from floodmark.support.encoding import plain
+from floodmark.support.errors import OutsideError, RefusalError
+
+_MAIN_VERBS = ("doctor", "migrate", "allocate", "report", "renumber")
+_FUNCTION = '''\
+import logging
+import shutil
+import subprocess
+
+import nox
+
+
+def floodmark_sessions(verbs, prefix=""):
+    """A session for each of these verbs, unless there is one of that name already."""
+    try:
+        from floodmark.sessions import register
+
+        return register(only=verbs, prefix=prefix)
+    except ImportError:
+        pass  # This nox has no floodmark beside it, as under pipx or uv. Use the command.
+
+    def run(session):
+        if not shutil.which("floodmark"):
+            session.error("floodmark is not on the PATH. Install it: pipx install <PATH-OR-GIT-URL>")
+        command = ["floodmark", session.name[len(prefix) :], *session.posargs]
+        if code := subprocess.call(command, cwd=session.invoked_from):
+            raise SystemExit(code)
+
+    logging.getLogger("nox").addFilter(lambda record: record.msg != "uv binary not found.")
+    for verb in verbs:
+        if prefix + verb in nox.registry.get():
+            logging.getLogger("nox").warning(f"{prefix}{verb} is this project's own session, not floodmark's.")
+        else:
+            nox.session(name=prefix + verb, python=False, default=verb == "doctor")(run)
+'''
+
+
+def _write_noxfile(project: Project) -> Step:
+    """One that exists is never changed."""
+    path = project.root / "noxfile.py"
+    before = project.read_optional(path)
+    sessions = f"{_FUNCTION}\n\nfloodmark_sessions({json.dumps(_MAIN_VERBS)})"
+    if before is None:
+        apply_edit(project, plan_file(project, path, None, f"{sessions}\n".encode()))
+        return Step(path.name, "written")
+    if not re.search(rb"floodmark[._]sessions|from floodmark import", before):
+        return Step(path.name, "unchanged", f"for the sessions, add this at its end:\n{sessions}")
+    return Step(path.name, "unchanged")
 
 
 def init(
@@ -26,7 +75,7 @@ def init(
             return _connect(project, _wanted(project, git_hook, agents))
         steps = [_config(project), *_connect(project, [])]
         if with_noxfile:  # last, since its advice is long
-            steps.append(noxfile.write(project))
+            steps.append(_write_noxfile(project))
         return steps
 
 
@@ -35,45 +84,45 @@ def uninstall(project: Project, *, git_hook: bool = False, agents: Collection[st
     if not (git_hook or agents):
         git_hook, agents = True, AGENTS
     with project.lock():
-        wires = git_hooks.possible(project) if git_hook else []
-        wires += [_hooks_of(project, AGENTS[name]) for name in agents if _is_wired(project, AGENTS[name])]
-        wires += [agent_notes.wire(project.writable(path)) for path in _notes_to_remove(project, agents)]
-        steps = [wire.disconnect(project, each) for each in wires]
+        blocks = git_hooks.possible(project) if git_hook else []
+        blocks += [_hooks_of(project, AGENTS[name]) for name in agents if _is_installed(project, AGENTS[name])]
+        blocks += [note_block(project.writable(path)) for path in _notes_to_remove(project, agents)]
+        steps = [remove_block(project, each) for each in blocks]
     return [step for step in steps if step]
 
 
-def _wanted(project: Project, git_hook: bool, agents: Collection[str]) -> list[Wire]:
-    wires = git_hooks.wanted(project) if git_hook else []
+def _wanted(project: Project, git_hook: bool, agents: Collection[str]) -> list[ManagedBlock]:
+    blocks = git_hooks.wanted(project) if git_hook else []
     for name in agents:
-        wires += [_hooks_of(project, AGENTS[name]), agent_notes.wire(_place_for_note(project, AGENTS[name]))]
-    return list({each.path: each for each in wires}.values())
+        blocks += [_hooks_of(project, AGENTS[name]), note_block(_place_for_note(project, AGENTS[name]))]
+    return list({each.path: each for each in blocks}.values())
 
 
-def _connect(project: Project, wires: list[Wire]) -> list[Step]:
-    for each in wires:  # settings that cannot be read stop it before anything is written
+def _connect(project: Project, blocks: list[ManagedBlock]) -> list[Step]:
+    for each in blocks:  # settings that cannot be read stop it before anything is written
         with suppress(RefusalError):
-            wire.planned(project, each.path, each.add)
+            planned_edit(project, each.path, each.add)
     if project.repo:
         files.write(project.state / launcher.SCRIPT, launcher.script())
-    return [wire.connect(project, each) for each in wires]
+    return [install_block(project, each) for each in blocks]
 
 
-def _hooks_of(project: Project, agent: Agent) -> Wire:
+def _hooks_of(project: Project, agent: Agent) -> ManagedBlock:
     return agent.hooks(project.writable(project.root / agent.settings))
 
 
-def _is_wired(project: Project, agent: Agent) -> bool:
+def _is_installed(project: Project, agent: Agent) -> bool:
     return _holds(project, project.root / agent.settings, b"floodmark hook ")
 
 
 def _holds(project: Project, path: Path, words: bytes) -> bool:
     with suppress(OutsideError):  # floodmark wrote nothing there
-        return words in (wire.read(project, path) or b"")
+        return words in (read_hook_file(project, path) or b"")
     return False
 
 
 def _has_note(project: Project, path: Path) -> bool:
-    return project.may_read(path) and agent_notes.MARK in plain(project.read_optional(path) or b"")
+    return project.may_read(path) and NOTE_MARK in plain(project.read_optional(path) or b"")
 
 
 def _instructions(project: Project, agent: Agent) -> list[Path]:
@@ -92,7 +141,7 @@ def _notes_to_remove(project: Project, leaving: Collection[str]) -> list[Path]:
     for name, agent in AGENTS.items():
         if name in leaving:
             places += _instructions(project, agent)
-        elif _is_wired(project, agent):
+        elif _is_installed(project, agent):
             still_read |= {path.resolve() for path in _instructions(project, agent)}
     return list(
         dict.fromkeys(
@@ -108,6 +157,6 @@ def _config(project: Project) -> Step:
     if not found:
         found = [series.first_series(project)]
         project.writable(project.locate(found[0].folder)).mkdir(parents=True, exist_ok=True)
-    text = series.as_config(project, found)
-    applying.save(project, plan_file(project, project.root / config.FILENAME, None, text.encode()))
+    text = as_config(project, found)
+    apply_edit(project, plan_file(project, project.root / config.FILENAME, None, text.encode()))
     return Step(config.FILENAME, "written")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from floodmark.errors import RefusalError
-from floodmark.hooks.wire import Wire
+from floodmark.hooks.managed_block import ManagedBlock
 from floodmark.support.encoding import newline_of
+from floodmark.support.errors import RefusalError
 
 _STEMS = ("lefthook", ".lefthook", ".config/lefthook")
 _YAML = (".yml", ".yaml")
@@ -22,11 +22,11 @@ def config_in(top: Path) -> Path | None:
     return None
 
 
-def wire(path: Path, hooks: Sequence[str], prefix: str, run: str) -> Wire:
+def block(path: Path, hooks: Sequence[str], prefix: str, run: str) -> ManagedBlock:
     """`prefix` tells the commands of a repository's several roots apart."""
     name = re.sub(r"[^A-Za-z0-9]+", "-", f"floodmark {prefix}").strip("-")
     command = _Command(path, hooks, name, run)
-    return Wire(path, command.add, command.strip, "to switch it on, run: lefthook install", may_delete=False)
+    return ManagedBlock(path, command.add, command.strip, "to switch it on, run: lefthook install", may_delete=False)
 
 
 class _Command(NamedTuple):

@@ -3,18 +3,18 @@
 from pathlib import Path
 
 from floodmark.checks.catalogue import apply_config
-from floodmark.checks.examination import Examined, examine
-from floodmark.checks.findings import Finding, without
-from floodmark.hooks.writes import Write
-from floodmark.numbering import choosing
-from floodmark.numbering.sources import local
+from floodmark.checks.rule import Finding, without_old
+from floodmark.checks.run import Examined, examine
+from floodmark.commands import NoProjectError, open_project
+from floodmark.hooks.events import Write
+from floodmark.numbering import local
+from floodmark.numbering.choose import own_branch, rivals_of_a_reservation
 from floodmark.numbering.survey import Survey
-from floodmark.opening import NoProjectError, open_project
 from floodmark.project import Project
 from floodmark.records import layouts, series
 from floodmark.records.names import Name
-from floodmark.records.series import Series
-from floodmark.records.snapshots import OnDisk
+from floodmark.records.series.definition import Series
+from floodmark.records.trees import OnDisk
 from floodmark.support.encoding import plain
 from floodmark.support.words import some
 
@@ -82,7 +82,7 @@ class _Change:
         if not (self._disk.exists(path) or self._keeps_its_number(one, path)):
             return [_worded(error) for error in errors] or _taken(after, path)
         if errors:  # an edit may leave an old fault
-            errors = without(errors, examine(self._project, one, self._disk, every).findings)
+            errors = without_old(errors, examine(self._project, one, self._disk, every).findings)
         return [_worded(error) for error in errors]
 
     def _keeps_its_number(self, one: Series, path: str) -> bool:
@@ -151,7 +151,7 @@ def _not_free(survey: Survey, name: Name) -> list[str]:
 
 def _is_this_branchs(survey: Survey, name: Name) -> bool:
     """spec-kit names a branch after a number, and writes the record afterwards."""
-    branch = choosing.own_branch(survey)
+    branch = own_branch(survey)
     if branch is None or branch[0] != name.number:
         return False
-    return not choosing.rivals_of_a_reservation(survey, name.number, [branch[1], name.stem])
+    return not rivals_of_a_reservation(survey, name.number, [branch[1], name.stem])

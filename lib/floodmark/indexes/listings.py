@@ -1,16 +1,23 @@
-"""Which tables and lists are listings of a series, and which record each of their rows is about."""
+"""Which tables and lists are listings of a series, and which record each row is about."""
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import starmap
+from typing import NamedTuple
 
-from floodmark.indexes.references import Reference, References
-from floodmark.markup import statuses
+from floodmark.citations.renames import Renames, exists_in, place_in
+from floodmark.markup import Link, formats, ids, statuses
+from floodmark.markup.document import Document
 from floodmark.markup.ids import Id, Key
 from floodmark.markup.tables import Block, Row
-from floodmark.records import layouts
-from floodmark.records.store import Record
+from floodmark.project import Project
+from floodmark.records import layouts, names
+from floodmark.records.lookup import by_spelling, link_destination
+from floodmark.records.names import Name
+from floodmark.records.store import Inventory, Record
 from floodmark.support.splice import Span
+from floodmark.support.tally import commonest
 from floodmark.support.words import words_of
 
 NUMBER_TITLES = ("#", "no", "no.", "nr", "number", "id", "index", "link", "record", "file")
@@ -18,8 +25,91 @@ TITLE_TITLES = ("title", "decision", "name", "subject", "topic")
 _ABOUT_OTHERS = re.compile("super[sc]ede|replace|status|state|depend|relate|amend|see_also")
 
 
+class Reference(NamedTuple):
+    """A link to one of the series' records, or to where one was."""
+
+    link: Link
+    written: str
+    name: Name
+    """The one in the link."""
+    record: Record | None
+    is_lost: bool = False
+    """There is no such file. `record` is then where it went, if that can be told."""
+
+
+class References:
+    """For one series, as one document links to it."""
+
+    def __init__(self, project: Project, inventory: Inventory, document: Document) -> None:
+        path, text = document.path, document.text
+        self.inventory, self.path = inventory, path
+        self._renames = Renames(project, inventory)
+        self._by_spelling = by_spelling(inventory.records)
+        self._markup = document.markup
+        self._definitions = {
+            text[slice(*link.name)].lower(): text[link.start : link.end] for link in document.links if link.is_in_place
+        }
+        self.labels = {*inventory.labels, *(record.name.prefix for record in inventory.records)} - {""}
+        self.within = cache(self._within)
+
+    def id_opening(self, text: str, span: Span) -> Id | None:
+        found = ids.at(text, *span)
+        return found if found and (not found.label or found.label in self.labels) else None
+
+    def links(self, row: str) -> list[tuple[Link, str]]:
+        """A row's links, each with its target, which may be in a definition elsewhere in the document."""
+        used = (self._definitions.get(name.lower(), "") for name in re.findall(r"\[([^\[\]]+)\]", row))
+        text = "\n\n".join((row, *used))
+        found = sorted(link for link in self._markup.links(text, in_code=True) if link.start < len(row))
+        return [(link, text[slice(*link.target)]) for link in found]
+
+    def _within(self, row: str) -> list[Reference]:
+        return list(filter(None, starmap(self._reference, self.links(row))))
+
+    def leads_to(self, written: str) -> Record | None:
+        path = link_destination(self.path, written)
+        if path in self._by_spelling:
+            return self._by_spelling[path]
+        if "://" in written or written.startswith("/"):
+            # A site or a host has folders of its own, so the end of the address has to be enough.
+            parts = path.strip("/").split("/")
+            for start in range(len(parts)):
+                if record := self._by_spelling.get("/".join(parts[start:])):
+                    return record
+            return self._by_slugged_id.get(layouts.without_suffix(parts[-1]).removesuffix(".html"))
+        place = place_in(self.inventory.series, path)
+        if place and place.inner and exists_in(self.inventory, path):
+            return self._by_spelling.get(place.entry)
+        return None
+
+    def _reference(self, link: Link, written: str) -> Reference | None:
+        if record := self.leads_to(written):
+            return Reference(link, written, record.name, record)
+        series, path = self.inventory.series, self._as_file(link_destination(self.path, written))
+        place = place_in(series, path)
+        if place is None or not series.admits(place.name) or exists_in(self.inventory, path):
+            return None
+        record = self._by_spelling.get(self._renames.destination(path))
+        return Reference(link, written, place.name, record, is_lost=True)
+
+    def _as_file(self, path: str) -> str:
+        """A site's link may leave out the suffix."""
+        bare = path.removesuffix(".html")
+        if self.inventory.series.has_folders or "." in names.filename_of(bare):
+            return path
+        return bare + self._suffix
+
+    @cached_property
+    def _suffix(self) -> str:
+        return commonest((record.name.suffix for record in self.inventory.records), formats.SUFFIXES[0])
+
+    @cached_property
+    def _by_slugged_id(self) -> dict[str, Record]:
+        return {record.id: record for record in self.inventory.records if record.name.slug}
+
+
 @dataclass(eq=False)
-class Entry:
+class IndexRow:
     """A row that is about one record."""
 
     row: Row
@@ -38,7 +128,7 @@ class Listing:
     block: Block
     column: int
     """The one that names each row's record."""
-    entries: list[Entry]
+    entries: list[IndexRow]
 
     @property
     def records(self) -> list[Record]:
@@ -63,7 +153,7 @@ def has_title(text: str, record: Record) -> bool:
     return False
 
 
-class Reader:
+class ListingReader:
     def __init__(self, references: References) -> None:
         self._references = references
         self._records = references.inventory.records
@@ -77,25 +167,25 @@ class Reader:
         listing.entries = list(filter(None, (self.entry(listing, row) for row in block.rows)))
         return listing if self._is_mostly_records(listing) else None
 
-    def entry(self, listing: Listing, row: Row) -> Entry | None:
+    def entry(self, listing: Listing, row: Row) -> IndexRow | None:
         cells = listing.block.cells(row.text)
         if not cells:
             return None
         naming = cells[listing.column_among(cells)]
         if link := self._own_link(listing.block, row.text, naming):
-            return Entry(row, link.record, link, link.name.key)
+            return IndexRow(row, link.record, link, link.name.key)
         for cell in (naming, cells[0]):
             shown = self._references.id_opening(row.text, cell)
             if shown and not self._is_another_series(row):
                 return self._numbered(row, cells, shown)
         return None
 
-    def _numbered(self, row: Row, cells: list[Span], shown: Id) -> Entry:
+    def _numbered(self, row: Row, cells: list[Span], shown: Id) -> IndexRow:
         """Its link may be in another cell."""
         for link in self._references.within(row.text):
             if link.name.key == shown.key:
-                return Entry(row, link.record, link, shown.key)
-        return Entry(row, self._by_title(row.text, cells, shown), None, shown.key)
+                return IndexRow(row, link.record, link, shown.key)
+        return IndexRow(row, self._by_title(row.text, cells, shown), None, shown.key)
 
     def _is_mostly_records(self, listing: Listing) -> bool:
         known = {entry.row for entry in listing.entries if entry.record or entry.link}

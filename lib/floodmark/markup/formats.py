@@ -3,7 +3,7 @@
 from functools import cache
 from importlib import import_module
 
-from floodmark.markup.syntax import Link, Markup
+from floodmark.markup import Link, Markup
 
 # By name, so that a series pays to import only the formats that it uses.
 _MODULES = {

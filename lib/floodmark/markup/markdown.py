@@ -10,7 +10,7 @@ from typing import Any
 
 import pyromark
 
-from floodmark.markup.syntax import KEY, Heading, Link, Markup
+from floodmark.markup import KEY, Heading, Link, Markup
 from floodmark.support import regex
 from floodmark.support.splice import Span
 from floodmark.support.words import one_line, without_controls

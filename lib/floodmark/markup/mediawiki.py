@@ -2,7 +2,7 @@
 
 import re
 
-from floodmark.markup.syntax import KEY, Markup
+from floodmark.markup import KEY, Markup
 from floodmark.support import regex
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from floodmark.markup.syntax import KEY, Heading, Markup
+from floodmark.markup import KEY, Heading, Markup
 from floodmark.support import regex
 from floodmark.support.encoding import newline_of
 from floodmark.support.splice import Replacement

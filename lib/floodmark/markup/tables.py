@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from floodmark.markup import formats
+from floodmark.markup import field_key, formats
 from floodmark.markup.document import Document
-from floodmark.markup.syntax import field_key
 from floodmark.support.splice import Span
 from floodmark.support.tally import commonest
 

@@ -8,11 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.errors import UsageError
 from floodmark.project import Project
 from floodmark.records.names import HIGHEST
-from floodmark.records.series import Series
+from floodmark.records.series.definition import Series
 from floodmark.support import files, stored
+from floodmark.support.errors import UsageError
 
 _ALWAYS = ("number", "id", "at")
 

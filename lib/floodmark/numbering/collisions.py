@@ -1,14 +1,15 @@
-"""Different records that hold one number on different refs, less the look-alikes that are no collision."""
+"""Different records that hold one number, on different refs or in this clone's other worktrees."""
 
 from collections.abc import Collection
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
+from floodmark.citations.renames import RecordText, TextReader
 from floodmark.markup.ids import Key
-from floodmark.numbering.branches import Branches
-from floodmark.numbering.lineage import EverHad
+from floodmark.numbering.branches import Branches, EverHad
+from floodmark.numbering.survey import Survey
 from floodmark.records import layouts, names
-from floodmark.records.likeness import Reader, Text
 from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
 from floodmark.support.tally import grouped
@@ -23,7 +24,7 @@ class Holding(NamedTuple):
     is_here: bool
 
 
-class Contest(NamedTuple):
+class Collision(NamedTuple):
     record: Record
     own: Holding
     rivals: list[Holding]
@@ -36,38 +37,38 @@ class StaleCopy(NamedTuple):
     is_identical: bool
 
 
-class Rivalry:
+class CollisionFinder:
     """This tree against the other refs. Each question takes a fixed number of git processes."""
 
     def __init__(self, branches: Branches, inventory: Inventory) -> None:
         self.branches, self._inventory = branches, inventory
-        self._reader = Reader(branches.repo, inventory)
+        self._reader = TextReader(branches.repo, inventory)
 
     @cached_property
     def added(self) -> list[Record]:
         return [record for record in self._inventory.records if self.branches.is_added(record.name)]
 
     @cached_property
-    def contests(self) -> list[Contest]:
+    def collisions(self) -> list[Collision]:
         """Each added record that has rivals."""
-        return self._contests(self.added)
+        return self._collisions(self.added)
 
     def of(self, records: Collection[Record]) -> list[tuple[Record, list[Holding]]]:
         """Each of these records that has rivals on other refs, with them."""
-        return [(contest.record, contest.rivals) for contest in self._contests(records)]
+        return [(collision.record, collision.rivals) for collision in self._collisions(records)]
 
-    def _contests(self, records: Collection[Record]) -> list[Contest]:
+    def _collisions(self, records: Collection[Record]) -> list[Collision]:
         field = self._field({record.name.key for record in records})
         found = []
         for record in records:
             group = field.groups.get(record.name.key, [])
             own = next((held for held in group if held.name == record.name), None)
             if own and (rivals := field.rivals(own, group)):
-                found.append(Contest(record, own, rivals))
+                found.append(Collision(record, own, rivals))
         return found
 
     def anywhere(self, skip: Collection[Key]) -> list[list[Holding]]:
-        """For each number that any two refs contest, the records that do."""
+        """For each number that any two refs collision, the records that do."""
         field = self._field({name.key for name in self._known.values()}.difference(skip))
         contesting = (field.contesting(group) for _, group in sorted(field.groups.items()))
         return [group for group in contesting if group]
@@ -100,7 +101,7 @@ class Rivalry:
         by_base = {identity for identity in off_base if had(branches.settled_tip or "", identity)}
         return by_base | self._removed_here(identities, had)
 
-    def left_by_the_base(self, held: Collection[Holding], texts: dict[str, Text]) -> set[str]:
+    def left_by_the_base(self, held: Collection[Holding], texts: dict[str, RecordText]) -> set[str]:
         """The paths of those that the base has under another number: by slug, and if it may be merged, by text."""
         on_base, tip = self.branches.on_base, self.branches.settled_tip
         off_base = [one for one in held if one.name.filename not in self.branches.base_identities]
@@ -127,7 +128,7 @@ class Rivalry:
         absent = identities - self._here.keys()
         return {identity for identity in absent if any(had(head, identity) for head in self.branches.heads)}
 
-    def _originals(self, tip: str, paths: set[str]) -> dict[str, Text]:
+    def _originals(self, tip: str, paths: set[str]) -> dict[str, RecordText]:
         """The texts of the base's records: as this tree has them, if it does."""
         here = paths & self._inventory.held.keys()
         return self._reader.here(here) | self._reader.in_git(self.branches.documents_at([tip], paths - here)[tip])
@@ -198,9 +199,11 @@ class Rivalry:
 class _Field:
     """Groups of records that share a number, and the tests of whether two of them really collide."""
 
-    def __init__(self, rivalry: Rivalry, groups: dict[Key, list[Holding]], retired: set[str], reader: Reader) -> None:
+    def __init__(
+        self, finder: CollisionFinder, groups: dict[Key, list[Holding]], retired: set[str], reader: TextReader
+    ) -> None:
         self.groups = groups
-        self._rivalry, self._branches, self._retired, self._reader = rivalry, rivalry.branches, retired, reader
+        self._finder, self._branches, self._retired, self._reader = finder, finder.branches, retired, reader
         self._everyone = [held for group in groups.values() for held in group]
         self._mentioned: set[str] = set()
 
@@ -247,26 +250,26 @@ class _Field:
             return True
         if not self._mentioned.issuperset((one.path, other.path)):
             self._mentioned.update((one.path, other.path))
-            both = f"{_whereabouts(one)} and {_whereabouts(other)}"
+            both = f"{_located(one)} and {_located(other)}"
             self._branches.survey.project.note(f"{both} share most of their text, so they count as one record")
         return False
 
     @cached_property
     def _renumbered(self) -> set[str]:
-        return self._rivalry.left_by_the_base(self._everyone, self._texts)
+        return self._finder.left_by_the_base(self._everyone, self._texts)
 
     @cached_property
     def _had(self) -> EverHad:
         return self._branches.lineage.ever_had({held.name.filename for held in self._everyone})
 
     @cached_property
-    def _texts(self) -> dict[str, Text]:
+    def _texts(self) -> dict[str, RecordText]:
         here = [held.path for held in self._everyone if held.is_here]
         elsewhere = {held.path: next(iter(held.refs.values())) for held in self._everyone if not held.is_here}
         return self._reader.here(here) | self._reader.in_git(elsewhere)
 
 
-def _is_copy(held: Holding, text: Text, name: Name, original: Text | None) -> bool:
+def _is_copy(held: Holding, text: RecordText, name: Name, original: RecordText | None) -> bool:
     if original is None:
         return False
     return text.is_renumbered_as(original, held.name.number, name.number) or text.shares_most_with(original)
@@ -277,5 +280,35 @@ def _without_companions(group: list[Holding]) -> list[Holding]:
     return [held for held in group if held.name not in beside]
 
 
-def _whereabouts(held: Holding) -> str:
+def _located(held: Holding) -> str:
     return held.path if held.is_here else f"{held.path} on {next(iter(held.refs))}"
+
+
+class InWorktree(NamedTuple):
+    root: Path
+    path: str
+    name: Name
+
+
+def worktree_rivals(
+    survey: Survey, finder: CollisionFinder | None, records: list[Record]
+) -> dict[str, list[InWorktree]]:
+    """The rivals of each of these records that has any, by its path."""
+    keys = {record.name.key for record in records if record.name.number}
+    files = []
+    for root, held in survey.siblings.items() if keys else ():
+        files += [InWorktree(root, path, name) for path, name in held.items() if name.key in keys]
+    if not files:
+        return {}
+    known = {name.filename for name in survey.tree.values()}
+    if finder:  # leave out those that were done away with, and those that are rivals on a branch already
+        known |= finder.retired([file.path for file in files if file.name.filename not in known])
+        known |= {rival.name.filename for collision in finder.collisions for rival in collision.rivals}
+    by_key = grouped((file for file in files if file.name.filename not in known), lambda file: file.name.key)
+    found = {}
+    for record in records:
+        others = by_key.get(record.name.key, [])
+        beside = names.companions([record.name, *(file.name for file in others)])
+        if record.name not in beside:
+            found[record.path] = [file for file in others if file.name not in beside]
+    return found

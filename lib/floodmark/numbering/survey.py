@@ -6,21 +6,72 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from floodmark.config import Config
 from floodmark.numbering.claims_file import Claim
-from floodmark.numbering.remotes.options import RemoteOptions
-from floodmark.numbering.tips import Tips
 from floodmark.project import Project
 from floodmark.records.names import HIGHEST, Name
-from floodmark.records.series import Series
+from floodmark.records.series.definition import Series
 from floodmark.support import git
 from floodmark.support.tally import grouped
 
 if TYPE_CHECKING:
-    from floodmark.numbering.remotes.chain import Chain
+    from floodmark.numbering.remote_claims import Chain
+
+OWN_REFS = "refs/floodmark/"
+KEPT_REFS = f"{OWN_REFS}kept/"
+"""Remote-tracking branches that had to make way for others. They are no lines of work, but their numbers are spent."""
 
 NO_GIT = "not a git repository"
 LOCAL = ("tree", "worktrees", "refs", "branches", "claims")
 """The sources on this machine's disk, nearest first. Every verb reads these; the others only to choose a number."""
+
+
+class Tips(NamedTuple):
+    refs: Mapping[str, str] = {}
+    symbolic: Mapping[str, str] = {}
+    head: str | None = None
+    current: str | None = None
+    """The ref that is checked out, if it has a commit."""
+    worktrees: Sequence[git.Worktree] = ()
+    shallow: Sequence[str] = ()
+    kept: Sequence[str] = ()
+
+    @property
+    def commits(self) -> set[str]:
+        heads = (self.head, *(tree.head for tree in self.worktrees))
+        return {*self.refs.values(), *filter(None, heads), *self.kept}
+
+
+def read_tips(repo: git.Repo) -> Tips:
+    refs, symbolic, current = git.refs(repo)
+    return Tips(
+        refs={name: oid for name, oid in refs.items() if not name.startswith(OWN_REFS)},
+        symbolic=symbolic,
+        head=refs[current] if current else git.commit_of(repo, "HEAD"),
+        current=current,
+        worktrees=git.worktrees(repo),
+        shallow=git.shallow_commits(repo),
+        kept=[oid for name, oid in refs.items() if name.startswith(KEPT_REFS)],
+    )
+
+
+def short_ref(name: str) -> str:
+    return name.removeprefix("refs/heads/").removeprefix("refs/remotes/")
+
+
+class RemoteOptions(NamedTuple):
+    remote: str | None = None
+    """The remote through which claims are shared."""
+    offline: bool = False
+    accept_jump: bool = False
+    fetch: Sequence[str] = ()
+    """Remotes that are only read."""
+    pull_requests: bool = False
+
+    def with_config(self, config: Config) -> "RemoteOptions":
+        remote = self.remote or config.remote
+        only_read = [name for name in dict.fromkeys([*self.fetch, *config.fetch]) if name != remote]
+        return self._replace(remote=remote, fetch=only_read, pull_requests=self.pull_requests or config.pull_requests)
 
 
 class Claimant(NamedTuple):

@@ -3,17 +3,16 @@
 import re
 from functools import partial
 
-from floodmark.changes.changeset import plan_edit
-from floodmark.errors import RefusalError
-from floodmark.markup import formats, frontmatter, ids
+from floodmark.edits import plan_edit
+from floodmark.markup import formats, frontmatter, frontmatter_editor, ids
 from floodmark.markup.document import Document
-from floodmark.markup.frontmatter import Settable
+from floodmark.markup.frontmatter_editor import Settable
 from floodmark.project import Project
 from floodmark.records import metadata, names
-from floodmark.records.names import PROPOSAL_ID, Name
-from floodmark.records.slugs import slugify
+from floodmark.records.names import PROPOSAL_ID, Name, slugify
 from floodmark.records.store import Record
 from floodmark.support import clock, regex
+from floodmark.support.errors import RefusalError
 
 SUFFIX = ".md"
 """In lower case, or the tools that read proposals pass them over."""
@@ -92,7 +91,7 @@ def _with_frontmatter(record: Record, said: Document) -> Document:
         raise RefusalError(f"its id '{said.value('id')}' names another number")
     fields = {"id": record.id, "title": said.value("title") or _title(record), "status": record.metadata.status}
     known = {key: value for key, value in fields.items() if value} | _other_fields(record, said)
-    lines = ["---", *(f"{key}: {frontmatter.render(value)}" for key, value in known.items()), "---", ""]
+    lines = ["---", *(f"{key}: {frontmatter_editor.render(value)}" for key, value in known.items()), "---", ""]
     return said.spliced(0, 0, said.newline.join(lines))
 
 
@@ -114,7 +113,7 @@ def _quoted(line: re.Match[str]) -> str:
     is_a_collection = value[0] in "[{" and not key.lower().startswith("title:")
     if is_a_collection or not frontmatter.read(f"---\n{line[0]}\n---\n").fault:
         return line[0]
-    return key + frontmatter.render(value, '"')
+    return key + frontmatter_editor.render(value, '"')
 
 
 def with_right_id(record: Record, document: Document) -> Document:

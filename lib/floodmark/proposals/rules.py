@@ -6,10 +6,8 @@ from contextlib import suppress
 from functools import partial
 
 from floodmark.checks import record_rules
-from floodmark.checks.findings import Finding
 from floodmark.checks.fixes import Blank, Fix, command
-from floodmark.checks.rule import Context, Rule
-from floodmark.errors import RefusalError
+from floodmark.checks.rule import Context, Finding, Rule
 from floodmark.markup import ids
 from floodmark.markup.document import Document
 from floodmark.proposals import canonical
@@ -17,6 +15,7 @@ from floodmark.records import layouts
 from floodmark.records.names import LEGACY_ID, PROPOSAL_ID
 from floodmark.records.store import Record
 from floodmark.support import regex
+from floodmark.support.errors import RefusalError
 
 _FORM = "PROP-NNN-slug-HHMMSS"
 _FILE = _FORM + canonical.SUFFIX

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 from floodmark.markup import frontmatter
 from floodmark.markup.document import Document
-from floodmark.markup.frontmatter import Settable
+from floodmark.markup.frontmatter_editor import Settable
 from floodmark.project import Project
 from floodmark.records import metadata
+from floodmark.records.create import Draft, Models, from_template, without_heading
 from floodmark.records.names import PROPOSAL_ID, Name
-from floodmark.records.schemes.compose import from_template, without_heading
-from floodmark.records.schemes.scheme import Draft, Models, Scheme, Transition
+from floodmark.records.scheme import Scheme, Transition
 
 if TYPE_CHECKING:
-    from floodmark.changes.changeset import Edit
     from floodmark.checks.rule import Rule
+    from floodmark.edits import Edit
     from floodmark.records.store import Record
 
 _PROPOSAL_SECTIONS = {
@@ -53,9 +53,9 @@ def _fields(name: Name, draft: Draft, now: datetime) -> dict[str, Settable]:
 
 def _sections(draft: Draft, template: str) -> str:
     """They end with a place for the decision, since some tools cannot decide on a proposal that has none."""
-    from floodmark.records.schemes.placeholders import unlinked
+    from floodmark.records.conventions import without_example_links
 
-    sections = without_heading(draft.body) or unlinked(without_heading(template))
+    sections = without_heading(draft.body) or without_example_links(without_heading(template))
     if not sections:
         return "\n\n".join(f"## {title}\n<!-- {ask} -->" for title, ask in _PROPOSAL_SECTIONS.items())
     if any(heading.text == "Operator Decision" for heading in Document("", sections).headings):
@@ -78,7 +78,7 @@ class Proposals(Scheme):
     }
 
     def compose(self, name: Name, draft: Draft, now: datetime, models: Models) -> str:
-        from floodmark.markup.frontmatter.writer import compose
+        from floodmark.markup.frontmatter_editor import compose
 
         head = frontmatter.read(models.template)
         body = f"# Proposal: {name.stem} — {draft.title}\n\n{_sections(draft, models.template[head.body :])}"
@@ -102,12 +102,12 @@ class Proposals(Scheme):
         return RULES
 
     def created(self, project: Project, record_id: str, data: bytes) -> None:
-        from floodmark.hermit import ledger
+        from floodmark.proposals import ledger
 
         ledger.log_created(project, record_id, metadata.extract(data))
 
     def renaming(self, project: Project, moves: "Iterable[tuple[Record, Name, bool]]") -> "list[Edit]":
-        from floodmark.hermit import asks
+        from floodmark.proposals import asks
 
         return asks.after_renumbering(project, moves)
 

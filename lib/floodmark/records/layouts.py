@@ -5,6 +5,7 @@ identity, and what moves when it is renumbered.
 """
 
 import posixpath
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from floodmark.support.tally import grouped
 _DIGIT = regex.lazy("[0-9]")
 _MAIN_DOCUMENTS = ("spec", "readme", "index", "_index", "proposal", "adr", "rfc")
 """What is read of a record that is a folder: the first of these that it has."""
+
+_PLACEHOLDER = re.compile(r"(?<![A-Za-z0-9])(?:N{3,9}|X{3,9}|n{3,9}|x{3,9})(?![A-Za-z0-9])")
 
 
 class Place(NamedTuple):
@@ -101,3 +104,21 @@ def entry_of(path: str, name: Name) -> str:
     if name.suffix:
         return path
     return path[: f"/{path}/".index(f"/{name.filename}/") + len(name.filename)]
+
+
+def placeholders_as_zeros(text: str) -> str:
+    """Offsets are unchanged."""
+    return _PLACEHOLDER.sub(lambda match: "0" * len(match[0]), text)
+
+
+def split_draft(path: str) -> Place | None:
+    """As `layouts.split`, but a draft has a place too. Its name keeps its filename, and has the number 0."""
+    if place := split(path):
+        return place
+    for match in _PLACEHOLDER.finditer(path):
+        place = split(path[: match.start()] + "0" * len(match[0]) + path[match.end() :])
+        if place and place.name.number == 0:
+            name = place.name
+            stem = name.lead + match[0] + name.tail
+            return place._replace(name=name._replace(filename=stem + name.suffix, stem=stem))
+    return None

@@ -1,16 +1,21 @@
-"""From what someone typed to the record that they mean."""
+"""From what someone typed, linked to or named in a relation, to the record that they mean."""
 
+import posixpath
+import re
 import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
-from floodmark.errors import RefusalError
 from floodmark.markup import ids
+from floodmark.markup.document import Document, Relation, relations
 from floodmark.markup.ids import Id
 from floodmark.project import Project
 from floodmark.records import layouts, names, store
 from floodmark.records.store import Inventory, Record
-from floodmark.support.commands import to_run
+from floodmark.support.errors import RefusalError
+from floodmark.support.words import to_run
 
 
 class Resolution(NamedTuple):
@@ -34,7 +39,7 @@ def among(project: Project, inventories: list[Inventory], text: str) -> Resoluti
 
 
 def _by_id(inventories: list[Inventory], filename: str) -> Resolution:
-    typed = parse(filename)
+    typed = parse_typed(filename)
     if typed is None:
         return Resolution(False, [])
     number, rest = typed
@@ -43,7 +48,7 @@ def _by_id(inventories: list[Inventory], filename: str) -> Resolution:
     return Resolution(bool(chosen), _narrowed(numbered, rest, is_filename=layouts.is_document(filename)))
 
 
-def parse(typed: str) -> tuple[Id, str] | None:
+def parse_typed(typed: str) -> tuple[Id, str] | None:
     """The id that someone typed, and in lower case the part of the name that they gave after it."""
     stem = unicodedata.normalize("NFC", layouts.without_suffix(typed.strip()).lower())
     number = ids.at(stem)
@@ -91,3 +96,66 @@ def find_proposal(project: Project, record_id: str) -> Record:
     if not record.series.scheme.id_is_stem:
         raise RefusalError(f"{record.path} is not a proposal, and this is only for proposals")
     return record
+
+
+def link_destination(source: str, target: str) -> str:
+    """The path from the root that a link in `source` leads to. An address elsewhere stays as it is."""
+    target = unquote(re.split("[#?]", target, maxsplit=1)[0])
+    if "://" in target:
+        return target
+    return posixpath.normpath(posixpath.join(posixpath.dirname(source), target)).lstrip("/")
+
+
+def link_target(source: str, path: str) -> str:
+    """What a link in `source` gives as its target, to lead to `path`."""
+    return escaped_target(posixpath.relpath(f"/{path}", f"/{posixpath.dirname(source)}"))
+
+
+def escaped_target(path: str) -> str:
+    return re.sub(r"""[\s()<>\[\]#?%"`|]""", lambda special: quote(special[0]), path)
+
+
+def title_of(record: Record) -> str:
+    """Without the record's own id, which a link's label gives already."""
+    own = ids.at(record.title)
+    if own is None or own.is_plain or own.key != record.name.key or own.label not in ("", *record.series.labels):
+        return record.title
+    words = re.fullmatch(r"\]?(?:[:.]| [-–—])? +(\S.*)", record.title[own.end :])
+    return words[1] if words else record.title
+
+
+def by_spelling(records: Iterable[Record]) -> dict[str, Record]:
+    """Each path that leads to a record. Sites drop the suffix, or make it `.html`."""
+    found = {}
+    for record in records:
+        bare = layouts.without_suffix(record.path)
+        for spelling in (record.path, bare, f"{bare}.html", layouts.entry_of(record.path, record.name)):
+            found[spelling] = record
+    return found
+
+
+class Succession(NamedTuple):
+    supersedes: list[Record]
+    superseded_by: list[Record]
+
+
+class SuccessionReader:
+    def __init__(self, inventories: list[Inventory]) -> None:
+        self._by_path = by_spelling(record for inventory in inventories for record in inventory.records)
+
+    def said_in(self, document: Document, inventory: Inventory) -> Succession:
+        """A number with no link is one of `inventory`."""
+        found = Succession([], [])
+        for relation in relations(document, inventory.labels):
+            side = found.supersedes if relation.is_forward else found.superseded_by
+            named = self._named(document, relation, inventory)
+            side += [record for record in named if record.path != document.path and record not in side]
+        return found
+
+    def _named(self, document: Document, relation: Relation, inventory: Inventory) -> list[Record]:
+        """Of two records with one number, only the one whose whole name is there."""
+        if relation.id is None:
+            record = self._by_path.get(link_destination(document.path, relation.written))
+            return [record] if record else []
+        numbered = inventory.by_key.get(relation.id.key, [])
+        return [one for one in numbered if len(numbered) == 1 or (one.name.tail and one.id in relation.written)]

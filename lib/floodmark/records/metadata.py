@@ -1,19 +1,52 @@
 """Everything that checks and listings need from a record's content, small enough to cache."""
 
+import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from floodmark.markup import frontmatter, ids
+from floodmark.markup import Link, frontmatter, ids
 from floodmark.markup.document import Document
-from floodmark.markup.syntax import Link
-from floodmark.records import layouts, pointers
+from floodmark.records import layouts
 from floodmark.support import clock, regex
 from floodmark.support.encoding import decode
 from floodmark.support.words import one_line
 
+_MOST_CHARACTERS, _MOST_LINES = 1000, 5
+_LINK = regex.lazy(r"\[[^\[\]]*+\]\(<?([^()<>]*+)>?\)|([\w./-]+\.[A-Za-z]{2,9})\b")
+_RECORD = "\0"  # stands for a link to a record
+_DOCUMENT = r"(?:adr|rfc|record|decision|document|doc|file|page|proposal|content|spec)"
+_SUBJECT = rf"(?:it|(?:this|the)(?: {_DOCUMENT})?)"
+_WENT = r"(?:moved|renamed|renumbered|relocated|redirect\w*|now(?: lives| is)?)"
+_FILLER = r"(?:to|as|at|in|here|see|please|(?:adr ?|rfc ?)?\d++)"
+_POINTING = regex.lazy(
+    rf"(?:note )?(?:{_SUBJECT} )?(?:(?:has|was|is|been) )*{_WENT}(?: {_FILLER})* ?\0"
+    rf"|(?:note )?this {_DOCUMENT} (?:(?:has|was|is|been) )*{_WENT}\b[^\0]*\0"
+    r"|(?:please )?see \0$"
+)
+
 _MAY_LINK_TO_A_RECORD = regex.lazy(r"(?:\]\(|\]:|href=|link:|xref:|<|\[\[|\.\. _.*:)\s*+(?!\S*://)[^\n)]{0,999}?[0-9]")
 DATES = ("created", "accepted_date", "resolved_date", "deferred_date", "dismissed_date", "deferred_until")
 _LONGEST_FIELD = 1000
+
+
+def is_pointer(body: str) -> bool:
+    if len(body) > _MOST_CHARACTERS or "\n## " in body:
+        return False
+    lines = [line for line in body.split("\n") if line.strip()]
+    if len(lines) > _MOST_LINES:
+        return False
+    prose = " ".join(line for line in lines if not line.startswith("#"))
+    return any(_POINTING.match(_bare_words(text)) for text in (prose, " ".join(lines)))
+
+
+def _bare_words(text: str) -> str:
+    linked = _LINK.sub(_stand_in, text)
+    return " ".join(re.findall(r"[^\W_]+|\0", linked.lower()))
+
+
+def _stand_in(link: re.Match[str]) -> str:
+    target = (link[1] or link[2] or "").partition("#")[0]
+    return _RECORD if layouts.split(target) else link[0]
 
 
 class Metadata(NamedTuple):
@@ -83,7 +116,7 @@ def extract(data: bytes, path: str = "") -> Metadata:
         heading_label=number.label if number else "",
         heading_id=number.digits + number.sub.lower() if number else "",
         heading_form=document.heading.removesuffix(words)[number.end :] if number else "",
-        is_pointer=pointers.is_pointer(document.body),
+        is_pointer=is_pointer(document.body),
         conflict_line=document.line_at(document.conflicts[0].start()) if document.conflicts else 0,
     )
 

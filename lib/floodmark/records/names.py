@@ -35,6 +35,9 @@ _PART = regex.lazy(r"[-_.](?:review|notes|summary|research|diagrams?|plan|implem
 PROPOSAL_ID = regex.lazy(r"PROP-[0-9]{3,}-[a-z0-9-]+-[0-9]{6}[a-z]?")
 LEGACY_ID = regex.lazy(r"PROP-[0-9]{3,}(?:-[0-9]{6}[a-z]?)?")
 
+_LONGEST = 60
+_VALID = regex.lazy(r"[a-z0-9]+(?:-+[a-z0-9]+)*")
+
 
 class Name(NamedTuple):
     """`ADR-012a-cache.md` is lead `ADR-`, digits `012`, sub `a`, tail `-cache`."""
@@ -194,3 +197,28 @@ def are_one(name: Name, other: Name) -> bool:
 
 def is_within(path: str, entry: str) -> bool:
     return path == entry or path.startswith(f"{entry}/")
+
+
+def slugify(words: str, *, any_script: bool = False) -> str:
+    """Latin letters lose their accents. Other scripts are kept with `any_script`, and transliterated without."""
+    if _VALID.fullmatch(words.replace("_", "-") if any_script else words):
+        return words
+    letters = [_spelled(character, any_script) for character in unicodedata.normalize("NFKC", words)]
+    slug = "-".join("".join(letters).lower().split())
+    if len(slug) > _LONGEST:
+        slug = slug[: _LONGEST + 1].rpartition("-")[0] or slug[:_LONGEST]
+    return slug or "untitled"
+
+
+def _spelled(character: str, any_script: bool) -> str:
+    if character in "'’":
+        return ""
+    if character.isascii():
+        return character if character.isalnum() else " "
+    if unicodedata.category(character)[0] not in "LMN":
+        return " "
+    if any_script and not unicodedata.name(character, "").startswith(("LATIN", "COMBINING")):
+        return character
+    from anyascii import anyascii
+
+    return re.sub("[^A-Za-z0-9]", "", anyascii(character))

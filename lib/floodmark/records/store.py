@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import starmap
 from typing import NamedTuple
 
-from floodmark.errors import RefusalError
 from floodmark.markup import ids
 from floodmark.markup.document import Document
 from floodmark.markup.ids import Key
@@ -15,9 +14,10 @@ from floodmark.project import Project
 from floodmark.records import layouts, names, series
 from floodmark.records.metadata import Metadata
 from floodmark.records.names import Name
-from floodmark.records.schemes.scheme import Transition
-from floodmark.records.series import Series
-from floodmark.records.snapshots import OnDisk, Tree
+from floodmark.records.scheme import Transition
+from floodmark.records.series.definition import Series
+from floodmark.records.trees import OnDisk, Tree
+from floodmark.support.errors import RefusalError
 from floodmark.support.tally import grouped
 from floodmark.support.words import some
 

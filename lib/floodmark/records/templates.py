@@ -6,15 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.errors import UsageError, describe
-from floodmark.markup import formats
+from floodmark.markup import Markup, formats
 from floodmark.markup.document import Document
-from floodmark.markup.syntax import Markup
 from floodmark.project import Project
 from floodmark.records import layouts, names
-from floodmark.records.series import Series
+from floodmark.records.series.definition import Series
 from floodmark.support import regex
 from floodmark.support.encoding import plain
+from floodmark.support.errors import UsageError, describe
 
 _PROTOTYPE = regex.lazy(r"prototype\b", re.IGNORECASE)
 _UNNUMBERED = regex.lazy(r"(?:[a-z]+[-_])?(?:0{3,}|(?:n{3,}|x{3,})(?:[-_].*)?)", re.IGNORECASE)

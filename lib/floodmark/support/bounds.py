@@ -5,8 +5,8 @@ import stat
 from collections.abc import Iterable
 from pathlib import Path
 
-from floodmark.errors import OutsideError, RefusalError
 from floodmark.support import files, git
+from floodmark.support.errors import OutsideError, RefusalError
 
 _LONGEST_LINK = 4096
 

@@ -15,7 +15,7 @@ from floodmark.support import files
 SETTLED_NS = 2_000_000_000
 """A file that is fresher could change again within one timestamp tick (two seconds on FAT), so it is not cached."""
 # The code whose answers are cached. When it changes, so may they.
-_PRODUCERS = ("markup", "records", "numbering/sources", "support")
+_PRODUCERS = ("markup", "records", "numbering", "support")
 
 
 @cache

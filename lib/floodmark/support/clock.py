@@ -3,7 +3,7 @@
 import os
 from datetime import UTC, datetime, tzinfo
 
-from floodmark.errors import UsageError
+from floodmark.support.errors import UsageError
 
 
 def now(zone: tzinfo = UTC) -> datetime:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode, read_bom
 
-from floodmark.errors import RefusalError
+from floodmark.support.errors import RefusalError
 
 
 class Decoded(NamedTuple):

@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from floodmark.errors import ReadOnlyError, RefusalError, UsageError
 from floodmark.support import progress
+from floodmark.support.errors import ReadOnlyError, RefusalError, UsageError
 
 MIB = 1024 * 1024
 MAX_BYTES = 10 * MIB

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from floodmark.errors import UsageError
 from floodmark.support.encoding import newline_of
+from floodmark.support.errors import UsageError
 
 Route = Sequence[str | int]
 """The keys and indexes that lead to a value."""

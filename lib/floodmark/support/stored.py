@@ -1,14 +1,16 @@
-"""Our own files in JSON. A NamedTuple's annotations are the whole check of what is read back."""
+"""Our own files in JSON, and the per-user folder. A NamedTuple's annotations are the check of what is read back."""
 
 import json
+import os
+import zlib
 from base64 import b64decode, b64encode
 from enum import Enum
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, TypeVar, Union, cast, get_args, get_origin
 
-from floodmark.errors import UsageError
 from floodmark.support import files
+from floodmark.support.errors import UsageError
 
 T = TypeVar("T")
 DAMAGE = (KeyError, TypeError, ValueError, AttributeError, RecursionError)
@@ -66,3 +68,28 @@ def _typed(value: Any, kind: Any) -> Any:
     if type(value) is not kind:
         raise TypeError(f"{value!r:.40} is not of type {kind.__name__}")
     return value
+
+
+class Enrolment(NamedTuple):
+    root: str
+    dir: str | None = None
+
+
+def user_folder() -> Path:
+    if chosen := os.environ.get("FLOODMARK_DATA_DIR"):
+        return Path(chosen)
+    from platformdirs import user_data_path
+
+    return user_data_path("floodmark", appauthor=False)
+
+
+def enrol(root: Path, only_folder: str | None) -> None:
+    """One file a project, so that no two writers ever meet."""
+    key = os.fsencode(f"{root}\0{only_folder}")
+    entry = user_folder() / "projects" / f"{zlib.crc32(key):08x}{zlib.adler32(key):08x}.json"
+    if not entry.exists():
+        save(entry, Enrolment(str(root), only_folder))
+
+
+def enrolled_projects() -> list[Path]:
+    return sorted((user_folder() / "projects").glob("*.json"))

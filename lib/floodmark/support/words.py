@@ -1,9 +1,14 @@
-"""Text on one line. The write hook imports this on every write, so it stays light."""
+"""Wording for messages and tables. The write hook imports this on every write, so it stays light."""
 
+import json
+import os
 import re
 
 # Line breaks, control characters and direction overrides, with which a name could repaint a terminal. Not the tab.
 _CONTROL = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
+
+SESSIONS = "FLOODMARK_SESSIONS"
+"""Under nox this is a JSON object: for each verb that has a session, the session's name."""
 
 
 def one_line(text: str) -> str:
@@ -28,3 +33,39 @@ def at_most(items: list[str], most: int, way_on: str = "") -> list[str]:
 
 def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())
+
+
+def to_run(words: str) -> str:
+    """`VERB ARGS` as the user can run it. Someone who came through nox may have no `floodmark` command."""
+    verb, _, arguments = words.partition(" ")
+    try:
+        session = json.loads(os.environ.get(SESSIONS, "{}"))[verb]
+    except (ValueError, TypeError, KeyError):
+        return f"floodmark {words}"
+    return f"nox -s {session} -- {arguments}".removesuffix(" -- ")
+
+
+def counted(number: int, noun: str) -> str:
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}s"
+
+
+def days(age: int | None) -> str:
+    if age is None:
+        return ""
+    return f"{age}d"
+
+
+def shortened(text: str, most: int) -> str:
+    if len(text) <= most:
+        return text
+    return f"{text[: most - 1]}…"
+
+
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:]}."
+
+
+def span(first: int, last: int, dash: str = "–") -> str:
+    return str(first) if first == last else f"{first}{dash}{last}"

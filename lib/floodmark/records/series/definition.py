@@ -1,4 +1,4 @@
-"""One sequence of numbers: where its records are, and which entries there hold its numbers."""
+"""One sequence of numbers: where its records are, which entries hold its numbers, and how it spells its names."""
 
 import posixpath
 from collections.abc import Iterable, Mapping
@@ -7,19 +7,75 @@ from typing import NamedTuple
 
 from floodmark.config import SeriesConfig
 from floodmark.markup import formats
-from floodmark.records import layouts, names, walking
+from floodmark.records import layouts, names, scheme
 from floodmark.records.names import Name, is_within
-from floodmark.records.schemes import scheme
-from floodmark.records.schemes.scheme import Scheme
-from floodmark.records.series import entries, folder_names, naming
-from floodmark.records.series.entries import Entry
-from floodmark.records.series.naming import Naming
-from floodmark.records.snapshots import Tree
-from floodmark.records.walking import ARCHIVES, OPEN_STAGES, STAGES
+from floodmark.records.scheme import Scheme
+from floodmark.records.series import entries, folder_names
+from floodmark.records.series.entries import NumberedPath
+from floodmark.records.trees import ARCHIVES, OPEN_STAGES, STAGES, Tree, files_under
 from floodmark.support import git
+from floodmark.support.tally import commonest
+
+_NEIGHBOURS = 9
 
 # Documents that floodmark cannot read. Unlike an image, one of these may be a record even if its number is not padded.
 OTHER_DOCUMENTS = (".txt", ".org", ".markdown", ".asciidoc", ".html", ".pdf", ".docx", ".odt", ".tex", ".typ", ".qmd")
+
+
+class Naming(NamedTuple):
+    lead: str
+    padding: int
+    separator: str | None
+    """What comes between the number and the slug; None in a series without slugs."""
+
+    def digits(self, number: int) -> str:
+        return str(number).zfill(self.padding)
+
+    def short_id(self, number: int) -> str:
+        return self.lead + self.digits(number)
+
+    def stem(self, number: int, slug: str) -> str:
+        if self.separator is None:
+            return self.short_id(number)
+        if self.separator == "_":
+            slug = slug.replace("-", "_")
+        return self.short_id(number) + self.separator + slug
+
+
+def latest_records(held: Mapping[str, Name]) -> list[str]:
+    """The paths of a few high records that can be read, the highest first.
+
+    In a long series they are spread out, since its very highest may be a block of their own kind.
+    """
+    numbers = sorted({name.number for name in held.values() if not name.too_long})
+    stride = min(max(len(numbers) // (8 * _NEIGHBOURS), 1), 10)
+    numbers = numbers[-3 * stride * _NEIGHBOURS :]
+    if not numbers:
+        return []
+    high = [path for path, name in held.items() if numbers[0] <= name.number <= numbers[-1]]
+    readable = [path for path in high if layouts.name_of(path) == held[path]]
+    return sorted(readable or high, key=lambda path: (held[path].key, path), reverse=True)[::stride][:_NEIGHBOURS]
+
+
+def learn_naming(prefix: str, options: SeriesConfig, held: Mapping[str, Name], usual_padding: int) -> Naming:
+    recent = [held[path] for path in latest_records(held)]
+    configured = f"{options.prefix}-" if options.prefix else ""
+    spelled_well = [name for name in recent if not layouts.is_oddly_led(name)]
+    lead = commonest([name.lead for name in spelled_well if name.prefix == prefix], configured)
+    padding = options.padding or _padding(recent, held, usual_padding)
+    return Naming(lead, padding, commonest(map(_separator, spelled_well), "-"))
+
+
+def _padding(recent: list[Name], held: Mapping[str, Name], usual: int) -> int:
+    """A leading zero proves a width. With none, every width fits, and the narrowest is the safe one."""
+    widths = [len(name.digits) for name in recent if name.digits[0] == "0"]
+    if widths:
+        return commonest(widths, usual)
+    return min((len(name.digits) for name in held.values()), default=usual)
+
+
+def _separator(name: Name) -> str | None:
+    return name.tail.removesuffix(name.tail.lstrip("-_. ")) or None
 
 
 class Series(NamedTuple):
@@ -131,9 +187,7 @@ class Series(NamedTuple):
         def is_inside(place: Path) -> bool:
             return place.resolve().is_relative_to(root.resolve())
 
-        return self.members(
-            path for top in self._tops for path in walking.files_under(root / top, top, is_inside) or ()
-        )
+        return self.members(path for top in self._tops for path in files_under(root / top, top, is_inside) or ())
 
     def members_at(self, repo: git.Repo, commit: str, known: Mapping[str, Name] | None = None) -> dict[str, Name]:
         """What holds its numbers in a commit."""
@@ -144,7 +198,7 @@ class Series(NamedTuple):
     def naming(self, known: Mapping[str, Name]) -> Naming:
         if self.scheme.prefix:
             return Naming(f"{self.scheme.prefix.upper()}-", max(self.options.padding, 3), "-")
-        return naming.learn(self.prefix, self.options, known, usual_padding=3 if self.branches_hold_numbers else 4)
+        return learn_naming(self.prefix, self.options, known, usual_padding=3 if self.branches_hold_numbers else 4)
 
     def _in_its_own_folder(self, path: str) -> Name | None:
         """Nearly every record is such a document, which can be told without looking at the other paths."""
@@ -152,7 +206,7 @@ class Series(NamedTuple):
         name = names.parse(filename) if folder == self.folder else None
         return name if name and self.admits(name) else None
 
-    def _entries_among(self, paths: list[str]) -> list[Entry]:
+    def _entries_among(self, paths: list[str]) -> list[NumberedPath]:
         known = set(self.folders)
         found = []
         for top in self._tops:
@@ -172,7 +226,7 @@ class Series(NamedTuple):
             return None
         return name._replace(prefix="")
 
-    def _counts(self, entry: Entry, in_known_folder: bool) -> bool:
+    def _counts(self, entry: NumberedPath, in_known_folder: bool) -> bool:
         """The less that an entry is like the series' records, the more its number has to look like theirs."""
         name = entry.name
         if in_known_folder:
@@ -205,7 +259,7 @@ class Series(NamedTuple):
         return posixpath.join(self.key.removesuffix(self.folder), "")
 
 
-def _less_assets(others: list[Entry], documents: Mapping[str, Name]) -> dict[str, Name]:
+def _less_assets(others: list[NumberedPath], documents: Mapping[str, Name]) -> dict[str, Name]:
     """A folder beside a document of its number holds that record's assets. So does whatever cannot be read."""
     taken = {name.key for name in documents.values()}
     found = {entry.path: entry.name for entry in others if entry.is_readable and entry.name.key not in taken}

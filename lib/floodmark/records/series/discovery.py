@@ -1,21 +1,71 @@
 """Finding the series of a project that configures none, and telling them from chapters, notes and fixtures."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 
 from floodmark import config
 from floodmark.config import SeriesConfig
+from floodmark.markup import formats
 from floodmark.project import Project
 from floodmark.records import layouts, names
-from floodmark.records.series import entries, folder_names, sequences, signs
+from floodmark.records.metadata import Metadata
+from floodmark.records.series import entries, folder_names, sequences
 from floodmark.records.series.definition import Series
 from floodmark.records.series.sequences import KNOWN_PREFIXES, Sequence
-from floodmark.records.snapshots import OnDisk, Tree
-from floodmark.records.walking import ARCHIVES
+from floodmark.records.trees import ARCHIVES, OnDisk, Tree
 from floodmark.support import regex
 from floodmark.support.encoding import plain
 
+_FURNITURE = regex.lazy(r"readme|index|template|agents|claude|contributing", re.IGNORECASE)
+_SAMPLE = 10
+_NUMBERED_TEMPLATES = ("0000-template", "000-template")
+
 _DIGIT = regex.lazy("[0-9]")
+
+
+def documents_in(sequence: Sequence, snapshot: Tree) -> list[str]:
+    """Those in the folders that hold its records, less READMEs and the like."""
+    folders = set(sequence.series.folders)
+    inside = (path for path in sequence.series.listing(snapshot) if posixpath.dirname(path) in folders)
+    return [path for path in inside if layouts.is_document(path) and not _FURNITURE.search(names.filename_of(path))]
+
+
+def are_most_documents(sequence: Sequence, snapshot: Tree) -> bool:
+    """Those with another prefix may be a series beside this one, so only the unnumbered ones tell against it."""
+    unnumbered = [path for path in documents_in(sequence, snapshot) if not _is_plainly_numbered(path)]
+    return len({entry.name.number for entry in sequence.entries}) >= 2 * len(unnumbered)
+
+
+def _is_plainly_numbered(path: str) -> bool:
+    name = layouts.name_of(path)
+    return name is not None and (name.lead.isupper() or not name.lead)
+
+
+def has_a_template(sequence: Sequence, snapshot: Tree) -> bool:
+    """One in the folder; or a numbered one beside it, as rust-lang/rfcs has beside its `text/`."""
+    folder = sequence.series.folder
+    inside = [posixpath.join(folder, stem) for stem in (*_NUMBERED_TEMPLATES, "template", "TEMPLATE")]
+    beside = [posixpath.join(posixpath.dirname(folder), stem) for stem in _NUMBERED_TEMPLATES]
+    return any(snapshot.exists(stem + suffix) for stem in (*inside, *beside) for suffix in formats.SUFFIXES)
+
+
+def have_statuses(sequence: Sequence, snapshot: Tree) -> bool:
+    return _nearly_all([bool(found.status) for found in _sample(sequence, snapshot)])
+
+
+def are_titled_as_records(sequence: Sequence, snapshot: Tree) -> bool:
+    """As in `# ADR-0003: Use a queue`."""
+    return _nearly_all([folder_names.suggests_records(found.heading_label) for found in _sample(sequence, snapshot)])
+
+
+def _sample(sequence: Sequence, snapshot: Tree) -> list[Metadata]:
+    paths = sorted(entry.path for entry in sequence.entries)
+    return snapshot.metadata(sequence.series.folder, paths[:: max(len(paths) // _SAMPLE, 1)], remember=False)
+
+
+def _nearly_all(answers: list[bool]) -> bool:
+    return 5 * sum(answers) >= 4 * len(answers)
 
 
 def usual_folders(project: Project) -> list[str]:
@@ -169,8 +219,8 @@ def _fills_a_usual_folder(main: Sequence, snapshot: Tree) -> bool:
     if series.is_dated or (main.entries and series.prefix in ("", *KNOWN_PREFIXES)):
         return True
     if not main.entries and series.members(series.listing(snapshot)):
-        return folder_names.is_for_records(names.filename_of(series.folder)) or not signs.documents(main, snapshot)
-    return 2 * len(main.entries) >= len(signs.documents(main, snapshot))
+        return folder_names.is_for_records(names.filename_of(series.folder)) or not documents_in(main, snapshot)
+    return 2 * len(main.entries) >= len(documents_in(main, snapshot))
 
 
 def _is_series(project: Project, home: str, sequence: Sequence, snapshot: Tree, *, is_main: bool = True) -> bool:
@@ -218,13 +268,13 @@ def _all_look_like_records(sequence: Sequence, snapshot: Tree) -> bool:
     """In `proposals/` or the like, statuses tell `07-slug.md` from a chapter."""
     numbers = [entry.name.number for entry in sequence.entries]
     is_plain = not sequence.series.prefix and not _are_often_repeated(numbers)
-    return is_plain and signs.are_most_documents(sequence, snapshot) and signs.have_statuses(sequence, snapshot)
+    return is_plain and are_most_documents(sequence, snapshot) and have_statuses(sequence, snapshot)
 
 
 def _has_more_than_a_stray(sequence: Sequence, snapshot: Tree) -> bool:
     if len(sequence.entries) >= 3 or not all(entries.is_weak(entry.name) for entry in sequence.entries):
         return True
-    return not sequence.series.prefix and signs.are_most_documents(sequence, snapshot)
+    return not sequence.series.prefix and are_most_documents(sequence, snapshot)
 
 
 def _is_unmistakable(sequence: Sequence, firm: list[int], snapshot: Tree) -> bool:
@@ -235,7 +285,7 @@ def _is_unmistakable(sequence: Sequence, firm: list[int], snapshot: Tree) -> boo
     is_dense = 2 * len(firm) >= max(firm)
     if is_dense and folder_names.suggests_records(series.prefix):
         return True
-    if len(firm) < 2 or not signs.are_most_documents(sequence, snapshot):
+    if len(firm) < 2 or not are_most_documents(sequence, snapshot):
         return False
     return _have_the_marks_of_records(sequence, len(firm), snapshot)
 
@@ -244,12 +294,10 @@ def _is_a_series_in_the_root(sequence: Sequence, snapshot: Tree) -> bool:
     """`bip-0009` is, and `ISSUE-2-NOTES` is not."""
     prefix = sequence.series.prefix
     is_padded = any(entries.has_padded_number(entry.name) for entry in sequence.entries)
-    return bool(prefix) and (
-        is_padded or folder_names.suggests_records(prefix) or signs.have_statuses(sequence, snapshot)
-    )
+    return bool(prefix) and (is_padded or folder_names.suggests_records(prefix) or have_statuses(sequence, snapshot))
 
 
 def _have_the_marks_of_records(sequence: Sequence, count: int, snapshot: Tree) -> bool:
-    if count >= 3 and signs.has_a_template(sequence, snapshot):
+    if count >= 3 and has_a_template(sequence, snapshot):
         return True
-    return (count >= 4 and signs.have_statuses(sequence, snapshot)) or signs.are_titled_as_records(sequence, snapshot)
+    return (count >= 4 and have_statuses(sequence, snapshot)) or are_titled_as_records(sequence, snapshot)

@@ -15,7 +15,7 @@ _COUNTS_SOMETHING_ELSE = regex.lazy(
 )
 
 
-class Entry(NamedTuple):
+class NumberedPath(NamedTuple):
     folder: str
     name: Name
     path: str
@@ -38,7 +38,7 @@ def has_padded_number(name: Name) -> bool:
     return len(name.digits) >= 3 and name.digits[0] == "0"
 
 
-def below(home: str, paths: Iterable[str]) -> list[Entry]:
+def below(home: str, paths: Iterable[str]) -> list[NumberedPath]:
     """Nothing inside a numbered folder is an entry of its own, unless that folder only groups records."""
     by_folder = grouped(paths, lambda path: path.rpartition("/")[0])
     found = []
@@ -73,15 +73,15 @@ def _is_group(name: Name, paths: list[str]) -> bool:
     return any(inner.stem == name.stem for inner in inside) and not layouts.main_documents(paths)
 
 
-def _files(folder: str, paths: list[str]) -> list[Entry]:
+def _files(folder: str, paths: list[str]) -> list[NumberedPath]:
     found = []
     skip = len(folder) + 1 if folder else 0
     for path in paths:
         filename = path[skip:]
         if name := names.parse(filename):
-            found.append(Entry(folder, name, path))
+            found.append(NumberedPath(folder, name, path))
         elif name := _unread_name(filename):
-            found.append(Entry(folder, name, path, is_readable=False))
+            found.append(NumberedPath(folder, name, path, is_readable=False))
     return found
 
 
@@ -91,10 +91,10 @@ def _unread_name(filename: str) -> Name | None:
     return names.parse_stem(*posixpath.splitext(filename))
 
 
-def _folder(owner: str, directly_inside: list[str], inside: list[str]) -> list[Entry]:
+def _folder(owner: str, directly_inside: list[str], inside: list[str]) -> list[NumberedPath]:
     folder, filename = posixpath.split(owner)
     name = names.parse_stem(filename)
     if name is None:
         return []
-    readable = [Entry(folder, name, path) for path in layouts.main_documents(directly_inside)]
-    return readable or [Entry(folder, name, min(directly_inside or inside), is_readable=False)]
+    readable = [NumberedPath(folder, name, path) for path in layouts.main_documents(directly_inside)]
+    return readable or [NumberedPath(folder, name, min(directly_inside or inside), is_readable=False)]

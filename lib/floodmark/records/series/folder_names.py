@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from floodmark.records.names import LANGUAGE
-from floodmark.records.walking import STAGES
+from floodmark.records.trees import STAGES
 from floodmark.support import regex
 
 USUAL_FOLDERS = (

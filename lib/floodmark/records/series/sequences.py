@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from floodmark.config import SeriesConfig
 from floodmark.project import Project
-from floodmark.records import layouts, names
-from floodmark.records.schemes import scheme
+from floodmark.records import layouts, names, scheme
 from floodmark.records.series import entries, folder_names
 from floodmark.records.series.definition import Series
-from floodmark.records.series.entries import Entry
-from floodmark.records.snapshots import Tree
+from floodmark.records.series.entries import NumberedPath
+from floodmark.records.trees import Tree
 from floodmark.support.tally import grouped
 
 KNOWN_PREFIXES = ("prop", "adr", "rfc")
@@ -22,7 +21,7 @@ KNOWN_PREFIXES = ("prop", "adr", "rfc")
 
 class Sequence(NamedTuple):
     series: Series
-    entries: list[Entry]
+    entries: list[NumberedPath]
     """The readable ones."""
 
 
@@ -51,7 +50,7 @@ def below(project: Project, options: SeriesConfig, snapshot: Tree) -> list[Seque
     return [_completed(sequence, sequences) for sequence in sequences]
 
 
-def _is_named_by_date(series: Series, listing: list[str], readable: list[Entry]) -> bool:
+def _is_named_by_date(series: Series, listing: list[str], readable: list[NumberedPath]) -> bool:
     if readable:
         return len(readable) > 1 and all(names.may_be_a_date(entry.name) for entry in readable)
     if series.options.scheme == "proposal":
@@ -75,7 +74,7 @@ def _starts_at_1(folder: str, snapshot: Tree) -> bool:
     return _has_a_first(entries.below(folder, snapshot.paths(folder) or ()))
 
 
-def _unaccompanied(series: Series, found: list[Entry]) -> Sequence:
+def _unaccompanied(series: Series, found: list[NumberedPath]) -> Sequence:
     if {entry.folder for entry in found} <= {series.folder}:
         return Sequence(series, found)
     folders = _accompanying_folders(series, found)
@@ -83,7 +82,7 @@ def _unaccompanied(series: Series, found: list[Entry]) -> Sequence:
     return Sequence(series._replace(apart=apart), [entry for entry in found if entry.folder not in folders])
 
 
-def _accompanying_folders(series: Series, found: list[Entry]) -> list[str]:
+def _accompanying_folders(series: Series, found: list[NumberedPath]) -> list[str]:
     """Translations or working papers, which mostly repeat numbers. Of two languages, the fuller is the original."""
     numbers: dict[str, set[int]] = {}
     for entry in found:
@@ -107,12 +106,12 @@ def _blank(project: Project, options: SeriesConfig) -> Series:
     return _series(project, home, "", options)._replace(name=short_name(options.dir), beside=beside)
 
 
-def _undivided(series: Series, found: list[Entry]) -> Sequence:
+def _undivided(series: Series, found: list[NumberedPath]) -> Sequence:
     reached = set(filter(series.reaches, {entry.folder for entry in found}))
     return Sequence(series, [entry for entry in found if entry.folder in reached and series.admits(entry.name)])
 
 
-def with_prefix(series: Series, found: list[Entry]) -> Series:
+def with_prefix(series: Series, found: list[NumberedPath]) -> Series:
     prefix = _configured_prefix(series.options) or _likely_prefix(series, found)
     return series._replace(prefix=prefix, labels=(prefix or folder_names.label_of(series.options.dir),))
 
@@ -121,7 +120,7 @@ def _configured_prefix(options: SeriesConfig) -> str:
     return scheme.named(options.scheme or "numbered").prefix or options.prefix.lower()
 
 
-def _likely_prefix(series: Series, found: list[Entry]) -> str:
+def _likely_prefix(series: Series, found: list[NumberedPath]) -> str:
     """That of most records, preferring those in the folder itself."""
     if found:
         folders = series.folders
@@ -131,7 +130,7 @@ def _likely_prefix(series: Series, found: list[Entry]) -> str:
     return ""
 
 
-def _commonest_prefix(found: list[Entry]) -> str:
+def _commonest_prefix(found: list[NumberedPath]) -> str:
     """A known prefix, or none, wins unless it is clearly a stray."""
     votes = Counter(entry.name.prefix for entry in found)
     commonest = max(sorted(votes), key=votes.__getitem__)
@@ -141,7 +140,7 @@ def _commonest_prefix(found: list[Entry]) -> str:
     return max(known, key=lambda prefix: (votes[prefix], prefix), default=commonest)
 
 
-def _count_from_1_twice(found: list[Entry], prefix: str) -> bool:
+def _count_from_1_twice(found: list[NumberedPath], prefix: str) -> bool:
     """With the prefix, and without. Then those without are no strays."""
     keys = {(entry.name.prefix, entry.name.number) for entry in found}
     return {("", 1), ("", 2), (prefix, 1), (prefix, 2)} <= keys
@@ -163,14 +162,14 @@ def _real_folder(project: Project, folder: str) -> str:
     return os.path.relpath(real, project.root).replace(os.sep, "/")
 
 
-def _readable(home: str, found: list[Entry]) -> list[Entry]:
+def _readable(home: str, found: list[NumberedPath]) -> list[NumberedPath]:
     """Less those in a folder of examples, images or the like."""
     folders = {entry.folder for entry in found} - {home}
     aside = {folder for folder in folders if folder_names.is_aside(folder.removeprefix(home))}
     return [entry for entry in found if entry.is_readable and entry.folder not in aside]
 
 
-def _split(project: Project, main: Series, found: list[Entry]) -> list[Sequence]:
+def _split(project: Project, main: Series, found: list[NumberedPath]) -> list[Sequence]:
     families = _by_prefix(main, found)
     own, parts = _by_count(project, main, families.pop(main.prefix))
     if families and not _fills_the_folder(main, own):
@@ -181,10 +180,10 @@ def _split(project: Project, main: Series, found: list[Entry]) -> list[Sequence]
     return [Sequence(main, own), *(_apart(project, part) for part in parts if part)]
 
 
-def _by_prefix(main: Series, found: list[Entry]) -> dict[str, list[Entry]]:
+def _by_prefix(main: Series, found: list[NumberedPath]) -> dict[str, list[NumberedPath]]:
     """In the folder itself, a name that drops or adds the prefix is only misspelled."""
     folders = main.folders
-    families: dict[str, list[Entry]] = {main.prefix: []}
+    families: dict[str, list[NumberedPath]] = {main.prefix: []}
     for entry in found:
         prefix = entry.name.prefix
         if prefix != main.prefix and entry.folder in folders and main.admits(entry.name):
@@ -193,17 +192,19 @@ def _by_prefix(main: Series, found: list[Entry]) -> dict[str, list[Entry]]:
     return families
 
 
-def _apart(project: Project, part: list[Entry]) -> Sequence:
+def _apart(project: Project, part: list[NumberedPath]) -> Sequence:
     folder = posixpath.commonpath(list({entry.folder for entry in part}))
     return Sequence(_series(project, folder, part[0].name.prefix, SeriesConfig(folder)), part)
 
 
-def _fills_the_folder(main: Series, own: list[Entry]) -> bool:
+def _fills_the_folder(main: Series, own: list[NumberedPath]) -> bool:
     """Otherwise the folder only gathers series, as `specs/` does for `specs/requirements` and `specs/tasks`."""
     return bool(main.options.prefix) or not {entry.folder for entry in own}.isdisjoint(main.folders)
 
 
-def _by_count(project: Project, main: Series, family: list[Entry]) -> tuple[list[Entry], list[list[Entry]]]:
+def _by_count(
+    project: Project, main: Series, family: list[NumberedPath]
+) -> tuple[list[NumberedPath], list[list[NumberedPath]]]:
     """Of the entries with one prefix: those that share a count, and those of each subfolder that has its own."""
     groups = _by_folder(main, family)
     shared = groups.pop(main.folder, [])
@@ -220,7 +221,7 @@ def _by_count(project: Project, main: Series, family: list[Entry]) -> tuple[list
     return shared, restarted
 
 
-def _count_separately(groups: list[list[Entry]]) -> bool:
+def _count_separately(groups: list[list[NumberedPath]]) -> bool:
     """Several start at 1. If those go on without sharing another number, the 1 is only a duplicate."""
     later = [{entry.name.number for entry in group} - {0, 1} for group in groups if _has_a_first(group)]
     if len(later) < 2:
@@ -228,7 +229,7 @@ def _count_separately(groups: list[list[Entry]]) -> bool:
     return not all(later) or len(set().union(*later)) < sum(map(len, later))
 
 
-def _by_folder(main: Series, family: list[Entry]) -> dict[str, list[Entry]]:
+def _by_folder(main: Series, family: list[NumberedPath]) -> dict[str, list[NumberedPath]]:
     counting = {folder: _counting_folder(main, folder) for folder in {entry.folder for entry in family}}
     return grouped(family, lambda entry: counting[entry.folder])
 
@@ -241,11 +242,11 @@ def _counting_folder(main: Series, folder: str) -> str:
     return parent if folder_names.is_stage(name) else folder
 
 
-def _has_a_first(group: list[Entry]) -> bool:
+def _has_a_first(group: list[NumberedPath]) -> bool:
     return any(entry.name.number == 1 for entry in group)
 
 
-def _are_weak(group: Iterable[Entry]) -> bool:
+def _are_weak(group: Iterable[NumberedPath]) -> bool:
     return all(entries.is_weak(entry.name) for entry in group)
 
 

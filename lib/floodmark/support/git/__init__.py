@@ -25,17 +25,27 @@ from floodmark.support.git.log import (
     Change,
     Commit,
     Message,
+    Rename,
     additions,
+    blame,
+    changed_between,
     changes,
+    checked_out_lately,
     commit_graph,
     commits,
     files_ever_in,
+    former_paths,
+    is_in_history,
+    latest_changes,
+    lines_matching,
     merge_bases,
     messages,
     removed_since,
+    renames,
+    uncommitted_renames,
     whole_changes,
 )
-from floodmark.support.git.objects import SYMLINK_MODE, Entry, files_in, find_entries, inspect, read, tree_files
+from floodmark.support.git.objects import SYMLINK_MODE, TreeEntry, files_in, find_entries, inspect, read, tree_files
 from floodmark.support.git.repository import (
     Worktree,
     commit_of,

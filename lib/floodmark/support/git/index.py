@@ -6,16 +6,8 @@ from collections.abc import Collection, Iterable, Mapping
 from enum import Enum
 from typing import NamedTuple
 
-from floodmark.support.git.objects import Entry
-from floodmark.support.git.runner import (
-    LOCATION,
-    Repo,
-    call,
-    failure,
-    literal,
-    run,
-    split_fields,
-)
+from floodmark.support.git.objects import TreeEntry
+from floodmark.support.git.runner import LOCATION, Repo, call, failure, literal, run, split_fields
 
 _SMALL_INDEX = 1024 * 1024  # about 10,000 files
 _SUBMODULE_MODE = "160000"
@@ -31,7 +23,7 @@ class Mark(Enum):
 
 
 class Tracked(NamedTuple):
-    entry: Entry
+    entry: TreeEntry
     mark: Mark | None
 
 
@@ -47,7 +39,7 @@ def tracked_files(repo: Repo, *pathspecs: str, env: Mapping[str, str] | None = N
         facts, _, path = line.partition("\t")
         tag, mode, oid, stage = facts.split(" ")
         if stage != "1" and path.startswith(repo.prefix):  # not the common ancestor's side of a conflict
-            found[path[len(repo.prefix) :]] = Tracked(Entry(mode, oid), _mark(tag, mode, stage))
+            found[path[len(repo.prefix) :]] = Tracked(TreeEntry(mode, oid), _mark(tag, mode, stage))
     return found
 
 
@@ -61,7 +53,7 @@ def _mark(tag: str, mode: str, stage: str) -> Mark | None:
     return Mark.SUBMODULE if mode == _SUBMODULE_MODE else None
 
 
-def index_files(repo: Repo, *pathspecs: str) -> dict[str, Entry]:
+def index_files(repo: Repo, *pathspecs: str) -> dict[str, TreeEntry]:
     """What would be committed. This alone honours a hook's GIT_INDEX_FILE: `git commit -a` uses a temporary one."""
     env = {name: os.environ[name] for name in LOCATION if name in os.environ}
     announced = set(only_announced(repo, *pathspecs, env=env))
@@ -121,7 +113,7 @@ def binary_files(repo: Repo, paths: Iterable[str]) -> list[str]:
     return repo.from_root(path for path, value in zip(fields[::3], fields[2::3], strict=True) if value == "unset")
 
 
-def filtered(repo: Repo, path: str, entry: Entry) -> bytes:
+def filtered(repo: Repo, path: str, entry: TreeEntry) -> bytes:
     """An entry's bytes as they would be checked out."""
     return run(repo, "cat-file", "--filters", f"--path={repo.prefix}{path}", entry.oid)
 
@@ -150,7 +142,7 @@ def _as_paths(repo: Repo, paths: Iterable[str]) -> bytes:
     return _as_fields(repo.prefix + path for path in paths)
 
 
-def set_entries(repo: Repo, entries: Mapping[str, Entry | None]) -> None:
+def set_entries(repo: Repo, entries: Mapping[str, TreeEntry | None]) -> None:
     """Put these entries in the index, whatever is on disk. None removes one."""
     removed = [path for path, entry in entries.items() if entry is None]
     rows = [f"{entry.mode} {entry.oid}\t{repo.prefix}{path}" for path, entry in entries.items() if entry]

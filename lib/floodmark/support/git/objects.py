@@ -15,19 +15,19 @@ _FILE_AND_FOLDER_MODES = (b"100644", b"100755", b"40000")
 _SEARCHED_ONE_BY_ONE = 20
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     mode: str
     oid: str
 
 
-def tree_files(repo: Repo, commit: str) -> dict[str, Entry]:
+def tree_files(repo: Repo, commit: str) -> dict[str, TreeEntry]:
     """The project's files in a commit, from its root."""
     found = {}
     for line in split_fields(run(repo, "ls-tree", "-rz", commit, "--", literal(repo.prefix))):
         facts, _, path = line.partition("\t")
         mode, kind, oid = facts.split(" ")
         if kind == "blob":
-            found[path.removeprefix(repo.prefix)] = Entry(mode, oid)
+            found[path.removeprefix(repo.prefix)] = TreeEntry(mode, oid)
     return found
 
 

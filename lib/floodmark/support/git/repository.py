@@ -8,13 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from floodmark.support import files
-from floodmark.support.git.runner import (
-    Repo,
-    answer,
-    call,
-    failure,
-    run,
-)
+from floodmark.support.git.runner import Repo, answer, call, failure, run
 
 
 class Worktree(NamedTuple):

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.errors import GitError
+from floodmark.support.errors import GitError
 
 # A hook inherits these, and they would point every question at the hook's own worktree.
 LOCATION = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_COMMON_DIR")

@@ -1,0 +1,94 @@
+"""The commands that end a collision, as they can be pasted in the project's root."""
+
+from collections.abc import Iterator, Sequence
+
+from floodmark.checks.fixes import Argv, Fix, command, shell
+from floodmark.checks.rule import Holder
+from floodmark.numbering.branches import Branches
+from floodmark.numbering.collisions import StaleCopy
+from floodmark.records import layouts
+from floodmark.support import git
+
+_LOCAL, _TRACKING = "refs/heads/", "refs/remotes/"
+
+
+def renumber_fix(branches: Branches, holders: Sequence[Holder]) -> Fix:
+    """Move one record: this tree's if it has to move, else the last that came."""
+    movers = [holder for holder in holders if holder.moves]
+    mover = next((holder for holder in movers if holder.is_here), movers[-1])
+    renumber = command(branches.survey.project, "renumber", mover.path)
+    if mover.is_here:
+        return renumber
+    home = min(mover.refs, key=lambda ref: _distance(branches, ref))
+    remote, _, name = home.partition("/")
+    if branches.full_names.get(home, "").startswith(_TRACKING) and _has_moved_on(branches, name, mover.path):
+        return shell("git", "push", remote, name, words=f"{name} no longer has it here, so push that")
+    return renumber.after(*_steps_to(branches, home))
+
+
+def _has_moved_on(branches: Branches, branch: str, path: str) -> bool:
+    """Whether a local branch has renumbered or dropped a record, in a later commit or by rewriting its own."""
+    tip, name = branches.survey.tips.refs.get(_LOCAL + branch), branches.name_of(path)
+    if tip is None or name is None:
+        return False
+    if branches.lineage.ever_had([name.filename])(tip, name.filename):
+        return True
+    added = filter(branches.is_added, branches.files_at(tip).values())
+    return bool(name.slug) and any(other.slug == name.slug for other in added)
+
+
+def _distance(branches: Branches, ref: str) -> tuple[bool, bool, int, bool, str]:
+    """Least for the best ref to renumber on: a live branch, the lowest of a stack, and ours before a remote's."""
+    is_idle = bool(branches.idleness(ref))
+    is_pull_request = bool(branches.pull_request(ref))
+    is_local = branches.full_names.get(ref, "").startswith(_LOCAL)
+    return is_idle, is_pull_request, branches.records_brought(ref), not is_local, ref
+
+
+def _steps_to(branches: Branches, ref: str) -> list[Argv]:
+    """How to get to a checkout of a ref, on a branch that can be committed to."""
+    full = branches.full_names.get(ref, "")
+    if full.startswith(_LOCAL):
+        return _steps_to_local(branches, ref)
+    if number := branches.pull_request(ref):
+        return [("git", "switch", "-c", f"pr-{number}", ref)]
+    remote, _, name = ref.partition("/")
+    if not (full.startswith(_TRACKING) and name):
+        return [("git", "switch", "--detach", ref)]
+    if _LOCAL + name in branches.survey.tips.refs:  # it lacks the record, so it is behind
+        return [*_steps_to_local(branches, name), ("git", "merge", ref)]
+    if remote == "origin" and _remotes_with(branches, name) == 1:
+        return [("git", "switch", name)]
+    return [("git", "switch", "--track", ref)]
+
+
+def _steps_to_local(branches: Branches, name: str) -> list[Argv]:
+    project, tips = branches.survey.project, branches.survey.tips
+    if _LOCAL + name == tips.current:
+        return []
+    for tree in tips.worktrees:
+        if tree.branch == _LOCAL + name:  # git will not switch to a branch that another worktree has
+            return [("cd", project.way_to(tree.path / project.git_prefix))]
+    return [("git", "switch", name)]
+
+
+def _remotes_with(branches: Branches, name: str) -> int:
+    tracking = [ref for ref in branches.survey.tips.refs if ref.startswith(_TRACKING)]
+    return sum(ref.removeprefix(_TRACKING).partition("/")[2] == name for ref in tracking)
+
+
+def removal_fixes(branches: Branches, copies: list[StaleCopy]) -> Iterator[Fix]:
+    """For each stale copy, how to remove it. `git rm` refuses a file that git does not know."""
+    tracked = set(git.listed_files(branches.repo, git.literal(branches.survey.series.key))) if copies else set()
+    for record, original, is_identical in copies:
+        path, argv, words = layouts.entry_of(record.path, record.name), ["rm"], ""
+        if record.path in tracked:
+            argv = ["git", "rm", "-f"]
+            path = path if set(path).isdisjoint("*?[\\") else git.literal(path)
+        if not record.name.suffix:  # only a folder's main document was compared
+            argv.append("-r")
+            folder = layouts.entry_of(original, branches.on_base[original])
+            words = f"move any new text or file into {folder}, then remove the copy"
+        elif not is_identical:
+            words = f"move any new text into {original}, then remove the copy"
+        yield shell(*argv, path, words=words)

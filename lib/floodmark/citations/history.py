@@ -1,0 +1,253 @@
+"""What git knows of a citation: who wrote its line, and how the records that share its number arrived."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from enum import Enum
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+from floodmark.citations.subject import Cited, Subject
+from floodmark.citations.texts import Text
+from floodmark.records import layouts, names
+from floodmark.records.layouts import split_draft
+from floodmark.records.names import Name
+from floodmark.support import git, progress
+from floodmark.support.encoding import plain
+from floodmark.support.tally import grouped
+
+UNCOMMITTED = ""
+_COMMITS_READ_FOR_EACH_FILE = 20
+
+_ONE_REBASE_SECONDS = 10
+
+_MOST_ENTRIES = 300
+_MOST_VERSIONS = 20
+
+
+class History(NamedTuple):
+    repo: git.Repo
+    heads: list[str]
+    """HEAD, and during a merge the other parent."""
+    base: str | None
+    shallow: Sequence[str]
+
+    def git_path(self, path: str) -> str:
+        return posixpath.normpath(self.repo.prefix + path)
+
+
+def commits_of(history: History, cited: Iterable[Cited]) -> dict[tuple[str, int], str]:
+    """By each line's key, a commit or UNCOMMITTED. A line is left out if git cannot tell."""
+    by_file = grouped(cited, lambda line: line.file.path)
+    starts = _starting_points(history, [lines[0].file for lines in by_file.values()])
+    found: dict[tuple[str, int], str] = {}
+    for path, lines in progress.track(by_file.items(), "reading who wrote each citation"):
+        file = lines[0].file
+        wrote = _blame(history, file, [line.number for line in lines], starts.get(path, file.data))
+        # Where a shallow clone's history stops, everything looks new.
+        found |= {(path, number): commit for number, commit in wrote.items() if commit not in history.shallow}
+    return found
+
+
+def _blame(history: History, file: Text, numbers: list[int], since: str | bytes) -> dict[int, str]:
+    if not history.heads or not file.place.is_relative_to(history.repo.top):
+        return dict.fromkeys(numbers, UNCOMMITTED)
+    path = file.place.relative_to(history.repo.top).as_posix()
+    # git splits UTF-16 and bare CRs into other lines than we do, so such a file can only be judged whole.
+    has_our_lines = not file.document.bare_cr and not file.document.encoding.startswith("utf-16")
+    wrote = git.blame(history.repo, path, numbers if has_our_lines else (), since)
+    if wrote is None:
+        return {}
+    if has_our_lines:
+        return {number: wrote.get(number, UNCOMMITTED) for number in numbers}
+    commits = {wrote.get(number, UNCOMMITTED) for number in range(1, max(file.data.count(b"\n"), 1) + 1)}
+    return dict.fromkeys(numbers, commits.pop()) if len(commits) == 1 else {}
+
+
+def _starting_points(history: History, files: list[Text]) -> dict[str, str]:
+    """For each file that is as HEAD has it, a commit since which it has not changed.
+
+    Blame gives the same answer from there. From HEAD, each file would walk all the commits that changed the others.
+    """
+    if not (history.heads and files):
+        return {}
+    log = git.latest_changes(history.repo, history.heads[0], _COMMITS_READ_FOR_EACH_FILE * len(files))
+    latest = {path: commit for commit, paths in reversed(log) for path in paths}
+    oldest_read = log[-1][0]
+    return {file.path: latest.get(history.repo.prefix + file.path, oldest_read) for file in _as_in_head(history, files)}
+
+
+def _as_in_head(history: History, files: list[Text]) -> list[Text]:
+    in_head = git.read(history.repo, {file: f"{history.heads[0]}:{history.git_path(file.path)}" for file in files})
+    return [file for file, data in in_head if data in (file.data, file.data.replace(b"\r\n", b"\n"))]
+
+
+class Seen(Enum):
+    """Which records a commit's tree has at the number."""
+
+    OURS = "only this record existed"
+    RIVAL = "only the other record existed"
+    BOTH = "both records existed when it was written"
+    NEITHER = "neither record existed when it was written"
+
+
+class Arrival(NamedTuple):
+    birth: git.Commit | None
+    """The commit that added the record. None if it is not committed yet."""
+    landing: git.Commit | None
+    """The commit that brought it to the base: its birth, or a merge. None if it is not there yet."""
+    commits: frozenset[str]
+    """Those of the branch that brought it."""
+
+    def is_birth(self, commit: git.Commit | None) -> bool:
+        return commit == self.birth
+
+    def includes(self, commit: git.Commit | None) -> bool:
+        if commit is None:
+            return UNCOMMITTED in self.commits
+        return commit.commit in self.commits or self._was_rebased_with(commit)
+
+    def _was_rebased_with(self, commit: git.Commit) -> bool:
+        """A rebase merge leaves no trace of the branch, but that one author's commits were all renewed at once."""
+        birth = self.birth
+        if birth is None or commit.author != birth.author or not (was_replayed(commit) and was_replayed(birth)):
+            return False
+        return abs(commit.committed - birth.committed) <= _ONE_REBASE_SECONDS
+
+    def came_after(self, commit: git.Commit, *, or_at_once: bool) -> bool:
+        """Whether the commit was first written when this record was not yet to be seen."""
+        if self.birth is None:
+            return True
+        arrived = self.landing if self.landing and was_replayed(commit) else self.birth
+        return commit.written < arrived.committed + or_at_once
+
+
+def was_replayed(commit: git.Commit) -> bool:
+    """Rebased, picked or amended: its tree is not the one that its author saw."""
+    return commit.committed - commit.written > _ONE_REBASE_SECONDS
+
+
+class Lineage:
+    def __init__(self, history: History, subject: Subject, present: Collection[str]) -> None:
+        """`present` are the paths of the records at the number that this tree has."""
+        self._history, self._subject, self._present = history, subject, present
+        self.our_paths = {history.git_path(path): name for path, name in subject.own.items()} | self._former_names()
+        ours = {name.filename for name in self.our_paths.values()}
+        self.rivals = {path: name for path, name in subject.others.items() if name.filename not in ours}
+
+    def _former_names(self) -> dict[str, Name]:
+        history, found = self._history, {}
+        for head, own in product(history.heads, self._subject.own):
+            for path in git.former_paths(history.repo, head, history.git_path(own)):
+                place = split_draft(path)
+                if place and place.name.key == self._subject.name.key:
+                    found[path] = place.name
+        return found
+
+    def seen_in(self, commits: Collection[str]) -> dict[str, Seen]:
+        known = self.our_paths | {self._history.git_path(path): name for path, name in self.rivals.items()}
+        pairs = [(commit, path) for commit, path in product(commits, known) if "\n" not in path]
+        held: dict[str, set[Name]] = {commit: set() for commit in commits}
+        answers = git.inspect(self._history.repo, [f"{commit}:{path}" for commit, path in pairs])
+        for (commit, path), answer in zip(pairs, answers, strict=True):
+            if answer:
+                held[commit].add(known[path])
+        return {commit: self._among(found) for commit, found in held.items()}
+
+    def _among(self, held: set[Name]) -> Seen:
+        records = held - names.companions(held).keys()
+        has_rival = not records.isdisjoint(self.rivals.values())
+        if records.isdisjoint(self.our_paths.values()):
+            return Seen.RIVAL if has_rival else Seen.NEITHER
+        return Seen.BOTH if has_rival else Seen.OURS
+
+    @property
+    def ours(self) -> Arrival:
+        return self._arrivals[0]
+
+    @property
+    def theirs(self) -> list[Arrival]:
+        """Those of the rivals that are in this tree."""
+        return self._arrivals[1:]
+
+    @cached_property
+    def before_ours(self) -> str | None:
+        """The latest commit whose every citation is someone else's, since this record had not come."""
+        history, landing = self._history, self.ours.landing
+        if landing:
+            return next(iter(landing.parents), None)
+        if history.base and history.heads:
+            return next(iter(git.merge_bases(history.repo, history.base, history.heads[0])), None)
+        return None
+
+    @cached_property
+    def unmerged(self) -> frozenset[str]:
+        """This branch's own commits, and what is not committed."""
+        history = self._history
+        trunk = history.base or next(iter(history.heads), None)
+        commits = git.commits(history.repo, [*history.heads, f"^{trunk}"]) if trunk else []
+        return frozenset((UNCOMMITTED, *commits))
+
+    @cached_property
+    def _arrivals(self) -> list[Arrival]:
+        history = self._history
+        sides = [list(self.our_paths), *(self._paths_of(path) for path in self._present if path in self.rivals)]
+        births = [self.added(paths, history.heads) for paths in sides]
+        off_base = [birth is None or birth.commit in self.unmerged for birth in births]
+        found = []
+        for paths, birth, is_off_base in zip(sides, births, off_base, strict=True):
+            if not is_off_base:
+                found.append(self._landed(paths, birth, [history.base] if history.base else history.heads[:1]))
+            elif sum(off_base) > 1:  # they share the unmerged commits, so tell them apart by how each reached HEAD
+                found.append(self._landed(paths, birth, history.heads[:1]))
+            else:
+                found.append(Arrival(birth, None, self.unmerged))
+        return found
+
+    def _paths_of(self, rival: str) -> list[str]:
+        identity = layouts.identity(rival)
+        return [self._history.git_path(path) for path in self.rivals if layouts.identity(path) == identity]
+
+    def _landed(self, paths: list[str], birth: git.Commit | None, trunk: list[str]) -> Arrival:
+        landing = self.added(paths, trunk, first_parent=True)
+        if landing is None:
+            being_merged = [*self._history.heads[1:], *(f"^{head}" for head in trunk)] if birth else []
+            return Arrival(birth, None, frozenset((UNCOMMITTED, *self._commits(being_merged))))
+        brought = [landing.commit, *(f"^{parent}" for parent in landing.parents[:1])]
+        return Arrival(birth, landing, frozenset(self._commits(brought)))
+
+    def _commits(self, revisions: list[str]) -> list[str]:
+        return git.commits(self._history.repo, revisions) if revisions else []
+
+    def added(self, paths: Collection[str], tips: list[str], *, first_parent: bool = False) -> git.Commit | None:
+        """The oldest commit that added any of these paths, which are from git's top level."""
+        repo = self._history.repo
+        log = list(git.additions(repo, tips, map(git.literal, paths), first_parent=first_parent))
+        if not log:
+            return None
+        commit = log[-1].commit
+        return git.commit_graph(repo, [commit], alone=True)[commit]
+
+
+def lines_from_before_the_rival(
+    history: History, lineage: Lineage, cited: Iterable[Cited]
+) -> set[tuple[str, int]] | None:
+    """The keys of the lines that stood in a checkout which had our record alone. None if none is remembered."""
+    once_checked_out = git.checked_out_lately(history.repo, _MOST_ENTRIES)
+    alone = [commit for commit, seen in lineage.seen_in(once_checked_out).items() if seen is Seen.OURS]
+    if not alone:
+        return None
+    by_file = grouped(cited, lambda line: line.file.path)
+    versions = {
+        (commit, path): f"{commit}:{history.git_path(path)}" for path in by_file for commit in alone[:_MOST_VERSIONS]
+    }
+    found = set()
+    for path, data in {(path, data) for (_, path), data in git.read(history.repo, versions)}:
+        then, now = (Counter(plain(one).split("\n")) for one in (data, by_file[path][0].file.data))
+        # If a line has been repeated since, there is no telling which is the old one.
+        for line in by_file[path]:
+            text = line.text.removesuffix("\r")
+            if then[text] >= now[text]:
+                found.add(line.key)
+    return found

@@ -1,0 +1,159 @@
+"""From the words typed to a verb's script and its arguments, with the options that several verbs share."""
+
+from __future__ import annotations
+
+import argparse
+from importlib import import_module
+
+from floodmark import __version__
+from floodmark.cli.verbs import GROUPS, TABLE
+from floodmark.support.errors import UsageError
+
+TYPE_CHECKING = False  # importing typing would slow the write hook
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, _ArgumentGroup
+    from types import ModuleType
+    from typing import NoReturn
+
+
+def _common_options(parser: ArgumentParser, formats: tuple[str, ...], *, refreshes: bool) -> None:
+    group = parser.add_argument_group("common options")
+    group.add_argument("--root", metavar="DIR", help="the project's folder (default: found from here)")
+    group.add_argument("--dir", metavar="PATH", help="work on this one folder, inferring its scheme")
+    group.add_argument("--series", metavar="NAME", help="work on this one series")
+    group.add_argument("--format", action="store", choices=formats, default="text")
+    if refreshes:
+        group.add_argument(
+            "--no-artifacts", "--no-artifact", dest="artifacts", action="store_false", help="do not refresh reports/"
+        )
+
+
+def base_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--base", metavar="REF", help="the branch that this one will be merged into")
+
+
+def remote_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--remote", metavar="NAME", help="share claims through this git remote")
+    parser.add_argument("--offline", action="store_true", help="do without the remote, with a warning")
+    fork_options(parser)
+
+
+def fork_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--fetch",
+        metavar="REMOTE",
+        action="append",
+        default=[],
+        help="also survey this remote's branches and claims, pushing nothing; may be repeated",
+    )
+    parser.add_argument("--pull-requests", action="store_true", help="also survey the remotes' pull or merge requests")
+
+
+def claim_options(parser: ArgumentParser) -> None:
+    remote_options(parser)
+    parser.add_argument("--accept-jump", action="store_true", help="go on from an outlier")
+
+
+def dry_run_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="show what would change, and write nothing")
+
+
+def judge_options(parser: ArgumentParser | _ArgumentGroup) -> None:
+    parser.add_argument("--judge", default="", metavar="COMMAND", help="let this command judge each candidate")
+    parser.add_argument("--judge-timeout", type=int, default=60, metavar="SECONDS", help="for the judge (default: 60)")
+    parser.add_argument("--embeddings", action="store_true", help="compare meanings too (an optional extra)")
+
+
+class HelpWanted(Exception):  # noqa: N818
+    """The words ask for a text, and for no verb to run."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
+class _StoreOnce(argparse.Action):
+    """argparse's own action would keep the last value, and drop the others."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, args: argparse.Namespace, value: object, flag: str | None = None
+    ) -> None:
+        if flag and getattr(args, self.dest) not in (self.default, value):
+            parser.error(f"{flag} is given twice, and takes only one value")
+        setattr(args, self.dest, value)
+
+
+class _Parser(argparse.ArgumentParser):
+    def print_help(self, file: object = None) -> NoReturn:
+        raise HelpWanted(self.format_help().rstrip())
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message, f"see the options with: {self.prog} --help")
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    """The arguments of the verb that the words begin with."""
+    verb = words[0]
+    if verb in ("-h", "--help"):
+        raise HelpWanted(overview())
+    if verb == "--version":
+        raise HelpWanted(f"floodmark {__version__}")
+    if verb.startswith("-"):
+        raise UsageError(f"unknown verb '{verb}'", "options go after the verb")
+    if verb not in TABLE:
+        from floodmark.config import suggestion
+
+        raise UsageError(f"unknown verb '{verb}'", suggestion(verb, TABLE))
+    parser = parser_of(verb)
+    args, left_over = parser.parse_known_args(words[1:])
+    if left_over:  # perhaps words on both sides of an option. Only then is the slower way needed
+        args = parser.parse_intermixed_args(words[1:])
+    args.given = {}
+    for action in parser._actions:
+        if getattr(args, action.dest, action.default) not in (action.default, [], None):
+            args.given[action.dest] = next(iter(action.option_strings), action.metavar or action.dest)
+    return args
+
+
+def module_name(verb: str) -> str:
+    return f"floodmark.scripts.{verb.replace('-', '_')}"
+
+
+def script_of(verb: str) -> ModuleType:
+    return import_module(module_name(verb))
+
+
+def parser_of(verb: str) -> argparse.ArgumentParser:
+    script = script_of(verb)
+    parser = _Parser(
+        prog=f"floodmark {verb}",
+        description=TABLE[verb].summary,
+        epilog=script.__doc__,
+        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100, max_help_position=30),
+        allow_abbrev=False,
+    )
+    parser.register("action", None, _StoreOnce)
+    _common_options(parser, getattr(script, "FORMATS", ("text", "json")), refreshes=TABLE[verb].refreshes)
+    script.declare(parser)
+    return parser
+
+
+def asks_for_json(words: list[str]) -> bool:
+    """For words that could not be parsed. As in argparse, the last `--format` counts, and none after `--`."""
+    chosen = ""
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        if word == "--":
+            break
+        if word == "--format":
+            chosen = following
+        elif word.startswith("--format="):
+            chosen = word.removeprefix("--format=")
+    return chosen == "json"
+
+
+def overview() -> str:
+    lines = ["usage: floodmark VERB [options]", "", "Keeps records uniquely numbered across branches and clones."]
+    for group in GROUPS:
+        lines += ["", f"{group}:"]
+        lines += [f"  {name:<12}{verb.summary}" for name, verb in TABLE.items() if verb.group == group]
+    lines += ["", "`floodmark VERB --help` shows a verb's options and an example."]
+    return "\n".join(lines)

@@ -1,0 +1,193 @@
+"""allocate: survey, claim, write. Also filling a reservation, and giving one up."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from floodmark.edits import ChangeSet, Edit
+from floodmark.edits.apply import apply_changes
+from floodmark.markup import ids
+from floodmark.numbering import claims_file, local
+from floodmark.numbering.choose import choose_number, own_branch, rivals_of_a_reservation
+from floodmark.numbering.claim import ClaimRequest, claim_number
+from floodmark.numbering.claims_file import Claim
+from floodmark.numbering.survey import RemoteOptions, Survey
+from floodmark.project import Project
+from floodmark.records import layouts, lookup, names, series
+from floodmark.records.create import Draft
+from floodmark.records.new_record import NewRecord, checked_draft, compose_record
+from floodmark.support.errors import RefusalError, UsageError
+from floodmark.support.words import some
+
+AlongWith = Callable[[NewRecord], ChangeSet]
+"""Plans a change that creates the record and edits others."""
+
+
+class Allocation(NamedTuple):
+    id: str
+    number: int
+    path: str
+    reserved: bool
+
+
+class _Request(NamedTuple):
+    given: Draft
+    """As it was typed."""
+    number: int | None
+    below_mark: bool
+    reserve: bool
+    along_with: AlongWith | None
+
+
+class _Plan(NamedTuple):
+    record: NewRecord
+    notes: list[str]
+    """To be said once the record is there."""
+    changes: ChangeSet
+
+
+def allocate(
+    project: Project,
+    words: str,
+    *,
+    title: str = "",
+    body: str = "",
+    source: str = "",
+    category: str = "",
+    tags: Iterable[str] = (),
+    status: str = "",
+    reserve: bool = False,
+    number: int | None = None,
+    below_mark: bool = False,
+    remote: str | None = None,
+    fetch: Sequence[str] = (),
+    pull_requests: bool = False,
+    offline: bool = False,
+    accept_jump: bool = False,
+    along_with: AlongWith | None = None,
+    dry_run: bool = False,
+) -> Allocation:
+    """Create a record under a number that nobody has had; or, with `reserve`, only claim its id.
+
+    If `words` is a reserved id, the record fills that reservation. `along_with` is asked before the number is
+    claimed, so that its refusal spends none.
+    """
+    one = series.single(project)
+    draft = Draft(words, title, status, body, source, category, tuple(tags))
+    checked_draft(one, draft)  # bad input is refused before anything is locked or fetched
+    if reserve and any((body, source, category, draft.tags, status, along_with)):
+        raise UsageError("--reserve makes no file, so it takes no body, source, category, tag, status or --supersedes")
+    if reserve and title and words.strip():
+        raise UsageError("--reserve keeps only the id", "give --title when you fill the reservation")
+    if below_mark and number is None:
+        raise UsageError("--below-mark needs --number", "without one, the number is always above the mark")
+    project.writable(project.locate(one.folder))
+    request = _Request(draft, number, below_mark, reserve, along_with)
+    options = RemoteOptions(remote, offline, accept_jump or number is not None, fetch, pull_requests)
+    with project.lock(dry_run=dry_run):
+        plan = claim_number(project, one, options, partial(_claim_request, request), dry_run=dry_run)
+        if not (dry_run or reserve):
+            apply_changes(project, plan.changes)
+            for note in plan.notes:
+                project.note(note)
+            one.scheme.created(project, plan.record.name.stem, plan.record.data)
+    record = plan.record
+    return Allocation(record.name.stem, record.name.number, record.path, reserve)
+
+
+def _claim_request(request: _Request, survey: Survey) -> ClaimRequest[_Plan]:
+    project, given, stem = survey.project, request.given, ""
+    if reservation := to_fill(survey, given.slug):
+        if request.number not in (None, reservation.number):
+            raise UsageError(f"{reservation.id} is reserved under {reservation.number}", "leave out --number")
+        # What was typed is an id, so the slug, and the title if none was given, are the reservation's.
+        number, stem, given = (
+            reservation.number,
+            reservation.id,
+            given._replace(slug=_slug_of(reservation) or given.slug),
+        )
+    else:
+        number = choose_number(survey, request.number, below_mark=request.below_mark)
+    draft = checked_draft(survey.series, given)
+    record = compose_record(project, survey.series, draft, number, survey.tree or survey.history, stem=stem)
+    changes = ChangeSet("allocation", [Edit(record.path, project.locate(record.path), b"", record.data)])
+    plan = _Plan(record, list(_notes(survey, record)), request.along_with(record) if request.along_with else changes)
+    return ClaimRequest(number, record.name.stem, plan, project.user if request.reserve else "")
+
+
+def _slug_of(reservation: Claim) -> str:
+    name = names.parse_stem(reservation.id)
+    return name.slug if name else ""
+
+
+def _notes(survey: Survey, record: NewRecord) -> Iterator[str]:
+    """Where this may not be the record that the user meant to make."""
+    one, name = survey.series, record.name
+    if not (survey.history or survey.project.locate(one.folder).is_dir()):
+        yield f"started a new series in {one.folder}/"
+    for claim in survey.reservations():
+        if claim.number != name.number and name.slug and _slug_of(claim) == name.slug:
+            yield f"{claim.id} is still reserved; to fill a reservation, give allocate its id"
+    branch = own_branch(survey)
+    if branch and branch[0] != name.number and branch[0] not in survey.counted("tree", "refs"):
+        yield f"this branch's name holds a number that has no record; to use it, pass --number {branch[0]}"
+
+
+def to_fill(survey: Survey, words: str) -> Claim | None:
+    """The reservation that allocate's words name. Any other id that has been issued is refused, and is no slug."""
+    for claim in (*survey.reservations(), *_own_branch(survey)):
+        if _is_named(survey, claim, words):
+            _insist_it_is_still_free(survey, claim)
+            return claim
+    typed = layouts.without_suffix(words.strip()).lower()
+    key = ids.key_of(typed)
+    for holder in survey.holders_in(key[0]) if key else ():
+        if holder.id.lower() == typed:
+            message = f"{holder.id} is not an open reservation of this repository: it is {holder.words}"
+            raise RefusalError(message, "give only a slug, to get a new number")
+    return None
+
+
+def release(project: Project, record_id: str, *, dry_run: bool = False) -> Claim:
+    """Give a reservation up. Its number stays spent."""
+    one = series.single(project)
+    with project.lock(dry_run=dry_run):
+        survey = local.survey(project, one)
+        for source in survey.failures:
+            raise UsageError(f"cannot survey the {source.name}: {source.reason}", "mend that, then run this again")
+        reservation = _named(survey, record_id)
+        if not dry_run:
+            kept = [claim._replace(reserved_by="") if claim == reservation else claim for claim in survey.claims]
+            claims_file.save(project, one, kept, survey.other_keys)
+    return reservation
+
+
+def _own_branch(survey: Survey) -> list[Claim]:
+    """A spec-kit branch reserves its name for whoever is on it."""
+    branch = own_branch(survey)
+    return [Claim(*branch, at="")] if branch else []
+
+
+def _named(survey: Survey, record_id: str) -> Claim:
+    for claim in survey.reservations():
+        if _is_named(survey, claim, record_id):
+            return claim
+    listed = some([claim.id for claim in survey.reservations()], 10)
+    hint = f"the open reservations are {listed}" if listed else "this repository has no open reservation"
+    raise RefusalError(f"{record_id} is not reserved here", hint)
+
+
+def _is_named(survey: Survey, claim: Claim, words: str) -> bool:
+    """By its whole id, or by its short one."""
+    typed = lookup.parse_typed(words)
+    if typed and not typed[1] and typed[0].label in ("", *survey.series.labels):
+        return typed[0].key == (claim.number, "")
+    return layouts.without_suffix(words.strip()).lower() == claim.id.lower()
+
+
+def _insist_it_is_still_free(survey: Survey, reservation: Claim) -> None:
+    for rival in rivals_of_a_reservation(survey, reservation.number, [reservation.id]):
+        raise RefusalError(
+            f"cannot fill {reservation.id}: its number is held by {rival.words}",
+            "give only a slug, to get a new number",
+        )

@@ -1,0 +1,287 @@
+"""status: one project's pending work, computed at read time. Age changes how it is shown, and nothing else."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date, datetime
+from functools import cache
+from typing import NamedTuple
+
+from floodmark.checks.fixes import Blank, Fix, command
+from floodmark.checks.groups import FindingGroup, in_groups
+from floodmark.checks.rule import Finding
+from floodmark.checks.run import Examined, Verdict, doctor
+from floodmark.commands.list_records import days_since, last_touched
+from floodmark.commands.next_number import Outstanding, outstanding
+from floodmark.markup import statuses
+from floodmark.numbering.remote_claims import with_remotes
+from floodmark.project import Project
+from floodmark.proposals import asks
+from floodmark.proposals.asks import Ask
+from floodmark.proposals.hermit import ASKS
+from floodmark.records import lookup, seen, store
+from floodmark.records.series import NoSeriesError
+from floodmark.records.series.definition import Series
+from floodmark.records.store import Record
+from floodmark.records.trees import ARCHIVES
+from floodmark.support import clock
+from floodmark.support.errors import FloodmarkError, describe
+
+NO_STATUS = "no status"
+DRAFT = "still a draft"
+_DECISIONS = ("accept", "defer", "dismiss", "reject")
+
+
+class Item(NamedTuple):
+    id: str
+    title: str
+    status: str
+    age_days: int | None
+    """None for a record with no date. Its file's time would only say when it was checked out."""
+    why: str = ""
+    actions: tuple[Fix, ...] = ()
+    """The words of each are its label."""
+    record: Record | None = None
+    """None for an ask."""
+    unseen: bool = False
+    stale: bool = False
+    pinned: bool = False
+
+    command: Fix = Fix()
+    """The one command to offer where there is room for no more."""
+
+    @property
+    def path(self) -> str:
+        return self.record.path if self.record else ""
+
+
+class Sorter:
+    """Makes the items of one project, as of one moment."""
+
+    def __init__(self, project: Project, records: list[Record]) -> None:
+        self._project = project
+        self.now = project.now()
+        self._seen = seen.load(project)
+        self._times_used = Counter(record.id for record in records)
+
+    def place(self, record: Record) -> tuple[str, Item]:
+        """The record's group (waiting, woken, accepted or rest), and its item."""
+        status = record.metadata.status
+        if _is_archived(record):
+            return "rest", self._item(record, "archived")
+        if statuses.meaning(status) in statuses.WAITING:
+            return "waiting", self._waiting(record)
+        if status == "accepted" and "resolve" in record.series.scheme.transitions:
+            return "accepted", self._item(record, "", "resolve")
+        wakes = clock.parse(record.metadata.deferred_until, self._project.zone) if status == "deferred" else None
+        if wakes is None:
+            return "rest", self._item(record, "")
+        if wakes <= self.now:
+            return "woken", self._woken(record, wakes)
+        return "rest", self._item(record, f"asleep until {wakes.date()}")
+
+    def asks(self) -> list[Item]:
+        try:
+            pending = asks.pending(self._project)
+        except (FloodmarkError, OSError) as error:
+            return [
+                Item(
+                    ASKS,
+                    self._project.portable(describe(error)),
+                    "unreadable",
+                    None,
+                    "the asks in it cannot be shown",
+                    unseen=True,
+                )
+            ]
+        return [self._ask(ask) for ask in pending]
+
+    def _item(self, record: Record, why: str, *wanted: str) -> Item:
+        """Of the wanted actions, it offers those that the record's scheme has."""
+        age = days_since(clock.parse(record.metadata.created, self._project.zone), self.now)
+        known, name = record.series.scheme.transitions, self._sure_name(record)
+        actions = [command(self._project, "act", action, name, words=action) for action in wanted if action in known]
+        status = record.metadata.status or NO_STATUS
+        first = actions[0] if actions else Fix()
+        return Item(record.id, record.title, status, age, why, tuple(actions), record, command=first)
+
+    def _sure_name(self, record: Record) -> str:
+        """What resolves to this record alone. Two series may have one id, and a short id also names its twin."""
+        if self._times_used[record.id] > 1 or not record.name.tail:
+            return record.path
+        return record.id
+
+    def _waiting(self, record: Record) -> Item:
+        why = DRAFT if statuses.meaning(record.metadata.status) == "draft" else "proposed, and not decided"
+        wanted = ("propose", *_DECISIONS) if why == DRAFT else _DECISIONS
+        is_seen = record.metadata.responded or clock.parse(self._seen.get(record.id))
+        touched = last_touched(self._project, record)
+        return self._marked(self._item(record, why, *wanted), record, touched, unseen=not is_seen)
+
+    def _woken(self, record: Record, woke: datetime) -> Item:
+        item = self._item(record, f"deferred until {woke.date()}, which has come", *_DECISIONS)
+        marked = clock.parse(self._seen.get(record.id))
+        touched = max(last_touched(self._project, record) or woke, woke)
+        return self._marked(item, record, touched, unseen=not (marked and marked >= woke))
+
+    def _marked(self, item: Item, record: Record, touched: datetime | None, *, unseen: bool) -> Item:
+        pinned = "pinned" in (tag.lower() for tag in record.metadata.tags)
+        return item._replace(unseen=unseen, pinned=pinned, stale=not pinned and self._is_stale(touched))
+
+    def _is_stale(self, touched: datetime | None) -> bool:
+        return (days_since(touched, self.now) or 0) >= self._project.config.stale_days
+
+    def _ask(self, ask: Ask) -> Item:
+        ask_id = str(ask.get("id"))
+        asked = clock.parse(ask.get("ts"))
+        why = "a question with no answer yet"
+        any_answer = command(self._project, "ask", "answer", ask_id, Blank("ANSWER"), words="answer")
+        actions = [any_answer]
+        if options := asks.options_of(ask):
+            why += f" ({' / '.join(options)})"
+            actions = [command(self._project, "ask", "answer", ask_id, one, words="answer") for one in options]
+        return Item(
+            id=ask_id,
+            title=str(ask.get("question")),
+            status="ask",
+            age_days=days_since(asked, self.now),
+            why=why,
+            actions=tuple(actions),
+            command=any_answer,
+            unseen=ask_id not in self._seen,
+            stale=self._is_stale(asked),
+        )
+
+
+def _is_archived(record: Record) -> bool:
+    """Whatever its status says, someone has put it away."""
+    folders = record.path.removeprefix(record.series.folder).split("/")[:-1]
+    return not set(folders).isdisjoint(ARCHIVES)
+
+
+class Held(NamedTuple):
+    """A number that this tree lacks, and that someone holds now."""
+
+    id: str
+    series: Series
+    claim: Outstanding
+
+
+class Jump(NamedTuple):
+    """An outlier: a number far above the rest, at which allocate stops."""
+
+    id: str
+    series: Series
+    number: int
+    where: str
+    accept: Fix
+    """The command that goes on from it."""
+
+
+class Overview(NamedTuple):
+    """Everything that status and the dashboard count, so that they count alike."""
+
+    name: str
+    today: date
+    verdict: Verdict
+    collisions: list[FindingGroup]
+    outliers: list[Jump]
+    other_errors: list[FindingGroup]
+    other_warnings: list[FindingGroup]
+    waiting: list[Item]
+    woken: list[Item]
+    accepted: list[Item]
+    """Accepted, and not done yet."""
+    elsewhere: list[Held]
+    rest: list[Item]
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.verdict.findings if finding.severity == "error"]
+
+    @property
+    def is_pending(self) -> bool:
+        return bool(self.collisions or self.outliers or self.other_errors or self.waiting or self.woken)
+
+    @property
+    def is_incomplete(self) -> bool:
+        return any(finding.rule == "survey-incomplete" for finding in self.verdict.findings)
+
+
+def examine_widely(project: Project, base: str | None = None, *, require_base: bool = False) -> Verdict:
+    """The widest look that needs no network. With no series, nothing is examined and the verdict is not ok."""
+    try:
+        verdict = doctor(project, base=base, all_refs=True, require_base=require_base)
+    except NoSeriesError:
+        return Verdict(ok=False, records=0, findings=[], accepted=0, preexisting=0, examined=[])
+    return verdict._replace(examined=[part._replace(survey=with_remotes(part.survey)) for part in verdict.examined])
+
+
+def overview_of(project: Project, verdict: Verdict | None = None) -> Overview:
+    """This marks nothing as seen."""
+    verdict = verdict or examine_widely(project)
+    records = [record for part in verdict.examined for record in reversed(part.inventory.records)]
+    sorter = Sorter(project, records)
+    groups: dict[str, list[Item]] = {"waiting": sorter.asks(), "woken": [], "accepted": [], "rest": []}
+    elsewhere, outliers = [], []
+    for part in verdict.examined:
+        elsewhere += _held_elsewhere(part)
+        outliers += _outliers(project, part, is_only_series=len(verdict.examined) == 1)
+    for record in records:
+        group, item = sorter.place(record)
+        groups[group].append(item)
+    collisions, errors, warnings = _by_kind(verdict)
+    return Overview(
+        name=project.main_root.name,
+        today=sorter.now.date(),
+        verdict=verdict,
+        collisions=collisions,
+        outliers=outliers,
+        other_errors=errors,
+        other_warnings=warnings,
+        waiting=sorted(groups["waiting"], key=_urgency),
+        woken=sorted(groups["woken"], key=_urgency),
+        accepted=groups["accepted"],
+        elsewhere=elsewhere,
+        rest=groups["rest"],
+    )
+
+
+def _by_kind(verdict: Verdict) -> tuple[list[FindingGroup], list[FindingGroup], list[FindingGroup]]:
+    """The collisions, the other errors and the other warnings."""
+    kinds: dict[str, list[FindingGroup]] = {"collision": [], "error": [], "warning": []}
+    for entry in in_groups(verdict.findings):
+        kinds["collision" if entry.is_collision else entry.severity].append(entry)
+    return kinds["collision"], kinds["error"], kinds["warning"]
+
+
+def mark_seen(project: Project, typed: Iterable[str]) -> list[str]:
+    """Mark records or asks as seen: all of them, or none if one is unknown."""
+    ask_ids = {str(ask.get("id")).lower(): str(ask.get("id")) for ask in asks.pending(project)}
+    inventories = cache(lambda: store.load_all(project))  # a project with asks alone has none to load
+    ids = [ask_ids.get(text.lower()) or lookup.one_record(project, text, inventories()).id for text in typed]
+    with project.lock():
+        seen.mark(project, ids)
+    return ids
+
+
+def _urgency(item: Item) -> tuple[bool, bool, bool, int]:
+    return not item.pinned, item.why == DRAFT, not item.unseen, -(item.age_days or 0)
+
+
+def _held_elsewhere(part: Examined) -> list[Held]:
+    survey = part.survey
+    naming = survey.series.naming(survey.tree or survey.history)
+    here = survey.sources["tree"].numbers | survey.ignored
+    claims = [claim for claim in outstanding(survey, part.branches) if claim.number not in here]
+    return [Held(naming.short_id(claim.number), survey.series, claim) for claim in claims]
+
+
+def _outliers(project: Project, part: Examined, *, is_only_series: bool) -> list[Jump]:
+    survey = part.survey
+    outliers = survey.outliers()
+    if not outliers:
+        return []
+    naming = survey.series.naming(survey.tree or survey.history)
+    scope = () if is_only_series else ("--series", survey.series.name)
+    accept = command(project, "allocate", Blank("SLUG"), "--accept-jump", *scope)
+    return [Jump(naming.short_id(one.number), survey.series, one.number, one.where, accept) for one in outliers]

@@ -1,0 +1,89 @@
+"""What a verb wants changed in a user's files. `apply` carries it out, all or nothing."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from floodmark.markup.document import Document
+from floodmark.project import Project
+from floodmark.support import git, jsonedit
+from floodmark.support.encoding import decode
+from floodmark.support.errors import RefusalError, describe
+
+
+class Edit(NamedTuple):
+    """A change to one file, planned but not yet made. A new file has no bytes before it."""
+
+    path: str
+    place: Path
+    before: bytes
+    after: bytes
+    may_delete: bool = False
+    """If nothing is left in the file, it goes."""
+
+    def with_json(self, key: str, value: object) -> "Edit":
+        """This edit, and one top-level key of a JSON file set."""
+        return self.then(lambda old: Document(old.path, jsonedit.put(old.text, [key], value)))
+
+    def then(self, change: Callable[[Document], Document]) -> "Edit":
+        """This edit, and one more change to the text. Any reason not to make it is a refusal that names the file."""
+        decoded = decode(self.after)
+        try:
+            if decoded.fault:
+                raise RefusalError(decoded.fault)
+            text = change(Document(self.path, decoded.text)).text
+            return self if text == decoded.text else self._replace(after=decoded.encode(text))
+        except RefusalError as error:
+            raise RefusalError(f"{self.path}: {error.message}", error.hint) from error
+
+
+class ChangeSet(NamedTuple):
+    verb: str
+    """What messages call it."""
+    edits: Sequence[Edit] = ()
+    """Each names its file by the path that it has before any move."""
+    moves: Mapping[str, str] = {}
+    """The old path of a file or a folder, to its new one."""
+    stage: bool = False
+    """Put the changes to tracked files in git's index too, so that the next commit holds them."""
+    stage_as: Mapping[str, git.TreeEntry] = {}
+    """For a moved file, by its new path: what to stage in place of what is on disk."""
+    state: Mapping[str, bytes | None] = {}
+    """Files in the state folder to write, or with None to remove, once the rest is done."""
+    result: Mapping[str, Any] = {}
+    """What the verb was going to report, as JSON, for the run that finishes it after a kill."""
+
+    def inverse(self, project: Project) -> "ChangeSet":
+        """What puts the files back, once this is done."""
+        edits = []
+        for edit in self.edits:
+            path = destination(edit.path, self.moves)
+            place = edit.place if path == edit.path else project.locate(path)
+            edits.append(Edit(path, place, edit.after, edit.before, may_delete=True))
+        return ChangeSet(self.verb, edits, {new: old for old, new in self.moves.items()})
+
+
+def plan_edit(project: Project, path: str, change: Callable[[Document], Document] | None = None) -> Edit:
+    """What `change` would make of a file, which has to be there."""
+    place = project.writable(project.locate(path))
+    try:
+        data = project.read(place)
+    except OSError as error:
+        raise RefusalError(describe(error)) from error
+    edit = Edit(path, place, data, data)
+    return edit.then(change) if change else edit
+
+
+def plan_file(project: Project, place: Path, before: bytes | None, after: bytes = b"") -> Edit:
+    """The edit that gives a file these bytes, or else leaves it as it is. `before` is None for a new one."""
+    return Edit(project.display(place), project.writable(place), before or b"", after or before or b"")
+
+
+def destination(path: str, moves: Mapping[str, str]) -> str:
+    """Where a file is after these moves, of itself or of a folder above it."""
+    head = path
+    while head:
+        if head in moves:
+            return moves[head] + path[len(head) :]
+        head = head.rpartition("/")[0]
+    return path

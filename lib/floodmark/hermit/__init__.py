@@ -1,1 +1,0 @@
-"""Everything that floodmark knows of hermit, an agent harness: its paths and its formats."""

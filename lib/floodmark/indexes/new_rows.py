@@ -1,0 +1,261 @@
+"""How a listing's rows are made from their records.
+
+A *pattern* is a cell's text, with a token for each thing in it that came from the row's record.
+"""
+
+import posixpath
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from floodmark.indexes.cells import StatusCells
+from floodmark.indexes.listings import NUMBER_TITLES, TITLE_TITLES, Listing, ListingReader, Reference, References
+from floodmark.markup import formats, in_a_cell
+from floodmark.records import layouts
+from floodmark.records.lookup import escaped_target, link_target, title_of
+from floodmark.records.store import Record
+from floodmark.support.splice import spliced
+from floodmark.support.tally import commonest, of_most
+from floodmark.support.words import one_line, without_controls, words_of
+
+# Tokens are private-use characters: one each, and none is part of a word.
+TARGET, STEM, DIGITS, NUMBER, TITLE, STATUS, DATE, FIELD, _LABEL = map(chr, range(0xE000, 0xE009))
+TOKEN = re.compile(f"[{TARGET}-{FIELD}]")
+_NAMES_ITS_RECORD = re.compile(f"[{TARGET}{STEM}{DIGITS}{NUMBER}]")
+_ID_OR_MARKS = re.compile(rf"\W*?[A-Za-z_ -]{{0,30}}#?[{DIGITS}{NUMBER}][^\w{TITLE}]*+|[^\w{TITLE}]*+")
+_FILENAME = re.compile(rf"\W*{STEM}(?:[./]\w+)*\W*")
+_STATUS_AT_THE_END = re.compile(rf"[\s(\[*_`—–:,-]*(?:[Ss]tatus[:* ]+)?{STATUS}\W*$")
+_PLACEHOLDER = re.compile("[-–—]*|n/a", re.IGNORECASE)
+_DESCRIPTION_TITLES = ("description", "short_description", "summary")
+_DATE_TITLES = ("date", "created")
+
+_MODELS = 12
+
+
+class Model(NamedTuple):
+    """A row to learn from."""
+
+    text: str
+    record: Record
+    target: str
+
+
+class _Cell(NamedTuple):
+    exact: str
+    general: str
+    """With the title in place of whatever people wrote."""
+
+
+class Learner:
+    def __init__(
+        self, references: References, listing: Listing, status_cells: StatusCells, field: Callable[[Record, str], str]
+    ) -> None:
+        """`field` gives what a record has under a key."""
+        self._references, self._status_cells, self._field = references, status_cells, field
+        self._block, self._column, self._titles = listing.block, listing.column, listing.block.titles
+        self._markup = formats.of(references.path)
+
+    def patterns(self, models: list[Model]) -> list[str]:
+        """One for each column. It is empty where the rows hold only people's own words."""
+        patterns = self._learned(models) if models else self._invented()
+        for column, title in enumerate(self._titles):
+            patterns[column] = patterns[column] or _by_its_title(title, has_title=TITLE in "".join(patterns))
+        if self._block.is_table and self._status_cells.column is not None:
+            patterns[self._status_cells.column] = STATUS
+        return patterns
+
+    def _learned(self, models: list[Model]) -> list[str]:
+        patterns = [_usual(list(cells)) for cells in zip(*map(self._cells_of, models), strict=True)]
+        if not _NAMES_ITS_RECORD.search(patterns[self._column]):
+            patterns[self._column] = self._markup.link(DIGITS, TARGET)
+        return patterns
+
+    def _invented(self) -> list[str]:
+        link = self._markup.link(DIGITS, TARGET)
+        if not self._block.is_table:
+            return [f"{link} {TITLE} ({STATUS})"]
+        patterns = [DIGITS if title in NUMBER_TITLES else "" for title in self._titles]
+        patterns[self._column] = link
+        return patterns
+
+    def _cells_of(self, model: Model) -> list[_Cell]:
+        text = model.text
+        if not self._block.is_table and (status := self._status_cells.span_in(text)):
+            text = spliced(text, status, STATUS)
+        cells = [text[start:end].strip() for start, end in self._block.cells(text)]
+        return [self._cell(cell, model.record, title) for cell, title in zip(cells, self._titles, strict=True)]
+
+    def _cell(self, cell: str, record: Record, title: str) -> _Cell:
+        for reference in self._references.within(cell):
+            if reference.record == record:
+                return self._linking_cell(cell, reference, record)
+        exact = self._tokenised(cell, record)
+        if not TOKEN.search(exact) and words_of(cell) and words_of(cell) == words_of(self._field(record, title)):
+            return _Cell(FIELD, FIELD)
+        return _Cell(exact, _general(["", "", exact], ""))
+
+    def _linking_cell(self, cell: str, reference: Reference, record: Record) -> _Cell:
+        link = reference.link
+        frame = self._markup.link(_LABEL, TARGET)
+        if reference.link.is_in_place:
+            frame = cell[: link.end]
+            for span, token in sorted([(link.label, _LABEL), (link.target, TARGET)], reverse=True):
+                frame = spliced(frame, span, token)
+            frame = frame[link.start :]
+        written = (cell[: link.start], cell[slice(*link.label)], cell[link.end :])
+        before, label, after = parts = [self._tokenised(part, record) for part in written]
+        return _Cell(before + frame.replace(_LABEL, label) + after, _general(parts, frame))
+
+    def _tokenised(self, text: str, record: Record) -> str:
+        name = record.name
+        if name.slug:
+            text = text.replace(name.stem, STEM)
+        shown = self._references.id_opening(text, (0, len(text)))
+        if shown and shown.key == name.key:
+            is_as_named = shown.digits == name.digits
+            text = spliced(text, (shown.start, shown.end), DIGITS if is_as_named else NUMBER)
+        for token, value in ((TITLE, title_of(record)), (DATE, date_of(record))):
+            if value:
+                text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", token, text, count=1)
+        return text
+
+
+def without_status(pattern: str) -> str:
+    return _STATUS_AT_THE_END.sub("", pattern)
+
+
+def date_of(record: Record) -> str:
+    return re.sub(r"(?<=[0-9]{2})T[0-9]{2}:.*", "", record.metadata.created)
+
+
+def _usual(cells: list[_Cell]) -> str:
+    """What most rows have in a column. An author or a priority is no pattern, however many rows share it."""
+    for exact in of_most([[cell.exact] for cell in cells]):
+        if _PLACEHOLDER.fullmatch(exact) or (TOKEN.search(exact) and len(cells) > 1):
+            return exact
+    general = [cell.general for cell in cells if TOKEN.search(cell.exact)]
+    return commonest(general, "") if 2 * len(general) >= len(cells) else ""
+
+
+def _by_its_title(title: str, *, has_title: bool) -> str:
+    if title in TITLE_TITLES or (title in _DESCRIPTION_TITLES and not has_title):
+        return TITLE
+    return DATE if title in _DATE_TITLES else ""
+
+
+def _general(parts: list[str], frame: str) -> str:
+    """`parts` are what is before a cell's link, in its label and after it. The first with free words gets the title."""
+    last = without_status(parts[2])
+    general: list[str] = []
+    for part in (parts[0], parts[1], last):
+        has_title = TITLE not in part and TITLE in "".join([*general, *parts])
+        general.append(_without_free_words(part, has_title=has_title))
+    before, label, after = general
+    return before + frame.replace(_LABEL, label or DIGITS) + after + parts[2].removeprefix(last)
+
+
+def _without_free_words(part: str, *, has_title: bool) -> str:
+    opening = _ID_OR_MARKS.match(part)
+    kept = opening[0] if opening else ""
+    if not words_of(part[len(kept) :]) or _FILENAME.fullmatch(part):
+        return part
+    if has_title:
+        return re.sub(r"[\s(\[—–:,.-][^\w\ue000-\uf8ff]*$", "", kept)
+    return kept.rstrip('*_`(["') + TITLE + part[len(part.rstrip(" —–-([:")) :]
+
+
+class NewRow(NamedTuple):
+    text: str
+    blanks: list[str]
+    """The titles of the columns that people have to fill in."""
+
+
+class Composer:
+    """Make it once the listing's rows are mended, and before any is added."""
+
+    def __init__(self, references: References, listing: Listing, status_cells: StatusCells) -> None:
+        self._references, self._block, self._status_cells = references, listing.block, status_cells
+        self._titles = listing.block.titles
+        self._learner = Learner(references, listing, status_cells, self._field)
+        self._document = cache(references.inventory.document)
+        self._models = []
+        reader = ListingReader(references)
+        for row in listing.block.rows:
+            entry = reader.entry(listing, row)
+            if entry and entry.record and len(self._block.cells(row.text)) == len(self._titles):
+                self._models.append(Model(row.text, entry.record, entry.link.written if entry.link else ""))
+
+    def row(self, record: Record) -> NewRow:
+        models = sorted(self._models, key=lambda model: abs(model.record.name.number - record.name.number))[:_MODELS]
+        target = self._target(record, models)
+        columns = zip(self._learner.patterns(models), self._titles, strict=True)
+        cells = [self._filled(pattern, record, target, title) for pattern, title in columns]
+        blanks = [title for title, cell in zip(self._titles, cells, strict=True) if title and not cell]
+        rows = [model.text for model in models]
+        if self._block.is_table:
+            return NewRow(self._as_table_row(cells, rows), blanks)
+        bullet = rows[0][: self._block.cells(rows[0])[0][0]] if rows else f"{self._block.marker} "
+        return NewRow(bullet + cells[0], blanks)
+
+    def _filled(self, pattern: str, record: Record, target: str, title: str) -> str:
+        name, status = record.name, self._status_cells.spelled(record)
+        if not status:
+            pattern = without_status(pattern)
+        if not TOKEN.search(pattern) and re.search("[0-9]", self._field(record, title)):
+            return ""  # a dash would say that it has none
+        as_text = formats.of(self._references.path).as_text
+        values = {
+            TARGET: target,
+            STEM: as_text(name.stem),
+            DIGITS: name.digits + name.sub,
+            NUMBER: f"{name.number}{name.sub}",
+            TITLE: as_text(title_of(record)),
+            STATUS: without_controls(status),
+            DATE: as_text(date_of(record)),
+            FIELD: without_controls(self._field(record, title)).replace("<", "&lt;"),
+        }
+        return TOKEN.sub(lambda token: values[token[0]], pattern)
+
+    def _field(self, record: Record, key: str) -> str:
+        return one_line(self._document(record.path).value(key))
+
+    def _target(self, record: Record, models: list[Model]) -> str:
+        """With the `./`, the address or the missing suffix of the other links."""
+        styled = []
+        for model in models:
+            before, found, after = model.target.partition("#")[0].partition(_core(model.record))
+            if found:
+                styled.append(before + _core(record) + (_ending(record) if after == _ending(model.record) else after))
+        working = [target for target in styled if self._references.leads_to(target) == record]
+        return commonest(working, link_target(self._references.path, record.path))
+
+    def _as_table_row(self, cells: list[str], rows: list[str]) -> str:
+        """In the pipes and the padding of another row."""
+        plain = "| " * len(cells) + "|"
+        text = frame = (rows[0] if rows else self._block.header or plain).rstrip()
+        space = " " if re.search(r" \||\| ", frame) else ""
+        columns = zip(self._block.cells(frame), cells, self._widths(rows or [frame]), strict=True)
+        for span, cell, width in reversed(list(columns)):
+            escaped = in_a_cell(cell)
+            text = spliced(text, span, f"{space}{escaped}{space}".ljust(width))
+        return frame[: len(frame) - len(frame.lstrip())] + text.strip()
+
+    def _widths(self, rows: list[str]) -> list[int]:
+        """Of each column that is padded to one width. 0 for the others."""
+        rows = [*rows, self._block.header] if self._block.header else rows
+        widths = []
+        for cells in zip(*([row[start:end] for start, end in self._block.cells(row)] for row in rows), strict=True):
+            is_padded = any(cell.endswith("  ") and cell.strip() for cell in cells)
+            widths.append(max(of_most([[len(cell)] for cell in cells]), default=0) * is_padded)
+        return widths
+
+
+def _core(record: Record) -> str:
+    """Its path in the series' folder, up to the end of its name."""
+    entry = layouts.entry_of(record.path, record.name).removesuffix(record.name.suffix)
+    return escaped_target(posixpath.relpath(f"/{entry}", f"/{record.series.folder}"))
+
+
+def _ending(record: Record) -> str:
+    return record.name.suffix or record.path.removeprefix(layouts.entry_of(record.path, record.name))

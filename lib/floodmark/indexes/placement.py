@@ -1,0 +1,127 @@
+"""Where a record's row belongs: in which of an index's listings, and at which place in it."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from itertools import pairwise
+
+from floodmark.indexes.listings import IndexRow, Listing
+from floodmark.markup import statuses
+from floodmark.markup.tables import Row
+from floodmark.records import layouts
+from floodmark.records.store import Record
+
+_Key = tuple[int, str]
+_ORDERS: tuple[Callable[[Record], _Key], ...] = (
+    lambda record: record.name.key,
+    lambda record: (0, record.title.lower()),
+)
+_NUMBERED_ITEM = re.compile(r"(\s*+)([0-9]++)(?=[.)])")
+
+
+def without_excerpts(listings: list[Listing]) -> list[Listing]:
+    """Beside a listing of nearly everything, one that repeats its records is a choice, such as "Start here"."""
+    paths = [{record.path for record in listing.records} for listing in listings]
+    largest = max(paths, key=len)
+    if 5 * len(largest) < 4 * len(set().union(*paths)):
+        return listings
+    pairs = zip(listings, paths, strict=True)
+    return [listing for listing, own in pairs if own is largest or 2 * len(own & largest) < max(len(own), 1)]
+
+
+def listing_for(listings: list[Listing], record: Record) -> Listing | None:
+    """None if they are grouped by something that a record does not say, such as its topic."""
+    if len(listings) == 1 and not listings[0].statuses:
+        return listings[0]
+    status = statuses.meaning(record.metadata.status)
+    tests: tuple[Callable[[Listing], bool], ...] = (
+        lambda listing: status in listing.statuses,
+        lambda listing: _folder(record) in map(_folder, listing.records),
+    )
+    fitting = [listing for listing in listings if _takes(listing, status)]
+    for test in tests:
+        fitting = list(filter(test, fitting)) or fitting
+    if len(fitting) > 1:
+        fitting = _enclosing(fitting, record.name.number)
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def insert(listing: Listing, entry: IndexRow, record: Record) -> None:
+    """In the listing's own order; at the end, if it has none."""
+    block, row = listing.block, entry.row
+    position = _position(listing, record)
+    row.gap = block.usual_gap()
+    if position == 0 and block.rows:
+        block.rows[0].gap = row.gap
+    _count_on(block.rows[max(position - 2, 0) : position], row)
+    block.rows.insert(position, row)
+    listing.entries.append(entry)
+
+
+def append(listing: Listing, entry: IndexRow) -> None:
+    listing.block.rows.append(entry.row)
+    listing.entries.append(entry)
+
+
+def remove(listing: Listing, entry: IndexRow) -> None:
+    listing.block.rows.remove(entry.row)
+    listing.entries.remove(entry)
+
+
+def _takes(listing: Listing, status: str) -> bool:
+    held = {statuses.meaning(record.metadata.status) for record in listing.records}
+    return not listing.statuses or status in listing.statuses | held
+
+
+def _folder(record: Record) -> str:
+    return posixpath.dirname(layouts.entry_of(record.path, record.name))
+
+
+def _enclosing(listings: list[Listing], number: int) -> list[Listing]:
+    """The one whose run of numbers has this one inside it, if each has a run of its own."""
+    numbers = {listing: [record.name.number for record in listing.records] for listing in listings}
+    runs = {listing: (min(held), max(held)) for listing, held in numbers.items() if held}
+    if any(first[1] >= second[0] for first, second in pairwise(sorted(runs.values()))):
+        return []
+    return [listing for listing, (low, high) in runs.items() if low < number < high]
+
+
+def _position(listing: Listing, record: Record) -> int:
+    about = {entry.row: entry.record for entry in listing.entries}
+    known = [(position, found) for position, row in enumerate(listing.block.rows) if (found := about.get(row))]
+    for order in _ORDERS:
+        keyed = [(order(found), position) for position, found in known]
+        if keyed and _is_rising(keyed):
+            earlier = [pair for pair in keyed if pair[0] <= order(record)]
+            return _after(listing, max(earlier)[1] if earlier else -1, record)
+        if keyed and _is_rising(keyed[::-1]):
+            return _in_falling_order(keyed, order(record))
+    return len(listing.block.rows)
+
+
+def _in_falling_order(keyed: list[tuple[_Key, int]], key: _Key) -> int:
+    later = [pair for pair in keyed if pair[0] >= key]
+    return min(later)[1] + 1 if later else 0
+
+
+def _after(listing: Listing, position: int, record: Record) -> int:
+    """Past any rows for lower numbers that have no record, such as a withdrawn one's."""
+    lower = {entry.row for entry in listing.entries if not entry.record and entry.key < record.name.key}
+    position += 1
+    while position < len(listing.block.rows) and listing.block.rows[position] in lower:
+        position += 1
+    return position
+
+
+def _is_rising(keyed: list[tuple[_Key, int]]) -> bool:
+    """A few rows out of place do not undo an order."""
+    return 5 * sum(first[0] > second[0] for first, second in pairwise(keyed)) <= len(keyed) - 1
+
+
+def _count_on(before: list[Row], row: Row) -> None:
+    """An item of a numbered list follows the one before, unless they all have the same number."""
+    counts = [int(item[2]) for other in before if (item := _NUMBERED_ITEM.match(other.text))]
+    own = _NUMBERED_ITEM.match(row.text)
+    if own and counts:
+        step = int(len(set(counts)) == len(counts))
+        row.text = f"{own[1]}{counts[-1] + step}{row.text[own.end() :]}"

@@ -1,0 +1,258 @@
+"""One series' index in one document: from the text that it has to the text that it should have."""
+
+import copy
+
+from floodmark.indexes import placement
+from floodmark.indexes.cells import NumberCells, StatusCells
+from floodmark.indexes.index_text import HEADER, Remarks, between_markers, both_sides, squeezed, with_room
+from floodmark.indexes.listings import IndexRow, Listing, ListingReader, References
+from floodmark.indexes.new_rows import Composer
+from floodmark.indexes.placement import listing_for, without_excerpts
+from floodmark.markup import statuses, tables
+from floodmark.markup.document import Document
+from floodmark.markup.tables import Row
+from floodmark.project import Project
+from floodmark.records.store import Inventory, Record
+from floodmark.support import git
+from floodmark.support.encoding import newline_of, plain
+from floodmark.support.words import words_of
+
+_WORDS_FOR_EVERYTHING = {
+    *("all", "architectural", "architecture", "contents", "current", "decision", "design", "existing", "index"),
+    *("list", "log", "of", "proposal", "record", "table", "the"),
+}
+
+
+class IndexUpdate:
+    """Make it, see whether it `has_index`, then ask for the `revised` text. What it did is in `remarks`."""
+
+    def __init__(self, project: Project, inventory: Inventory, document: Document) -> None:
+        path, text = document.path, document.text
+        inventory = _fit_for(project, inventory, path)
+        self._project = project
+        self.remarks = Remarks(path)
+        self._inventory, self._original = inventory, text
+        self._newline = newline_of(text)
+        self._union = both_sides(Document(path, text if text.endswith("\n") else text + self._newline))
+        self._references = References(project, inventory, document)
+        self._marked = between_markers(self._union.text, inventory.series.name)
+        self._text, self._listings = self._read(self._union.text, path)
+        self._displaced: list[tuple[Listing, IndexRow, Record]] = []
+        self._unsure: set[str] = set()
+
+    @property
+    def has_index(self) -> bool:
+        return bool(self._listings)
+
+    @property
+    def listed(self) -> int:
+        return len({record.path for listing in self._listings for record in listing.records})
+
+    def revised(self, *, is_named: bool) -> str:
+        """`is_named`: the user called this the index."""
+        base = set()
+        if self._union.conflicts:
+            if not self._holds_the_conflicts():
+                return self._original
+            base = set(map(squeezed, (*self._union.base, *_ancestor(self._project, self.remarks.path).split("\n"))))
+        inherited = {row for one in self._listings for row in one.block.rows if self._is_inherited(row, base)}
+        status_cells = {listing: StatusCells(self._references, listing) for listing in self._listings}
+        for listing in self._listings:
+            self._mend(listing, status_cells[listing], inherited)
+            if not self._drop_repeats(listing, inherited):
+                self.remarks.changes.clear()
+                return self._original
+        groups = without_excerpts(self._listings)
+        self._put_in_place(groups)
+        self._add(self._missing(groups, is_named), groups, status_cells)
+        if self._union.conflicts:
+            self.remarks.change(
+                min(self._union.contested.values(), default=None), "resolved", "", "it has a merge conflict"
+            )
+        return self._assembled()
+
+    def _read(self, text: str, path: str) -> tuple[str, list[Listing]]:
+        reader, found = ListingReader(self._references), tables.find(Document(path, text))
+        if self._marked is not None:
+            found = [block for block in found if block.start - 1 in self._marked or block.start in self._marked]
+        listings = list(filter(None, map(reader.listing, found)))
+        if self._marked is not None and not listings:
+            text, block = with_room(text, path, self._marked)
+            listings = [Listing(block, 0, [])]
+        return text, listings
+
+    def _holds_the_conflicts(self) -> bool:
+        """Whether each conflict is made of whole rows."""
+        contested = self._union.contested
+        outside = dict(contested)
+        for row in (row for listing in self._listings for row in listing.block.rows):
+            lines = [row.line + step for step, line in enumerate((row.text, *row.more)) if line.strip()]
+            if all(line in contested for line in lines):
+                for line in lines:
+                    del outside[line]
+        for marker in sorted(set(outside.values())):
+            message = "this conflict is not only between rows of the index; resolve it, then run this again"
+            self.remarks.doubt(marker, message, is_wrong=True)
+        return not outside
+
+    def _is_inherited(self, row: Row, base: set[str]) -> bool:
+        """It is in a conflict as both sides had it before, so one of them has changed or removed it."""
+        return row.line in self._union.contested and squeezed(row.text) in base
+
+    def _mend(self, listing: Listing, status_cells: StatusCells, inherited: set[Row]) -> None:
+        numbers = NumberCells(self._references, listing, self.remarks)
+        for entry in list(listing.entries):
+            record = entry.record
+            if record is None:
+                self._without_a_record(listing, entry, inherited)
+            elif numbers.mend(entry, record):
+                status_cells.mend(entry, record, self.remarks)
+                if entry.key != record.name.key or entry.row.line in self._union.contested:
+                    self._displaced.append((listing, entry, record))
+            else:
+                keys = {record.name.key, *numbers.shown_keys(entry)}
+                self._unsure.update(other.path for other in self._inventory.records if other.name.key in keys)
+                listing.entries.remove(entry)
+
+    def _without_a_record(self, listing: Listing, entry: IndexRow, inherited: set[Row]) -> None:
+        row = entry.row
+        if entry.link is None:
+            for record in self._inventory.records:
+                if record.name.key == entry.key and record not in listing.records:
+                    self._unsure.add(record.path)
+                    self.remarks.doubt(row.line, f"the row has the number of {record.id}, but not its title or a link")
+        elif row in inherited or self._is_ours(listing):
+            placement.remove(listing, entry)
+            self.remarks.change(row.line, "removed", "", f"{entry.link.written} is gone")
+        else:
+            message = f"the row links to {entry.link.written}, which is gone, and no record has its slug or its history"
+            self.remarks.doubt(row.line, message, is_wrong=True)
+
+    def _is_ours(self, listing: Listing) -> bool:
+        """A table that floodmark started, in which nobody has added a column for words of their own."""
+        return self._marked is not None and squeezed(listing.block.header) == squeezed(HEADER)
+
+    def _drop_repeats(self, listing: Listing, inherited: set[Row]) -> bool:
+        """False if a conflict is left: each side says something else of one record."""
+        kept: dict[str, IndexRow] = {}
+        moving = {entry for _, entry, _ in self._displaced}
+        for entry in sorted(listing.entries, key=lambda entry: (entry.row in inherited, entry in moving)):
+            if entry.record is None or (first := kept.setdefault(entry.record.path, entry)) is entry:
+                continue
+            if entry.row in inherited or _says(entry.row) == _says(first.row):
+                placement.remove(listing, entry)
+                self.remarks.change(entry.row.line, "removed", entry.record.id, f"a second row for {entry.record.id}")
+            elif entry.row.line in self._union.contested:
+                message = f"each side has its own row for {entry.record.id}; delete one, then run this again"
+                self.remarks.doubt(self._union.contested[entry.row.line], message, is_wrong=True)
+                return False
+            else:
+                self.remarks.doubt(entry.row.line, f"{entry.record.id} has two rows that differ")
+        return True
+
+    def _put_in_place(self, groups: list[Listing]) -> None:
+        """Rows with a new number, or from a conflict; and those under the heading of a status that they have left."""
+        displaced = [(listing, entry, record) for listing, entry, record in self._displaced if entry in listing.entries]
+        for listing, entry, _ in displaced:
+            placement.remove(listing, entry)
+        for listing, entry, record in displaced:
+            placement.insert(listing, entry, record)
+        for listing in groups:
+            for entry in list(listing.entries):
+                if entry.record and listing.statuses:
+                    self._regroup(groups, listing, entry, entry.record)
+
+    def _regroup(self, groups: list[Listing], listing: Listing, entry: IndexRow, record: Record) -> None:
+        status = statuses.meaning(record.metadata.status)
+        right = [other for other in groups if status in other.statuses]
+        if status in listing.statuses or len(right) != 1 or record in right[0].records:
+            return
+        message = f"{record.id} is {record.metadata.status}, so it belongs under '{right[0].block.heading}'"
+        if not right[0].block.is_shaped_like(listing.block):
+            self.remarks.doubt(entry.row.line, f"{message}, which has other columns")
+            return
+        placement.remove(listing, entry)
+        placement.insert(right[0], entry, record)
+        self.remarks.change(entry.row.line, "moved", record.id, message)
+
+    def _missing(self, groups: list[Listing], is_named: bool) -> list[Record]:
+        listed = {record.path for listing in groups for record in listing.records} | self._unsure
+        missing = [record for record in self._inventory.records if record.path not in listed]
+        if len(missing) <= len(listed) or is_named or self._is_meant_for_all(groups):
+            return missing
+        counts = f"{len(listed)} of {len(self._inventory.records)} records"
+        self.remarks.doubt(None, f"it lists {counts}, which may be a choice; to add the rest, name it with --file")
+        return []
+
+    def _is_meant_for_all(self, groups: list[Listing]) -> bool:
+        if self._marked is not None or not self.listed:
+            return True
+        general = _WORDS_FOR_EVERYTHING | self._references.labels
+        headed = [word for listing in groups for word in words_of(listing.block.heading)]
+        return all(word in general or word.removesuffix("s") in general or statuses.is_known(word) for word in headed)
+
+    def _add(self, missing: list[Record], groups: list[Listing], status_cells: dict[Listing, StatusCells]) -> None:
+        composers: dict[Listing, Composer] = {}
+        empty = {listing for listing in groups if not listing.block.rows}
+        for record in missing:
+            home = listing_for(groups, record)
+            if home is None:
+                self.remarks.doubt(None, f"{record.id} is missing, and its list cannot be told", is_wrong=True)
+                continue
+            if home not in composers:
+                model = _model_for(home, groups)
+                composers[home] = Composer(self._references, model, status_cells[model])
+            new = composers[home].row(record)
+            entry = IndexRow(Row(-1, new.text + self._newline.removesuffix("\n")), record, None, record.name.key)
+            if home in empty:  # the records come in order, so no place has to be looked for
+                placement.append(home, entry)
+            else:
+                placement.insert(home, entry, record)
+            blanks = f"; fill in its {', '.join(new.blanks)}" if new.blanks else ""
+            self.remarks.change(None, "added", record.id, f"{record.id} is missing{blanks}")
+
+    def _assembled(self) -> str:
+        if not self.remarks.changes:
+            return self._original
+        lines = self._text.split("\n")
+        for listing in reversed(self._listings):
+            lines[listing.block.start : listing.block.end] = listing.block.lines()
+        text = "\n".join(lines)
+        return text if self._original.endswith("\n") else text.removesuffix(self._newline)
+
+
+def _model_for(home: Listing, groups: list[Listing]) -> Listing:
+    """One that has no rows yet takes its style from another."""
+    alike = (other for other in (home, *groups) if other.records and other.block.is_shaped_like(home.block))
+    return next(alike, home)
+
+
+def _says(row: Row) -> list[str]:
+    """Its words, without a list's own count."""
+    return words_of(" ".join((row.text.lstrip(" 0123456789"), *row.more)))
+
+
+def _fit_for(project: Project, inventory: Inventory, path: str) -> Inventory:
+    """The inventory without the records that git ignores, unless it ignores the index at `path` too."""
+    ignored = project.ignored([path, *(record.path for record in inventory.records)])
+    if path in ignored:
+        return inventory
+    public = copy.copy(inventory)
+    public.records = [record for record in inventory.records if record.path not in ignored]
+    vars(public).pop("by_key", None)
+    return public
+
+
+def _ancestor(project: Project, path: str) -> str:
+    """The text that both sides of a conflict started from, while git still has the conflict."""
+    found = dict(git.read(project.repo, {path: f":1:{project.git_prefix}{path}"})) if project.repo else {}
+    return plain(found.get(path, b""))
+
+
+def review_index(project: Project, inventory: Inventory, path: str) -> Remarks | None:
+    """What `index` would do to a document as the inventory's tree has it. None if it holds no index."""
+    revision = IndexUpdate(project, inventory, inventory.document(path))
+    if not revision.has_index:
+        return None
+    revision.revised(is_named=True)
+    return revision.remarks

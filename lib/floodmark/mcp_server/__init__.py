@@ -1,1 +1,0 @@
-"""The MCP door: the verbs as tools, for a coding agent. It needs the `mcp` extra."""

@@ -1,0 +1,104 @@
+"""Which number a record may have: the next one, or one that was asked for."""
+
+from collections.abc import Collection
+
+from floodmark.markup import ids
+from floodmark.numbering import local
+from floodmark.numbering.survey import Claimant, Survey, records_at
+from floodmark.records.names import HIGHEST, MAX_DIGITS, Name
+from floodmark.support.errors import RefusalError, UsageError
+from floodmark.support.words import some
+
+_ON_DISK = ("tree", "worktrees")
+
+
+def choose_number(survey: Survey, number: int | None, *, below_mark: bool = False, moving: Name | None = None) -> int:
+    """The next number; or `number`, if that is permitted. `moving` is the record that renumber is to give it to."""
+    flag = "--to" if moving else "--number"
+    sequential = survey.series.options.sequential
+    if number is None:
+        if not sequential:
+            message = f"the numbers of {survey.series.name} come from elsewhere (sequential = false)"
+            raise UsageError(message, f"give one with {flag} N")
+        return survey.next
+    try:
+        _check(survey, number, below_mark or not sequential, moving)
+    except RefusalError as error:
+        action = "renumber to" if moving else "allocate"
+        usual = f"leave out {flag}, or give {survey.next} or above" if sequential else f"give {flag} another number"
+        raise RefusalError(f"cannot {action} {number}: {error.message}", error.hint or usual) from None
+    return number
+
+
+def own_branch(survey: Survey) -> tuple[int, str] | None:
+    """The number and the id that the checked-out branch's name holds, in a series where names do."""
+    claim = local.claim_of(survey.tips.current) if survey.series.branches_hold_numbers else None
+    return (claim[0], claim[1].id) if claim else None
+
+
+def rivals_of_a_reservation(survey: Survey, number: int, own_ids: Collection[str]) -> list[Claimant]:
+    """Any record that has had a number which was only set aside, and anyone else who has claimed it."""
+    written = survey.holders_in(number, *_ON_DISK, "refs")
+    return written or [holder for holder in survey.holders_in(number) if holder.id not in ("", *own_ids)]
+
+
+def _check(survey: Survey, number: int, below_mark: bool, moving: Name | None) -> None:
+    if number > HIGHEST:
+        raise RefusalError(f"it is past the limit of {MAX_DIGITS} digits", "give a smaller number")
+    if number < 1:
+        raise RefusalError("numbers start at 1")
+    if number in survey.ignored:
+        raise RefusalError("it is in ignore_numbers, so someone has it")
+    if number > survey.mark:
+        return
+    if moving and (former_ids := _former_ids(survey, number, moving)):
+        _refuse_if_held(_rivals_today(survey, number, former_ids))
+    elif own_ids := _set_aside_for_us(survey, number):
+        _refuse_if_held(rivals_of_a_reservation(survey, number, own_ids))
+    else:
+        _refuse_if_held(survey.holders_in(number))
+        from floodmark.citations.texts import files_citing
+
+        if citing := files_citing(survey.project, survey.series, lambda cited: cited == number).get(number):
+            raise RefusalError(f"it is cited by {some(citing)}, so it may once have been used")
+        if not below_mark:
+            hint = f"pass --below-mark if it was never used, or give {survey.next} or above"
+            raise RefusalError(f"the mark is {survey.mark}", hint)
+
+
+def _refuse_if_held(holders: list[Claimant]) -> None:
+    if holders:
+        raise RefusalError(f"it is held by {holders[0].words}")
+
+
+def _set_aside_for_us(survey: Survey, number: int) -> list[str]:
+    """The ids under which this user has reserved the number, or named the branch after it."""
+    reservations = [claim for claim in survey.reservations() if claim.number == number]
+    reserved = [claim.id for claim in reservations if claim.reserved_by == survey.project.user]
+    branch = own_branch(survey)
+    return [*reserved, branch[1]] if branch and branch[0] == number else reserved
+
+
+def _former_ids(survey: Survey, number: int, record: Name) -> set[str]:
+    """The ids that a record had at a number: by our own renumbers, or, after another clone's, by its slug."""
+    if record.number == number:
+        return set()
+    earlier = {claim.id: claim.was for claim in survey.claims if claim.was}
+    former, current = set(), record.stem
+    while current := earlier.pop(current, ""):
+        if ids.key_of(current) == (number, ""):
+            former.add(current)
+    if record.slug:
+        former |= {name.stem for _, name in records_at(number, survey.history) if name.tail == record.tail}
+    return former
+
+
+def _rivals_today(survey: Survey, number: int, own_ids: Collection[str]) -> list[Claimant]:
+    """Going back issues nothing anew, so only those who have the number now stand in the way."""
+    written = records_at(number, survey.history)
+    still_there = {name.stem for path, name in written if survey.is_on_a_tip(path)}
+    gone = {name.stem for _, name in written} - still_there
+    gone |= {claim.was for claim in survey.claims if claim.was}.difference(still_there)
+    on_disk = [holder for holder in survey.holders_in(number, "worktrees") if holder.id not in own_ids]
+    others = [holder for holder in survey.holders_in(number) if holder.id not in ("", *own_ids, *gone)]
+    return [*survey.holders_in(number, "tree"), *on_disk, *others]

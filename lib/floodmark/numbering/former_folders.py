@@ -1,0 +1,239 @@
+"""What git's history says of a series: every record that it has had, and every folder that it has been in."""
+
+import functools
+import posixpath
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from floodmark.numbering.survey import Tips
+from floodmark.project import Project
+from floodmark.records import layouts
+from floodmark.records.names import Name
+from floodmark.records.series.definition import Series
+from floodmark.records.trees import ARCHIVES
+from floodmark.support import cache, git, progress
+from floodmark.support.errors import GitError
+
+_Changes = dict[str, git.Change]
+
+_RECORDS_LOOKED_FOR = 3
+
+
+class FolderMove(NamedTuple):
+    came_from: list[str]
+    """The folders that records were brought from. Only their own history can tell whether they were emptied."""
+    went_to: list[str]
+    """The folder that the series left for, if it did."""
+
+
+def possible_moves(series: Series, changes: Iterable[git.Change]) -> set[str]:
+    """The commits that might be moves: those that brought the first records or many, or that took records away."""
+    found = set()
+    arrivals: dict[int, list[str]] = {}
+    for change in changes:
+        added, removed = len(series.members(change.added)), len(series.members(change.removed))
+        if added:
+            arrivals.setdefault(change.time, []).append(change.commit)
+        if added > 1 or removed > added:
+            found.add(change.commit)
+    return found.union(arrivals[min(arrivals)]) if arrivals else found
+
+
+def examine_moves(repo: git.Repo, series: Series, commits: Collection[str]) -> dict[str, FolderMove]:
+    found = dict.fromkeys(commits, FolderMove([], []))
+    for change in git.whole_changes(repo, commits):
+        came_from = _came_from(series, change) or _copied_from(repo, series, change)
+        found[change.commit] = FolderMove(came_from, _left_for(repo, series, change))
+    return found
+
+
+def counterparts(series: Series, ours: Iterable[str], others: Iterable[str]) -> Counter[str]:
+    """The other folders in which `others` has these records of ours, by number and slug, and how many each has."""
+    base = _with_slash(series.key)
+    subfolders = {}
+    for place in filter(None, map(layouts.split, ours)):
+        if _with_slash(place.folder).startswith(base):
+            subfolders[place.name.key, place.name.slug] = _with_slash(place.folder).removeprefix(base)
+    found: Counter[str] = Counter()
+    if not subfolders:
+        return found
+    for place in filter(None, map(layouts.split, others)):
+        subfolder = subfolders.get((place.name.key, place.name.slug))
+        folder = f"/{_with_slash(place.folder)}"
+        if subfolder is not None and folder.endswith(f"/{subfolder}"):
+            found[folder.removesuffix(subfolder).strip("/")] += 1
+    del found[series.key]
+    return found
+
+
+def _came_from(series: Series, change: git.Change) -> list[str]:
+    """Where records were gathered from a folder each, none of those folders was the series."""
+    origins = counterparts(series, series.members(change.added), change.removed)
+    return sorted(folder for folder, count in origins.items() if count > 1 or len(origins) == 1)
+
+
+def _copied_from(repo: git.Repo, series: Series, change: git.Change) -> list[str]:
+    """A move may be a copy, which starts the series, and a deletion in some later commit."""
+    brought = series.members(change.added)
+    if len(brought) < 2 or series.members_at(repo, f"{change.commit}^"):
+        return []
+    return sorted(_copies(repo, series, brought, change.commit))
+
+
+def _copies(repo: git.Repo, series: Series, ours: Collection[str], commit: str) -> Counter[str]:
+    """The other folders that have most of these records in a commit. One is too few: many series begin alike."""
+    everything = filter(layouts.may_hold_number, git.files_in(repo, commit, [""]))
+    found = counterparts(series, ours, everything)
+    return Counter({folder: count for folder, count in found.items() if count > 1 and 2 * count > len(ours)})
+
+
+def _left_for(repo: git.Repo, series: Series, change: git.Change) -> list[str]:
+    """A series has left if the commit emptied it, and most of what it took went to one folder, or was there."""
+    taken = series.members(change.removed)
+    destinations = counterparts(series, taken, change.added)
+    if not destinations and len(taken) > 1 and not series.members_at(repo, change.commit):
+        destinations = _copies(repo, series, taken, change.commit)
+    if not destinations:
+        return []
+    ((folder, count),) = destinations.most_common(1)
+    is_archived = folder in (posixpath.join(series.key, archive) for archive in ARCHIVES)
+    if is_archived or 2 * count <= destinations.total():
+        return []
+    # The destination may lie within the old folder, and so may other series.
+    own_folders = {*series.folders, *_folders_of(taken)} - {folder}
+    return [folder] if own_folders.isdisjoint(_folders_of(series.members_at(repo, change.commit))) else []
+
+
+def _folders_of(paths: Iterable[str]) -> set[str]:
+    return {place.folder for place in filter(None, map(layouts.split, paths))}
+
+
+def _with_slash(folder: str) -> str:
+    return f"{folder}/" if folder else ""
+
+
+class FolderLog(NamedTuple):
+    """Its paths are from git's top level."""
+
+    added_by: dict[str, str]
+    """Every path, and the oldest commit that added it."""
+    came_from: set[str]
+    went_to: set[str]
+
+
+def read_folder_log(project: Project, repo: git.Repo, series: Series, tips: Tips) -> FolderLog:
+    """`series` is one whose folder is given from git's top level."""
+    store = project.cache_file("history", " ".join([series.key, series.prefix, *series.pathspecs]))
+    known = cache.load(store)
+    if known.get("shallow") != tips.shallow:
+        known = {"shallow": tips.shallow, "tips": [], "changes": [], "moves": {}}
+    if set(known["tips"]) != tips.commits:
+        with progress.stage("reading git history"):
+            known |= _brought_up_to_date(repo, series, known, tips.commits)
+        cache.save(store, known)
+    return FolderLog(
+        added_by={path: commit for commit, _, added, _ in known["changes"] for path in added},
+        came_from={folder for came_from, _ in known["moves"].values() for folder in came_from},
+        went_to={folder for _, went_to in known["moves"].values() for folder in went_to},
+    )
+
+
+def _brought_up_to_date(repo: git.Repo, series: Series, known: dict[str, Any], now: set[str]) -> dict[str, Any]:
+    earlier = {row[0]: git.Change(*row) for row in known["changes"]}
+    changes = _all_changes(repo, series, earlier, set(known["tips"]), now)
+    if changes.keys() == earlier.keys():
+        return {"tips": sorted(now)}
+    suspects = possible_moves(series, changes.values())
+    examined = known["moves"] | examine_moves(repo, series, suspects - known["moves"].keys())
+    return {
+        "tips": sorted(now),
+        "changes": sorted(changes.values(), key=lambda change: (change.time, change.commit), reverse=True),
+        "moves": {commit: examined[commit] for commit in suspects},
+    }
+
+
+def _all_changes(repo: git.Repo, series: Series, earlier: _Changes, before: set[str], now: set[str]) -> _Changes:
+    try:
+        if before and (revisions := _news(repo, earlier, before, now)) is not None:
+            return earlier | _changes(repo, series, revisions)
+    except GitError:
+        pass  # an old tip has been pruned; a real failure will show again below
+    return _changes(repo, series, now)
+
+
+def _news(repo: git.Repo, known: Collection[str], before: set[str], now: set[str]) -> list[str] | None:
+    """The revisions that are left to read. None if a known commit has left every ref, so that all must be."""
+    gone, new = before - now, now - before
+    # Usually a few tips moved forward, and git then need not load the thousands that did not.
+    if gone and len(new) <= len(gone) and not git.commits(repo, [*gone, *_excluding(new)], most=1):
+        return [*new, *_excluding(gone)]
+    if gone and any(commit in known for commit in git.commits(repo, [*gone, *_excluding(now)])):
+        return None
+    return [*new, *_excluding(before)] if new else []
+
+
+def _excluding(tips: Collection[str]) -> list[str]:
+    return [f"^{tip}" for tip in tips]
+
+
+def _changes(repo: git.Repo, series: Series, revisions: Collection[str]) -> _Changes:
+    found = {}
+    for change in git.changes(repo, revisions, series.pathspecs):
+        added = list(filter(layouts.may_hold_number, change.added))
+        removed = list(filter(layouts.may_hold_number, change.removed))
+        if added or removed:
+            found[change.commit] = git.Change(change.commit, change.time, added, removed)
+    return found
+
+
+class SeriesFolder(NamedTuple):
+    """The series in one of its folders. Paths are from git's top level."""
+
+    series: Series
+    added_by: dict[str, str]
+
+
+def every_folder(
+    project: Project, repo: git.Repo, series: Series, tips: Tips, tree: Mapping[str, Name]
+) -> list[SeriesFolder]:
+    """The folder that it has in this tree comes first. The tree's paths are from git's top level."""
+
+    @functools.cache
+    def log_of(key: str) -> FolderLog:
+        return read_folder_log(project, repo, series.moved_to(key), tips)
+
+    keys = [series.key]
+    if tips.head and tree.keys().isdisjoint(log_of(series.key).added_by):
+        keys += _left_since(repo, tips.head, series, tree)
+    for key in keys:  # it grows as moves are found
+        came_from = {former for former in log_of(key).came_from if key in log_of(former).went_to}
+        went_to = log_of(key).went_to
+        for other in sorted((came_from | went_to).difference(keys)):
+            theirs = series.moved_to(other).members_under(repo.top).values()
+            if _are_one(tree.values(), theirs, came_from=other in came_from, went_to=other in went_to):
+                keys.append(other)
+    return [SeriesFolder(series.moved_to(key), log_of(key).added_by) for key in keys]
+
+
+def _left_since(repo: git.Repo, head: str, series: Series, here: Mapping[str, Name]) -> list[str]:
+    """The folder that these records were moved from, if that is not committed yet."""
+    oldest = sorted(here, key=lambda path: here[path].number)[:_RECORDS_LOOKED_FOR]
+    if not oldest:
+        return []
+    removed = git.removed_since(repo, head, [here[path].filename for path in oldest])
+    formers = counterparts(series, oldest, removed)
+    return [key for key in sorted(formers) if not series.moved_to(key).members_under(repo.top)]
+
+
+def _are_one(ours: Collection[Name], theirs: Collection[Name], *, came_from: bool, went_to: bool) -> bool:
+    """A series that has been moved there and back has gone both ways, and either will do."""
+    return (came_from and not _starts_again(theirs, ours)) or (went_to and not _starts_again(ours, theirs))
+
+
+def _starts_again(left: Collection[Name], moved: Collection[Name]) -> bool:
+    """The folder that was left counts from the first number anew. A late record from an old branch does not."""
+    if not (left and moved):
+        return False
+    first = max(1, min(name.number for name in moved))
+    return any(name.number <= first and name not in moved for name in left)

@@ -1,0 +1,202 @@
+"""Claims shared between clones: a chain of commits on a ref of a remote, advanced by compare-and-swap."""
+
+import json
+import os
+import re
+import subprocess
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from floodmark.numbering.survey import NO_GIT, OWN_REFS, Claimant, Source, Survey
+from floodmark.project import Project
+from floodmark.records.names import HIGHEST
+from floodmark.records.series.definition import Series
+from floodmark.support import git, regex
+from floodmark.support.errors import FloodmarkError, GitError, UsageError
+
+USUAL_CLAIM_REFS = f"{OWN_REFS}claims/"
+# git or a host gives a push to these a meaning of its own.
+_TAKEN = ("tags", "remotes", "notes", "replace", "stash", "pull", "merge-requests", "for", "changes", "meta/config")
+
+_URL = regex.lazy(r"[a-z][a-z0-9+.-]*://(?:[^/]*@)?(?P<host>[^/]*?)(?::[0-9]*)?(?P<path>/.*)", re.IGNORECASE)
+_SCP_LIKE = regex.lazy(r"(?:[^/]*@)?(?P<host>[^/:]{2,}):(?P<path>.*)")
+
+_SUBJECT = "floodmark claim"
+_EMPTY_TREES = (
+    "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+    "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",  # SHA-256
+)
+_IDENTITY = {f"GIT_{role}_{part}": "floodmark" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
+_PUSH = ("push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no")
+
+
+def claim_refs(repo: git.Repo, series: Series, keys: Iterable[str]) -> list[str]:
+    """The configured ref, or else one for each folder that the series has been in."""
+    if ref := configured_ref(repo, series):
+        return [ref]
+    return sorted({USUAL_CLAIM_REFS + (re.sub(r"[^A-Za-z0-9_]+", "-", key).strip("-") or "root") for key in keys})
+
+
+def configured_ref(repo: git.Repo, series: Series) -> str:
+    """The series' claim_ref, if it has one and that is fit to be pushed to."""
+    ref = series.options.claim_ref
+    if not ref:
+        return ""
+    hint = f"use one like {USUAL_CLAIM_REFS}adr"
+    if not ref.startswith("refs/") or git.call(repo, "check-ref-format", ref).returncode:
+        raise UsageError(f"claim_ref '{ref}' is not a full ref name", hint)
+    for kind in _TAKEN:
+        if f"{ref.lower()}/".startswith(f"refs/{kind}/"):
+            raise UsageError(f"claim_ref '{ref}' is in refs/{kind}, which is no place for claims", hint)
+    return ref
+
+
+def copy_of(remote: str, ref: str) -> str:
+    return f"{OWN_REFS}remotes/{remote}/{ref.removeprefix('refs/')}"
+
+
+def push_target(repo: git.Repo, remote: str) -> str:
+    """What to push claims to: the remote, or if it has several push URLs, the one that it is also read from."""
+    urls = git.remotes(repo)[remote]
+    same = [url for url in urls.push if place_of(repo, url) == place_of(repo, urls.fetch)]
+    if not same:
+        read, written = (":".join(filter(None, place_of(repo, url))) for url in (urls.fetch, urls.push[0]))
+        raise UsageError(
+            f"{remote} is read from {read} but pushed to {written}, where other clones would not see the claim",
+            "claim through a remote that has one URL: git remote add claims URL, then --remote claims. "
+            f"Or, in a fork, only read this one: --fetch {remote}",
+        )
+    return remote if len(urls.push) == 1 else same[0]
+
+
+def place_of(repo: git.Repo, url: str) -> tuple[str, str]:
+    """A host and a path, which stay the same whether it is reached by https or by ssh, and by whom."""
+    match = _URL.fullmatch(url) or _SCP_LIKE.fullmatch(url)
+    if match and match["host"]:
+        return match["host"].lower(), match["path"].strip("/").removesuffix(".git").lower()
+    path = os.path.realpath(repo.top / (match["path"] if match else url))
+    return "", path.removesuffix(".git").rstrip("/\\")
+
+
+class RemoteClaim(NamedTuple):
+    number: int
+    id: str
+    by: str
+    at: str
+    explicit: bool
+    """Someone typed the number; it was not simply the next."""
+
+
+class Chain(NamedTuple):
+    """One ref as it was read. A claim is pushed onto this very tip, whatever has been fetched since."""
+
+    ref: str
+    tip: str | None
+    claims: list[RemoteClaim]
+
+
+def read_chain(repo: git.Repo, remote: str, ref: str) -> Chain:
+    """The chain as last fetched."""
+    tip = git.commit_of(repo, copy_of(remote, ref))
+    if tip is not None:
+        return Chain(ref, tip, _claims(repo, tip, f"{ref} on {remote}"))
+    if ref.startswith("refs/heads/") and (local := git.commit_of(repo, ref)):
+        _claims(repo, local, f"the branch {ref}")  # someone's work, which a claim would keep from being pushed
+    return Chain(ref, None, [])
+
+
+def push_onto_chains(
+    project: Project, repo: git.Repo, remote: str, target: str, chains: Sequence[Chain], claim: RemoteClaim
+) -> subprocess.CompletedProcess[bytes]:
+    """Push the claim onto every chain. It fails unless each still ends where it did when it was read."""
+    commits = {chain.ref: _commit(repo, claim, chain.tip) for chain in chains}
+    refspecs = [f"{commit}:{ref}" for ref, commit in commits.items()]
+    timeout = project.config.remote_timeout
+    # Without --atomic a lost race is just as safe, but may spend a number on one of the chains.
+    atomic = ["--atomic"] if len(chains) > 1 else []
+    result = git.call(repo, *_PUSH, *atomic, target, *refspecs, timeout=timeout)
+    if b"does not support --atomic" in result.stderr:
+        result = git.call(repo, *_PUSH, target, *refspecs, timeout=timeout)
+    if result.returncode == 0:
+        # The number is won even if this fails, as it may beside a fetch.
+        updates = [f"update {copy_of(remote, ref)} {commit}" for ref, commit in commits.items()]
+        git.call(repo, "update-ref", "--stdin", stdin=git.as_lines(updates))
+    return result
+
+
+def _commit(repo: git.Repo, claim: RemoteClaim, parent: str | None) -> str:
+    # Without the nonce, two clones could make the very same commit, and both pushes would succeed.
+    fields = {"version": 1, **claim._asdict(), "nonce": os.urandom(16).hex()}
+    message = f"{_SUBJECT} {claim.id}\n\n{json.dumps(fields)}\n"
+    empty_tree = git.run(repo, "mktree").decode().strip()
+    parents = ["-p", parent] if parent else []
+    made = git.run(
+        repo, "commit-tree", "--no-gpg-sign", empty_tree, *parents, stdin=os.fsencode(message), env=_IDENTITY
+    )
+    return made.decode().strip()
+
+
+def _claims(repo: git.Repo, tip: str, where: str) -> list[RemoteClaim]:
+    found = []
+    for message in git.messages(repo, tip):
+        claim = _parse(message)
+        if claim is None:
+            problem = f"{where} holds a commit that is not a version 1 claim"
+            raise GitError(f"{problem}; set claim_ref to an unused ref, or upgrade floodmark")
+        found.append(claim)
+    return found
+
+
+def _parse(message: git.Message) -> RemoteClaim | None:
+    if not message.text.startswith(_SUBJECT) or message.tree not in _EMPTY_TREES:
+        return None
+    try:
+        fields = json.loads(message.text.partition("\n\n")[2])
+        version, number, texts = fields["version"], fields["number"], [fields[key] for key in ("id", "by", "at")]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return None
+    if version != 1 or type(number) is not int or not 0 <= number <= HIGHEST:
+        return None
+    record_id, by, at = map(str, texts)
+    return RemoteClaim(number, record_id, by, at, fields.get("explicit") is True)
+
+
+def with_remotes(survey: Survey) -> Survey:
+    """The survey with the remotes' claims as this clone last fetched them. It uses no network.
+
+    Their branches and pull requests are among the refs, but it is here that a failure to fetch them shows.
+    """
+    shared = survey.options.remote
+    others = [remote for remote in dict.fromkeys([*survey.options.fetch, *survey.fetched]) if remote != shared]
+    if shared:
+        survey = _read(survey, "remote", [shared])
+    return _read(survey, "fetched remotes", others) if others else survey
+
+
+def _read(survey: Survey, name: str, remotes: list[str]) -> Survey:
+    """A remote that was not asked has not failed, whatever is wrong with its copy here."""
+    repo, asked = survey.project.repo, [remote for remote in remotes if remote in survey.fetched]
+    trouble = "; ".join(filter(None, map(survey.fetched.get, asked)))
+    try:
+        if repo is None:
+            raise UsageError(NO_GIT)
+        refs = claim_refs(repo, survey.series, [survey.series.key, *survey.other_keys])
+        chains = {remote: [read_chain(repo, remote, ref) for ref in refs] for remote in remotes}
+    except FloodmarkError as error:
+        return survey.with_source(Source(name, reachable=False, reason=trouble or error.message, failed=bool(asked)))
+
+    held, counted_up_to = {}, set()
+    for remote, its_chains in chains.items():
+        for claim in (claim for one in its_chains for claim in one.claims if survey.series.may_own(claim.id)):
+            held[claim.number, claim.id] = f"{claim.id}, claimed on {remote} by {claim.by} at {claim.at}"
+            if not claim.explicit:
+                counted_up_to.add(claim.number)
+    # A typed number may be a slip, and of our own claims we know more than the remote does.
+    trusted = counted_up_to.difference(claim.number for claim in survey.claims)
+    source = Source.of(name, ((number, Claimant(record_id, words)) for (number, record_id), words in held.items()))
+    unasked = ", ".join(remote for remote in remotes if remote not in asked)
+    reason = trouble or (f"{unasked} was not asked; these are its claims as last fetched" if unasked else None)
+    source = source._replace(
+        vouches_for=trusted.__contains__, reachable=not reason, reason=reason, failed=bool(trouble)
+    )
+    return survey.with_source(source, chains={**survey.chains, **chains})

@@ -1,1 +1,0 @@
-"""Other clones, reached through git remotes."""

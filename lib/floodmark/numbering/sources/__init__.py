@@ -1,1 +1,0 @@
-"""The places where a number can have been taken, one module each."""

@@ -1,0 +1,176 @@
+"""The answers of the verbs that change files: renumber, migrate, index, init and doctor's repairs."""
+
+from collections.abc import Mapping, Sequence
+
+from floodmark.commands.index import Indexing
+from floodmark.commands.renumber.outcome import Plan
+from floodmark.edits import Edit, destination
+from floodmark.hooks.managed_block import Step
+from floodmark.indexes.index_text import Change, Doubt
+from floodmark.output import Reply, refusal_json, split_lines, with_refusals
+from floodmark.proposals.migrate import Migration
+from floodmark.support.encoding import plain
+from floodmark.support.words import counted, to_run
+
+_NOTHING_TO_DO = {
+    "move": "no record has to move, and no draft waits for a number",
+    "catch-up": "this branch has no stale citation",
+    "abort": "the interrupted change is dropped",
+}
+
+_HINT = "mend it by hand, then run this again"
+
+
+def as_diff(edits: Sequence[Edit], moves: Mapping[str, str] | None = None) -> list[str]:
+    from difflib import unified_diff
+
+    moves = moves or {}
+    lines: list[str] = []
+    edited = {edit.path for edit in edits}
+    for old, new in moves.items():
+        if old not in edited:
+            lines += [f"rename from {old}", f"rename to {new}"]
+    for edit in edits:
+        target = destination(edit.path, moves)
+        if edit.path in moves:
+            lines += [f"rename from {edit.path}", f"rename to {target}"]
+        before, after = _lines_of(edit.before), _lines_of(edit.after)
+        lines += unified_diff(before, after, f"a/{edit.path}", f"b/{target}", n=1, lineterm="")
+    return lines
+
+
+def _lines_of(data: bytes) -> list[str]:
+    return plain(data).removesuffix("\n").split("\n")
+
+
+def renumbered(plan: Plan, *, dry_run: bool) -> Reply:
+    lines = as_diff(plan.edits, plan.moves) if dry_run else [record.new_id for record in plan.records]
+    remarks = [*_headlines(plan, dry_run), *_changed_files(plan), *_to_check(plan, dry_run)]
+    return Reply(lines, _plan_json(plan, dry_run), remarks=remarks, refresh=not dry_run)
+
+
+def _plan_json(plan: Plan, dry_run: bool) -> dict[str, object]:
+    return {
+        "id": plan.new_id,
+        "old_id": plan.old_id,
+        "number": plan.number,
+        "action": plan.action,
+        "dry_run": dry_run,
+        "records": [{"id": moved.new_id, "old_id": moved.old_id, "number": moved.number} for moved in plan.records],
+        "moved": plan.moves,
+        "changed": _edited(plan),
+        "inferred": [line._asdict() for line in plan.inferred],
+        "ambiguous": [line._asdict() for line in plan.ambiguous],
+        "not_moved": [entry._asdict() for entry in plan.staying],
+    }
+
+
+def _edited(plan: Plan) -> list[str]:
+    return [destination(edit.path, plan.moves) for edit in plan.edits]
+
+
+def _headlines(plan: Plan, dry_run: bool) -> list[str]:
+    changing = f"changing {counted(len(plan.edits), 'file')}"
+    if not (plan.records or plan.edits or plan.moves):
+        return [_NOTHING_TO_DO.get(plan.action, "nothing changes")]
+    outcome = "would become" if dry_run and plan.action in ("move", "undo") else "is now"
+    lines = [f"{record.old_id} {outcome} {record.new_id}" for record in plan.records]
+    return [f"{lines[0]}, {changing}"] if len(lines) == 1 else [*lines, changing]
+
+
+def _changed_files(plan: Plan) -> list[str]:
+    moved = [f"  moved {old} to {new}" for old, new in plan.moves.items()]
+    targets = set(plan.moves.values())
+    return moved + [f"  edited {path}" for path in _edited(plan) if path not in targets]
+
+
+def _to_check(plan: Plan, dry_run: bool) -> list[str]:
+    lines = [f"{line.path}:{line.line}: inferred, as {line.reason}: {line.text}" for line in plan.inferred]
+    lines += [f"{line.path}:{line.line}: left alone, as {line.reason}: {line.text}" for line in plan.ambiguous]
+    lines += [f"{entry.path}: not moved, though {entry.reason}" for entry in plan.staying]
+    if not lines:
+        return []
+    how = "add" if dry_run else f"run: {to_run('renumber')}"
+    return [*lines, f"to settle any of these, {how} --follow FILE[:LINE] or --keep FILE[:LINE]"]
+
+
+def migrated(done: Migration, *, dry_run: bool, check: bool, rename: bool) -> Reply:
+    is_preview = dry_run or check
+    edited = [destination(edit.path, done.moves) for edit in done.edits]
+    paths = list(dict.fromkeys([*edited, *done.moves.values()]))
+    skipped = [one._asdict() for one in done.skipped]
+    answer = Reply(
+        as_diff(done.edits, done.moves) if dry_run else paths,
+        {"dry_run": is_preview, "changed": paths, "moved": dict(done.moves), "skipped": skipped},
+        code=1 if check and paths else 0,
+        remarks=_remarks(done, is_preview, rename),
+        refresh=bool(paths) and not is_preview,
+    )
+    reasons = [f"left {skipped.path} as it is: {skipped.reason}" for skipped in done.skipped]
+    return with_refusals(answer, reasons, _HINT, code=1)
+
+
+def _remarks(done: Migration, is_preview: bool, rename: bool) -> list[str]:
+    rewritten, renamed = ("to rewrite", "to rename") if is_preview else ("rewritten", "renamed")
+    if not rename:
+        return [f"{counted(len(done.edits), 'id')} {rewritten}"]
+    moves = [f"  {old} to {new}" for old, new in done.moves.items()]
+    return [f"{counted(len(done.edits), 'file')} {rewritten}, {len(moves)} {renamed}", *moves]
+
+
+def indexed(done: Indexing, *, dry_run: bool, check: bool) -> Reply:
+    is_preview = dry_run or check
+    changes = [f"{_place(change)}: {change.kind}: {change.message}" for change in done.changes]
+    unsure = [f"note: {doubt}" for doubt in _doubts(done, are_wrong=False)]
+    answer = Reply(
+        as_diff(done.edits) if dry_run else changes,
+        _indexing_json(done, is_preview),
+        code=1 if check and done.edits else 0,
+        remarks=[*unsure, _summary(done, is_preview)],
+        refresh=bool(done.edits) and not is_preview,
+    )
+    return with_refusals(answer, _doubts(done, are_wrong=True), "", code=1)
+
+
+def _indexing_json(done: Indexing, is_preview: bool) -> dict[str, object]:
+    return {
+        "dry_run": is_preview,
+        "indexes": done.indexes,
+        "changed": [edit.path for edit in done.edits],
+        "changes": [change._asdict() for change in done.changes],
+        "doubts": [doubt._asdict() for doubt in done.doubts],
+    }
+
+
+def _doubts(done: Indexing, *, are_wrong: bool) -> list[str]:
+    return [f"{_place(doubt)}: {doubt.message}" for doubt in done.doubts if doubt.is_wrong == are_wrong]
+
+
+def _place(remark: Change | Doubt) -> str:
+    return f"{remark.path}:{remark.line}" if remark.line else remark.path
+
+
+def _summary(done: Indexing, is_preview: bool) -> str:
+    summary = f"{', '.join(done.indexes)}: {counted(len(done.changes), 'change')} {'to make' if is_preview else 'made'}"
+    if done.doubts:
+        summary += f", {len(done.doubts)} left for you"
+    if not is_preview and any(change.kind == "resolved" for change in done.changes):
+        summary += "; mark the conflict resolved with git add"
+    return summary
+
+
+def installed(steps: list[Step]) -> Reply:
+    text = [line for step in steps for line in _step(step)] or ["no hook or note of floodmark's is there"]
+    data: dict[str, object] = {"steps": [step._asdict() for step in steps]}
+    refused = [step for step in steps if step.outcome == "refused"]
+    if not refused:
+        return Reply(text, data)
+    message = f"left alone: {', '.join(step.path for step in refused)}"
+    return Reply(text, data | refusal_json(message, refused[0].advice), code=1)
+
+
+def _step(step: Step) -> list[str]:
+    if not step.advice:
+        return [f"{step.outcome}: {step.path}"]
+    first, *rest = split_lines(step.advice)
+    return [f"{step.outcome}: {step.path}: {first}", *rest]

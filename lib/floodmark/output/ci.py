@@ -1,0 +1,121 @@
+"""Findings as a CI host shows them. GitHub shows ten annotations of each severity, so the order matters."""
+
+import hashlib
+import os
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from floodmark.checks.ci import Outcome, publish_summary
+from floodmark.checks.groups import in_groups, number_label
+from floodmark.checks.rule import Finding
+from floodmark.checks.run import Verdict
+from floodmark.numbering.survey import short_ref
+from floodmark.output import Reply, WorkflowCommand, of_json, verdict, with_refusals
+from floodmark.output.tables import escape, markdown_document, pasteable
+from floodmark.project import Project
+from floodmark.support.words import at_most
+
+_GITLAB_SEVERITIES = {"error": "major", "warning": "minor"}
+
+# GitHub drops a summary that is over 1 MiB.
+_MOST_ENTRIES = 100
+_MOST_LINES_IN_AN_ENTRY = 20
+
+
+class _Annotation(NamedTuple):
+    finding: Finding
+    path: str
+    """From git's top level. Empty when it is about no file of this tree."""
+
+    @property
+    def line(self) -> int:
+        return self.finding.line or 1
+
+    @property
+    def text(self) -> str:
+        said = f"{self.finding.message}\nfix: {self.finding.fix}"
+        if self.finding.remedy.blanks:
+            said += f"\nfirst replace {self.finding.remedy.blanks}"
+        return said
+
+
+def for_github(verdict: Verdict, git_prefix: str) -> list[str]:
+    commands: list[str] = []
+    for annotation in _annotations(verdict, git_prefix):
+        place = f"file={_property(annotation.path)},line={annotation.line}," if annotation.path else ""
+        finding = annotation.finding
+        command = f"::{finding.severity} {place}title={finding.rule}::{_data(annotation.text)}"
+        commands.append(WorkflowCommand(command))
+    return commands
+
+
+def for_gitlab(verdict: Verdict, git_prefix: str) -> str:
+    """A Code Quality report. Each item must have a file, and a fingerprint that stays the same from run to run."""
+    report = []
+    for annotation in _annotations(verdict, git_prefix):
+        finding = annotation.finding
+        identity = "\0".join((finding.rule, annotation.path, finding.subject, *finding.paths))
+        report.append(
+            {
+                "check_name": finding.rule,
+                "description": annotation.text,
+                "fingerprint": hashlib.sha256(os.fsencode(identity)).hexdigest(),
+                "severity": _GITLAB_SEVERITIES[finding.severity],
+                "location": {"path": annotation.path or ".gitlab-ci.yml", "lines": {"begin": annotation.line}},
+            }
+        )
+    return of_json(report)
+
+
+def _annotations(verdict: Verdict, git_prefix: str) -> Iterator[_Annotation]:
+    """One for each entry comes before the second for any, so that forty of one kind hide no other kind."""
+    here = verdict.paths_here()
+    grouped = in_groups(verdict.findings)
+    firsts = [entry.findings[0] for entry in grouped]
+    for finding in (*firsts, *(finding for entry in grouped for finding in entry.findings[1:])):
+        paths = _files_to_change(finding, here)
+        yield from (_Annotation(finding, git_prefix + path) for path in paths)
+        if not paths:
+            yield _Annotation(finding, "")
+
+
+def _files_to_change(finding: Finding, here: Collection[str]) -> list[str]:
+    """In a collision, this tree's records that move. If none does, its record that is in it."""
+    if moving := [holder.path for holder in finding.holders if holder.moves and holder.is_here]:
+        return moving
+    if finding.holders or finding.rule == "duplicate-number":
+        return [path for path in finding.paths if path in here]
+    return list(finding.paths[:1])
+
+
+def _data(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")
+
+
+def job_summary(outcome: Outcome) -> str:
+    result = "could not compare" if outcome.blind else "passed"
+    if not (outcome.verdict.ok or outcome.blind):
+        result = "failed"
+    blocks = [f"## floodmark: {result}", escape(verdict.verdict_summary(outcome.verdict))]
+    if outcome.base and not outcome.blind:
+        blocks.append(f"The base is {escape(short_ref(outcome.base))}.")
+    groups = in_groups(outcome.verdict.findings)
+    for entry in groups[:_MOST_ENTRIES]:
+        number = f", number {escape(number_label(entry.findings[0]))}" if entry.is_collision else ""
+        items = [f"{holder.path}: {verdict.role(holder)}" for holder in entry.holders]
+        items = items or [": ".join(filter(None, (", ".join(one.paths), one.message))) for one in entry.findings]
+        listed = "\n".join(f"- {escape(item)}" for item in at_most(items, _MOST_LINES_IN_AN_ENTRY))
+        blocks += [f"### {entry.severity}: {entry.rule}{number}", listed, f"Fix: {pasteable(entry.fix)}"]
+    if len(groups) > _MOST_ENTRIES:
+        blocks.append(f"The log has {len(groups) - _MOST_ENTRIES} more.")
+    return markdown_document(*blocks) + "\n"
+
+
+def in_a_job(answer: Reply, outcome: Outcome, project: Project) -> Reply:
+    publish_summary(project, outcome.job, job_summary(outcome))
+    messages = [f"could not compare this checkout with the other branches: {one.message}" for one in outcome.blind[:1]]
+    return with_refusals(answer, messages, outcome.blind[0].fix if messages else "", code=2)

@@ -1,0 +1,126 @@
+"""The answers of list, show and resolve-id."""
+
+import json
+
+from floodmark import output
+from floodmark.commands.list_records import Listed, Listing
+from floodmark.commands.show import Citing, Shown
+from floodmark.output import BOLD, Reply, as_paragraphs, split_lines, tables
+from floodmark.records.lookup import Resolution
+from floodmark.records.store import Record
+from floodmark.support.tally import grouped
+from floodmark.support.words import days, shortened
+
+_ROOM_FOR_EVERY_COLUMN = 120
+_LONGEST_WORD = 16
+
+
+def listed(listing: Listing) -> Reply:
+    data = {"records": [_row_json(row) for row in listing.rows], "hidden": listing.hidden}
+    warnings = [f"warning: {row.record.path}: {row.warning}" for row in listing.rows if row.warning]
+    return Reply(_as_text(listing), data, remarks=warnings)
+
+
+def _as_text(listing: Listing) -> list[str]:
+    rows = [_row(row) for row in listing.rows]
+    # Those that some record has a value for. On a narrow terminal, the title needs the room more than two of them.
+    wanted = ["id", "status", "source", "category", "age", "title"]
+    if tables.terminal_width() < _ROOM_FOR_EVERY_COLUMN:
+        wanted = ["id", "status", "age", "title"]
+    headers = [column for column in wanted if any(row[column] for row in rows)]
+    lines = tables.terminal(headers, ([row[header] for header in headers] for row in rows), cut=True)
+    if not lines:
+        lines.append("No records to show.")
+    if listing.hidden:
+        lines += ["", f"{listing.hidden} dismissed or resolved hidden; --all shows them."]
+    return lines
+
+
+def _row(row: Listed) -> dict[str, str]:
+    record, metadata = row.record, row.record.metadata
+    return {
+        "id": f"{record.id} !" if row.warning else record.id,
+        "status": shortened(metadata.status, _LONGEST_WORD),
+        "source": shortened(metadata.source, _LONGEST_WORD),
+        "category": shortened(metadata.category, _LONGEST_WORD),
+        "age": days(row.age_days),
+        "title": record.title,
+    }
+
+
+def _row_json(row: Listed) -> dict[str, object]:
+    record, metadata = row.record, row.record.metadata
+    return {
+        "id": record.id,
+        "number": record.name.number,
+        "path": record.path,
+        "title": record.title,
+        "status": metadata.status or None,
+        "source": metadata.source or None,
+        "category": metadata.category or None,
+        "tags": metadata.tags,
+        "age_days": row.age_days,
+        "series": record.series.name,
+        "warning": row.warning or None,
+    }
+
+
+def shown_record(shown: Shown) -> Reply:
+    text = split_lines(shown.text.rstrip("\n"))
+    return Reply(as_paragraphs([_head(shown), text]), _as_json(shown))
+
+
+def _head(shown: Shown) -> list[str]:
+    record = shown.record
+    return [
+        output.coloured(f"{record.id}: {record.title}", BOLD),
+        *_labelled("path", [record.path]),
+        *_labelled("status", [record.metadata.status or "none"]),
+        *_labelled("supersedes", [other.id for other in shown.supersedes]),
+        *_labelled("superseded by", [other.id for other in shown.superseded_by]),
+        *_labelled("cited by", _places([one for one in shown.cited_by if one.is_certain])),
+        *_labelled("perhaps by", _places([one for one in shown.cited_by if not one.is_certain])),
+    ]
+
+
+def _as_json(shown: Shown) -> dict[str, object]:
+    return {
+        **_summary(shown.record),
+        "supersedes": [_summary(other) for other in shown.supersedes],
+        "superseded_by": [_summary(other) for other in shown.superseded_by],
+        "cited_by": [{"path": one.path, "line": one.line, "certain": one.is_certain} for one in shown.cited_by],
+        "text": shown.text,
+    }
+
+
+def _summary(record: Record) -> dict[str, object]:
+    return {
+        "id": record.id,
+        "number": record.name.number,
+        "path": record.path,
+        "title": record.title,
+        "status": record.metadata.status or None,
+    }
+
+
+def _places(citations: list[Citing]) -> list[str]:
+    by_path = grouped(citations, lambda one: one.path)
+    return [f"{path}:{','.join(str(one.line) for one in lines)}" for path, lines in by_path.items()]
+
+
+def _labelled(label: str, values: list[str]) -> list[str]:
+    labels = [label, *[""] * len(values)]
+    return [f"  {left:<15}{value}" for left, value in zip(labels, values, strict=False)]
+
+
+def resolved_id(found: Resolution) -> Reply:
+    if not found.records:
+        reason = "no-match" if found.is_id else "not-a-prop-id"
+        return Reply([f"NONE|{reason}"], {"result": "NONE", "reason": reason, "matches": []})
+    matches = [{"file": record.name.filename, "title": record.title} for record in found.records]
+    if len(matches) == 1:
+        result, detail = "MATCH", matches[0]["file"]
+    else:
+        result, detail = "AMBIGUOUS", json.dumps(matches).replace("##", "#\\u0023")  # the console would escape it
+    located = [{**match, "path": record.path} for match, record in zip(matches, found.records, strict=True)]
+    return Reply([f"{result}|{detail}"], {"result": result, "reason": None, "matches": located})

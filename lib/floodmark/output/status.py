@@ -1,0 +1,283 @@
+"""Pending work in a few lines: for status, and for a new agent session."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from floodmark.checks.groups import FindingGroup, number_label
+from floodmark.checks.rule import Holder
+from floodmark.commands.all_projects import Briefing, Known
+from floodmark.commands.status import DRAFT, Item, Jump, Overview
+from floodmark.hooks.events import Event
+from floodmark.output import BOLD, RED, Reply, coloured, joined, of_json, printable
+from floodmark.output.decisions import mail_warnings, message_text
+from floodmark.output.verdict import finding_json
+from floodmark.proposals.mail import Message
+from floodmark.records import layouts
+from floodmark.support.words import at_most, counted, days, shortened, some, to_run
+
+EVERYTHING = f"{to_run('list')}, and {to_run('ask list')}"
+_SHOWN = 5
+_LONGEST_TITLE = 100
+
+_BUDGET = 8500
+"""Characters. Agents cut a hook's output at about 10,000."""
+_WIDEST = 300
+_MOST_TROUBLES = 5
+_MOST_ITEMS = 3
+_MOST_MESSAGES = 3
+
+
+class Place(NamedTuple):
+    """One file of an entry. `said` is empty if the entry's own message covers it."""
+
+    path: str
+    label: str
+    said: str
+
+
+def count_findings(entries: Sequence[FindingGroup]) -> int:
+    return sum(len(entry.findings) for entry in entries)
+
+
+def severity_noun(overview: Overview, severity: str) -> str:
+    """doctor counts collisions among its errors and warnings. Beside one, the rest are therefore the `other` ones."""
+    if any(entry.severity == severity for entry in overview.collisions):
+        return f"other {severity}"
+    return severity
+
+
+def fate_of(holder: Holder) -> str:
+    """What becomes of a record in a collision. One on a branch that will never be merged keeps nothing."""
+    if holder.moves:
+        return "moves"
+    return holder.idle or "keeps it"
+
+
+def places_of(entry: FindingGroup) -> list[Place]:
+    found = []
+    for finding in entry.findings:
+        said = "" if finding.message == entry.message else finding.message
+        for position, path in enumerate(finding.paths):
+            label = f"{path}:{finding.line}" if finding.line and position == 0 else path
+            found.append(Place(path, label, said))
+        if said and not finding.paths:
+            found.append(Place("", "", said))
+    return found
+
+
+def status_here(overview: Overview, mail: int, seen: list[str]) -> Reply:
+    return Reply(_as_text(overview, mail), {**_as_json(overview), "mail": mail}, details=_seen(seen))
+
+
+def status_everywhere(known: list[Known], mail: dict[str, int], seen: list[str]) -> Reply:
+    lines = [_project_line(project) for project in known] + _mailbox_lines(mail)
+    if any(project.trouble for project in known):
+        lines.append(f"drop a project from this list with: {to_run('status --forget <PATH>')}")
+    if not lines:
+        lines.append("No projects yet. init, or any verb that writes, adds one.")
+    data = {"projects": [_project_json(project) for project in known], "mail": mail}
+    return Reply(lines, data, details=_seen(seen), refresh=bool(seen))
+
+
+def forgotten(roots: list[Path]) -> Reply:
+    return Reply([f"forgot {root}" for root in roots], {"forgotten": [str(root) for root in roots]}, refresh=False)
+
+
+def headline(overview: Overview, mail: int = 0) -> str:
+    items = (*overview.waiting, *overview.woken)
+    unseen = sum(item.unseen for item in items)
+    stale = sum(item.stale for item in items)
+    phrases = {
+        counted(len(overview.collisions), "collision"): overview.collisions,
+        counted(len(overview.outliers), "outlier"): overview.outliers,
+        counted(count_findings(overview.other_errors), severity_noun(overview, "error")): overview.other_errors,
+        f"{len(overview.waiting):,} waiting": overview.waiting,
+        f"{len(overview.woken):,} woken": overview.woken,
+        f"{unseen:,} unseen": unseen,
+        f"{stale:,} stale": stale,
+        f"{len(overview.accepted):,} accepted and not done": overview.accepted,
+        f"{counted(len(overview.elsewhere), 'number')} held elsewhere": overview.elsewhere,
+        counted(mail, "message"): mail,
+        "not everything could be checked": overview.is_incomplete,
+    }
+    said = [phrase for phrase, applies in phrases.items() if applies]
+    if not (overview.is_pending or mail):
+        said.insert(0, "nothing waits" if overview.verdict.examined else "no numbered records")
+    return ", ".join(said)
+
+
+def trouble_lines(overview: Overview) -> list[str]:
+    """A line for each collision, outlier and error, in that order."""
+    return [
+        *map(_collision_line, overview.collisions),
+        *map(_outlier_line, overview.outliers),
+        *map(_error_line, overview.other_errors),
+    ]
+
+
+def marks(item: Item) -> list[str]:
+    return [word for word in ("pinned", "unseen", "stale") if getattr(item, word)]
+
+
+def item_line(item: Item) -> str:
+    facts = ", ".join(filter(None, (item.why, days(item.age_days), *marks(item))))
+    return f"{item.id}: {shortened(item.title, _LONGEST_TITLE)} ({facts})"
+
+
+def _project_line(known: Known) -> str:
+    if known.overview is None:
+        return f"{known.root}: cannot be read: {known.trouble}"
+    return f"{known.root}: {headline(known.overview)}"
+
+
+def _mailbox_lines(mail: dict[str, int]) -> list[str]:
+    return [f"mail for {name}: {counted(count, 'message')}" for name, count in mail.items()]
+
+
+def _collision_line(entry: FindingGroup) -> str:
+    holders = []
+    for holder in entry.holders:
+        where = f" on {some(list(holder.refs), 2)}" if holder.refs else ""
+        holders.append(f"{layouts.identity(holder.path)}{where} ({fate_of(holder)})")
+    said = "; ".join(holders) or entry.message
+    return joined(coloured(f"collision at {number_label(entry.findings[0])}", RED), f": {said}; fix: {entry.fix}")
+
+
+def _outlier_line(jump: Jump) -> str:
+    fix = f"add {jump.number} to ignore_numbers in the config, or go on from it: {jump.accept}"
+    return joined(coloured(f"outlier {jump.id}", RED), f": {jump.where}; fix: {fix}")
+
+
+def _error_line(entry: FindingGroup) -> str:
+    labels = dict.fromkeys(place.label for place in places_of(entry) if place.label)
+    where = some(list(labels), 2) or entry.rule
+    return joined(coloured("error", RED), f": {where}: {entry.message}; fix: {entry.fix}")
+
+
+def _as_text(overview: Overview, mail: int) -> list[str]:
+    items = [*overview.waiting[:_SHOWN], *overview.woken[:_SHOWN]]
+    lines = [*trouble_lines(overview), *map(item_line, items)]
+    if left_out := len(overview.waiting) + len(overview.woken) - len(items):
+        lines.append(f"and {left_out:,} more: {EVERYTHING}")
+    if overview.accepted:
+        lines.append(f"accepted, and not done yet: {some([item.id for item in overview.accepted])}")
+    if mail:
+        lines.append(f"read the mail with: {to_run('mail read')}")
+    opening = joined(coloured(overview.name, BOLD), f": {headline(overview, mail)}")
+    return [opening, *(joined("  ", line) for line in lines)]
+
+
+def _as_json(overview: Overview) -> dict[str, object]:
+    return {
+        "name": overview.name,
+        "records": overview.verdict.records,
+        "collisions": [finding_json(entry.findings[0]) for entry in overview.collisions],
+        "outliers": [_outlier_json(jump) for jump in overview.outliers],
+        "errors": [finding_json(finding) for finding in overview.errors],
+        "waiting": list(map(_item_json, overview.waiting)),
+        "woken": list(map(_item_json, overview.woken)),
+        "accepted": list(map(_item_json, overview.accepted)),
+        "elsewhere": [{"series": held.series.name, **held.claim._asdict()} for held in overview.elsewhere],
+    }
+
+
+def _outlier_json(jump: Jump) -> dict[str, object]:
+    return {"series": jump.series.name, "number": jump.number, "where": jump.where}
+
+
+def _item_json(item: Item) -> dict[str, object]:
+    return {
+        "id": item.id,
+        "title": item.title,
+        "status": item.status,
+        "age_days": item.age_days,
+        "why": item.why,
+        "command": item.command.command,
+        "actions": [{"label": action.words, "command": action.command} for action in item.actions],
+        "path": item.path,
+        "unseen": item.unseen,
+        "stale": item.stale,
+        "pinned": item.pinned,
+    }
+
+
+def _project_json(known: Known) -> dict[str, object]:
+    data: dict[str, object] = {"root": str(known.root), "problem": known.trouble or None}
+    if known.overview:
+        data |= _as_json(known.overview)
+    return data
+
+
+def _seen(ids: list[str]) -> list[str]:
+    return [f"seen: {marked}" for marked in ids]
+
+
+def briefing_text(briefing: Briefing) -> tuple[list[str], list[Message]]:
+    """The lines, and the messages that they show in full."""
+    lines = []
+    if briefing.trouble:
+        lines.append(f"floodmark cannot read this project: {briefing.trouble}")
+    if briefing.here and briefing.here.is_pending:
+        lines += _this_project(briefing.here)
+    lines += at_most(mail_warnings(briefing.delivery), 2, ": floodmark mail read")
+    lines = [shortened(line, _WIDEST) for line in lines]
+    messages = _messages_that_fit(briefing.delivery.messages, _BUDGET - _size(lines) - _WIDEST)[:_MOST_MESSAGES]
+    for message in messages:
+        lines += message_text(message)
+    unshown = len(briefing.delivery.messages) - len(messages)
+    if not (lines or unshown or briefing.other_messages):  # that there are other projects is no news
+        return [], []
+    return lines + _the_rest(briefing, unshown), messages
+
+
+def for_agent(lines: list[str], event: Event) -> list[str]:
+    if not (lines and event.wants_json):
+        return lines
+    context = {"additionalContext": "\n".join(map(printable, lines))}
+    answer: dict[str, object] = {"hookSpecificOutput": {"hookEventName": "SessionStart", **context}}
+    if event.is_copilots:
+        answer |= context
+    return [of_json(answer)]
+
+
+def _this_project(here: Overview) -> list[str]:
+    """Drafts wait for their writers, not for a decision, so the first line only counts them."""
+    troubles = trouble_lines(here)
+    undecided = [item for item in (*here.waiting, *here.woken) if item.why != DRAFT]
+    return [
+        f"floodmark: {here.name}: {headline(here)}",
+        *at_most(troubles, _MOST_TROUBLES, ": floodmark doctor"),
+        *at_most([item_line(item) for item in undecided], _MOST_ITEMS, f": {EVERYTHING}"),
+    ]
+
+
+def _the_rest(briefing: Briefing, unshown: int) -> list[str]:
+    """One line of counts, if there is anything to count."""
+    counts = []
+    if unshown:
+        counts.append(f"{counted(unshown, 'more message')} here (floodmark mail read)")
+    elsewhere = []
+    if briefing.other_projects:
+        elsewhere.append(counted(briefing.other_projects, "other project"))
+    if briefing.other_messages:
+        elsewhere.append(f"{counted(briefing.other_messages, 'message')} in other mailboxes")
+    if elsewhere:
+        counts.append(f"{' and '.join(elsewhere)} (floodmark status --all)")
+    if not counts:
+        return []
+    return [f"floodmark: also {'; '.join(counts)}"]
+
+
+def _messages_that_fit(messages: list[Message], room: int) -> list[Message]:
+    fitting = []
+    for message in sorted(messages, key=lambda message: message.to is not None):  # broadcasts come only once
+        size = _size(message_text(message))
+        if size <= room:
+            fitting.append(message)
+            room -= size
+    return fitting
+
+
+def _size(lines: list[str]) -> int:
+    return sum(len(printable(line)) + 1 for line in lines)

@@ -1,0 +1,125 @@
+"""doctor's answer, for a terminal and as JSON."""
+
+from collections.abc import Collection, Sequence
+
+from floodmark.checks import catalogue
+from floodmark.checks.groups import FindingGroup, in_groups, number_label
+from floodmark.checks.rule import Finding, Holder
+from floodmark.checks.run import Verdict
+from floodmark.numbering.survey import Source
+from floodmark.output import BOLD, CYAN, RED, YELLOW, coloured, joined
+from floodmark.support.words import counted, some
+
+_COLOURS = {"error": RED, "warning": YELLOW}
+
+
+def verdict_summary(verdict: Verdict) -> str:
+    severities = [finding.severity for finding in verdict.distinct]
+    counts = [counted(severities.count(severity), severity) for severity in sorted(set(severities))]
+    if not counts:
+        counts.append("nothing new" if verdict.on_base or verdict.committed else "no findings")
+    if fixable := sum(finding.fixable for finding in verdict.findings):
+        counts.append(f"{fixable:,} fixable with --fix")
+    if verdict.accepted:
+        counts.append(f"{verdict.accepted} accepted in the config")
+    counts += _older(verdict.on_base, "already on the base")
+    counts += _older(verdict.committed, "from earlier commits")
+    folders = ", ".join(part.inventory.series.place for part in verdict.examined) or "the index"
+    return f"{counted(verdict.records, 'record')} in {folders}: {', '.join(counts)}"
+
+
+def _older(findings: Sequence[Finding], since: str) -> list[str]:
+    """What does not fail this run is still counted, and an error is named."""
+    old = in_groups(findings)
+    errors = [finding for entry in old if entry.severity == "error" for finding in entry.findings]
+    warnings = sum(len(entry.findings) for entry in old) - len(errors)
+    counts = []
+    if errors:
+        named = some([f"{finding.rule} {number_label(finding)}".rstrip() for finding in errors])
+        counts.append(f"{counted(len(errors), 'error')} {since} ({named})")
+    if warnings:
+        counts.append(f"{counted(warnings, 'warning')} {since}")
+    return counts
+
+
+def details(verdict: Verdict) -> list[str]:
+    here = verdict.paths_here() if verdict.findings else set()
+    return [line for entry in in_groups(verdict.findings) for line in _entry(entry, here)]
+
+
+def role(holder: Holder) -> str:
+    """What becomes of a record in a collision, and where it is."""
+    said = "moves" if holder.moves else holder.idle or "keeps the number"
+    if holder.idle and holder.moves:
+        said += f" ({holder.idle})"
+    return f"{said}, on {', '.join(holder.refs)}" if holder.refs else said
+
+
+def _entry(entry: FindingGroup, here: Collection[str]) -> list[str]:
+    first = entry.findings[0]
+    if entry.is_collision:
+        heading, body = first.message, _records(first, here)
+        if entry.rule != "duplicate-number":  # whose message gives the number
+            heading = f"number {number_label(first)}: {heading}"
+    elif len(entry.findings) == 1 and not first.paths:
+        heading, body = first.message, []
+    else:
+        heading, body = catalogue.rule_named(entry.rule).summary, [_finding(finding) for finding in entry.findings]
+    text: list[str] = [joined(coloured(entry.severity, _COLOURS[entry.severity]), f" [{entry.rule}] {heading}")]
+    text += [*body, joined("  fix: ", coloured(str(entry.fix), CYAN))]
+    if entry.fix.blanks:
+        text.append(f"       first replace {entry.fix.blanks}")
+    return text
+
+
+def _records(collision: Finding, here: Collection[str]) -> list[str]:
+    roles = {holder.path: role(holder) for holder in collision.holders}
+    if collision.rule == "stale-copy":
+        copy, original = collision.paths[:2]
+        roles = {copy: "the stale copy", original: "the record"}
+    text = []
+    for path in dict.fromkeys((*roles, *collision.paths)):
+        text.append(_located(path, 1 if path in here else None, roles.get(path, "")))
+    return text
+
+
+def _finding(finding: Finding) -> str:
+    if not finding.paths:
+        return f"  {finding.message}"
+    return _located(finding.paths[0], finding.line or 1, finding.message)
+
+
+def _located(path: str, line: int | None, said: str) -> str:
+    """`path:line:` is what editors jump to, so a file that is only on another ref has no line."""
+    place = f"{path}:{line}:" if line else f"{path}:"
+    return joined("  ", coloured(place, BOLD), f" {said}".rstrip())
+
+
+def verdict_json(verdict: Verdict) -> dict[str, object]:
+    return {
+        "ok": verdict.ok,
+        "records": verdict.records,
+        "errors": verdict.count("error"),
+        "warnings": verdict.count("warning"),
+        "accepted": verdict.accepted,
+        "preexisting": verdict.preexisting,
+        "sources": [
+            {**source_json(source), "series": part.inventory.series.name}
+            for part in verdict.examined
+            for source in part.survey.sources.values()
+        ],
+        "findings": [finding_json(finding) for finding in verdict.findings],
+        "on_base": [finding_json(finding) for finding in verdict.on_base],
+        "committed": [finding_json(finding) for finding in verdict.committed],
+    }
+
+
+def finding_json(finding: Finding) -> dict[str, object]:
+    keys = ("rule", "severity", "number", "paths", "refs", "message", "fix", "line", "fixable")
+    holders = [holder._asdict() for holder in finding.holders]
+    return {**{key: getattr(finding, key) for key in keys}, "holders": holders}
+
+
+def source_json(source: Source) -> dict[str, object]:
+    counts = {"count": len(source.numbers), "highest": source.highest}
+    return {"name": source.name, "reachable": source.reachable, **counts, "reason": source.reason}

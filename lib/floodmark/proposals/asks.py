@@ -1,0 +1,280 @@
+"""Asks, which hermit calls micro-proposals: small questions that wait for the operator in micro-proposals.json."""
+
+import re
+import shlex
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from floodmark.edits import Edit, plan_file
+from floodmark.edits.apply import apply_edit
+from floodmark.markup import ids
+from floodmark.project import Project
+from floodmark.proposals import ledger
+from floodmark.proposals.hermit import ASKS, state_file
+from floodmark.records import names, store
+from floodmark.records.lookup import find_proposal
+from floodmark.records.store import Record
+from floodmark.support import clock, files
+from floodmark.support.errors import RefusalError, UsageError
+from floodmark.support.words import one_line, to_run
+
+OUTCOMES = ("approved", "rejected", "answered", "expired", "moot")
+Ask = dict[str, Any]
+
+_RESUMED = re.compile(r"proposal-act accept (\S+)")
+_OUTCOME_OF = dict.fromkeys(("yes", "y", "approve", "approved"), "approved")
+
+
+class AskQueue:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.path = state_file(project, ASKS)
+        self.data = project.read_optional(self.path)
+        self.entries = [] if self.data is None else files.list_in(self.data, self.path, "pending")
+
+    @property
+    def asks(self) -> list[Ask]:
+        return [entry for entry in self.entries if isinstance(entry, dict)]
+
+    def waiting(self) -> list[Ask]:
+        """An entry whose status we do not know is still in `pending`, and so is shown."""
+        return [ask for ask in self.asks if str(ask.get("status")).strip().lower() not in (*OUTCOMES, "resolved")]
+
+    def save(self) -> None:
+        apply_edit(self._project, self.edit())
+
+    def edit(self) -> Edit:
+        return plan_file(self._project, self.path, self.data).with_json("pending", self.entries)
+
+
+_OUTCOME_OF |= dict.fromkeys(("no", "n", "reject", "rejected"), "rejected")
+
+
+class Answer(NamedTuple):
+    id: str
+    action: str
+    answer: str
+    on_resolve: str
+    """What the asker wanted run next. It is shown, never executed."""
+
+
+class Question(NamedTuple):
+    text: str
+    tier: int = 1
+    options: Sequence[str] = ()
+    on_resolve: str = ""
+    about: Record | None = None
+
+
+def pending(project: Project) -> list[Ask]:
+    return AskQueue(project).waiting()
+
+
+def add(
+    project: Project,
+    question: str,
+    *,
+    tier: int = 1,
+    options: Sequence[str] = (),
+    on_resolve: str = "",
+    proposal: str = "",
+) -> Ask:
+    if not question.strip():
+        raise UsageError("an ask needs a question")
+    if re.search("[\ud800-\udfff]", "".join((question, on_resolve, *options))):
+        raise UsageError("an ask must be valid UTF-8")
+    with project.lock():
+        record = find_proposal(project, proposal) if proposal else None
+        return enqueue(project, Question(question, tier, options, on_resolve, record))
+
+
+def enqueue(project: Project, question: Question) -> Ask:
+    """Call it under the lock. A question that is already pending is returned as it is."""
+    queue = AskQueue(project)
+    for ask in queue.waiting():
+        if _repeats(question, ask):
+            project.note(f"that question is already pending, as {ask.get('id')}")
+            return ask
+    # The row goes first: hermit numbers its own asks from the rows alone.
+    ask_id = _logged_by_a_killed_run(project, queue, question) or _log_as_queued(project, queue, question)
+    ask = _entry(project, ask_id, question)
+    queue.entries.append(ask)
+    queue.save()
+    return ask
+
+
+def answer(project: Project, ask_id: str, said: str, *, action: str = "") -> Answer:
+    with project.lock():
+        queue = AskQueue(project)
+        ask = _find(queue, ask_id)
+        if action not in ("expired", "moot"):
+            said = _chosen(ask, said.strip())
+        action = action or _outcome(ask, said)
+        _close(project, queue, [ask], action, said)
+    follow_up = ""
+    if said:
+        follow_up = str(ask.get("on_resolve") or "").replace("{answer}", shlex.quote(said))
+    return Answer(str(ask.get("id")), action, said, follow_up)
+
+
+def last_answer(project: Project, question: str) -> str:
+    for row in reversed(ledger.rows(project, "micro-resolved")):
+        if row.get("question") == question and row.get("answer"):
+            return str(row["answer"])
+    return ""
+
+
+def retire(project: Project, record: Record) -> None:
+    """Close a proposal's asks as moot. Call it under the lock."""
+    queue = AskQueue(project)
+    due = [ask for ask in queue.waiting() if _is_about(ask, record)]
+    if due:
+        _close(project, queue, due, "moot", "")
+
+
+def settle(project: Project, record: Record, spellings: Sequence[str]) -> None:
+    """Close those of a proposal's asks that offered this answer, each in its own words. Call it under the lock."""
+    for ask in pending(project):
+        if _is_about(ask, record) and (said := _as_offered(ask, spellings)):
+            _close(project, AskQueue(project), [ask], "answered", said)
+
+
+def after_renumbering(project: Project, moves: Iterable[tuple[Record, names.Name, bool]]) -> list[Edit]:
+    """The change to the queue, if there is any."""
+    queue = AskQueue(project)
+    before = [dict(ask) for ask in queue.asks]
+    for record, new, has_rival in moves:
+        for ask in queue.asks:
+            # With a rival, only the asks that give the full id are surely this record's.
+            if record.id in str(ask) or not has_rival:
+                _retarget(ask, record, new)
+    return [] if queue.asks == before else [queue.edit()]
+
+
+def options_of(ask: Ask) -> list[str]:
+    if not isinstance(ask.get("options"), list):
+        return []
+    return [str(option) for option in ask["options"]]
+
+
+def _retarget(ask: Ask, record: Record, new: names.Name) -> None:
+    short_id = re.compile(rf"\b{re.escape(ledger.short_id(record.name))}(?![\w-])")
+    for key in ("question", "on_resolve", "proposal_id", "proposal_full_id"):
+        if isinstance(ask.get(key), str):
+            ask[key] = short_id.sub(ledger.short_id(new), ask[key].replace(record.id, new.stem))
+
+
+def _repeats(question: Question, ask: Ask) -> bool:
+    if one_line(str(ask.get("question"))).casefold() != one_line(question.text).casefold():
+        return False
+    return question.about is None or _is_about(ask, question.about)
+
+
+def _is_about(ask: Ask, record: Record) -> bool:
+    about = ask.get("proposal_id")
+    if about is None and (resumed := _RESUMED.search(str(ask.get("on_resolve")))):
+        about = resumed[1]  # claude-code-hermit's asks name their proposal only there
+    if ids.key_of(str(about)) != record.name.key:
+        return False
+    mentioned = names.PROPOSAL_ID.findall(f"{ask.get('proposal_full_id')} {ask.get('on_resolve')}")
+    full_ids = [found for found in mentioned if ids.key_of(found) == record.name.key]
+    return not full_ids or record.id in full_ids  # while two records share the short id, this tells them apart
+
+
+def _logged_by_a_killed_run(project: Project, queue: AskQueue, question: Question) -> str | None:
+    """The id of this question, if it was the last to be logged, and never reached the queue."""
+    queued = ledger.rows(project, "micro-queued")
+    if not queued or queued[-1].get("question") != question.text:
+        return None
+    ask_id = queued[-1].get("micro_id")
+    if ask_id in _resolved_ids(project) or any(ask.get("id") == ask_id for ask in queue.asks):
+        return None
+    return str(ask_id)
+
+
+def _log_as_queued(project: Project, queue: AskQueue, question: Question) -> str:
+    day = f"MP-{project.now():%Y%m%d}-"
+    used = [ask.get("id") for ask in queue.asks]
+    used += [row.get("micro_id") for row in ledger.rows(project, "micro-queued")]
+    highest = -1
+    for taken in used:
+        if of_today := re.fullmatch(rf"{day}([0-9]{{1,9}})", str(taken)):
+            highest = max(highest, int(of_today[1]))
+    ask_id = f"{day}{highest + 1}"
+    row = {"micro_id": ask_id, "tier": question.tier, "question": question.text}
+    if question.on_resolve:
+        row["kind"] = "ask"
+    ledger.append(project, "micro-queued", **row)
+    return ask_id
+
+
+def _entry(project: Project, ask_id: str, question: Question) -> Ask:
+    ask: Ask = {
+        "id": ask_id,
+        "tier": question.tier,
+        "status": "pending",
+        "follow_up_count": 0,
+        "ts": clock.utc_stamp(),
+        "question": question.text,
+    }
+    if question.options:
+        ask["options"] = list(question.options)
+    if question.on_resolve:
+        ask["on_resolve"] = question.on_resolve
+    if question.about:
+        ask["proposal_id"] = ledger.short_id(question.about.name)
+        if store.has_twin(project, question.about):
+            ask["proposal_full_id"] = question.about.id
+    return ask
+
+
+def _find(queue: AskQueue, ask_id: str) -> Ask:
+    for ask in queue.waiting():
+        if str(ask.get("id")).lower() == ask_id.strip().lower():
+            return ask
+    raise RefusalError(f"no ask '{ask_id}' is pending", f"see them with: {to_run('ask list')}")
+
+
+def _as_offered(ask: Ask, spellings: Sequence[str]) -> str:
+    """Empty if the ask is some other question."""
+    offered = [option.lower() for option in options_of(ask)]
+    for spelling in spellings:
+        if spelling in offered:
+            return spelling
+    if "--answer" in str(ask.get("on_resolve")):
+        return spellings[0]
+    return ""
+
+
+def _chosen(ask: Ask, said: str) -> str:
+    """The option that was named, or picked by its number."""
+    if not said:
+        raise UsageError("give the answer", f"{to_run('ask answer')} {ask.get('id')} <ANSWER>")
+    options = options_of(ask)
+    if not options:
+        return said
+    choices = {str(number): option for number, option in enumerate(options, 1)}
+    choices |= {option.lower(): option for option in options}
+    if said.lower() not in choices:
+        raise RefusalError(f"'{said}' is not an option of {ask.get('id')}", f"the options are: {', '.join(options)}")
+    return choices[said.lower()]
+
+
+def _outcome(ask: Ask, said: str) -> str:
+    return "answered" if ask.get("options") else _OUTCOME_OF.get(said.lower(), "answered")
+
+
+def _resolved_ids(project: Project) -> list[object]:
+    return [row.get("micro_id") for row in ledger.rows(project, "micro-resolved")]
+
+
+def _close(project: Project, queue: AskQueue, due: list[Ask], action: str, said: str) -> None:
+    logged = _resolved_ids(project)
+    for ask in due:
+        row = {"micro_id": ask.get("id"), "question": ask.get("question"), "action": action}
+        if said:
+            row["answer"] = said
+        if ask.get("id") not in logged:
+            ledger.append(project, "micro-resolved", **row)
+        queue.entries.remove(ask)
+    queue.save()

@@ -1,0 +1,215 @@
+"""What follows an acceptance: a routine goes into hermit's config, and the work is briefed, queued or asked about."""
+
+import json
+import re
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from floodmark.edits import Edit, plan_file
+from floodmark.edits.apply import apply_edit
+from floodmark.markup.document import Document
+from floodmark.project import Project
+from floodmark.proposals import asks, ledger
+from floodmark.proposals.hermit import is_hermitd
+from floodmark.records.store import Record
+from floodmark.support import files
+from floodmark.support.encoding import plain
+from floodmark.support.errors import RefusalError, UsageError
+from floodmark.support.words import to_run
+
+Routine = dict[str, Any]
+_TERM = r"(?:\*|[0-9]+(?:-[0-9]+)?)(?:/[0-9]+)?"
+_FIELD = re.compile(rf"{_TERM}(?:,{_TERM})*")
+_FENCED = re.compile(r"^[ \t]*(?:```|~~~)[^\n]*\n(.*?)^[ \t]*(?:```|~~~)", re.MULTILINE | re.DOTALL)
+# As a field or in the body, plain or in bold.
+_TYPE_LINE = re.compile(r"^[-* \t]*type[*]*:[* \t`\"']*routine[* \t`\"']*$", re.IGNORECASE | re.MULTILINE)
+_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
+_DRAFTS = ("skill draft", "agent draft")
+_MEND = "mend its ## Config block"
+
+# The first of each is what we offer. claude-code-hermit says "session task" where hermitd says "queued task".
+_SPELLINGS = {"now": ("implement now",), "queue": ("queued task", "session task"), "manual": ("manual",)}
+ANSWERS = {answer: way for way, answers in _SPELLINGS.items() for answer in answers}
+WAYS = (*_SPELLINGS, "ask")
+
+
+class Installation(NamedTuple):
+    edit: Edit
+    announcement: str
+
+
+def plan_routine(project: Project, record: Record, document: Document, *, draft_installed: bool) -> Installation | None:
+    """What accepting this proposal changes in config.json. None if it brings no routine, or nothing would run it."""
+    if record.metadata.category.lower() != "routine" and not _TYPE_LINE.search(document.markup.masked(document.text)):
+        return None
+    try:
+        routine = _declared(document, project.now())
+    except RefusalError as error:
+        raise RefusalError(f"{record.path}: {error.message}", error.hint) from error
+    if routine is None:
+        return None
+    drafts = [name for name in _DRAFTS if document.section(name)]
+    if drafts and not draft_installed:
+        raise RefusalError(
+            f"{record.id} comes with its {' and '.join(drafts)}, which must be installed before the routine can run",
+            f"install that, then: {to_run('act accept')} {record.id} --draft-installed",
+        )
+    if project.host.folder is None:
+        project.note(f"the routine '{routine['id']}' is valid, but this project has no hermit, so nothing will run it")
+        return None
+    config = project.host.folder / "config.json"
+    return _install(project, config, routine, is_repeat=record.metadata.status == "accepted")
+
+
+def _declared(document: Document, now: datetime) -> Routine | None:
+    """The routine in a proposal's Config section, checked as hermit would check it."""
+    section = document.section("config")
+    if "{" not in section:
+        return None
+    routine = _json_in(section)
+    for key in ("id", "schedule", "skill"):
+        if not isinstance(routine, dict) or not isinstance(routine.get(key), str) or not routine[key]:
+            raise RefusalError(f"its routine needs `{key}`, a string", _MEND)
+    if not isinstance(routine.get("enabled"), bool):
+        raise RefusalError("its routine needs `enabled`, true or false", _MEND)
+    _check_as_scheduler(routine, now)
+    return dict(routine)
+
+
+def _check_as_scheduler(routine: Routine, now: datetime) -> None:
+    """Hermit skips a routine with one of these faults, or fails its whole config."""
+    if not _ID.fullmatch(routine["id"]):
+        raise RefusalError(f"its routine's id '{routine['id']}' is not 1 to 64 letters, digits, . _ or -", _MEND)
+    for key in ("time", "days"):
+        if key in routine:
+            raise RefusalError(f"its routine has `{key}`, which hermit has replaced by `schedule`", _MEND)
+    _first_run(routine["schedule"], now)
+
+
+def _json_in(section: str) -> Any:
+    try:
+        if fenced := _FENCED.search(section):
+            return json.loads(fenced[1])
+        return json.JSONDecoder().raw_decode(section, section.index("{"))[0]
+    except (ValueError, RecursionError) as error:
+        raise RefusalError(f"its routine is not valid JSON: {error}", _MEND) from error
+
+
+def _first_run(schedule: str, now: datetime) -> datetime:
+    from cronsim import CronSim, CronSimError
+
+    fields = schedule.split()
+    if len(fields) != 5 or not all(map(_FIELD.fullmatch, fields)):
+        raise RefusalError(f"the schedule '{schedule}' is not five numeric cron fields (no names or macros)", _MEND)
+    if "*" not in (fields[2], fields[4]):
+        raise RefusalError(f"the schedule '{schedule}' restricts both the day of the month and of the week", _MEND)
+    try:
+        return next(CronSim(schedule, now))
+    except (CronSimError, StopIteration, ValueError) as error:
+        raise RefusalError(f"the schedule '{schedule}' would never run: {error or 'no such day'}", _MEND) from error
+
+
+def _install(project: Project, config: Path, routine: Routine, *, is_repeat: bool) -> Installation:
+    before = project.read_optional(config)
+    if before is None:
+        raise UsageError(f"{config} does not exist, so the routine has nowhere to go", "set hermit up first")
+    old = files.list_in(before, config, "routines")
+    namesakes = [
+        index for index, entry in enumerate(old) if isinstance(entry, dict) and entry.get("id") == routine["id"]
+    ]
+    if is_repeat and namesakes:  # the operator may have stopped or changed it since
+        routine = old[namesakes[0]]
+    new = list(old)
+    for index in namesakes:
+        new[index] = routine
+    if not namesakes:
+        new.append(routine)
+    edit = plan_file(project, config, before)
+    if new != old:
+        edit = edit.with_json("routines", new)
+    return Installation(edit, _announcement(routine, edit.path, project.now()))
+
+
+def _announcement(routine: Routine, config: str, now: datetime) -> str:
+    if not routine.get("enabled"):
+        return f"Routine '{routine['id']}' is in {config}, disabled. Set its \"enabled\" to true to start it."
+    when = _first_run(str(routine.get("schedule")), now).isoformat()
+    return f"Routine '{routine['id']}' first runs at {when}. To stop it, set its \"enabled\" to false in {config}."
+
+
+class Handoff(NamedTuple):
+    said: str = ""
+    obstacle: str = ""
+
+
+def check_handoff(project: Project, record: Record, how: str) -> None:
+    """Refuse a hand-off that nothing would ever pick up."""
+    if how == "queue" and is_hermitd(project):
+        raise RefusalError(
+            "hermitd keeps its own queue of tasks, which floodmark does not write to",
+            f"accept it without that, and ask hermitd to queue {ledger.short_id(record.name)}; or use --how now",
+        )
+
+
+def hand_off(project: Project, record: Record, document: Document, how: str) -> Handoff:
+    """Call it under the lock."""
+    if not how:
+        return Handoff()
+    if how == "ask":
+        return _ask(project, record)
+    outcome = Handoff()
+    if how == "queue":
+        outcome = _queue(project, record, document)
+    elif how == "now":
+        outcome = Handoff(_brief(record, document))
+    if not outcome.obstacle:
+        asks.settle(project, record, _SPELLINGS[how])
+    return outcome
+
+
+def call_off(project: Project, record: Record) -> None:
+    """The proposal is no longer to be worked on. Call it under the lock."""
+    asks.retire(project, record)
+    slot = _slot(project)
+    if f"Implement {record.id}:" in plain(project.read_optional(slot) or b""):
+        project.note(f"{project.display(slot)} still queues {record.id}; delete it if that work is off")
+
+
+def _ask(project: Project, record: Record) -> Handoff:
+    text = f"How should {record.id} ({record.title}) be implemented?"
+    if record.metadata.status == "accepted" and (answer := asks.last_answer(project, text)):
+        return Handoff(f"Already asked, and answered: {answer}")
+    resume = f"floodmark act accept {record.id} --answer {{answer}}"
+    options = [answers[0] for way, answers in _SPELLINGS.items() if way != "queue" or not is_hermitd(project)]
+    ask = asks.enqueue(project, asks.Question(text, options=options, on_resolve=resume, about=record))
+    return Handoff(f"Asked as {ask.get('id')}: {text}")
+
+
+def _slot(project: Project) -> Path:
+    return (project.host.folder or project.state) / "sessions" / "NEXT-TASK.md"
+
+
+def _brief(record: Record, document: Document) -> str:
+    see_record = f"See {record.path}."
+    background = [document.section("context"), document.section("problem")]
+    parts = {
+        "Task": f"Implement {record.id}: {record.title}",
+        "Context": "\n\n".join(filter(None, background)) or see_record,
+        "Suggested Plan": document.section("proposed solution") or see_record,
+        "Verification": document.section("verification"),
+    }
+    return "\n\n".join(f"## {name}\n{said}" for name, said in parts.items() if said)
+
+
+def _queue(project: Project, record: Record, document: Document) -> Handoff:
+    slot = _slot(project)
+    shown = project.display(slot)
+    heading = f"# Next Task (from {ledger.short_id(record.name)})"
+    waiting = plain(project.read_optional(slot) or b"")
+    if not waiting:
+        apply_edit(project, plan_file(project, slot, None, f"{heading}\n\n{_brief(record, document)}\n".encode()))
+    elif not (waiting.startswith(heading) and record.id in waiting):
+        first_line = waiting.strip().partition("\n")[0]
+        return Handoff(obstacle=f"{shown} is occupied by another task ({first_line}), so it was not queued")
+    return Handoff(f"Queued in {shown}.")

@@ -1,0 +1,167 @@
+"""migrate: proposals get their canonical ids, and with `--rename` their canonical names and sound frontmatter."""
+
+from collections.abc import Mapping
+from functools import partial
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from floodmark.citations.inference import Action
+from floodmark.edits import ChangeSet, Edit, journal, plan_edit
+from floodmark.edits.apply import apply_edit, begin_changes, finish_journal, prepare_changes
+from floodmark.moves import Move, Planner
+from floodmark.moves.choices import Choices
+from floodmark.moves.decisions import Decisions
+from floodmark.project import Project
+from floodmark.proposals import canonical
+from floodmark.records import names, seen, store
+from floodmark.records.names import Name
+from floodmark.records.store import Inventory, Record
+from floodmark.support import progress
+from floodmark.support.errors import RefusalError, describe
+
+_AT_ONCE = 8
+
+_VERB = "migration"
+
+
+class Skipped(NamedTuple):
+    path: str
+    reason: str
+
+
+class Migration(NamedTuple):
+    edits: list[Edit]
+    """What was rewritten; in a dry run, what would be."""
+    skipped: list[Skipped]
+    moves: Mapping[str, str] = {}
+    """With `rename`, each old path and its new one. Edits name their files by the old."""
+
+
+def migrate(project: Project, *, dry_run: bool = False, rename: bool = False) -> Migration:
+    """Rewrite each proposal's id to its filename's. What cannot be done safely is left, and listed.
+
+    With `rename`, also give each its canonical name, with what cites it, and valid frontmatter.
+    """
+    if rename:
+        return _in_full(project, dry_run)
+    inventories = _proposal_series(project)
+    records = [record for inventory in inventories for record in inventory.records]
+    due = [record for record in records if record.metadata.fault or not record.has_right_id]
+    with project.lock(dry_run=dry_run or not due):
+        return _rewrite(project, due, dry_run=dry_run)
+
+
+def _in_full(project: Project, dry_run: bool) -> Migration:
+
+    with project.lock(dry_run=dry_run):
+        if not dry_run:
+            finish_an_interrupted_one(project)
+        changes, left = _rename_all(project, _proposal_series(project), dry_run=dry_run)
+    return Migration(list(changes.edits), [Skipped(*pair) for pair in left.items()], changes.moves)
+
+
+def _proposal_series(project: Project) -> list[Inventory]:
+    return [inventory for inventory in store.load_all(project) if inventory.series.scheme.id_is_stem]
+
+
+def _rewrite(project: Project, due: list[Record], *, dry_run: bool) -> Migration:
+    """Several at a time, since most of a write is waiting for the disk."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    done = Migration([], [])
+    pool = ThreadPoolExecutor(_AT_ONCE)
+    try:
+        outcomes = pool.map(partial(_rewrite_one, project, dry_run=dry_run), due)
+        for _, outcome in zip(progress.track(due, "rewriting ids"), outcomes, strict=True):
+            if isinstance(outcome, Skipped):
+                done.skipped.append(outcome)
+            elif outcome:
+                done.edits.append(outcome)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return done
+
+
+def _rewrite_one(project: Project, record: Record, *, dry_run: bool) -> Edit | Skipped | None:
+    if record.metadata.fault == "unreadable":
+        return Skipped(record.path, record.metadata.detail)
+    if record.has_right_id:
+        return None
+    try:
+        edit = plan_edit(project, record.path, partial(canonical.with_right_id, record))
+        if not dry_run:
+            apply_edit(project, edit)
+    except (RefusalError, OSError) as error:
+        return Skipped(record.path, describe(error).removeprefix(f"{record.path}: "))
+    return edit if edit.before != edit.after else None
+
+
+def _rename_all(project: Project, inventories: list[Inventory], *, dry_run: bool) -> tuple[ChangeSet, dict[str, str]]:
+    """The change, made entirely or not at all; and by path, why each proposal that it leaves out cannot be mended."""
+    due, left = _sort_out(project, inventories)
+    changes = _plan(project, inventories, due)
+    if changes.edits or changes.moves:
+        prepared = prepare_changes(project, changes)
+        if not dry_run:
+            begin_changes(project, prepared)
+            seen.follow(project, {record.id: new.stem for record, new in due})
+    return changes, left
+
+
+def finish_an_interrupted_one(project: Project) -> None:
+    saved = journal.load(project)
+    if saved and saved.changes.verb == _VERB:
+        finish_journal(project, saved)
+        project.note(f"finished the interrupted {_VERB}")
+
+
+def _plan(project: Project, inventories: list[Inventory], due: list[Move]) -> ChangeSet:
+    moves = [move for move in due if move.new != move.record.name]
+    decided, edits = Decisions([], [], []), list[Edit]()
+    if moves:
+        decided, edits = Planner(project, inventories, [move.record for move in moves]).plan(moves, Choices())
+    by_path = {edit.path: edit for edit in edits}
+    for record, new in due:
+        edit = by_path.get(record.path) or plan_edit(project, record.path)
+        by_path[record.path] = edit.then(partial(canonical.mended, record._replace(name=new)))
+    for line in decided.lines_that(Action.LISTED):
+        project.note(f"{line.path}:{line.line}: left alone, as {line.reason}: {line.text}")
+    for entry in decided.entries:
+        if entry.action is Action.LISTED:
+            project.note(f"{entry.path}: not moved, though {entry.reason}")
+    changed = [edit for edit in by_path.values() if edit.before != edit.after]
+    return ChangeSet(_VERB, changed, decided.moves(), stage=bool(moves))
+
+
+def _sort_out(project: Project, inventories: list[Inventory]) -> tuple[list[Move], dict[str, str]]:
+    """Each proposal that has work, with the name that it is to have; and those that have to be left."""
+    due, left = [], {}
+    taken = {name.filename for inventory in inventories for name in inventory.held.values()}
+    records = [record for inventory in inventories for record in inventory.records]
+    for record in filter(_has_work, records):
+        try:
+            canonical.rehearse(project, record)
+            new = _free_name(record, taken)
+        except RefusalError as error:
+            left[record.path] = error.message.removeprefix(f"{record.path}: ")
+        else:
+            taken.add(new.filename)
+            due.append(Move(record, new))
+    return due, left
+
+
+def _has_work(record: Record) -> bool:
+    return bool(record.metadata.fault) or not (canonical.has_canonical_name(record) and record.has_right_id)
+
+
+def _free_name(record: Record, taken: set[str]) -> Name:
+    """Twins at one number keep apart by a letter after the time. `doctor` goes on reporting the number."""
+    wanted = canonical.name_for(record)
+    if wanted == record.name:
+        return wanted
+    for letter in ("", *ascii_lowercase):
+        stem = wanted.stem.rstrip(ascii_lowercase) + letter if letter else wanted.stem
+        name = names.parse_stem(stem, wanted.suffix)
+        if name and name.filename not in taken:
+            return name
+    raise RefusalError(f"{wanted.filename} is taken")

@@ -1,0 +1,203 @@
+"""triage, the gate before allocate: is a candidate already filed, already refused, or not worth filing?"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from floodmark.markup import statuses
+from floodmark.project import Project
+from floodmark.proposals import ledger
+from floodmark.proposals.triage import judge
+from floodmark.proposals.triage.candidates import Candidate, Problem, first_failure, problem_of
+from floodmark.proposals.triage.context import Context, Gathered
+from floodmark.proposals.triage.similarity import Match, Matcher
+from floodmark.records import series, store
+from floodmark.records.store import Record
+from floodmark.records.trees import OnDisk
+from floodmark.support import progress
+from floodmark.support.errors import UsageError, describe
+
+if TYPE_CHECKING:
+    from floodmark.proposals.triage.embeddings import Encoder
+
+# A problem that comes back after one of these is worth filing again. One that was turned down is not.
+_ACTED_ON = {"accepted", "closed", *statuses.CARRIED_OUT, *statuses.ENDED} - {"dismissed", "rejected"}
+
+_MOST_SIMILAR = 3
+
+
+class Filed(NamedTuple):
+    """A record, or an earlier candidate of the batch."""
+
+    id: str
+    status: str
+    is_open: bool
+    """Not acted on, so that filing the problem again would add nothing."""
+    problem: Problem
+    is_record: bool = True
+
+
+def filed_records(project: Project) -> list[Filed]:
+    disk = OnDisk(project)
+    found = []
+    for record in progress.track(_records(project), "reading problems"):
+        if record.metadata.fault == "unreadable":
+            project.note(f"{record.path} was compared by its name alone: {record.metadata.detail}")
+        problem = problem_of(record.title, disk.text(record.path), record.path)
+        found.append(Filed(record.id, record.metadata.status or "filed", _is_open(record), problem))
+    return found
+
+
+def earlier_candidate(number: int, problem: Problem) -> Filed:
+    return Filed(f"candidate-{number}", "earlier in this batch", is_open=True, problem=problem, is_record=False)
+
+
+def _records(project: Project) -> list[Record]:
+    """The proposals, and the series in which allocate files. In a project with no proposals, every record."""
+    chosen = series.present(project)
+    if any(one.scheme.id_is_stem for one in chosen):
+        chosen = [one for one in chosen if one.scheme.id_is_stem or one.name == project.config.default_series]
+    return [record for one in chosen for record in store.load(project, one).records]
+
+
+def _is_open(record: Record) -> bool:
+    status = record.metadata.status
+    known = record.series.scheme.statuses
+    if known and status not in known:  # a mistyped status has decided nothing
+        return True
+    return statuses.meaning(status) not in _ACTED_ON
+
+
+class Neighbour(NamedTuple):
+    """A record, or an earlier candidate of the batch, that resembles this one."""
+
+    id: str
+    status: str
+    is_open: bool
+    problem: Problem
+    is_record: bool
+    match: Match
+
+
+class Outcome(NamedTuple):
+    candidate: Candidate
+    verdict: str
+    """CREATE, SUPPRESS or DUPLICATE; or ERROR, if the judge gave no usable answer."""
+    details: dict[str, object]
+    neighbours: list[Neighbour]
+    reason: str = ""
+    code: str = ""
+    excerpt: str = ""
+    duplicate_of: str = ""
+
+    @property
+    def similar(self) -> list[Neighbour]:
+        """What the caller should read before filing. A duplicate names its twin instead."""
+        if self.verdict == "DUPLICATE":
+            return []
+        return [one for one in self.neighbours if one.match.is_near][:_MOST_SIMILAR]
+
+
+def triage(
+    project: Project,
+    candidates: Sequence[Candidate],
+    *,
+    judge: str = "",
+    judge_timeout: float = 60,
+    embeddings: bool = False,
+    caller: str = "floodmark",
+    tags: Sequence[str] = (),
+    dry_run: bool = False,
+) -> list[Outcome]:
+    if not 0 < judge_timeout <= 86_400:
+        raise UsageError("--judge-timeout must be between 1 and 86400 seconds")
+    records = filed_records(project)
+    matcher = Matcher([record.problem for record in records], _encoder(project, embeddings))
+    context = Context(project)
+    earlier: list[Filed] = []
+    outcomes = []
+    for number, candidate in enumerate(progress.track(candidates, "triaging"), 1):
+        problem = Problem(candidate.title, candidate.evidence)
+        pool = records + earlier
+        matches = matcher.nearest(problem, [one.problem for one in earlier])
+        neighbours = [Neighbour(*pool[match.position], match) for match in matches]
+        outcome = _decide(candidate, neighbours, context.about(candidate), judge, judge_timeout)
+        outcomes.append(outcome)
+        if outcome.verdict == "CREATE":  # only what will be filed can be filed twice
+            earlier.append(earlier_candidate(number, problem))
+    if not dry_run:
+        _log(project, outcomes, caller, tags)
+    return outcomes
+
+
+def _encoder(project: Project, embeddings: bool) -> "Encoder | None":
+    if not (project.config.embeddings or embeddings):
+        return None
+    try:
+        from floodmark.proposals.triage.embeddings import encoder_for
+    except ImportError as error:
+        problem = f"embeddings need floodmark's `embeddings` extra, and {error.name} is missing"
+        raise UsageError(problem, 'install it from a checkout: pip install ".[embeddings]"') from error
+    return encoder_for(project)
+
+
+def _decide(candidate: Candidate, neighbours: list[Neighbour], said: Gathered, command: str, timeout: float) -> Outcome:
+    details = _details(candidate, said)
+    for twin in neighbours:
+        if twin.match.is_same and twin.is_open:
+            reason = f'the same problem as "{twin.problem.title}" ({twin.status})'
+            return Outcome(candidate, "DUPLICATE", details, neighbours, reason=reason, duplicate_of=twin.id)
+    if near := [one.id for one in neighbours if one.match.is_near and one.is_record]:
+        details = {"closest_prop": near[0], **details}
+    outcome = partial(Outcome, candidate, neighbours=neighbours)
+    if said.memory:
+        details["memory_ref"] = said.memory.source
+        reason = "operator memory already records this"
+        return outcome("SUPPRESS", details, reason=reason, code="covered-by-memory", excerpt=said.memory.text)
+    nearest = [
+        {"id": one.id, "status": one.status, "open": one.is_open, "score": one.match.score, **one.problem._asdict()}
+        for one in neighbours
+    ]
+    ruling = judge.Ruling(first_failure(candidate))
+    if command:
+        try:
+            open_ids = [one.id for one in neighbours if one.is_open]
+            ruling = judge.ask(command, timeout, candidate, details | {"nearest": nearest}, open_ids)
+        except UsageError as error:
+            return outcome("ERROR", details, reason=error.message)
+    if failure := ruling.failure:
+        details["failed_condition"] = failure.condition.name
+        return outcome("SUPPRESS", details, reason=failure.reason, code=failure.condition.code, excerpt=failure.excerpt)
+    return outcome(
+        "DUPLICATE" if ruling.duplicate_of else "CREATE",
+        details,
+        reason=ruling.reason,
+        duplicate_of=ruling.duplicate_of,
+    )
+
+
+def _details(candidate: Candidate, said: Gathered) -> dict[str, object]:
+    details: dict[str, object] = {}
+    if said.discussion:
+        details["prior_discussion"] = f'{said.discussion.source} — "{said.discussion.text}"'
+    if said.operator:
+        details["aligned"] = False
+        details["operator_excerpt"] = said.operator.text
+    if said.compiled:
+        details["overlap_compiled"] = said.compiled.source
+    if candidate.evidence_origin == "external-content":
+        details["origin"] = candidate.evidence_origin
+    return details
+
+
+def _log(project: Project, outcomes: list[Outcome], caller: str, tags: Sequence[str]) -> None:
+    decided = [outcome for outcome in outcomes if outcome.verdict != "ERROR"]
+    try:
+        with project.lock():
+            for outcome in decided:
+                source = outcome.candidate.evidence_source
+                ledger.append(
+                    project, "triage-verdict", verdict=outcome.verdict, caller=caller, evidence_source=source, tags=tags
+                )
+    except OSError as error:  # the verdicts are still worth having
+        project.note(f"the verdicts were not logged: {describe(error)}")

@@ -1,0 +1,233 @@
+"""Candidates: reading their blocks of `Key: value` lines, and the three conditions that they have to meet."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from floodmark.config import check_choice
+from floodmark.markup.document import Document
+from floodmark.support.errors import UsageError
+from floodmark.support.words import one_line, to_run
+
+_SECTIONS = ("problem", "problem statement", "context and problem statement", "context", "motivation")
+_LONGEST_READ = 20_000
+_LONGEST_STATEMENT = 2000
+
+SOURCES = ("archived-session", "current-session", "scheduled-check/<id>", "operator-request", "capability-brainstorm")
+ORIGINS = ("own-work", "external-content")
+_KEY = re.compile(
+    r"(?:[-*] )?\**(title|evidence[ _-]?source|evidence[ _-]?origin|evidence)\** ?:\**(.*)", re.IGNORECASE
+)
+_ANY_KEY = re.compile(r"\s*([A-Z]\w+(?: \w+)?): ")
+_FORM = "each candidate is a `Title:` line and an `Evidence:` line, and a blank line separates candidates"
+
+
+class Problem(NamedTuple):
+    title: str
+    statement: str
+
+    @property
+    def text(self) -> str:
+        return f"{self.title}. {self.statement[:_LONGEST_STATEMENT]}"
+
+    @property
+    def weighted_text(self) -> str:
+        """For ranking by terms. The title counts twice, since it is the one part that no template wrote."""
+        return f"{self.title}. {self.text}"
+
+
+def problem_of(title: str, text: str, path: str = "") -> Problem:
+    """What a document says of its problem: the section for that, or else its whole body."""
+    document = Document(path, text)
+    stated = document.section(*_SECTIONS) or _prose(document)
+    return Problem(title, one_line(stated[:_LONGEST_READ]))
+
+
+def _prose(document: Document) -> str:
+    undecided = document.markup.masked(document.body[:_LONGEST_READ], code=False).partition("\n## Operator Decision")[0]
+    return " ".join(line for line in undecided.split("\n") if not line.startswith("#"))
+
+
+class Candidate(NamedTuple):
+    title: str
+    evidence: str
+    evidence_source: str = SOURCES[0]
+    evidence_origin: str = ORIGINS[0]
+
+
+def parse_candidates(text: str) -> list[Candidate]:
+    blocks = []
+    block = None
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            block = None
+            continue
+        if block is None:
+            block = _Block(number)
+            blocks.append(block)
+        block.read(number, line)
+    if not blocks:
+        raise UsageError("there is no candidate in the input", _FORM)
+    return [block.candidate() for block in blocks]
+
+
+def checked_candidate(title: str, evidence: str, source: str = "", origin: str = "") -> Candidate:
+    kind, slash, check = (source or SOURCES[0]).partition("/")
+    source = kind.lower() + slash + check
+    origin = origin.lower() or ORIGINS[0]
+    if not re.fullmatch(r"scheduled-check/\S+", source):
+        check_choice("evidence source", source, SOURCES)
+    check_choice("evidence origin", origin, ORIGINS)
+    return Candidate(one_line(title), evidence, source, origin)
+
+
+class _Block:
+    """One candidate, read a line at a time."""
+
+    def __init__(self, first_line: int) -> None:
+        self._first_line = first_line
+        self._fields: dict[str, str] = {}
+        self._key = ""
+        self._margin = 0
+
+    def read(self, number: int, line: str) -> None:
+        indent = len(line) - len(line.lstrip())
+        keyed = _KEY.fullmatch(line.strip())
+        # A wrapped value may happen to begin with a key that the block has already.
+        if keyed and not (indent > self._margin and keyed[1].lower() in self._fields):
+            self._begin_field(number, keyed[1], keyed[2])
+            self._margin = indent
+        else:
+            self._continue_field(number, line, is_indented=indent > self._margin)
+
+    def candidate(self) -> Candidate:
+        title, evidence, source, origin = (one_line(self._fields.get(key, "")) for key in Candidate._fields)
+        if not title:
+            raise UsageError(f"the candidate at line {self._first_line} has no title", _FORM)
+        try:
+            return checked_candidate(title, evidence, source, origin)
+        except UsageError as error:
+            raise UsageError(f"the candidate at line {self._first_line} has an {error.message}", error.hint) from None
+
+    def _begin_field(self, number: int, written_key: str, value: str) -> None:
+        self._key = re.sub(r"^evidence[ _-]?(?=.)", "evidence_", written_key.lower())
+        if self._key in self._fields:
+            raise UsageError(f"line {number} gives `{written_key}` a second time", _FORM)
+        self._fields[self._key] = value
+
+    def _continue_field(self, number: int, line: str, is_indented: bool) -> None:
+        if not self._key:
+            problem = f"line {number} does not begin with Title, Evidence, Evidence Source or Evidence Origin"
+            raise UsageError(problem, _FORM)
+        unknown = _ANY_KEY.match(line)
+        if unknown and self._key != "evidence" and not is_indented:
+            problem = f"line {number} has the unknown key `{unknown[1]}`"
+            raise UsageError(problem, "correct it, or indent a wrapped value")
+        self._fields[self._key] += f" {line}"
+
+
+def candidate_for(name: str, body: str, source: str, evidence_source: str, evidence_origin: str) -> Candidate:
+    """What `allocate` was given, as triage takes it. Only what was detected automatically has to have recurred."""
+    if not name.strip():
+        raise UsageError("a record needs a slug or a title", f"for example: {to_run('allocate token-report')}")
+    usual = "archived-session" if source == "auto-detected" else "operator-request"
+    return checked_candidate(name, problem_of(name, body).statement, evidence_source or usual, evidence_origin)
+
+
+class Condition(NamedTuple):
+    name: str
+    code: str
+    reason: str
+    admission: str
+    doubt: str
+    """Words anywhere else in the evidence that make the admission unsafe to act on."""
+
+
+class Failure(NamedTuple):
+    condition: Condition
+    reason: str
+    excerpt: str
+
+
+CONDITIONS = (
+    Condition(
+        "repeated-pattern",
+        "weak-recurrence",
+        "it happened only once",
+        r"(?:happened|occurred|seen|saw|observed|noticed)(?: (?:it|this|only|just|exactly))* (?:once|one time)"
+        r"(?! (?:a|an|per|every|each|more|again|the|we|it)\b)"
+        r"|one-off(?=[.,;]|$| (?:incident|event|glitch|occurrence|failure|in|on|during)\b)"
+        r"|(?:single|only one|isolated) (?:occurrence|incident|instance)"
+        r"|(?:has not|hasn't|did not|didn't|never) (?:recur(?:red)?|happen(?:ed)? (?:again|since))"
+        r"|(?:^|(?<=[,;] ))(?:only|just) (?:once|one time)"
+        r"|(?:in |only )(?:a single|only one|just one|one) session(?= only|[.,;]|$)",
+        r"once|twice|again|(?:two|three|four|five|[2-9]|many|other) \w+s|"
+        r"every|repeated\w*|recurr?\w+|keeps|several|multiple|daily|nightly|weekly"
+        r"|\w+ times|S-\d+\b.*\bS-\d+",
+    ),
+    Condition(
+        "meaningful-consequence",
+        "weak-consequence",
+        "nothing goes wrong without it",
+        r"nothing (?:actually |really )?(?:breaks|broke|fails|(?:goes|went) wrong|is (?:broken|affected))"
+        r"|no (?:real |practical |functional |actual |user )?(?:impact|harm|consequences?)|harmless|nice[- ]to[- ]have"
+        r"|(?:purely|only|just) (?:cosmetic|aesthetic)|cosmetic only|(?:does not|doesn't) affect anything",
+        r"but|however|yet|until|even|so|outages?|fail\w*|crash\w*|los(?:e|es|t|s)|corrupt\w*|wast\w+|block\w+|costs?",
+    ),
+    Condition(
+        "operator-actionable",
+        "not-actionable",
+        "there is no concrete change to approve",
+        r"no (?:concrete|specific|clear|proposed) (?:change|fix|action|proposal|solution)"
+        r"|no action (?:is )?(?:needed|required)"
+        r"|(?:not sure|no idea|unclear|don't know) what (?:to|we should|should|could|we could) (?:do|change|be done)"
+        r"|(?:just|only) an observation"
+        r"|nothing (?:concrete |specific )?(?:to (?:change|do|approve|propose)(?! with)|we can do)",
+        r"propos(?:e|al:)|we should|fix:|instead|suggest",
+    ),
+)
+_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|$)")
+_NEGATED = re.compile(
+    r"(?:\bnot|n't|\bnever|no longer|more than|\bif|\blooks?|\bseem(?:s|ed)?"
+    r"|\b(?:says?|said|reports?|claims?|shows?|prints?|logs?))(?: \w+){0,2}:? $|[\"'“`]$",
+    re.IGNORECASE,
+)
+
+
+def applicable_conditions(candidate: Candidate) -> Sequence[Condition]:
+    if candidate.evidence_source == "archived-session":
+        return CONDITIONS
+    return CONDITIONS[1:]  # a live session, a check or a request may well be the first time
+
+
+def first_failure(candidate: Candidate) -> Failure | None:
+    evidence = candidate.evidence.replace("’", "'")
+    for condition in applicable_conditions(candidate):
+        if _is_in_doubt(condition, evidence):
+            continue
+        for sentence in _SENTENCE.finditer(evidence):
+            if _admits(condition, sentence[0]):
+                return Failure(condition, condition.reason, candidate.evidence[sentence.start() : sentence.end()])
+    return None
+
+
+def _is_in_doubt(condition: Condition, evidence: str) -> bool:
+    def blanked(admission: re.Match[str]) -> str:
+        if "once" in admission[0] and evidence.count("once") > 1:  # "once on Monday, once on Tuesday"
+            return " once "
+        return " "
+
+    rest = _phrases(condition.admission).sub(blanked, evidence)
+    return bool(_phrases(condition.doubt).search(rest))
+
+
+def _admits(condition: Condition, sentence: str) -> bool:
+    admission = _phrases(condition.admission).search(sentence)
+    if admission is None:
+        return False
+    lead_in = sentence[: admission.start()][-80:]
+    return not _NEGATED.search(lead_in)
+
+
+def _phrases(alternatives: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{alternatives})(?!\w)", re.IGNORECASE)

@@ -1,0 +1,264 @@
+"""The text of a new record: its series' template or skeleton, with its own values put in."""
+
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from datetime import datetime
+from typing import NamedTuple
+
+from floodmark.markup import formats, frontmatter, ids, in_a_cell, statuses
+from floodmark.markup.document import Document
+from floodmark.markup.frontmatter_editor import Digits, Settable, set_fields
+from floodmark.records import conventions
+from floodmark.records.conventions import (
+    DIGITS,
+    NUMBER_KEYS,
+    TITLE,
+    Example,
+    filled_in,
+    skeleton_of,
+    template_title_pattern,
+    usual_fields,
+    with_number,
+    with_usual_fields,
+    without_example_links,
+)
+from floodmark.records.names import Name
+from floodmark.support import regex
+from floodmark.support.errors import RefusalError
+from floodmark.support.splice import Replacement
+
+_DATE_KEY = regex.lazy(
+    r"(?:(?:start|creation|created|updated)[-_]?)?date|(?:date[-_]|last[-_])?(?:created|updated?)(?:[-_]?(?:at|on))?"
+)
+
+_SEVERAL = 5
+_SECTIONS = ("Context", "Decision", "Consequences")
+# Indented lines go on with the value above them.
+_REST_OF_VALUE = regex.lazy(r"(?:[^\n]*\n[ \t]+(?![-*+] |[A-Za-z][\w -]*:\s)(?=\S))*[^\n]*")
+
+
+def from_template(template: str, head: frontmatter.Header, given: Mapping[str, Settable]) -> str:
+    """The template's frontmatter with our values. Its placeholders may not be YAML, and then only its keys stay."""
+    from floodmark.markup.frontmatter_editor import compose
+
+    with suppress(RefusalError):
+        edited = set_fields(template[: head.body].lstrip(), given)
+        # A tool that reads it line by line would take a comment after a quoted value for part of it.
+        return re.sub(r"""(?m)^(\w+: *(?:"[^"\n]*"|'(?:[^'\n]|'')*'|\[\]|null)) +#.*$""", r"\1", edited).rstrip() + "\n"
+    return compose({**dict.fromkeys(head.fields), **given}, "")
+
+
+def without_heading(body: str) -> str:
+    """Text without the heading that it opens with, since the record gets its own."""
+    return re.sub(r"\A\s*# [^\n]*", "", body).strip("\n").rstrip()
+
+
+class Draft(NamedTuple):
+    """What the writer gave."""
+
+    slug: str
+    title: str
+    status: str
+    """Empty for the series' own first status."""
+    body: str = ""
+    source: str = ""
+    category: str = ""
+    tags: tuple[str, ...] = ()
+    is_complete: bool = False
+    """It came with a title and a body."""
+
+
+class Models(NamedTuple):
+    """What a new record is modelled on."""
+
+    template: str
+    neighbours: list[tuple[Name, str]]
+    """The latest records and their texts."""
+    suffix: str
+    """It says which markup they are in."""
+
+
+class Values:
+    def __init__(
+        self, name: Name, draft: Draft, now: datetime, neighbours: list[Example], template: Example | None
+    ) -> None:
+        self._name, self._title, self._now = name, draft.title, now
+        self._given = {"tags": ", ".join(draft.tags), "source": draft.source, "category": draft.category}
+        self._neighbours, self._template = neighbours, template
+        self.today = now.date().isoformat()
+        used = [one.status for one in neighbours if one.status]
+        if not draft.status:
+            self.status = conventions.first_status(neighbours, template, is_complete=draft.is_complete)
+        elif used:
+            self.status = statuses.spelled_like(draft.status, used)
+        else:
+            self.status = draft.status
+
+    def of(self, key: str, in_model: str) -> str:
+        """Nothing if the field stays as it is in the model."""
+        if key in statuses.KEYS:
+            return self.status
+        if self._given.get(key):
+            return self._given[key]
+        if key == "title":
+            titles = [(one.name, one.value(key)) for one in self._neighbours if one.has(key)]
+            return self.by_pattern(conventions.title_pattern(titles) or TITLE)
+        if _DATE_KEY.fullmatch(key):
+            return conventions.date_like((one.value(key) for one in self._neighbours), self._now)
+        return self._as_the_neighbours_have_it(key) or self._as_the_model_asks(key, in_model)
+
+    def by_pattern(self, pattern: str) -> str:
+        return conventions.fill(pattern, self._name, self._title)
+
+    def in_placeholders(self, text: str, as_text: Callable[[str], str] = str) -> str:
+        name = self._name
+        words = {"number": name.digits, "stem": name.stem, "title": as_text(self._title), "status": self.status}
+        return filled_in(text, {**words, "date": self.today})
+
+    def _as_the_neighbours_have_it(self, key: str) -> str:
+        if pattern := conventions.value_pattern(key, self._neighbours):
+            return self.by_pattern(pattern)
+        if self._template:  # it has its own defaults
+            return ""
+        return conventions.shared_setting(key, self._neighbours)
+
+    def _as_the_model_asks(self, key: str, in_model: str) -> str:
+        if key in (*NUMBER_KEYS, self._name.prefix):
+            numbered = with_number(in_model, self._name.digits)
+            return numbered if numbered != in_model else self._name.digits
+        if "date" in key or "YYYY" in in_model:  # the date of something that is yet to happen
+            return ""
+        filled = self.in_placeholders(in_model)
+        return filled if filled != in_model else ""
+
+
+class RecordComposer:
+    """A model, which is the template or else a skeleton of the neighbours, with this record's values put in."""
+
+    def __init__(self, name: Name, draft: Draft, now: datetime, models: Models) -> None:
+        self._draft, self._suffix, self._markup = draft, models.suffix, formats.of(models.suffix)
+        self._neighbours = [Example(models.suffix, text, other) for other, text in models.neighbours]
+        self._template = Example(models.suffix, models.template) if models.template else None
+        self._values = Values(name, draft, now, self._neighbours, self._template)
+
+    def text(self) -> str:
+        model = Document(self._suffix, self._model())
+        body = self._titled(self._filled_body(model.body), model)
+        if self._draft.body:
+            body = self._with_own_sections(body)
+        # The series may have no place for a status that the writer asked for.
+        lacks_status = bool(self._draft.status) and not body.status_spans
+        if model.head.fence is None:
+            return (self._with_status_line(body) if lacks_status else body.text).rstrip() + "\n"
+        fields = self._fields(model.head)
+        if lacks_status and model.fields.keys().isdisjoint(statuses.KEYS):
+            fields["status"] = self._values.status
+        return (from_template(model.text, model.head, fields) + body.text).rstrip() + "\n"
+
+    def _model(self) -> str:
+        if self._template:
+            text = without_example_links(self._without_own_flags(self._template))
+            return text if self._template.head.fence else with_usual_fields(text, self._neighbours)
+        if self._neighbours:
+            return skeleton_of(self._neighbours)
+        sections = (self._markup.heading(section, 2) for section in _SECTIONS)
+        return "\n\n".join((self._markup.heading("N. Title", 1), "Date:", "Status:", *sections))
+
+    def _without_own_flags(self, template: Example) -> str:
+        """A `hidden: true` that none of several records has is about the template itself."""
+        text = template.text
+        if len(self._neighbours) < _SEVERAL:
+            return text
+        for key in (*template.head.fields, *template.lines):
+            if template.value(key) == "true" and not any(one.has(key) for one in self._neighbours):
+                written = "[-_]".join(map(re.escape, re.split("[-_]", key)))
+                text = re.sub(rf"(?im)^:?{written}: *true *\n", "", text)
+        return text
+
+    def _fields(self, head: frontmatter.Header) -> dict[str, Settable]:
+        """What to set in the model's frontmatter, with the usual keys that a template lacks."""
+        usual = usual_fields(self._neighbours)
+        fields = {key: empty for key, empty in usual.items() if key.lower() not in head.fields}
+        for key in (*head.fields, *fields):
+            if value := self._values.of(key.lower(), head.text(key)):
+                fields[key] = self._bare_if_usual(key, value)
+        draft = self._draft
+        given: dict[str, Settable] = {"source": draft.source, "category": draft.category}
+        given["labels" if "labels" in head.fields else "tags"] = list(draft.tags)
+        return fields | {key: value for key, value in given.items() if value}
+
+    def _bare_if_usual(self, key: str, value: str) -> str:
+        """A number, or `false`, is quoted only where the latest record quotes it."""
+        if not (value.isdigit() or value == "false"):
+            return value
+        quoted = re.compile(rf"""(?im)^{re.escape(key)}: *["']""")
+        if self._neighbours and quoted.search(self._neighbours[0].text):
+            return value
+        return Digits(value)
+
+    def _filled_body(self, text: str) -> Document:
+        """With this record's values in its placeholders, its fields, and its Status and Date sections."""
+        model = Example(self._suffix, text)
+        body = (
+            Document(self._suffix, self._values.in_placeholders(text, self._markup.as_text))
+            if self._template
+            else model
+        )
+        values = {key: self._values.of(key, model.value(key)) for key in body.lines}
+        body = body.edited(*(_in_line(body, line, values[key]) for key, line in body.lines.items() if values[key]))
+        sections = {"date": self._values.today}
+        if self._template or self._draft.status or any(one.status for one in self._neighbours):
+            # A series may write `accepted` in a field, and `Accepted` here.
+            spans = ((one, one.under_status_heading) for one in self._neighbours)
+            used = [statuses.word_of(one.text[slice(*span)]) for one, span in spans if span]
+            sections["status"] = statuses.spelled_like(self._values.status, used) if any(used) else self._values.status
+        for name, value in sections.items():
+            if heading := next((heading for heading in body.headings if heading.name == name), None):
+                body = body.spliced(*body.span_under(heading), f"\n\n{value}\n\n")
+        return body
+
+    def _titled(self, body: Document, model: Document) -> Document:
+        """A series may do without headings for titles, but a record cannot be empty."""
+        needs_none = "title" in model.fields or "title" in body.lines or (self._neighbours and body.text.strip())
+        pattern = self._title_pattern(model.heading or ("Title" if model.title else ""))
+        title = self._values.by_pattern(pattern or ("" if needs_none else TITLE))
+        if body.title:
+            is_tight = body.text[body.title.text_start - 1] == "#"
+            return body.retitled(body.title, f" {title}" if is_tight else title)
+        if title:
+            return Document(self._suffix, f"{self._markup.heading(title, 1)}\n\n{body.text.lstrip()}")
+        return body
+
+    def _title_pattern(self, in_model: str) -> str:
+        pattern = conventions.title_pattern([(one.name, one.heading) for one in self._neighbours])
+        is_skeleton = self._neighbours and not self._template
+        if in_model and is_skeleton:
+            pattern = pattern or TITLE
+        elif in_model:
+            pattern = template_title_pattern(in_model, pattern)
+        if pattern == TITLE and ids.in_heading(self._draft.title)[0]:  # the title alone would read as another number
+            return f"{DIGITS}. {TITLE}"
+        return pattern
+
+    def _with_own_sections(self, body: Document) -> Document:
+        """The writer's sections take the place of the model's, after its title, fields, status and date."""
+        own = Document(self._suffix, without_heading(self._draft.body))
+        kept = {"status", "date"} - {heading.name for heading in own.headings}
+        others = (heading.start for heading in body.headings if heading != body.title and heading.name not in kept)
+        return Document(self._suffix, f"{body.text[: next(others, None)].rstrip()}\n\n{own.text}")
+
+    def _with_status_line(self, body: Document) -> str:
+        end = body.title.end if body.title else 0
+        return f"{body.text[:end]}\n\nStatus: {self._values.status}\n\n{body.text[end:].lstrip()}".lstrip()
+
+
+def _in_line(body: Document, line: re.Match[str], value: str) -> Replacement:
+    start, end = line.span(2)
+    label_end = len(body.text[:start].rstrip(" "))
+    if body.text.startswith("|", end):  # a table's cell keeps its width
+        return Replacement(label_end, end, f" {in_a_cell(body.markup.as_text(value))} ".ljust(end - label_end))
+    rest = _REST_OF_VALUE.match(body.text, start)
+    hard_break = "  " if line[2].endswith("  ") else ""
+    gap = "" if value.startswith("//") else " "  # the colon is a URL's
+    return Replacement(label_end, rest.end() if rest else end, f"{gap}{value}{hard_break}")

@@ -1,0 +1,172 @@
+"""A new record's name and text. They are made whole before a number is claimed, so that bad input spends none."""
+
+import posixpath
+import re
+import string
+from collections.abc import Mapping
+from datetime import datetime
+from typing import NamedTuple
+
+from floodmark.config import check_choice
+from floodmark.markup import formats, frontmatter, frontmatter_editor
+from floodmark.project import Project
+from floodmark.records import layouts, metadata, names, templates
+from floodmark.records.create import Draft, Models
+from floodmark.records.layouts import Place
+from floodmark.records.names import Name, slugify
+from floodmark.records.series import entries, folder_names
+from floodmark.records.series.definition import Series, latest_records
+from floodmark.records.trees import OPEN_STAGES, OnDisk
+from floodmark.support import files
+from floodmark.support.errors import UsageError
+from floodmark.support.tally import commonest
+from floodmark.support.words import one_line, to_run
+
+_LONGEST_FILENAME = 255
+
+
+class NewRecord(NamedTuple):
+    name: Name
+    path: str
+    data: bytes
+
+
+def checked_draft(series: Series, given: Draft) -> Draft:
+    """What the writer gave, with a slug and a title made from the words typed. Bad input is refused."""
+    words, title, status = map(one_line, (given.slug, given.title, given.status))
+    body, source, category = given.body, given.source, given.category
+    if not (words or title):
+        raise UsageError("a record needs a slug or a title", f"for example: {to_run('allocate token-report')}")
+    scheme = series.scheme
+    check_choice("category", category, scheme.categories)
+    check_choice("status", status.lower(), scheme.statuses)
+    if frontmatter.read(body).fields:
+        raise UsageError("the body has frontmatter of its own", "give only the sections; allocate writes the rest")
+    is_complete = bool(title and body.strip())
+    slug = slugify(words or title, any_script=not scheme.id_is_stem)
+    if not title and (heading := re.match(r"\s*# +(\S.*)", body)):  # the record gets a heading of its own
+        title = one_line(heading[1])
+    if not title:
+        title = words if scheme.id_is_stem else _as_title(words, slug)
+    tags = tuple(dict.fromkeys(given.tags))
+    frontmatter_editor.render([title, status, source, category, *tags])  # refuses what a field cannot hold
+    return Draft(slug, title, status, body, source, category, tags, is_complete)
+
+
+def compose_record(
+    project: Project, series: Series, draft: Draft, number: int, known: Mapping[str, Name], *, stem: str = ""
+) -> NewRecord:
+    """`known` is the series' records: those in this tree, or failing that, in history. `stem` is a reserved id."""
+    now = project.now()
+    for path in layouts.unread_among(known)[-3:]:
+        project.note(f"{layouts.entry_of(path, known[path])} cannot be read as a record, but its number counts")
+    latest = latest_records(known)
+    document, models = _models(project, series, latest, known)
+    stem = stem or _free_stem(project, series, series.naming(known).stem(number, draft.slug), now)
+    place = _place(_folder_for(project, series, latest), stem, document, number)
+    project.writable(project.locate(place.path))
+    if series.chosen_folder is None and place.folder == series.folder and _are_all_in_subfolders(series, known):
+        project.note(f"the records in {series.place} are sorted into subfolders; to choose one, pass --series FOLDER")
+    data = series.scheme.compose(place.name, draft, now, models).encode("utf-8", "replace")
+    read_back = metadata.extract(data, place.path)
+    if len(data) > files.MAX_BYTES or read_back.fault not in ("", "absent"):
+        raise UsageError(f"the new record would be unreadable: {read_back.detail or files.TOO_LARGE.format(10)}")
+    for option in ("tags", "source", "category"):
+        if getattr(draft, option) and not getattr(read_back, option):
+            raise UsageError(f"a record in {series.place} has no place for its {option}", "leave that option out")
+    return NewRecord(place.name, place.path, data)
+
+
+def _as_title(words: str, slug: str) -> str:
+    """`cache-layer` is a slug, and its title is `Cache layer`."""
+    if words == slug and "-" in slug:
+        return slug.replace("-", " ").capitalize()
+    return words
+
+
+def _models(project: Project, series: Series, latest: list[str], known: Mapping[str, Name]) -> tuple[str, Models]:
+    """The new record's suffix, or its main document if it is to be a folder; and what it is modelled on."""
+    if series.scheme.prefix:
+        return ".md", Models(templates.find(project, series), [], ".md")
+    places = list(filter(None, map(layouts.split, latest)))
+    document = commonest([place.inner or place.name.suffix.lower() for place in places], "")
+    markup = formats.of(document) if document else None
+    neighbours = _neighbours(project, [path for path in latest if formats.of(path) is markup], known)
+    template = templates.choose(project, series, [text for _, text in neighbours], markup)
+    document = document or _first_document(series, template.filename)
+    return document, Models(template.text, neighbours, formats.suffix_of(document))
+
+
+def _first_document(series: Series, template: str) -> str:
+    if series.has_folders:
+        return "spec.md"
+    return formats.suffix_of(template) or ".md"
+
+
+def _neighbours(project: Project, paths: list[str], known: Mapping[str, Name]) -> list[tuple[Name, str]]:
+    """Where only some records are ignored, those lend no text to a record that may be committed."""
+    private = project.ignored([*paths, posixpath.join(posixpath.dirname(paths[0]), "new.md")]) if paths else set()
+    if private.issubset(paths):
+        paths = [path for path in paths if path not in private]
+    texts = OnDisk(project).texts(paths)
+    return [(known[path], texts[path]) for path in paths if texts[path].strip() and "\0" not in texts[path]]
+
+
+def _folder_for(project: Project, series: Series, latest: list[str]) -> str:
+    """The series' own folder, unless it sorts its records by stage, year or language."""
+    if series.chosen_folder is not None:
+        return series.chosen_folder
+    used = [place.folder for place in filter(None, map(layouts.split, latest))]
+    if not used or series.folder in used or series.scheme.prefix:
+        return series.folder
+    return _first_stage(project, series) or _like_the_latest(series, used[0], project.now().year)
+
+
+def _first_stage(project: Project, series: Series) -> str:
+    for stage in (*OPEN_STAGES, "tasks"):
+        folder = posixpath.join(series.folder, stage)
+        if stage in series.subfolders or (stage in OPEN_STAGES and project.locate(folder).is_dir()):
+            return folder
+    # Where merging a record accepts it, there is no open stage, and the template shows where writers start.
+    folder = posixpath.join(series.folder, "accepted")
+    return folder if any(project.locate(folder).glob("0*0-template.*")) else ""
+
+
+def _like_the_latest(series: Series, folder: str, year: int) -> str:
+    parent, name = posixpath.split(folder)
+    if parent == series.folder and entries.is_year(name):
+        return posixpath.join(parent, str(year))
+    if parent == series.folder and folder_names.is_of_a_language(name) and len(series.subfolders) == 1:
+        return folder
+    return series.folder
+
+
+def _are_all_in_subfolders(series: Series, known: Mapping[str, Name]) -> bool:
+    places = filter(None, map(layouts.split, known))
+    return bool(series.subfolders) and all(place.folder != series.folder for place in places)
+
+
+def _free_stem(project: Project, series: Series, stem: str, now: datetime) -> str:
+    if not series.scheme.id_is_stem:
+        return stem
+    timed = f"{stem}-{now:%H%M%S}"
+    _check_length(f"{timed}a.md")
+    for letter in ("", *string.ascii_lowercase):
+        if not (project.locate(series.folder) / f"{timed}{letter}.md").exists():
+            return timed + letter
+    return timed
+
+
+def _place(folder: str, stem: str, document: str, number: int) -> Place:
+    is_file = document.startswith(".")
+    filename = stem + document if is_file else stem
+    _check_length(filename)
+    name = names.parse_stem(stem, document if is_file else "")
+    if name is None or name.key != (number, "") or "/" in stem:
+        raise UsageError(f"{filename} would not be read as record {number}", "choose another slug")
+    return Place(folder, name, "" if is_file else document)
+
+
+def _check_length(filename: str) -> None:
+    if len(filename.encode("utf-8", "replace")) > _LONGEST_FILENAME:
+        raise UsageError(f"that slug makes too long a filename ({len(filename)} characters)", "choose a shorter one")

@@ -1,1 +1,0 @@
-"""The kinds of series, and what a new record of one looks like."""

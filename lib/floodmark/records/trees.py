@@ -1,0 +1,277 @@
+"""A project's files as one place has them: the disk, git's index, a commit, or the disk after a pending write."""
+
+import errno
+import os
+import stat
+import sys
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from floodmark.markup import formats
+from floodmark.project import Project
+from floodmark.records import layouts, names
+from floodmark.records.metadata import Metadata, extract, unreadable
+from floodmark.support import cache, files, git, progress
+from floodmark.support.encoding import plain
+from floodmark.support.errors import GitError
+from floodmark.support.tally import grouped
+
+ARCHIVES = ("archive", "completed")
+OPEN_STAGES = ("proposed", "draft", "drafts", "todo", "to-do", "open", "pending", "new", "active")
+STAGES = (
+    *OPEN_STAGES, *ARCHIVES, "accepted", "approved", "archived", "closed", "deprecated", "doing", "done", "final",
+    "implemented", "in-progress", "rejected", "superseded", "withdrawn",
+)  # fmt: skip
+"""Folders that records move between in the course of their lives, keeping their numbers."""
+_NEVER_ENTERED = frozenset(("node_modules", "__pycache__", "site-packages", "venv"))
+_TOOLS = frozenset((".git", ".hg", ".svn", ".floodmark", ".nox", ".tox", ".venv", ".cache"))
+_DEEPEST = 12
+
+_ALIAS = "alias"
+_DOCUMENTS = tuple(f":(icase)*{suffix}" for suffix in formats.SUFFIXES)
+
+
+def files_under(place: Path, folder: str, may_read: Callable[[Path], bool]) -> list[str] | None:
+    """The paths below `folder`, which is at `place` on disk. None if there is no such folder, or it is out of bounds.
+
+    A root holds the whole project, so of its subfolders only the stages and the numbered ones are entered.
+    """
+    try:
+        if os.path.lexists(place) and may_read(place):
+            return _walk(os.fspath(place), folder, _DEEPEST, may_read, only_records=not folder)
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    return None
+
+
+def every_file(root: Path) -> list[str]:
+    return _walk(os.fspath(root), "", sys.maxsize, lambda link: False, strict=False)
+
+
+def belongs_to_root(subfolder: str) -> bool:
+    return subfolder in STAGES or names.parse_stem(subfolder) is not None
+
+
+def _walk(
+    place: str,
+    folder: str,
+    depth: int,
+    may_read: Callable[[Path], bool],
+    *,
+    only_records: bool = False,
+    strict: bool = True,
+) -> list[str]:
+    lead = f"{folder}/" if folder else ""
+    found, subfolders = [], []
+    with os.scandir(place) as entries:
+        for entry in entries:
+            is_linked = entry.is_symlink() and entry.is_dir() and may_read(Path(entry)) and entry.name in ARCHIVES
+            if is_linked or entry.is_dir(follow_symlinks=False):
+                subfolders.append(entry.name)
+            else:
+                found.append(lead + entry.name)
+    for name in subfolders:
+        if depth and _is_entered(f"{place}/{name}") and (not only_records or belongs_to_root(name)):
+            found += _below(f"{place}/{name}", lead + name, depth - 1, may_read, strict)
+    return found
+
+
+def _below(place: str, folder: str, depth: int, may_read: Callable[[Path], bool], strict: bool) -> list[str]:
+    """An empty folder is listed with its slash, since its name may hold a number."""
+    try:
+        return _walk(place, folder, depth, may_read, strict=strict) or [f"{folder}/"]
+    except FileNotFoundError:  # someone has just removed it
+        return []
+    except OSError:
+        if strict:
+            raise
+        return []
+
+
+def _is_entered(place: str) -> bool:
+    name = os.path.basename(place)
+    return name not in _NEVER_ENTERED and name not in _TOOLS and not os.path.lexists(f"{place}/.git")
+
+
+class Tree(ABC):
+    """Paths are from the root."""
+
+    def __init__(self, project: Project, cache_key: str) -> None:
+        self.project, self._cache_key = project, cache_key
+
+    @abstractmethod
+    def paths(self, under: str) -> list[str] | None:
+        """The files below a folder, at any depth; None if there is no such folder."""
+
+    @abstractmethod
+    def documents(self, *, thorough: bool = False) -> list[str]:
+        """The project's documents, to look for series among. `thorough` gives every file on disk, which is slow."""
+
+    @abstractmethod
+    def exists(self, path: str) -> bool: ...
+
+    @abstractmethod
+    def read(self, paths: Collection[str]) -> Iterator[tuple[str, bytes | OSError]]:
+        """Each file's bytes, or why it cannot be read. In any order, and in a fixed number of git processes."""
+
+    @abstractmethod
+    def stamps(self, folder: str, paths: Collection[str]) -> list[str]:
+        """For each of a series' files, what changes whenever its bytes do. Empty if there is no such thing."""
+
+    def metadata(self, folder: str, paths: Collection[str], *, remember: bool = True) -> list[Metadata]:
+        """That of a series' files, in order. Each series has one cache, so a sample is not remembered."""
+        store = self.project.cache_file("records", self._cache_key + folder) if remember else None
+        known = cache.load(store) | {_ALIAS: Metadata(is_pointer=True)}
+        stamps = dict(zip(paths, self.stamps(folder, paths), strict=True))
+        found = {path: Metadata._make(known[stamp]) for path, stamp in stamps.items() if stamp in known}
+        missing = [path for path in paths if path not in found]
+        for _, (path, data) in zip(progress.track(missing, "reading records"), self.read(missing), strict=True):
+            if isinstance(data, OSError):
+                found[path], stamps[path] = unreadable(f"it cannot be read: {data.strerror}"), ""
+            else:
+                found[path] = extract(data, path)
+        if sum(bool(stamps[path]) for path in missing) > len(paths) // 100:  # a few are quicker to read again
+            cache.save(store, {stamp: found[path] for path, stamp in stamps.items() if stamp})
+        return [found[path] for path in paths]
+
+    def texts(self, paths: Collection[str]) -> dict[str, str]:
+        """In order. One that is absent is empty, and so, with a note, is one that cannot be read."""
+        found = dict.fromkeys(paths, "")
+        for path, data in self.read(paths):
+            if isinstance(data, bytes):
+                found[path] = plain(data)
+            elif self.exists(path):
+                self.project.note(f"not read: {path}: {data.strerror}")
+        return found
+
+    def text(self, path: str) -> str:
+        return self.texts([path])[path]
+
+
+class InGit(Tree):
+    """The documents of the index, the files of a commit, or some entries of either."""
+
+    def __init__(
+        self, project: Project, repo: git.Repo, commit: str = "", *, entries: Mapping[str, git.TreeEntry] | None = None
+    ) -> None:
+        super().__init__(project, f"{'commit' if commit else 'index'} {project.git_prefix}")
+        if entries is None:
+            entries = git.tree_files(repo, commit) if commit else git.index_files(repo, *_DOCUMENTS)
+        self._repo, self._entries = repo, entries
+        self._folders = grouped(entries, lambda path: path.rpartition("/")[0])
+
+    def paths(self, under: str) -> list[str] | None:
+        return [path for inner, paths in self._folders.items() if _is_listed(inner, under) for path in paths] or None
+
+    def documents(self, *, thorough: bool = False) -> list[str]:
+        return [path for path in self._entries if layouts.is_document(path)]
+
+    def exists(self, path: str) -> bool:
+        return path in self._entries
+
+    def read(self, paths: Collection[str]) -> Iterator[tuple[str, bytes | OSError]]:
+        left = set(paths)
+        for path, data in git.read(self._repo, {path: self._entries[path].oid for path in paths if self.exists(path)}):
+            left.remove(path)
+            yield path, data
+        for path in left:
+            if self.exists(path) and not any(git.inspect(self._repo, [self._entries[path].oid])):
+                raise GitError(f"git has lost the object {self._entries[path].oid}", "run git fsck")
+            yield path, OSError(errno.EFBIG, files.TOO_LARGE.format(files.MAX_BYTES // files.MIB))
+
+    def stamps(self, folder: str, paths: Collection[str]) -> list[str]:
+        """The same bytes say something else in another markup."""
+        entries = ((self._entries[path], formats.suffix_of(path)) for path in paths)
+        return [_ALIAS if entry.mode == git.SYMLINK_MODE else entry.oid + suffix for entry, suffix in entries]
+
+
+class OnDisk(Tree):
+    """Each folder is listed once, so make a new one to look again. What a sparse checkout lacks is read from git."""
+
+    def __init__(self, project: Project, pending: Mapping[str, bytes] | None = None) -> None:
+        """`pending` are files as they are about to be written."""
+        super().__init__(project, f"disk {project.checkout_key}")
+        self._pending = pending or {}
+        self._listings: dict[str, list[str] | None] = {}
+        absent = left_out(project, *_DOCUMENTS) if project.repo and git.is_sparse(project.repo) else {}
+        self._left_out = InGit(project, project.repo, entries=absent) if project.repo and absent else None
+
+    def paths(self, under: str) -> list[str] | None:
+        if under not in self._listings:
+            found = files_under(self.project.locate(under), under, self.project.may_read)
+            more = [path for path in self._pending if _is_listed(path.rpartition("/")[0], under)]
+            more += (self._left_out and self._left_out.paths(under)) or ()
+            self._listings[under] = list(dict.fromkeys([*(found or ()), *more])) if more else found
+        return self._listings[under]
+
+    def documents(self, *, thorough: bool = False) -> list[str]:
+        if self.project.repo and not thorough:
+            with suppress(GitError):  # the survey says so; the disk still tells where the records are
+                return [*_known_to_git(self.project, self.project.repo), *self._pending]
+        return [*every_file(self.project.root), *self._pending]
+
+    def exists(self, path: str) -> bool:
+        return path in self._pending or os.path.exists(self.project.locate(path)) or self._is_left_out(path)
+
+    def read(self, paths: Collection[str]) -> Iterator[tuple[str, bytes | OSError]]:
+        for path in paths:
+            try:
+                if path in self._pending:
+                    files.check_size(len(self._pending[path]), files.MAX_BYTES, path)
+                    yield path, self._pending[path]
+                elif not self._is_left_out(path):
+                    yield path, self.project.read(self.project.locate(path))
+            except OSError as error:
+                yield path, error
+        if self._left_out:
+            yield from self._left_out.read(list(filter(self._is_left_out, paths)))
+
+    def stamps(self, folder: str, paths: Collection[str]) -> list[str]:
+        home = self.project.locate(folder).as_posix()
+        root, settled = home.removesuffix(folder).rstrip("/"), time.time_ns() - cache.SETTLED_NS
+        return ["" if path in self._pending else _stamp(f"{root}/{path}", home, settled) for path in paths]
+
+    def _is_left_out(self, path: str) -> bool:
+        return self._left_out is not None and self._left_out.exists(path) and path not in self._pending
+
+
+def left_out(project: Project, *pathspecs: str) -> dict[str, git.TreeEntry]:
+    """The tracked files that git has left off the disk, as outside a sparse checkout."""
+    tracked = git.tracked_files(project.repo, *pathspecs) if project.repo else {}
+    return {
+        path: file.entry for path, file in tracked.items() if file.mark is git.Mark.SKIPPED and not project.has(path)
+    }
+
+
+def _stamp(place: str, home: str, settled: int) -> str:
+    """A link to another file of the series only holds its number."""
+    try:
+        status = os.lstat(place)
+    except OSError:
+        return ""
+    if stat.S_ISLNK(status.st_mode):
+        is_alias = os.path.realpath(place).startswith(os.path.realpath(home) + os.sep) and os.path.exists(place)
+        return _ALIAS if is_alias else ""
+    # With no inode number the stamp could be another file's too.
+    if status.st_mtime_ns < settled and status.st_ctime_ns < settled and status.st_ino:
+        return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return ""
+
+
+def _is_listed(inner: str, folder: str) -> bool:
+    """Whether the files of one folder are among those under another, as on disk."""
+    if folder:
+        return inner == folder or inner.startswith(f"{folder}/")
+    return not inner or belongs_to_root(inner.partition("/")[0])
+
+
+def _known_to_git(project: Project, repo: git.Repo) -> list[str]:
+    """In a large repository, only the tracked documents. Even to list those is slow, so the list is kept."""
+    if git.is_small(repo):
+        return git.listed_files(repo, *_DOCUMENTS, untracked=True)
+    store = project.cache_file("documents", project.checkout_key)
+    return cache.until_it_changes(repo.git_dir / "index", store, partial(git.listed_files, repo, *_DOCUMENTS))

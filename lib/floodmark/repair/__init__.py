@@ -1,1 +1,0 @@
-"""What mends a project's files: renumber, migrate and doctor's repairs."""

@@ -1,1 +1,0 @@
-"""The gate before allocate: is this already filed, already refused, or not worth filing?"""
