@@ -1,3 +1,3 @@
-from floodmark.cli import main
+from floodmark.cli import command
 
-raise SystemExit(main())
+command()

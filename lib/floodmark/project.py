@@ -172,7 +172,11 @@ class Project(Bounds):
             return
         with files.lock(self.state / "lock"):
             try:
-                stored.enrol(self.main_root if self.main_root.is_dir() else self.root, self.only_folder)
+                stored.enrol(
+                    self.main_root if self.main_root.is_dir() else self.root,
+                    self.only_folder,
+                    self.cache_file("enrolled", ""),
+                )
             except OSError as error:
                 self.note(f"`status --all` will not cover this project: {describe(error)}")
             yield

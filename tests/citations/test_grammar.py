@@ -57,7 +57,7 @@ def test_only_a_record_may_leave_out_the_label():
 def test_the_files_that_cite_given_numbers(adrs):
     adrs.commit({"a.md": "ADRs 0001, 0003 and 0004", "b.py": "# 0003-gone", "c.md": "0003-other, ADR 30"})
     project = open_project(adrs.path)
-    found = files_citing(project, series.single(project), range(3, 6), [names.parse("0003-gone.md")])
+    found = files_citing(project, series.single(project), range(3, 6).__contains__, [names.parse("0003-gone.md")])
     assert found == {3: ["a.md", "b.py"], 4: ["a.md"]}
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
 import gc
 import io
 import os
@@ -90,7 +89,6 @@ def _takes_colour(stream: TextIO) -> bool:
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     gc.set_threshold(100_000)  # records are many small tuples with no cycles, so frequent collection finds nothing
-    atexit.register(gc.freeze)  # nor need Python collect every module on its way out
     _prepare_streams()
     try:
         reply = dispatch.answer(words, sys.stdin.buffer, _note)
@@ -102,3 +100,8 @@ def main(argv: list[str] | None = None) -> int:
         reply = dispatch.failure(words, error)
         _last_words(reply.remarks)
     return reply.code
+
+
+def command() -> None:
+    """`main`, as a whole process. All is flushed by then, and freeing every module one by one only takes time."""
+    os._exit(main())

@@ -1,7 +1,7 @@
 """The doctor command: a verdict, in a CI job or here, after any repairs that were asked for."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from floodmark.checks.run import Verdict
 from floodmark.project import Project
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from floodmark.commands.autofix import Accepted, Fixes
 
 
-class Checkup(NamedTuple):
+class Checkup:
     verdict: Verdict
     """On what is left."""
     fixes: "Fixes | None" = None
@@ -41,20 +41,22 @@ def check_up(
         raise UsageError("--fix, --diff and --accept-existing work on the files on disk, not with --staged or --ci")
     if diff and accept_existing is not None:
         raise UsageError("--diff writes nothing, so it does not go with --accept-existing")
+    done = Checkup()
     if ci:
         from floodmark.checks.ci import in_a_job  # a plain doctor does not pay for these imports
 
-        outcome = in_a_job(project, examine, base, new_only=new_only, offline=offline)
-        return Checkup(outcome.verdict, job=outcome)
-    verdict, fixes, accepted = examine(), None, None
+        done.job = in_a_job(project, examine, base, new_only=new_only, offline=offline)
+        done.verdict = done.job.verdict
+        return done
+    done.verdict, done.is_preview = examine(), diff
     if fix or diff:
         from floodmark.commands.autofix import fix_findings
 
-        fixes = fix_findings(project, verdict, dry_run=diff)
-        verdict = verdict if diff else examine()
+        done.fixes = fix_findings(project, done.verdict, dry_run=diff)
+        done.verdict = done.verdict if diff else examine()
     if accept_existing is not None:
         from floodmark.commands import autofix
 
-        accepted = autofix.accept_existing(project, verdict, accept_existing, strict=strict)
-        verdict = examine()
-    return Checkup(verdict, fixes, accepted, diff)
+        done.accepted = autofix.accept_existing(project, done.verdict, accept_existing, strict=strict)
+        done.verdict = examine()
+    return done

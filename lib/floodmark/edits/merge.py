@@ -1,7 +1,5 @@
 """Making a planned edit in a file that someone else has edited since. `git merge-file` gives up on adjacent lines."""
 
-from difflib import SequenceMatcher
-
 from floodmark.support.tally import grouped
 
 # How many lines before and after a line help to tell it from others that read the same.
@@ -32,6 +30,8 @@ def _places(lines: list[bytes], before: int, after: int) -> dict[tuple[bytes, ..
 def _replaced_lines(old: list[bytes], new: list[bytes]) -> dict[int, bytes]:
     if len(old) == len(new):
         return {at: line for at, line in enumerate(new) if line != old[at]}
+    from difflib import SequenceMatcher
+
     replaced = {}
     for change, first, last, new_first, new_last in SequenceMatcher(None, old, new).get_opcodes():
         if change == "replace" and last - first == new_last - new_first:

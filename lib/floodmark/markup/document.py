@@ -28,15 +28,15 @@ _CONFLICT = regex.lazy(
 )
 
 # It opens a line, after any marks, a `Status:` or a `This ADR is`. So a field is one too, in any markup.
-_STATEMENT = re.compile(
+_STATEMENT = regex.lazy(
     r"""^[ \t>*_+|:#-]*+(?:(?:status|state)[ \t*_:|"']++)?(?:this [a-z]++ )?(?:is |was |has been )?[*_]*+"""
     r"(?:(?P<forward>super[sc]edes|replaces)|(?:super[sc]eded|replaced)[*_]*+[ _-]by)(?P<marks>[ \t*_:|]*+)",
     re.IGNORECASE | re.MULTILINE,
 )
-_OPENS_A_LIST = re.compile(r"\s*\n[ \t]*+[-*] ")
+_OPENS_A_LIST = regex.lazy(r"\s*\n[ \t]*+[-*] ")
 _GAP = r"""(?:[ \t*_"']|(?:,|&|and\b)\s*+)"""
-_REST_OF_AN_ID = re.compile(r"(?:-[\w.-]++)?[\]`]?(?![\w(])")
-_IN_PART = re.compile(r"[*_]*+(?:['’]s\b| ?§| \(?(?:in part|part(?:ial)?ly))")
+_REST_OF_AN_ID = regex.lazy(r"(?:-[\w.-]++)?[\]`]?(?![\w(])")
+_IN_PART = regex.lazy(r"[*_]*+(?:['’]s\b| ?§| \(?(?:in part|part(?:ial)?ly))")
 _LONGEST = 4000
 
 

@@ -182,15 +182,7 @@ def _rest(fields: dict[str, _Field], key: str) -> list[object]:
     ]
 
 
-def compose(fields: Mapping[str, Settable], body: str) -> str:
+def compose(fields: Mapping[str, Settable], body: str = "") -> str:
     """A new document. Each value is spelled as an edit would, for the tools that read frontmatter line by line."""
-    from frontmatter import Post, dumps  # slow to import
-    from frontmatter.default_handlers import YAMLHandler
-
-    class OneLineAKey(YAMLHandler):
-        def export(self, metadata: dict[str, Any], **kwargs: object) -> str:
-            return "\n".join(f"{render(key)}: {render(value)}".rstrip() for key, value in metadata.items())
-
-    post = Post(body, OneLineAKey())
-    post.metadata.update(fields)  # not as keywords: a field may be called `content`
-    return dumps(post) + "\n"
+    lines = (f"{render(key)}: {render(value)}".rstrip() for key, value in fields.items())
+    return "\n".join(("---", *lines, "---", "", body.strip())).rstrip() + "\n"

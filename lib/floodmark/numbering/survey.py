@@ -103,6 +103,10 @@ class Source(NamedTuple):
     def highest(self) -> int | None:
         return max(self.numbers, default=None)
 
+    def as_json(self) -> dict[str, object]:
+        counts = {"count": len(self.numbers), "highest": self.highest}
+        return {"name": self.name, "reachable": self.reachable, **counts, "reason": self.reason}
+
 
 class Outlier(NamedTuple):
     number: int
@@ -129,7 +133,7 @@ class Survey(NamedTuple):
     claims: Sequence[Claim] = ()
     other_keys: Sequence[str] = ()
     """The other folders, from git's top level, under which the series' claims are kept."""
-    chains: "Mapping[str, list[Chain]]" = {}
+    chains: Mapping[str, list["Chain"]] = {}
     """For each remote, the chains as they were surveyed."""
     sources: Mapping[str, Source] = {}
 
@@ -208,7 +212,7 @@ class Survey(NamedTuple):
         repo = self.project.repo
         if repo is None:
             return {}
-        found = self.series.members_at(repo, commit, self.tree)
+        found = self.series.members_at(repo, commit, self.tree, self.project.cache_file("commit", self.series.key))
         for other in self.other_folders:
             found |= self.from_root(other.members_at(repo, commit))
         return found

@@ -1,16 +1,21 @@
 """The answers of the verbs that change files: renumber, migrate, index, init and doctor's repairs."""
 
-from collections.abc import Mapping, Sequence
+from __future__ import annotations
 
-from floodmark.commands.index import Indexing
-from floodmark.commands.renumber.outcome import Plan
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
 from floodmark.edits import Edit, destination
-from floodmark.hooks.managed_block import Step
-from floodmark.indexes.index_text import Change, Doubt
 from floodmark.output import Reply, refusal_json, split_lines, with_refusals
-from floodmark.proposals.migrate import Migration
 from floodmark.support.encoding import plain
 from floodmark.support.words import counted, to_run
+
+if TYPE_CHECKING:
+    from floodmark.commands.index import Indexing
+    from floodmark.commands.renumber.outcome import Plan
+    from floodmark.hooks.managed_block import Step
+    from floodmark.indexes.index_text import Change, Doubt
+    from floodmark.proposals.migrate import Migration
 
 _NOTHING_TO_DO = {
     "move": "no record has to move, and no draft waits for a number",

@@ -1,16 +1,21 @@
 """The answers of act, patch, signal, ask, mail and triage."""
 
-from collections.abc import Callable
+from __future__ import annotations
 
-from floodmark.edits import Edit
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
 from floodmark.output import Reply, as_paragraphs, refusal_json, split_lines, tables, with_refusals
 from floodmark.output.changes import as_diff
 from floodmark.proposals.asks import Answer, Ask, options_of
-from floodmark.proposals.decide import Decision
-from floodmark.proposals.mail import Delivery, Message
-from floodmark.proposals.signals import Judgement
-from floodmark.proposals.triage import Outcome
 from floodmark.support.words import to_run
+
+if TYPE_CHECKING:
+    from floodmark.edits import Edit
+    from floodmark.proposals.decide import Decision
+    from floodmark.proposals.mail import Delivery, Message
+    from floodmark.proposals.signals import Judgement
+    from floodmark.proposals.triage import Outcome
 
 
 def acted(decision: Decision, *, dry_run: bool) -> Reply:

@@ -1,14 +1,18 @@
 """The answers of allocate and next."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-from floodmark.commands.allocate import Allocation
-from floodmark.commands.next_number import NextNumber
-from floodmark.numbering.claims_file import Claim
-from floodmark.numbering.survey import Source
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from floodmark.output import Reply, as_paragraphs, tables
-from floodmark.output.verdict import source_json
 from floodmark.support.words import some, span
+
+if TYPE_CHECKING:
+    from floodmark.commands.allocate import Allocation
+    from floodmark.commands.next_number import NextNumber
+    from floodmark.numbering.claims_file import Claim
+    from floodmark.numbering.survey import Source
 
 _Table = tuple[Sequence[str], Sequence[Sequence[object]]]
 
@@ -45,7 +49,7 @@ def next_json(answer: NextNumber) -> dict[str, object]:
         "sequential": answer.series.options.sequential,
         "highest": answer.highest,
         "mark_from": answer.mark_from,
-        "sources": [source_json(source) for source in answer.sources],
+        "sources": [source.as_json() for source in answer.sources],
         "gaps": [{"from": gap.first, "to": gap.last, "cited_by": gap.cited_by} for gap in answer.gaps],
         "outliers": [outlier._asdict() for outlier in answer.outliers],
         "outstanding": [held._asdict() for held in answer.outstanding],

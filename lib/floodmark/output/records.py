@@ -1,15 +1,20 @@
 """The answers of list, show and resolve-id."""
 
+from __future__ import annotations
+
 import json
+from typing import TYPE_CHECKING
 
 from floodmark import output
-from floodmark.commands.list_records import Listed, Listing
-from floodmark.commands.show import Citing, Shown
 from floodmark.output import BOLD, Reply, as_paragraphs, split_lines, tables
-from floodmark.records.lookup import Resolution
-from floodmark.records.store import Record
 from floodmark.support.tally import grouped
 from floodmark.support.words import days, shortened
+
+if TYPE_CHECKING:
+    from floodmark.commands.list_records import Listed, Listing
+    from floodmark.commands.show import Citing, Shown
+    from floodmark.records.lookup import Resolution
+    from floodmark.records.store import Record
 
 _ROOM_FOR_EVERY_COLUMN = 120
 _LONGEST_WORD = 16

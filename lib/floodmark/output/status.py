@@ -1,20 +1,24 @@
 """Pending work in a few lines: for status, and for a new agent session."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from floodmark.checks.groups import FindingGroup, number_label
-from floodmark.checks.rule import Holder
-from floodmark.commands.all_projects import Briefing, Known
 from floodmark.commands.status import DRAFT, Item, Jump, Overview
-from floodmark.hooks.events import Event
 from floodmark.output import BOLD, RED, Reply, coloured, joined, of_json, printable
 from floodmark.output.decisions import mail_warnings, message_text
 from floodmark.output.verdict import finding_json
-from floodmark.proposals.mail import Message
 from floodmark.records import layouts
 from floodmark.support.words import at_most, counted, days, shortened, some, to_run
+
+if TYPE_CHECKING:
+    from floodmark.checks.rule import Holder
+    from floodmark.commands.all_projects import Briefing, Known
+    from floodmark.hooks.events import Event
+    from floodmark.proposals.mail import Message
 
 EVERYTHING = f"{to_run('list')}, and {to_run('ask list')}"
 _SHOWN = 5

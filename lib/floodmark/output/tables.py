@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from floodmark import output
 from floodmark.checks.fixes import Fix
+from floodmark.support import regex
 from floodmark.support.words import one_line
 
-_MARKUP = re.compile(r"[\\`*\[\]|~]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
+_MARKUP = regex.lazy(r"[\\`*\[\]|~]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
 _WIDTH_OF_A_PIPE = 160
 _BETWEEN_COLUMNS = 2
 _NARROWEST = 8

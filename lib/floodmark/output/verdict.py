@@ -6,7 +6,6 @@ from floodmark.checks import catalogue
 from floodmark.checks.groups import FindingGroup, in_groups, number_label
 from floodmark.checks.rule import Finding, Holder
 from floodmark.checks.run import Verdict
-from floodmark.numbering.survey import Source
 from floodmark.output import BOLD, CYAN, RED, YELLOW, coloured, joined
 from floodmark.support.words import counted, some
 
@@ -104,7 +103,7 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
         "accepted": verdict.accepted,
         "preexisting": verdict.preexisting,
         "sources": [
-            {**source_json(source), "series": part.inventory.series.name}
+            {**source.as_json(), "series": part.inventory.series.name}
             for part in verdict.examined
             for source in part.survey.sources.values()
         ],
@@ -118,8 +117,3 @@ def finding_json(finding: Finding) -> dict[str, object]:
     keys = ("rule", "severity", "number", "paths", "refs", "message", "fix", "line", "fixable")
     holders = [holder._asdict() for holder in finding.holders]
     return {**{key: getattr(finding, key) for key in keys}, "holders": holders}
-
-
-def source_json(source: Source) -> dict[str, object]:
-    counts = {"count": len(source.numbers), "highest": source.highest}
-    return {"name": source.name, "reachable": source.reachable, **counts, "reason": source.reason}

@@ -6,7 +6,7 @@ from functools import partial
 from floodmark.edits import plan_edit
 from floodmark.markup import formats, frontmatter, frontmatter_editor, ids
 from floodmark.markup.document import Document
-from floodmark.markup.frontmatter_editor import Settable
+from floodmark.markup.frontmatter_editor import Settable, compose
 from floodmark.project import Project
 from floodmark.records import metadata, names
 from floodmark.records.names import PROPOSAL_ID, Name, slugify
@@ -91,8 +91,7 @@ def _with_frontmatter(record: Record, said: Document) -> Document:
         raise RefusalError(f"its id '{said.value('id')}' names another number")
     fields = {"id": record.id, "title": said.value("title") or _title(record), "status": record.metadata.status}
     known = {key: value for key, value in fields.items() if value} | _other_fields(record, said)
-    lines = ["---", *(f"{key}: {frontmatter_editor.render(value)}" for key, value in known.items()), "---", ""]
-    return said.spliced(0, 0, said.newline.join(lines))
+    return said.spliced(0, 0, compose(known).replace("\n", said.newline))
 
 
 def _other_fields(record: Record, said: Document) -> dict[str, Settable]:

@@ -13,6 +13,7 @@ from floodmark.edits import Edit
 from floodmark.edits.apply import apply_edit
 from floodmark.markup import ids
 from floodmark.markup.document import Document
+from floodmark.markup.frontmatter_editor import compose
 from floodmark.project import Project
 from floodmark.proposals.hermit import notes_folder
 from floodmark.records.names import slugify
@@ -220,8 +221,6 @@ def _entry(project: Project, home: MemoryFolder, line: str) -> MemoryEntry:
 
 
 def _topic(record: Record, title: str, description: str, reason: str) -> bytes:
-    from floodmark.markup.frontmatter_editor import compose
-
     why = f"Why: the operator dismissed {record.id} for this reason."
     how = "How to apply: do not propose this, or things like it, again."
     text = compose({"name": title, "description": description, "type": "feedback"}, f"{reason}\n\n{why}\n{how}")

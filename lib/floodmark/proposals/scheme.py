@@ -1,5 +1,7 @@
 """Proposals: `PROP-023-token-report-235748.md`, with fixed fields and statuses."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
@@ -7,16 +9,16 @@ from typing import TYPE_CHECKING
 
 from floodmark.markup import frontmatter
 from floodmark.markup.document import Document
-from floodmark.markup.frontmatter_editor import Settable
+from floodmark.markup.frontmatter_editor import Settable, compose
 from floodmark.project import Project
 from floodmark.records import metadata
-from floodmark.records.create import Draft, Models, from_template, without_heading
 from floodmark.records.names import PROPOSAL_ID, Name
 from floodmark.records.scheme import Scheme, Transition
 
 if TYPE_CHECKING:
     from floodmark.checks.rule import Rule
     from floodmark.edits import Edit
+    from floodmark.records.create import Draft, Models
     from floodmark.records.store import Record
 
 _PROPOSAL_SECTIONS = {
@@ -54,6 +56,7 @@ def _fields(name: Name, draft: Draft, now: datetime) -> dict[str, Settable]:
 def _sections(draft: Draft, template: str) -> str:
     """They end with a place for the decision, since some tools cannot decide on a proposal that has none."""
     from floodmark.records.conventions import without_example_links
+    from floodmark.records.create import without_heading
 
     sections = without_heading(draft.body) or without_example_links(without_heading(template))
     if not sections:
@@ -78,7 +81,7 @@ class Proposals(Scheme):
     }
 
     def compose(self, name: Name, draft: Draft, now: datetime, models: Models) -> str:
-        from floodmark.markup.frontmatter_editor import compose
+        from floodmark.records.create import from_template
 
         head = frontmatter.read(models.template)
         body = f"# Proposal: {name.stem} — {draft.title}\n\n{_sections(draft, models.template[head.body :])}"
@@ -96,7 +99,7 @@ class Proposals(Scheme):
         """A name in the wrong case is one fault, which id-format reports."""
         return written == name.stem or (written.lower() == name.stem.lower() and not PROPOSAL_ID.fullmatch(name.stem))
 
-    def rules(self) -> "Iterable[Rule]":
+    def rules(self) -> Iterable[Rule]:
         from floodmark.proposals.rules import RULES
 
         return RULES
@@ -106,7 +109,7 @@ class Proposals(Scheme):
 
         ledger.log_created(project, record_id, metadata.extract(data))
 
-    def renaming(self, project: Project, moves: "Iterable[tuple[Record, Name, bool]]") -> "list[Edit]":
+    def renaming(self, project: Project, moves: Iterable[tuple[Record, Name, bool]]) -> list[Edit]:
         from floodmark.proposals import asks
 
         return asks.after_renumbering(project, moves)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from floodmark.markup import in_a_cell, statuses
 from floodmark.markup.document import Document
-from floodmark.markup.frontmatter_editor import Digits, Settable
+from floodmark.markup.frontmatter_editor import Digits, Settable, compose
 from floodmark.records import layouts
 from floodmark.records.metadata import record_links
 from floodmark.records.names import Name
@@ -132,6 +132,8 @@ def date_like(written: Iterable[str], now: datetime) -> str:
 
 
 def _date_format(written: str) -> str:
+    if re.fullmatch("[0-9]{4}-[0-9]{2}-[0-9]{2}", written):  # strptime is slow to load
+        return _DATE_FORMATS[0]
     for layout in _DATE_FORMATS:
         try:
             datetime.strptime(written, layout)  # noqa: DTZ007
@@ -214,8 +216,6 @@ def with_usual_fields(body: str, examples: list[Example]) -> str:
     fields = usual_fields(examples)
     if not fields:
         return body
-    from floodmark.markup.frontmatter_editor import compose
-
     return compose(fields, body)
 
 

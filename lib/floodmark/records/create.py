@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from floodmark.markup import formats, frontmatter, ids, in_a_cell, statuses
 from floodmark.markup.document import Document
-from floodmark.markup.frontmatter_editor import Digits, Settable, set_fields
+from floodmark.markup.frontmatter_editor import Digits, Settable, compose, set_fields
 from floodmark.records import conventions
 from floodmark.records.conventions import (
     DIGITS,
@@ -40,8 +40,6 @@ _REST_OF_VALUE = regex.lazy(r"(?:[^\n]*\n[ \t]+(?![-*+] |[A-Za-z][\w -]*:\s)(?=\
 
 def from_template(template: str, head: frontmatter.Header, given: Mapping[str, Settable]) -> str:
     """The template's frontmatter with our values. Its placeholders may not be YAML, and then only its keys stay."""
-    from floodmark.markup.frontmatter_editor import compose
-
     with suppress(RefusalError):
         edited = set_fields(template[: head.body].lstrip(), given)
         # A tool that reads it line by line would take a comment after a quoted value for part of it.

@@ -5,7 +5,6 @@ identity, and what moves when it is renumbered.
 """
 
 import posixpath
-import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -19,7 +18,7 @@ _DIGIT = regex.lazy("[0-9]")
 _MAIN_DOCUMENTS = ("spec", "readme", "index", "_index", "proposal", "adr", "rfc")
 """What is read of a record that is a folder: the first of these that it has."""
 
-_PLACEHOLDER = re.compile(r"(?<![A-Za-z0-9])(?:N{3,9}|X{3,9}|n{3,9}|x{3,9})(?![A-Za-z0-9])")
+_PLACEHOLDER = regex.lazy(r"(?<![A-Za-z0-9])(?:N{3,9}|X{3,9}|n{3,9}|x{3,9})(?![A-Za-z0-9])")
 
 
 class Place(NamedTuple):

@@ -273,5 +273,6 @@ def _known_to_git(project: Project, repo: git.Repo) -> list[str]:
     """In a large repository, only the tracked documents. Even to list those is slow, so the list is kept."""
     if git.is_small(repo):
         return git.listed_files(repo, *_DOCUMENTS, untracked=True)
-    store = project.cache_file("documents", project.checkout_key)
-    return cache.until_it_changes(repo.git_dir / "index", store, partial(git.listed_files, repo, *_DOCUMENTS))
+    stamp = _stamp(str(repo.git_dir / "index"), "", time.time_ns() - cache.SETTLED_NS)
+    store = project.cache_file("documents", project.checkout_key) if stamp else None
+    return cache.remembered(store, [stamp], partial(git.listed_files, repo, *_DOCUMENTS))

@@ -2,7 +2,6 @@
 
 import json
 import os
-import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -59,15 +58,10 @@ def save(path: Path | None, value: dict[str, Any]) -> None:
             files.write(path, _seal(body) + body, durable=False, private=True)
 
 
-def until_it_changes(source: Path, path: Path | None, work_out: Callable[[], list[str]]) -> list[str]:
-    """An answer that depends on one file alone."""
-    status = source.stat()
-    stamp = [status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+def remembered(path: Path | None, stamp: list[object], work_out: Callable[[], list[str]]) -> list[str]:
+    """An answer that stays the same for as long as its stamp does."""
     known = load(path)
-    if known.get("stamp") == stamp:
-        return list(known["answer"])
-    is_settled = max(status.st_mtime_ns, status.st_ctime_ns) < time.time_ns() - SETTLED_NS
-    answer = work_out()
-    if is_settled:
-        save(path, {"stamp": stamp, "answer": answer})
-    return answer
+    if known.get("stamp") != stamp:
+        known = {"stamp": stamp, "answer": work_out()}
+        save(path, known)
+    return list(known["answer"])

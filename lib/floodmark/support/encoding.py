@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from w3lib.encoding import html_to_unicode, read_bom
-
 from floodmark.support.errors import RefusalError
 
 
@@ -38,11 +36,15 @@ class Decoded(NamedTuple):
             raise RefusalError(message, "save the file as UTF-8 first") from error
 
     def _saved(self, text: str) -> bytes:
+        from w3lib.encoding import read_bom
+
         bom = read_bom(self.data)[1] or b""
         return bom + (text.replace("\n", "\r") if self.bare_cr else text).encode(self.encoding)
 
 
 def decode(data: bytes) -> Decoded:
+    from w3lib.encoding import html_to_unicode  # a run that finds everything cached decodes nothing
+
     encoding, text = html_to_unicode(None, data)
     bare_cr = "\n" not in text and "\r" in text
     return Decoded(text.replace("\r", "\n") if bare_cr else text, encoding, data, bare_cr)

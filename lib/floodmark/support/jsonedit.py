@@ -5,12 +5,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from floodmark.support import regex
 from floodmark.support.encoding import newline_of
 from floodmark.support.errors import UsageError
 
 Route = Sequence[str | int]
 """The keys and indexes that lead to a value."""
-_BETWEEN = re.compile(r"[\s,:]*")
+_BETWEEN = regex.lazy(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 
 

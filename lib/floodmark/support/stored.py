@@ -3,13 +3,13 @@
 import json
 import os
 import zlib
-from base64 import b64decode, b64encode
+from binascii import a2b_base64, b2a_base64
 from enum import Enum
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, TypeVar, Union, cast, get_args, get_origin
 
-from floodmark.support import files
+from floodmark.support import cache, files
 from floodmark.support.errors import UsageError
 
 T = TypeVar("T")
@@ -45,7 +45,7 @@ def load(path: Path, kind: type[T], hint: str = "") -> T | None:
 
 
 def _plain(value: bytes | Enum) -> object:
-    return value.value if isinstance(value, Enum) else b64encode(value).decode()
+    return value.value if isinstance(value, Enum) else b2a_base64(value, newline=False).decode()
 
 
 def _typed(value: Any, kind: Any) -> Any:
@@ -62,7 +62,7 @@ def _typed(value: Any, kind: Any) -> Any:
             raise ValueError(f"it has the unknown key {min(unknown)!r}")
         return kind(**{key: _typed(given[key], kind.__annotations__[key]) for key in kind._fields if key in given})
     if kind is bytes:
-        return b64decode(value, validate=True)
+        return a2b_base64(value, strict_mode=True)
     if issubclass(kind, Enum):
         return kind(value)
     if type(value) is not kind:
@@ -83,12 +83,16 @@ def user_folder() -> Path:
     return user_data_path("floodmark", appauthor=False)
 
 
-def enrol(root: Path, only_folder: str | None) -> None:
-    """One file a project, so that no two writers ever meet."""
+def enrol(root: Path, only_folder: str | None, memo: Path | None) -> None:
+    """One file a project, so that no two writers ever meet. `memo` caches its path, as platformdirs loads slowly."""
     key = os.fsencode(f"{root}\0{only_folder}")
+    settings = repr([key, *map(os.environ.get, ("FLOODMARK_DATA_DIR", "XDG_DATA_HOME", "HOME", "LOCALAPPDATA"))])
+    if os.path.exists(cache.load(memo).get(settings, "")):
+        return
     entry = user_folder() / "projects" / f"{zlib.crc32(key):08x}{zlib.adler32(key):08x}.json"
     if not entry.exists():
         save(entry, Enrolment(str(root), only_folder))
+    cache.save(memo, {settings: str(entry)})
 
 
 def enrolled_projects() -> list[Path]:

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from floodmark.records.scheme import Scheme
 from floodmark.records.series import entries, folder_names
 from floodmark.records.series.entries import NumberedPath
 from floodmark.records.trees import ARCHIVES, OPEN_STAGES, STAGES, Tree, files_under
-from floodmark.support import git
+from floodmark.support import cache, git
 from floodmark.support.tally import commonest
 
 _NEIGHBOURS = 9
@@ -189,10 +190,13 @@ class Series(NamedTuple):
 
         return self.members(path for top in self._tops for path in files_under(root / top, top, is_inside) or ())
 
-    def members_at(self, repo: git.Repo, commit: str, known: Mapping[str, Name] | None = None) -> dict[str, Name]:
-        """What holds its numbers in a commit."""
+    def members_at(
+        self, repo: git.Repo, commit: str, known: Mapping[str, Name] | None = None, memo: Path | None = None
+    ) -> dict[str, Name]:
+        """What holds its numbers in a commit. `memo` caches the last listing, so `commit` must then be an id."""
         lead = self._git_prefix
-        listed = git.files_in(repo, commit, [(lead + top).rstrip("/") for top in self._tops])
+        folders = [(lead + top).rstrip("/") for top in self._tops]
+        listed = cache.remembered(memo, [commit, *folders], partial(git.files_in, repo, commit, folders))
         return self.members([path.removeprefix(lead) for path in listed] if lead else listed, known)
 
     def naming(self, known: Mapping[str, Name]) -> Naming:
