@@ -1,5 +1,5 @@
 """examples:
-  floodmark index                      mend the table or list in the folder's README or index
+  floodmark index                      fix the table or list in the folder's README or index
   floodmark index --start              write one, if there is none
   floodmark index --file README.md     the index is somewhere else
 

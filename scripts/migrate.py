@@ -15,7 +15,7 @@ from floodmark.proposals.migrate import migrate
 
 
 def declare(parser: ArgumentParser) -> None:
-    parser.add_argument("--rename", action="store_true", help="also mend names, with what cites them, and frontmatter")
+    parser.add_argument("--rename", action="store_true", help="also fix names, with what cites them, and frontmatter")
     parser.add_argument("--dry-run", action="store_true", help="show the diff, and write nothing")
     parser.add_argument("--check", action="store_true", help="write nothing, and exit 1 if there is work")
 

@@ -36,7 +36,7 @@ def declare(parser: ArgumentParser) -> None:
     instead.add_argument(
         "--all", dest="all_records", action="store_true", help="move every later claimant, and number every draft"
     )
-    instead.add_argument("--catch-up", action="store_true", help="mend this branch's citations of records that moved")
+    instead.add_argument("--catch-up", action="store_true", help="fix this branch's citations of records that moved")
     instead.add_argument("--undo", action="store_true", help="put the last move back")
     instead.add_argument("--abort", action="store_true", help="take back a change that was interrupted")
 

@@ -34,4 +34,4 @@ def run(args: Namespace, context: Context) -> Reply:
     if args.all:
         known = all_projects.known_projects()
         return status_everywhere(known, all_projects.mail_counts(known), seen)
-    return status_here(overview_of(context.project), mail.count(context.project.root), seen)
+    return status_here(overview_of(context.project), mail.count(mail.identify_quietly(context.project.root)), seen)

@@ -1,3 +1,3 @@
-from floodmark.cli import command
+from floodmark.cli import main
 
-command()
+raise SystemExit(main())

@@ -1,4 +1,4 @@
-"""Reading and checking floodmark.toml, or [tool.floodmark] in pyproject.toml. Each key's type is its whole check."""
+"""Reading and checking floodmark.toml, or [tool.floodmark] in pyproject.toml. A key's type and limit are its check."""
 
 import os
 import posixpath
@@ -15,15 +15,11 @@ _LONGEST_TEXT = 4096
 _HIGHEST_NUMBER = 2**63 - 1
 
 
-class AtMost(NamedTuple):
-    limit: int
-
-
 class SeriesConfig(NamedTuple):
     dir: str = ""
     scheme: str = ""
     prefix: str = ""
-    padding: Annotated[int, AtMost(30)] = 0
+    padding: Annotated[int, 30] = 0
     template: str = ""
     claim_ref: str = ""
     ignore_numbers: tuple[int, ...] = ()
@@ -46,7 +42,7 @@ class Config(NamedTuple):
     default_series: str = ""
     exclude: tuple[str, ...] = ()
     remote: str = ""
-    remote_timeout: Annotated[int, AtMost(2_000_000)] = 20  # the longest wait that the system can be asked for
+    remote_timeout: Annotated[int, 2_000_000] = 20  # the longest wait that the system can be asked for
     fetch: tuple[str, ...] = ()
     pull_requests: bool = False
     board: str = ""
@@ -127,7 +123,7 @@ def _parse(data: bytes, path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(decode(data).text)
     except ValueError as error:
-        raise UsageError(f"{path} is not valid TOML: {error}", "mend that line") from error
+        raise UsageError(f"{path} is not valid TOML: {error}", "fix that line") from error
     except RecursionError as error:
         raise UsageError(f"{path} is nested too deeply to be read") from error
 
@@ -194,7 +190,7 @@ def _checked(table: object, shape: type, where: str) -> dict[str, Any]:
 
 
 def _wanted_instead(value: object, kind: object) -> str:
-    """Nothing, if the value is of that kind."""
+    """What the value should have been, in words. Empty if it is of the right kind."""
     if get_origin(kind) is tuple:
         item = get_args(kind)[0]
         if isinstance(value, list) and not any(_wanted_instead(each, item) for each in value):
@@ -208,12 +204,9 @@ def _wanted_instead(value: object, kind: object) -> str:
         return ""
     if kind is bool:
         return "" if isinstance(value, bool) else "true or false"
-    return _wanted_number(value, _HIGHEST_NUMBER if kind is int else get_args(kind)[1].limit)
-
-
-def _wanted_number(value: object, highest: int) -> str:
     if type(value) is not int or value < 0:
         return "a whole number"
+    highest = _HIGHEST_NUMBER if kind is int else get_args(kind)[1]
     return f"at most {highest:,}" if value > highest else ""
 
 

@@ -77,7 +77,7 @@ def _still_ours() -> dict[str, str]:
 
 
 def python_with(checkout: Path, *groups: str) -> Path:
-    """A Python that has floodmark's dependencies and these groups or extras: this one if it will do, else a venv."""
+    """A Python with floodmark's dependencies and these groups, for a checkout: this one if it will do, else a venv."""
     pyproject = tomllib.loads((checkout / "pyproject.toml").read_text(encoding="utf-8"))
     known = pyproject["dependency-groups"] | pyproject["project"]["optional-dependencies"]
     wanted = [*pyproject["project"]["dependencies"], *(one for group in groups for one in known[group])]

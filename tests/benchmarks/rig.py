@@ -18,7 +18,7 @@ from tabulate import tabulate
 CHECKOUT = Path(__file__).resolve().parents[2]
 CORPORA = Path(os.environ.get("FLOODMARK_CORPORA", CHECKOUT.parent / "shared" / "corpora"))
 # What the installed `floodmark` command does.
-FLOODMARK = [sys.executable, "-c", "import floodmark.__main__"]
+FLOODMARK = [sys.executable, "-c", "import sys; sys.argv[0] = 'floodmark'; import floodmark.__main__"]
 # A child's peak memory starts at its parent's, so a small process stands between us and the one measured.
 STOPWATCH = """
 import os, sys, time

@@ -102,9 +102,9 @@ def test_status_does_not_show_other_projects():
 
 @pytest.mark.parametrize("verb", sorted({tool.verb for tool in TOOLS.values()}))
 def test_every_option_that_names_a_file_or_a_program_is_withheld(verb):
-    for parameter in _parameters(verb).values():
+    for name, parameter in _parameters(verb).items():
         if parameter.action.metavar in ("FILE", "COMMAND", "DIR", "URL"):
-            assert parameter.name in ("body", "candidates")
+            assert name in ("body", "candidates")
 
 
 def test_without_the_extra_it_says_what_to_install(adrs):

@@ -127,7 +127,7 @@ def test_a_hook_that_lost_its_python_tries_the_path_and_then_lets_the_commit_thr
     monkeypatch.setenv("PATH", path_without_floodmark())
     done = hooked.try_git("commit", "-m", "Collide")
     assert done.code == 0
-    assert "To mend .git/hooks/pre-commit" in done.err
+    assert "To fix .git/hooks/pre-commit" in done.err
 
 
 def test_init_upgrades_the_hooks_of_the_first_release(adrs):

@@ -78,12 +78,24 @@ def test_two_branches_that_collide_come_first_everywhere(adrs):
         text = adrs.read(f"reports/{name}")
         assert headings(text)[0] == "Collisions"
         assert "### 0004" in text
-        assert "| docs/adr/0004-ours.md | one |" in text
-        assert "| docs/adr/0004-theirs.md | two |" in text
-        assert text.count("| moves |") == 1
+        assert "| docs/adr/0004-ours.md | keeps the number, on one |" in text
+        assert "| docs/adr/0004-theirs.md | moves, on two |" in text
     headline = "1 collision, 1 number held elsewhere"
     assert headline in adrs.read("reports/dashboard.md")
     assert adrs.ok("status").splitlines()[0] == f"project: {headline}"
+
+
+def test_a_fix_for_another_worktree_keeps_every_step_and_names_no_folder_of_this_machine(adrs, tmp_path):
+    adrs.branch("one", adrs.adr(4, "ours", "Queues."))
+    adrs.branch("ahead", adrs.adr(4, "theirs", "Caches."))
+    adrs.git("remote", "add", "origin", tmp_path / "nowhere")
+    adrs.git("update-ref", "refs/remotes/origin/two", "ahead")
+    adrs.git("branch", "-D", "ahead")
+    adrs.git("worktree", "add", "-q", "-b", "two", tmp_path / "two", "main")
+    adrs.ok("report")
+    text = adrs.read("reports/integrity.md")
+    assert "`cd ../two && git merge origin/two && floodmark renumber docs/adr/0004-theirs.md`" in text
+    assert str(tmp_path) not in text
 
 
 def test_an_outlier_is_called_one_and_no_next_number_is_promised(adrs):

@@ -56,8 +56,6 @@ def test_a_large_repository_lists_its_documents_again_only_when_the_index_change
     assert floodmark.doctor(floodmark.open_project(adrs.path)).records == before + 2
 
 
-def test_an_answer_about_a_file_that_has_only_just_changed_is_not_kept(tmp_path):
-    source, store = tmp_path / "source", tmp_path / "store"
-    source.write_text("new")
-    assert cache.until_it_changes(source, store, lambda: ["first"]) == ["first"]
-    assert cache.until_it_changes(source, store, lambda: ["second"]) == ["second"]
+def test_an_answer_is_worked_out_again_only_when_its_stamp_changes(tmp_path):
+    answers = [cache.remembered(tmp_path / "store", [stamp], lambda at=at: [at]) for at, stamp in enumerate("aab")]
+    assert answers == [[0], [0], [2]]

@@ -1,4 +1,4 @@
-"""stale-citation, and the renumber that mends it."""
+"""stale-citation, and the renumber that fixes it."""
 
 import pytest
 

@@ -1,1 +1,1 @@
-"""The rules, and the one examination that every door runs."""
+"""The rules, and the one examination that every entry point runs."""

@@ -14,7 +14,7 @@ from floodmark.numbering.local import SHALLOW, UNSHALLOW
 from floodmark.records.store import Record
 from floodmark.support.words import at_most, some
 
-_TRY_AGAIN = "mend that, then run this again"
+_TRY_AGAIN = "fix that, then run this again"
 _MOST_IN_A_MESSAGE = 4
 
 

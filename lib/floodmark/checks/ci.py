@@ -38,6 +38,7 @@ class Job(NamedTuple):
 
 
 def current_job(environment: Mapping[str, str]) -> Job:
+    """What the CI host says about this job. A new host is one function, and a row in `_HOSTS`."""
     for variable, read in _HOSTS.items():
         if environment.get(variable):
             return read(environment)
@@ -121,7 +122,10 @@ def in_a_job(
     base = _base(project, repo, job, base)
     new_only = new_only or not _is_on_the_mainline(repo, job, base)
     verdict = examine(base=base, new_only=new_only, require_base=False)
-    blind = _as_errors([*blind, *_blind_spots(repo, job, base, verdict)])
+    blind = [
+        finding._replace(severity="error")
+        for finding in dict.fromkeys([*blind, *_blind_spots(repo, job, base, verdict)])
+    ]
     seen = [finding for finding in verdict.findings if finding.rule != _INCOMPLETE.name]
     return Outcome(job, verdict._replace(ok=verdict.ok and not blind, findings=blind + seen), base, blind)
 
@@ -179,7 +183,3 @@ def _blind_spots(repo: git.Repo, job: Job, base: str, verdict: Verdict) -> Itera
     if job.checks_out_the_target and git.commit_of(repo, base) and not git.commits(repo, ["HEAD", f"^{base}"], most=1):
         message = f"the checkout is {job.target} itself, so the pull request was not examined"
         yield _INCOMPLETE.finding(None, (), message, "run this on pull_request, not on pull_request_target")
-
-
-def _as_errors(findings: list[Finding]) -> list[Finding]:
-    return [finding._replace(severity="error") for finding in dict.fromkeys(findings)]

@@ -81,7 +81,7 @@ def removal_fixes(branches: Branches, copies: list[StaleCopy]) -> Iterator[Fix]:
     """For each stale copy, how to remove it. `git rm` refuses a file that git does not know."""
     tracked = set(git.listed_files(branches.repo, git.literal(branches.survey.series.key))) if copies else set()
     for record, original, is_identical in copies:
-        path, argv, words = layouts.entry_of(record.path, record.name), ["rm"], ""
+        path, argv, words = record.entry, ["rm"], ""
         if record.path in tracked:
             argv = ["git", "rm", "-f"]
             path = path if set(path).isdisjoint("*?[\\") else git.literal(path)

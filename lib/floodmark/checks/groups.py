@@ -78,7 +78,7 @@ def _as_one(group: list[Finding]) -> Finding:
 
 
 def _all_holders(group: list[Finding]) -> tuple[Holder, ...]:
-    """A record moves if any of the gravest findings, which come first, says so."""
+    """The records in a group of findings. One moves if any of the most severe findings says so."""
     holders: dict[str, Holder] = {}
     for finding in group:
         for holder in finding.holders:
@@ -89,7 +89,7 @@ def _all_holders(group: list[Finding]) -> tuple[Holder, ...]:
 
 
 def _right_to_speak(finding: Finding) -> tuple[str, bool, bool, int]:
-    """Least for an error whose fix can be made in this tree, and then for one that knows of records on other refs."""
+    """Sorts first the finding that should describe a collision: an error that can be fixed in this tree."""
     is_for_another_branch = bool(finding.holders) and not any(one.moves and one.is_here for one in finding.holders)
     is_all_here = all(holder.is_here for holder in finding.holders)
     return finding.severity, is_for_another_branch, is_all_here, _COLLISION_RULES.index(finding.rule)

@@ -28,7 +28,7 @@ _LONGEST_URL = 500
 def broken_link(rule: Rule, context: Context) -> Iterator[Finding]:
     renames = Renames(context.project, context.inventory, context.every_series)
     for source, number, targets in _linking_documents(context.inventory):
-        paths = {target: _path_of(context, source, target) for target in targets}
+        paths = {target: _linked_from(source, target, context.project.git_prefix) for target in targets}
         broken = {target: series for target, path in paths.items() if (series := _series_that_lacks(context, path))}
         if not broken:
             continue
@@ -55,14 +55,8 @@ def broken_link(rule: Rule, context: Context) -> Iterator[Finding]:
             yield rule.finding(number, [source], message, _fix(trail), target, line=line, repair=its_repair)
 
 
-def _path_of(context: Context, source: str, target: str) -> str:
-    if target.startswith("/"):
-        return posixpath.normpath(target)[1:].removeprefix(context.project.git_prefix)
-    return posixpath.normpath(f"{source}/../{target}")
-
-
 def _series_that_lacks(context: Context, path: str) -> Series | None:
-    """A record's other files are not checked, as long as its folder is there."""
+    """The series in which a link's target is missing. Files beside a record's document are not checked."""
     for one in context.every_series if path not in context.inventory.held else ():
         if place := place_in(one, path):
             wanted = path if layouts.is_main_document(place.inner) else place.entry
@@ -91,7 +85,7 @@ def _fix(trail: Trail) -> str:
 
 
 def searched_texts(project: Project) -> dict[str, str]:
-    """Not the files that `renumber` leaves as they are, since they may well tell of the past."""
+    """The texts to search for citations: not those that `renumber` leaves alone, which may tell of the past."""
     from floodmark.citations import texts
     from floodmark.citations.texts import is_excluded, why_never_edited
 
@@ -113,7 +107,7 @@ def number_in(target: str) -> int | None:
 
 
 def dangling_citation(rule: Rule, context: Context) -> Iterator[Finding]:
-    """One for each file and number, at the first line that cites it."""
+    """Report each number with no record, once for each file, at the first line that cites it."""
     if not context.texts:
         return
     from floodmark.citations.grammar import Form, Grammar
@@ -169,3 +163,9 @@ def _dangling_fix(survey: Survey, number: int) -> str:
 
 
 RULES = (Rule("dangling-citation", "warning", "a file cites a number that no record has", dangling_citation),)
+
+
+def _linked_from(source: str, target: str, git_prefix: str) -> str:
+    if target.startswith("/"):
+        return posixpath.normpath(target)[1:].removeprefix(git_prefix)
+    return posixpath.normpath(f"{source}/../{target}")

@@ -95,7 +95,7 @@ class InOneTree:
 
     @cached_property
     def _other_refs(self) -> dict[str, list[str]]:
-        """For all the added duplicates at once."""
+        """The other refs that have each added duplicate, read for all of them at once."""
         if self._branches is None:
             return {}
         shared = [record for group in self._inventory.by_key.values() if len(group) > 1 for record in group]

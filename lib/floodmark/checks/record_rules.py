@@ -32,6 +32,7 @@ def other_folders(survey: Survey) -> list[Series]:
 
 
 def duplicates_left_behind(rule: Rule, context: Context) -> Iterator[Finding]:
+    """Report the records that a branch from before the series moved has put in its former folder."""
     survey, inventory = context.survey, context.inventory
     for stray in _strays(survey, inventory):
         record = next(iter(inventory.by_key.get(stray.name.key, ())), None)
@@ -42,7 +43,7 @@ def duplicates_left_behind(rule: Rule, context: Context) -> Iterator[Finding]:
 
 
 def _strays(survey: Survey, inventory: Inventory) -> Iterator[Record]:
-    """Of two folders, the one with the first records is the series' own."""
+    """The records in folders that the series has left. Its own folder is the one with the first records."""
     for other in other_folders(survey):
         records = store.load(survey.project, other, inventory.snapshot).records
         if records and inventory.records and inventory.records[0].name.number <= records[0].name.number:
@@ -51,7 +52,7 @@ def _strays(survey: Survey, inventory: Inventory) -> Iterator[Record]:
 
 def _bringing(survey: Survey, stray: Record, home: Series) -> Fix:
     """Once the two are side by side, the usual rule says which of them moves."""
-    entry = layouts.entry_of(stray.path, stray.name)
+    entry = stray.entry
     verb = ("git", "mv") if stray.path in survey.history else ("mv",)
     there = posixpath.join(home.folder, posixpath.basename(entry))
     return shell(*verb, entry, there, words="bring it along, then run this again")
@@ -95,7 +96,7 @@ def bad_frontmatter(rule: Rule, context: Context) -> Iterator[Finding]:
     for record in context.inventory.records:
         said = record.metadata
         if said.fault == "invalid":
-            fix = "mend the frontmatter by hand; a value that holds ': ' needs quotes"
+            fix = "fix the frontmatter by hand; a value that holds ': ' needs quotes"
             yield rule.about(record, said.detail, fix, line=said.fault_line)
 
 
@@ -204,7 +205,7 @@ def stale_index(rule: Rule, context: Context) -> Iterator[Finding]:
         subject = f"{change.kind} {change.record or change.message}"
         yield rule.finding(None, [path], change.message, fix, subject, line=change.line)
     for doubt in remarks.doubts:
-        finding = rule.finding(None, [path], doubt.message, "mend that by hand", doubt.message)
+        finding = rule.finding(None, [path], doubt.message, "fix that by hand", doubt.message)
         yield finding._replace(line=doubt.line, severity="error" if doubt.is_wrong else "warning")
 
 

@@ -78,15 +78,6 @@ def accepts(acceptance: Acceptance, finding: Finding) -> bool:
     return bool(finding.paths) and set(finding.paths) <= set(acceptance.paths)
 
 
-def without_old(findings: list[Finding], old: list[Finding]) -> list[Finding]:
-    known = grouped(old, lambda finding: (finding.number, finding.subject))
-    return [
-        finding
-        for finding in findings
-        if not any(map(finding.is_within, known.get((finding.number, finding.subject), ())))
-    ]
-
-
 class Context:
     """One series in one tree, and what surrounds it."""
 
@@ -154,3 +145,10 @@ class Rule(NamedTuple):
 
     def about(self, record: Record, message: str, fix: Fix | str, subject: str = "", **more: Any) -> Finding:
         return self.finding(record.name.number, [record.path], message, fix, subject, **more)
+
+
+def new_and_old(findings: list[Finding], earlier: list[Finding]) -> tuple[list[Finding], list[Finding]]:
+    """The findings that are new, and those that are one of the earlier ones."""
+    known = grouped(earlier, lambda finding: (finding.number, finding.subject))
+    by_age = grouped(findings, lambda one: any(map(one.is_within, known.get((one.number, one.subject), ()))))
+    return by_age.get(False, []), by_age.get(True, [])

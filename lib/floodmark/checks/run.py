@@ -8,7 +8,7 @@ from floodmark.checks import branch_rules, catalogue
 from floodmark.checks.groups import distinct_findings, with_stale_copies_first
 from floodmark.checks.link_rules import number_in, searched_texts
 from floodmark.checks.record_rules import other_folders
-from floodmark.checks.rule import Context, Finding, without_old
+from floodmark.checks.rule import Context, Finding, new_and_old
 from floodmark.numbering import local
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.collisions import CollisionFinder
@@ -57,7 +57,7 @@ def examine(
 
 
 def findings_on_base(examined: list[Examined]) -> list[Finding]:
-    """The merge base's count too: a fault that the base has mended since is still not this branch's doing."""
+    """The merge base's count too: a fault that the base has fixed since is still not this branch's doing."""
     old = []
     for part in examined:
         if part.findings and part.branches and part.branches.base:
@@ -150,7 +150,15 @@ def doctor(
     is_a_commit = staged and not _is_pre_commit_run()
     if require_base:
         _require_base(project, examined, base, is_commit_hook=is_a_commit and new_only)
-    verdict = _verdict_on(project, examined)
+    standing, accepted = catalogue.apply_config(project, _all_findings(examined))
+    verdict = Verdict(
+        ok=True,
+        records=sum(len(part.inventory.records) for part in examined),
+        findings=sorted(with_stale_copies_first(standing), key=_order),
+        accepted=accepted,
+        preexisting=0,
+        examined=examined,
+    )
     if new_only:
         verdict = _only_the_new(verdict, is_a_commit)
     return verdict._replace(ok=not any(catalogue.fails(finding, strict) for finding in verdict.findings))
@@ -205,32 +213,17 @@ def _require_base(project: Project, examined: list[Examined], base: str | None, 
             raise UsageError(f"--base needs a git repository, and {project.root} is not in one")
         return
     for part in examined:
-        if not is_commit_hook or _adds_a_record(part):
-            _refuse_if_unread(part, base or project.config.base)
-
-
-def _refuse_if_unread(part: Examined, wanted: str) -> None:
-    if part.branches:
-        part.branches.require_base()
-    elif wanted:
-        reason = next(finding.message for finding in part.findings if finding.rule == "survey-incomplete")
-        raise UsageError(f"the base '{wanted}' was not read: {reason}", "mend that, then run this again")
-
-
-def _verdict_on(project: Project, examined: list[Examined]) -> Verdict:
-    standing, accepted = catalogue.apply_config(project, _all_findings(examined))
-    return Verdict(
-        ok=True,
-        records=sum(len(part.inventory.records) for part in examined),
-        findings=sorted(with_stale_copies_first(standing), key=_order),
-        accepted=accepted,
-        preexisting=0,
-        examined=examined,
-    )
+        if is_commit_hook and not _adds_a_record(part):
+            continue
+        if part.branches:
+            part.branches.require_base()
+        elif wanted := base or project.config.base:
+            reason = next(finding.message for finding in part.findings if finding.rule == "survey-incomplete")
+            raise UsageError(f"the base '{wanted}' was not read: {reason}", "fix that, then run this again")
 
 
 def _all_findings(examined: list[Examined]) -> list[Finding]:
-    """A citation is reported once: as a broken link if it is one, and for the first series that it could mean."""
+    """The findings of every series, with each citation only once: as a broken link, if it is one."""
     every = dict.fromkeys(finding for part in examined for finding in part.findings)  # each reports a shallow clone
     cited = {(link.paths[0], number_in(link.subject)) for link in every if link.rule == "broken-link"}
     found = []
@@ -244,18 +237,11 @@ def _all_findings(examined: list[Examined]) -> list[Finding]:
 
 
 def _only_the_new(verdict: Verdict, is_a_commit: bool) -> Verdict:
-    on_branch = new = verdict.findings
-    if new:
-        on_branch = new = without_old(new, findings_on_base(verdict.examined))
-    if new and is_a_commit:
-        new = without_old(new, findings_of_last_commit(verdict.examined))
-    on_base = _less(verdict.findings, on_branch)
-    return verdict._replace(findings=new, preexisting=len(on_base), on_base=on_base, committed=_less(on_branch, new))
-
-
-def _less(findings: list[Finding], others: list[Finding]) -> list[Finding]:
-    unwanted = set(others)
-    return [finding for finding in findings if finding not in unwanted]
+    if not verdict.findings:
+        return verdict
+    new, on_base = new_and_old(verdict.findings, findings_on_base(verdict.examined))
+    new, committed = new_and_old(new, findings_of_last_commit(verdict.examined) if new and is_a_commit else [])
+    return verdict._replace(findings=new, preexisting=len(on_base), on_base=on_base, committed=committed)
 
 
 def _order(finding: Finding) -> tuple[str, int, str, tuple[str, ...], str]:

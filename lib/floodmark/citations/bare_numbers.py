@@ -21,7 +21,7 @@ _LIST_MARKER = re.compile(r"[.)] ")
 
 
 def own_numbers(document: Document, labels: tuple[str, ...]) -> set[int]:
-    """The offsets at which such numbers start."""
+    """The offsets at which a record gives its own number: in its id, its title and its heading."""
     text, head, keys = document.text, document.head, (*_KEYS, *labels)
     block = text[: head.body if head.fence or head.fault == "absent" else _BROKEN_FRONTMATTER_LENGTH]
     fields = re.finditer(rf"""(?im)^["']?(?:{"|".join(map(re.escape, keys))})["']? *:\s*[^\n0-9]*(?=[0-9])""", block)
@@ -40,7 +40,7 @@ def own_numbers(document: Document, labels: tuple[str, ...]) -> set[int]:
 
 
 def in_a_side_file(text: str, labels: tuple[str, ...]) -> set[int]:
-    """Beside the document of a record that is a folder, as `kep-number: 12`. A plain `id` may be anything's."""
+    """The same offsets in a file beside a record's document, as `kep-number: 12`. A plain `id` may be anything's."""
     keys = "|".join(map(re.escape, labels))
     return {field.end() for field in re.finditer(rf"""(?im)^(?:{keys})(?:[-_](?:number|id))? *: *["']?""", text)}
 
@@ -48,7 +48,7 @@ def in_a_side_file(text: str, labels: tuple[str, ...]) -> set[int]:
 def judge_as_key(
     text: str, start: int, end: int, ours: list[int], rivals: list[int], *, is_like_an_id: bool
 ) -> Certainty | None:
-    """`ours` and `rivals` are the offsets, in order, at which the text spells out each record's name."""
+    """Judge a bare number near a record's name. `ours` and `rivals` are the offsets of their names, in order."""
     our_distance = _lines_to(text, start, ours)
     if our_distance > _LINES_IN_AN_ENTRY:
         return None

@@ -101,7 +101,7 @@ class _Reading:
         return found
 
     def _judge(self, start: int, end: int) -> Certainty | None:
-        """None if the number is no citation."""
+        """How sure it is that a number cites the record. None if it is no citation."""
         if _GOES_ON.match(self._text, end):  # a sub-number, or a longer word
             return Certainty.DOUBTFUL if self._forms.get(start) is Form.IDENTIFIER else None
         if start in self._identity:
@@ -114,7 +114,7 @@ class _Reading:
         return self._by_its_row(start, end) or self._by_its_form(start, end) or self._as_a_bare_number(start, end)
 
     def _in_a_target(self, link: Link, start: int, end: int) -> Certainty | None:
-        """A target that is only the number is a role's: :pep:`a <12>`."""
+        """Judge a number in a link's target, such as an anchor, or a role's: :pep:`a <12>`."""
         if self._is_anchor_of_our_title(link, start, end):
             return Certainty.CERTAIN
         if link.target == (start, end) and self._before(link.start).lower().endswith(self._roles):
@@ -254,7 +254,7 @@ class _Reading:
 
     @cached_property
     def _identity(self) -> set[int]:
-        """In a record that has this number, where it gives its own."""
+        """The offsets at which this text, if it is a record with the number, gives that number as its own."""
         subject, place = self._subject, split_draft(self._path)
         if place and place.name.key == subject.name.key:
             return own_numbers(Document(self._path, self._text), subject.labels)

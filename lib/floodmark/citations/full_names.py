@@ -27,7 +27,10 @@ _IN_A_REPOSITORY = re.compile(r"://.*/(?:blob|tree|raw|src)/|://raw\.")
 
 
 def named_after(subject: Subject, paths: Iterable[str], namesakes: Iterable[str]) -> tuple[str, ...]:
-    """The outermost part of each path that is. `namesakes` are the folders of other series that have the number."""
+    """The files and folders, such as `spikes/adr-0044-load/`, that are named after the record.
+
+    `namesakes` are the folders of other series that have the number.
+    """
     grammar = Grammar(subject.series, subject.labels)
     grouping = _folders_that_group_records(subject)
     found = set()
@@ -142,7 +145,7 @@ class Speller:
         return _ends_alike(folder, entry) or not (folder or filename.isdigit())
 
     def _whole_filename(self, filename: str, start: int) -> tuple[int, int] | None:
-        """Its span, if it is written round the number at `start`, and is no part of a longer name."""
+        """The span of a filename written round the number at `start`, unless it is part of a longer name."""
         number = number_in_filename(filename, self._subject.name)
         if number is None or number.start() > start:
             return None
@@ -235,7 +238,7 @@ def _ends_alike(folder: str, entry: str) -> bool:
 
 @cache
 def _tail_pattern(tail: str, is_file: bool) -> re.Pattern[str]:
-    """A name's whole tail, as written or URL-encoded, with its accents composed or not."""
+    """A pattern for a name's whole tail, as written or URL-encoded, with its accents composed or not."""
     if not tail and is_file:
         return re.compile(rf"(?=(?:{'|'.join(map(re.escape, _PUBLISHED_AS))})\b)", re.IGNORECASE)
     spellings = {"".join(map(_as_written, unicodedata.normalize(form, tail))) for form in ("NFC", "NFD")}

@@ -141,7 +141,7 @@ def _after_a_label(match: re.Match[str]) -> Iterator[Citation]:
 
 
 def _listed_numbers(match: re.Match[str]) -> list[re.Match[str]]:
-    """A padded number is no ordinary figure, so it counts anywhere in a list. Others need `ADRs` to start one."""
+    """The numbers after a label that belong to its list. Unpadded ones need a plural, as in `ADRs 1, 2`."""
     is_plural = bool(match[2])
     first, *rest = _NUMBER.finditer(match.string, *match.span(4))
     listed = [first]
@@ -197,7 +197,7 @@ def _form_of_a_plain_figure(label: str, gap: str, after: str) -> Form | None:
 
 
 def _in_a_field(match: re.Match[str], in_document: bool) -> Iterator[Citation]:
-    """In code, `adr = 12` may as well be an address or a count."""
+    """The citations in a field such as `adr: 12`. In code they are doubtful, as it may be a count."""
     for number in _NUMBER.finditer(match.string, *match.span(1)):
         if not _is_part_of_a_stamp(match.string, number):
             is_sure = is_padded(number[1]) or (in_document and _opens_its_line(match))

@@ -128,16 +128,15 @@ def was_replayed(commit: git.Commit) -> bool:
     return commit.committed - commit.written > _ONE_REBASE_SECONDS
 
 
-class Lineage:
-    def __init__(self, history: History, subject: Subject, present: Collection[str]) -> None:
-        """`present` are the paths of the records at the number that this tree has."""
-        self._history, self._subject, self._present = history, subject, present
+class Arrivals:
+    def __init__(self, history: History, subject: Subject) -> None:
+        self.history, self._subject = history, subject
         self.our_paths = {history.git_path(path): name for path, name in subject.own.items()} | self._former_names()
         ours = {name.filename for name in self.our_paths.values()}
         self.rivals = {path: name for path, name in subject.others.items() if name.filename not in ours}
 
     def _former_names(self) -> dict[str, Name]:
-        history, found = self._history, {}
+        history, found = self.history, {}
         for head, own in product(history.heads, self._subject.own):
             for path in git.former_paths(history.repo, head, history.git_path(own)):
                 place = split_draft(path)
@@ -146,10 +145,10 @@ class Lineage:
         return found
 
     def seen_in(self, commits: Collection[str]) -> dict[str, Seen]:
-        known = self.our_paths | {self._history.git_path(path): name for path, name in self.rivals.items()}
+        known = self.our_paths | {self.history.git_path(path): name for path, name in self.rivals.items()}
         pairs = [(commit, path) for commit, path in product(commits, known) if "\n" not in path]
         held: dict[str, set[Name]] = {commit: set() for commit in commits}
-        answers = git.inspect(self._history.repo, [f"{commit}:{path}" for commit, path in pairs])
+        answers = git.inspect(self.history.repo, [f"{commit}:{path}" for commit, path in pairs])
         for (commit, path), answer in zip(pairs, answers, strict=True):
             if answer:
                 held[commit].add(known[path])
@@ -164,17 +163,17 @@ class Lineage:
 
     @property
     def ours(self) -> Arrival:
-        return self._arrivals[0]
+        return self._every[0]
 
     @property
     def theirs(self) -> list[Arrival]:
         """Those of the rivals that are in this tree."""
-        return self._arrivals[1:]
+        return self._every[1:]
 
     @cached_property
     def before_ours(self) -> str | None:
         """The latest commit whose every citation is someone else's, since this record had not come."""
-        history, landing = self._history, self.ours.landing
+        history, landing = self.history, self.ours.landing
         if landing:
             return next(iter(landing.parents), None)
         if history.base and history.heads:
@@ -184,15 +183,15 @@ class Lineage:
     @cached_property
     def unmerged(self) -> frozenset[str]:
         """This branch's own commits, and what is not committed."""
-        history = self._history
+        history = self.history
         trunk = history.base or next(iter(history.heads), None)
         commits = git.commits(history.repo, [*history.heads, f"^{trunk}"]) if trunk else []
         return frozenset((UNCOMMITTED, *commits))
 
     @cached_property
-    def _arrivals(self) -> list[Arrival]:
-        history = self._history
-        sides = [list(self.our_paths), *(self._paths_of(path) for path in self._present if path in self.rivals)]
+    def _every(self) -> list[Arrival]:
+        history = self.history
+        sides = [list(self.our_paths), *(self._paths_of(path) for path in self._subject.titles if path in self.rivals)]
         births = [self.added(paths, history.heads) for paths in sides]
         off_base = [birth is None or birth.commit in self.unmerged for birth in births]
         found = []
@@ -207,22 +206,22 @@ class Lineage:
 
     def _paths_of(self, rival: str) -> list[str]:
         identity = layouts.identity(rival)
-        return [self._history.git_path(path) for path in self.rivals if layouts.identity(path) == identity]
+        return [self.history.git_path(path) for path in self.rivals if layouts.identity(path) == identity]
 
     def _landed(self, paths: list[str], birth: git.Commit | None, trunk: list[str]) -> Arrival:
         landing = self.added(paths, trunk, first_parent=True)
         if landing is None:
-            being_merged = [*self._history.heads[1:], *(f"^{head}" for head in trunk)] if birth else []
+            being_merged = [*self.history.heads[1:], *(f"^{head}" for head in trunk)] if birth else []
             return Arrival(birth, None, frozenset((UNCOMMITTED, *self._commits(being_merged))))
         brought = [landing.commit, *(f"^{parent}" for parent in landing.parents[:1])]
         return Arrival(birth, landing, frozenset(self._commits(brought)))
 
     def _commits(self, revisions: list[str]) -> list[str]:
-        return git.commits(self._history.repo, revisions) if revisions else []
+        return git.commits(self.history.repo, revisions) if revisions else []
 
     def added(self, paths: Collection[str], tips: list[str], *, first_parent: bool = False) -> git.Commit | None:
         """The oldest commit that added any of these paths, which are from git's top level."""
-        repo = self._history.repo
+        repo = self.history.repo
         log = list(git.additions(repo, tips, map(git.literal, paths), first_parent=first_parent))
         if not log:
             return None
@@ -230,12 +229,14 @@ class Lineage:
         return git.commit_graph(repo, [commit], alone=True)[commit]
 
 
-def lines_from_before_the_rival(
-    history: History, lineage: Lineage, cited: Iterable[Cited]
-) -> set[tuple[str, int]] | None:
-    """The keys of the lines that stood in a checkout which had our record alone. None if none is remembered."""
+def lines_from_before_the_rival(arrivals: Arrivals, cited: Iterable[Cited]) -> set[tuple[str, int]] | None:
+    """The keys of the lines that stood in a checkout which had our record alone. None if none is remembered.
+
+    The reflog knows what a branch held before a rebase or a squash, but only in the clone where that was done.
+    """
+    history = arrivals.history
     once_checked_out = git.checked_out_lately(history.repo, _MOST_ENTRIES)
-    alone = [commit for commit, seen in lineage.seen_in(once_checked_out).items() if seen is Seen.OURS]
+    alone = [commit for commit, seen in arrivals.seen_in(once_checked_out).items() if seen is Seen.OURS]
     if not alone:
         return None
     by_file = grouped(cited, lambda line: line.file.path)

@@ -9,13 +9,13 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from enum import Enum
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from floodmark.citations.find import Finder
 from floodmark.citations.history import (
     UNCOMMITTED,
+    Arrivals,
     History,
-    Lineage,
     Seen,
     commits_of,
     lines_from_before_the_rival,
@@ -101,33 +101,37 @@ class Inference:
     def __init__(self, history: History | None, subject: Subject, cited: list[Cited]) -> None:
         """`cited` is every line that mentions the number."""
         self._history, self._subject, self._cited = history, subject, cited
-        self.lineage = Lineage(history, subject, subject.titles) if history else None
         self._rival_is_here = not subject.titles.keys().isdisjoint(subject.others)
-        rivals = self.lineage.rivals if self.lineage else subject.others
+        rivals = self.arrivals.rivals if history else subject.others
         ours = [subject.name.slug, subject.titles.get(subject.path, "")]
         theirs = [f"{name.slug} {subject.titles.get(path, '')}" for path, name in rivals.items()]
         self._titles = Titles(ours, theirs)
 
     @cached_property
+    def arrivals(self) -> Arrivals:
+        """Only for a project that has a history, as any with `origins` does."""
+        return Arrivals(cast("History", self._history), self._subject)
+
+    @cached_property
     def origins(self) -> dict[tuple[str, int], Origin]:
         """By each line's key. A line is left out if there is no telling."""
         uncommitted = Origin(None, Seen.BOTH if self._rival_is_here else Seen.OURS)
-        if self._history is None or self.lineage is None:
+        if self._history is None:
             return {}
         wrote = commits_of(self._history, self._cited)
         commits = git.commit_graph(self._history.repo, set(wrote.values()) - {UNCOMMITTED}, alone=True)
-        known = {commit: Origin(commits[commit], seen) for commit, seen in self.lineage.seen_in(commits).items()}
+        known = {commit: Origin(commits[commit], seen) for commit, seen in self.arrivals.seen_in(commits).items()}
         return {key: known.get(commit, uncommitted) for key, commit in wrote.items()}
 
     def rule(self, line: Cited, mention: Mention) -> Ruling:
         origin = self.origins.get(line.key)
-        if origin is None or self.lineage is None:
+        if origin is None:
             return self.by_its_place(line, mention) or Ruling(Action.LISTED, _NO_HISTORY)
-        if origin.seen is Seen.OURS and not self._may_have_come_with_the_rival(self.lineage, line, mention, origin):
+        if origin.seen is Seen.OURS and not self._may_have_come_with_the_rival(line, mention, origin):
             return Ruling(Action.FOLLOWS)
-        if origin.seen is Seen.RIVAL and not self.lineage.ours.includes(origin.commit):
+        if origin.seen is Seen.RIVAL and not self.arrivals.ours.includes(origin.commit):
             return Ruling(Action.STAYS)
-        return self.by_its_place(line, mention) or self._by_its_commit(self.lineage, line, mention, origin)
+        return self.by_its_place(line, mention) or self._by_its_commit(line, mention, origin)
 
     def rule_for_a_draft(self, line: Cited, mention: Mention) -> Ruling:
         """Every draft has the same placeholder, and so do templates and guides."""
@@ -138,7 +142,7 @@ class Inference:
         if _nearest_name(line, mention) is Certainty.CERTAIN:
             return Ruling(Action.INFERRED, "the same line names this record")
         origin = self.origins.get(line.key)
-        if not (origin and self.lineage and self.lineage.ours.includes(origin.commit)):
+        if not (origin and self.arrivals.ours.includes(origin.commit)):
             return Ruling(Action.STAYS)
         said = self.leaning(line, mention)
         if said.ours and not said.theirs:
@@ -147,17 +151,17 @@ class Inference:
 
     def was_there_before(self, path: str) -> bool:
         """Whether a file or a folder is older than this record, and so not named after it."""
-        history, before = self._history, self.lineage.before_ours if self.lineage else None
-        if history is None or before is None or "\n" in path:
+        history = self._history
+        if not (history and (before := self.arrivals.before_ours)) or "\n" in path:
             return False
         return any(git.inspect(history.repo, [f"{before}:{history.git_path(path)}"]))
 
     def leaning(self, line: Cited, mention: Mention, reach: int = _NEAR) -> Leaning:
         return self._titles.leaning(_window(line, mention, reach))
 
-    def _may_have_come_with_the_rival(self, lineage: Lineage, line: Cited, mention: Mention, origin: Origin) -> bool:
+    def _may_have_come_with_the_rival(self, line: Cited, mention: Mention, origin: Origin) -> bool:
         """A branch may cite its record in a commit before the one that adds it, and then be rebased onto ours."""
-        if origin.commit is None or not any(rival.includes(origin.commit) for rival in lineage.theirs):
+        if origin.commit is None or not any(rival.includes(origin.commit) for rival in self.arrivals.theirs):
             return False
         return was_replayed(origin.commit) or bool(self.leaning(line, mention).theirs)
 
@@ -174,46 +178,46 @@ class Inference:
             return Ruling(Action.LISTED, _SPEAKS_OF_THE_RIVAL)
         return Ruling(Action.INFERRED, "the same line names this record" if nearest else "it is in this record")
 
-    def _by_its_commit(self, lineage: Lineage, line: Cited, mention: Mention, origin: Origin) -> Ruling:
+    def _by_its_commit(self, line: Cited, mention: Mention, origin: Origin) -> Ruling:
         commit = origin.commit
-        if any(rival.includes(commit) for rival in lineage.theirs):
-            with_both = lineage.ours.includes(commit)
+        if any(rival.includes(commit) for rival in self.arrivals.theirs):
+            with_both = self.arrivals.ours.includes(commit)
             return Ruling(Action.LISTED, "it came with both records" if with_both else "it came with the other record")
-        if not lineage.ours.includes(commit):
+        if not self.arrivals.ours.includes(commit):
             return Ruling(Action.LISTED, origin.seen.value)
         if self._is_inherited(line, mention):
             return Ruling(Action.LISTED, "a line like it was there before this record")
-        if self._was_written_blind(lineage, line, origin):
+        if self._was_written_blind(line, origin):
             said = self.leaning(line, mention, _BESIDE)
             if said.theirs > said.ours:
                 return Ruling(Action.LISTED, _SPEAKS_OF_THE_RIVAL)
             return Ruling(Action.INFERRED, "it was written for this record before the other arrived")
-        return self._written_beside_the_rival(lineage, line, mention, commit)
+        return self._written_beside_the_rival(line, mention, commit)
 
-    def _was_written_blind(self, lineage: Lineage, line: Cited, origin: Origin) -> bool:
+    def _was_written_blind(self, line: Cited, origin: Origin) -> bool:
         """Before its author could see the rival. The reflog knows; dates only suggest, as amending keeps them."""
         if self._remembered is not None and origin.seen is Seen.BOTH:
             return line.key in self._remembered
         if line.key in (self._remembered or ()):
             return True
-        return origin.commit is not None and _predates_the_rivals(lineage, origin.commit, origin.seen)
+        # Dates are in whole seconds. A tie counts only if our record is in the commit too.
+        commit, at_once = origin.commit, origin.seen is not Seen.RIVAL
+        return commit is not None and all(
+            rival.came_after(commit, or_at_once=at_once) for rival in self.arrivals.theirs
+        )
 
     @cached_property
     def _remembered(self) -> set[tuple[str, int]] | None:
-        if self._history is None or self.lineage is None:
-            return None
-        return lines_from_before_the_rival(self._history, self.lineage, self._cited)
+        return lines_from_before_the_rival(self.arrivals, self._cited)
 
-    def _written_beside_the_rival(
-        self, lineage: Lineage, line: Cited, mention: Mention, commit: git.Commit | None
-    ) -> Ruling:
-        """Its author may have had both records in view, so having come with ours is not enough."""
+    def _written_beside_the_rival(self, line: Cited, mention: Mention, commit: git.Commit | None) -> Ruling:
+        """Rule on a line whose author may have seen both records, so that its words have to decide."""
         said = self.leaning(line, mention)
         wider = self._titles.leaning(f"{_window(line, mention, _NEAR)} {line.around}")
         if self._speaks_of_the_rival(line, mention) or wider.theirs > wider.ours:
             return Ruling(Action.LISTED, _SPEAKS_OF_THE_RIVAL)
         is_aware = commit in self._commits_that_cite_the_rival
-        if lineage.ours.is_birth(commit) and not is_aware and self._remembered is None:
+        if self.arrivals.ours.is_birth(commit) and not is_aware and self._remembered is None:
             return Ruling(Action.INFERRED, "it was written in the commit that added this record")
         if said.ours > said.theirs or (wider.ours and not wider.theirs and not is_aware):
             return Ruling(Action.INFERRED, "it came with this record, and has its words")
@@ -250,22 +254,19 @@ class Inference:
     @cached_property
     def _earlier_lines(self) -> list[tuple[str, str]]:
         """The short citations of the number from before this record came."""
-        history, subject = self._history, self._subject
-        if history is None or self.lineage is None or self.lineage.before_ours is None:
+        history, subject = self.arrivals.history, self._subject
+        if self.arrivals.before_ours is None:
             return []
         labels = "|".join(re.sub(r"\W", ".", label) for label in subject.labels)
         patterns = (labels, f"(^|[^0-9])0*{subject.name.number}([^0-9]|$)")
         finder, found = Finder(subject), []
-        for git_path, text in git.lines_matching(history.repo, self.lineage.before_ours, history.repo.prefix, patterns):
+        for git_path, text in git.lines_matching(
+            history.repo, self.arrivals.before_ours, history.repo.prefix, patterns
+        ):
             path = git_path.removeprefix(history.repo.prefix)
             if any(mention.certainty is Certainty.SHORT for mention in finder.mentions(text, path)):
                 found.append((path, text.strip()))
         return found
-
-
-def _predates_the_rivals(lineage: Lineage, commit: git.Commit, seen: Seen) -> bool:
-    """Dates are in whole seconds. A tie counts only if our record is in the commit too."""
-    return all(rival.came_after(commit, or_at_once=seen is not Seen.RIVAL) for rival in lineage.theirs)
 
 
 def _nearest_name(line: Cited, mention: Mention) -> Certainty | None:

@@ -60,7 +60,7 @@ def relabelled(label: str, old: Name, new: Name, series: Series) -> str:
 
 
 def _retargeted(written: str, source: str, relink: Relink, git_prefix: str) -> str:
-    """As it was written: from the top or from here, with its `./`, its last `/` and its fragment."""
+    """The new target, written like the old: from the top or from here, with its `./`, `/` and fragment."""
     old = re.split("[#?]", written)[0]
     new = posixpath.relpath(f"/{relink.new}", posixpath.dirname(f"/{source}"))
     if old.startswith("/"):

@@ -1,5 +1,6 @@
 """Whether two files are one record, and where a record went. git alone would take two stubs for a rename."""
 
+import functools
 import posixpath
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -18,6 +19,7 @@ from floodmark.support import cache, git
 from floodmark.support.encoding import plain
 from floodmark.support.errors import GitError, UsageError
 from floodmark.support.git.log import Rename
+from floodmark.support.tally import grouped
 
 _NEIGHBOURS = 3
 _FEWEST_WORDS = 50
@@ -88,7 +90,7 @@ def real_renames(project: Project, repo: git.Repo, inventory: Inventory, found: 
 
 
 def _mistaken(project: Project, repo: git.Repo, inventory: Inventory, found: list[Rename]) -> set[Rename]:
-    """A record that was really renamed keeps more than half of the words that are its own."""
+    """The renames that git got wrong. A real one keeps more than half of the record's own words."""
     doubtful = list(filter(_is_doubtful, found))
     if not doubtful:
         return set()
@@ -137,25 +139,6 @@ class Trail(NamedTuple):
     at_number: list[str]
 
 
-class _Register:
-    """A series' files by slug, and its records by number."""
-
-    def __init__(self, inventory: Inventory) -> None:
-        self.at_number = inventory.by_key
-        self.with_slug: dict[str, list[Place]] = {}
-        for record in inventory.records:
-            self._enter(record.path)
-        of_records = set(self.with_slug)
-        for path, name in inventory.held.items():  # a translation has a slug of its own, but a pointer has not
-            if name.slug not in of_records:
-                self._enter(path)
-
-    def _enter(self, path: str) -> None:
-        place = layouts.split(path)
-        if place and place.name.slug:
-            self.with_slug.setdefault(place.name.slug, []).append(place)
-
-
 class Renames:
     """Make one for many links. It reads nothing until it is asked, and then asks git only once."""
 
@@ -163,7 +146,7 @@ class Renames:
         """Links into the other series are followed too, in the inventory's snapshot."""
         self._project, self._inventory = project, inventory
         self._every_series = list(dict.fromkeys((inventory.series, *every_series)))
-        self._registers: dict[Series, _Register] = {}
+        self._listed = functools.cache(self._list)
 
     def destination(self, path: str) -> str:
         """Where a record's document, its folder or a file in that folder is now. Empty if that cannot be told."""
@@ -174,32 +157,35 @@ class Renames:
         for series in self._every_series:
             place = place_in(series, path)
             if place and series.admits(place.name):
-                destination, *others = self._trail(self._register(series), place)
+                destination, *others = self._trail(series, place)
                 alike, at_number = ([one for one in paths if one != source] for paths in others)
                 return Trail("" if destination == source else destination, alike, at_number)
         return Trail("", [], [])
 
-    def _trail(self, register: _Register, lost: Place) -> Trail:
-        namesakes = register.with_slug.get(lost.name.slug, [])
+    def _list(self, series: Series) -> tuple[Inventory, dict[str, list[Place]]]:
+        """A series' inventory, and its files by slug. A translation has a slug of its own, but a pointer has not."""
+        inventory = self._inventory
+        if series != inventory.series:
+            inventory = store.load(self._project, series, inventory.snapshot)
+        slugs = {record.name.slug for record in inventory.records}
+        paths = [record.path for record in inventory.records]
+        paths += [path for path, name in inventory.held.items() if name.slug not in slugs]
+        return inventory, grouped(layouts.places(paths), lambda place: place.name.slug) | {"": []}
+
+    def _trail(self, series: Series, lost: Place) -> Trail:
+        inventory, by_slug = self._listed(series)
+        namesakes = by_slug.get(lost.name.slug, [])
         renamed = self._existing(self._renamed.get(lost.path, ()))
-        by_slug = self._existing(_counterpart(lost, place) for place in _same_among(namesakes, lost.name))
+        same = self._existing(_counterpart(lost, place) for place in _same_among(namesakes, lost.name))
         agreed = renamed
-        if by_slug:
-            agreed = [path for path in by_slug if path in renamed or not renamed]
+        if same:
+            agreed = [path for path in same if path in renamed or not renamed]
         alike = self._existing([*renamed, *(_counterpart(lost, place) for place in namesakes)])
         destination = agreed[0] if len(agreed) == 1 and len(renamed) <= 1 else ""
-        return Trail(destination, alike, [one.path for one in register.at_number.get(lost.name.key, [])])
+        return Trail(destination, alike, [one.path for one in inventory.by_key.get(lost.name.key, [])])
 
     def _existing(self, paths: Iterable[str]) -> list[str]:
         return sorted(path for path in set(paths) if exists_in(self._inventory, path))
-
-    def _register(self, series: Series) -> _Register:
-        if series not in self._registers:
-            inventory = self._inventory
-            if series != inventory.series:
-                inventory = store.load(self._project, series, inventory.snapshot)
-            self._registers[series] = _Register(inventory)
-        return self._registers[series]
 
     @cached_property
     def _renamed(self) -> dict[str, set[str]]:
@@ -259,13 +245,13 @@ def _is_a_file(parts: list[str]) -> bool:
 
 
 def _same_among(namesakes: list[Place], lost: Name) -> list[Place]:
-    """Under another number, a name that ends in another time is another proposal's."""
+    """The files with the lost slug that can be the same record. Another number needs the same time too."""
     at_its_number = [place for place in namesakes if place.name.key == lost.key]
     return at_its_number or [place for place in namesakes if place.name.words == lost.words]
 
 
 def _counterpart(lost: Place, found: Place) -> str:
-    """A link to a record's folder, or to another file in it, still means that one."""
+    """The path in the found record that matches the lost one: its document, its folder or another file."""
     if lost.name.suffix or layouts.is_main_document(lost.inner):
         return found.path
     return found._replace(inner=lost.inner).path

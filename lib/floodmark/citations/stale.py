@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from floodmark.citations import texts
 from floodmark.citations.find import Finder
-from floodmark.citations.history import History, Lineage, Seen, was_replayed
+from floodmark.citations.history import History, Seen, was_replayed
 from floodmark.citations.inference import Action, Inference, Origin, Ruling
 from floodmark.citations.subject import Certainty, Cited, Mention, Subject
 from floodmark.citations.texts import Text
@@ -34,10 +34,7 @@ def citations(history: History, was: Subject, record: Record, files: list[Text],
     cited = [line for file in files for line in finder.lines(file) if _is_in_question(line, was, record)]
     if not cited:
         return
-    inference = Inference(history, was, cited)
-    if inference.lineage is None:
-        return
-    move = _Move(history, inference, inference.lineage, record, tips)
+    move = _Move(history, Inference(history, was, cited), record, tips)
     for line in cited:
         for mention in line.mentions:
             ruling = move.rule(line, mention)
@@ -56,16 +53,15 @@ def _is_in_question(line: Cited, was: Subject, record: Record) -> bool:
 
 
 class _Move:
-    def __init__(
-        self, history: History, inference: Inference, lineage: Lineage, record: Record, tips: list[str]
-    ) -> None:
-        self._repo, self._inference, self._lineage = history.repo, inference, lineage
-        self._born = lineage.added(lineage.our_paths, tips)
-        self._moved = lineage.added([history.git_path(record.path)], history.heads)
+    def __init__(self, history: History, inference: Inference, record: Record, tips: list[str]) -> None:
+        arrivals = inference.arrivals
+        self._repo, self._inference, self._arrivals = history.repo, inference, arrivals
+        self._born = arrivals.added(arrivals.our_paths, tips)
+        self._moved = arrivals.added([history.git_path(record.path)], history.heads)
 
     def rule(self, line: Cited, mention: Mention) -> Ruling:
         origin = self._inference.origins.get(line.key)
-        if origin is None or origin.commit is None or origin.commit.commit not in self._lineage.unmerged:
+        if origin is None or origin.commit is None or origin.commit.commit not in self._arrivals.unmerged:
             return Ruling(Action.STAYS)
         if mention.certainty not in (Certainty.CERTAIN, Certainty.SHORT, Certainty.FOREIGN) or not self._was_before(
             origin, origin.commit
@@ -94,12 +90,12 @@ class _Move:
             return Ruling(Action.STAYS)
         if said.ours > said.theirs:
             return Ruling(Action.INFERRED, "it was written before the move, and has this record's words")
-        if all(rival.came_after(commit, or_at_once=False) for rival in self._lineage.theirs):
+        if all(rival.came_after(commit, or_at_once=False) for rival in self._arrivals.theirs):
             return Ruling(Action.INFERRED, "it was written before the move, and before the other record arrived")
         return _UNSURE
 
     def _mover_had(self, commit: git.Commit) -> bool:
-        """Then the line was listed at the move, and left as it is on purpose."""
+        """Whether the move could see this commit. If so, its line was listed then, and left on purpose."""
         if self._moved is None:
             return True
         return not git.commits(self._repo, [commit.commit, f"^{self._moved.commit}"], most=1)

@@ -70,7 +70,7 @@ class Subjects:
         """It may be a record under a name that it once had."""
         key, inventory = record.name.key, self._inventory
         here = dict(self._here.get(key, ()))
-        beside, entry = names.companions(here.values()), layouts.entry_of(record.path, record.name)
+        beside, entry = names.companions(here.values()), record.entry
         own = {record.path: record.name}
         own |= {
             path: name

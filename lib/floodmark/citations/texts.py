@@ -93,7 +93,7 @@ def without_generated(project: Project, found: dict[str, Path]) -> dict[str, Pat
 
 
 def _hosts_folder(project: Project) -> Path | None:
-    """If what it holds cites this checkout's records. git ignores it, so it has to be walked."""
+    """The host's folder, if its files cite this checkout's records. git ignores it, so it has to be walked."""
     home = project.host.folder
     return home if home and (home.parent == project.root or project.shares_proposals) else None
 

@@ -14,7 +14,6 @@ TYPE_CHECKING = False  # importing typing would slow the write hook
 if TYPE_CHECKING:
     from typing import TextIO
 
-    from floodmark.output import Reply
     from floodmark.support.progress import ProgressBar
 
 _bars: list[ProgressBar] = []
@@ -38,13 +37,6 @@ def _prepare_streams() -> None:
         from floodmark.support.progress import ProgressBar
 
         _bars.append(ProgressBar())
-
-
-def _show(reply: Reply) -> None:
-    """When this returns, all of the reply has been flushed."""
-    _write(sys.stderr, reply.details)
-    _write(sys.stdout, reply.lines)
-    _write(sys.stderr, reply.remarks)
 
 
 def _note(message: str) -> None:
@@ -92,16 +84,16 @@ def main(argv: list[str] | None = None) -> int:
     _prepare_streams()
     try:
         reply = dispatch.answer(words, sys.stdin.buffer, _note)
-        _show(reply)
+        # When this returns, all of the reply has been flushed.
+        _write(sys.stderr, reply.details)
+        _write(sys.stdout, reply.lines)
+        _write(sys.stderr, reply.remarks)
         reply.on_shown()
     except KeyboardInterrupt:
         return dispatch.failure_code(words, INTERRUPTED)
     except Exception as error:
         reply = dispatch.failure(words, error)
         _last_words(reply.remarks)
+    if argv is None and os.path.basename(sys.argv[0]) in ("floodmark", "__main__.py"):
+        os._exit(reply.code)  # the process is ours and all is flushed, so freeing every module would only take time
     return reply.code
-
-
-def command() -> None:
-    """`main`, as a whole process. All is flushed by then, and freeing every module one by one only takes time."""
-    os._exit(main())

@@ -1,4 +1,4 @@
-"""One run of a verb, for every door but the Python API.
+"""One run of a verb, for every entry point but the Python API.
 
 This is the only place where errors become exit codes, a result becomes JSON, and the reports are refreshed.
 """
@@ -30,7 +30,7 @@ _SCHEMA = 1
 
 
 class Context:
-    """The door supplies `stdin` and `note`, so no script touches a stream of the process."""
+    """The entry point supplies `stdin` and `note`, so no script touches a stream of the process."""
 
     def __init__(self, args: Namespace, stdin: BinaryIO, note: Callable[[str], None]) -> None:
         self._args = args
@@ -82,7 +82,7 @@ def _up_to(limit: int, stream: BinaryIO, name: str) -> bytes:
 def answer(words: list[str], stdin: BinaryIO, note: Callable[[str], None]) -> Reply:
     """Run `VERB ARGS...`. It prints nothing, and every failure comes back as a reply.
 
-    `note` hears of what is not a result, as it happens. The door shows the reply's lines through `lines.shown`, and
+    `note` hears of what is not a result, as it happens. The caller shows the reply's lines through `printable`, and
     then calls its `on_shown`.
     """
     try:
@@ -105,7 +105,12 @@ def failure(words: list[str], error: Exception) -> Reply:
     elif isinstance(error, OSError):
         reply = refusal_reply(describe(error), "", 2)
     else:
-        reply = _bug(error)
+        import traceback
+
+        trace = "".join(traceback.format_exception(error)).rstrip()
+        message = f"this is a bug in floodmark {__version__}; please report it, with what follows"
+        remarks = [*refusal_text(message), *split_lines(trace)]
+        reply = Reply([], refusal_json(message, trace), code=BUG, remarks=remarks)
     reply.code = failure_code(words, reply.code)
     return reply
 
@@ -134,12 +139,3 @@ def _run(words: list[str], stdin: BinaryIO, note: Callable[[str], None]) -> Repl
 def _should_refresh(verb: str, args: Namespace, reply: Reply) -> bool:
     is_preview = getattr(args, "dry_run", False)
     return TABLE[verb].refreshes and args.artifacts and reply.refresh and not is_preview
-
-
-def _bug(error: Exception) -> Reply:
-    import traceback
-
-    trace = "".join(traceback.format_exception(error)).rstrip()
-    message = f"this is a bug in floodmark {__version__}; please report it, with what follows"
-    remarks = [*refusal_text(message), *split_lines(trace)]
-    return Reply([], refusal_json(message, trace), code=BUG, remarks=remarks)

@@ -34,7 +34,7 @@ _JSON_TYPES: dict[str, type] = {"boolean": bool, "integer": int, "string": str}
 
 _INSTRUCTIONS = (
     "Never number a proposal, an ADR or any other numbered record by hand. Call allocate, and fill in the file that it"
-    " creates. doctor checks the records, and renumber mends a collision."
+    " creates. doctor checks the records, and renumber fixes a collision."
 )
 
 
@@ -54,13 +54,7 @@ TOOLS = {
 TOOLS["doctor-fix"] = Tool("doctor", "Make the repairs that have one right answer: doctor --fix.", options=("--fix",))
 
 
-class Call(NamedTuple):
-    words: list[str]
-    stdin: bytes
-
-
 class _Parameter(NamedTuple):
-    name: str
     action: argparse.Action
     description: str | None
     is_stdin: bool = False
@@ -93,32 +87,19 @@ class _Parameter(NamedTuple):
             schema["description"] = self.description
         return schema
 
-    def checked(self, value: Any) -> list[Any]:
-        """Its values. One may stand for a list of one."""
-        values = value if self.is_list and isinstance(value, list) else [value]
-        for item in values:
-            if type(item) is not _JSON_TYPES[self.kind]:
-                raise UsageError(f"`{self.name}` takes a JSON {self.kind}, not {item!r}")
-        return values
-
-    def as_options(self, values: list[Any]) -> list[str]:
-        flag = _flag(self.action)
-        if self.kind == "boolean":
-            return [flag] if values == [True] else []
-        return [f"{flag}={value}" for value in values]  # after `=`, no value can pass for an option
-
 
 def schema_of(verb: str) -> dict[str, Any]:
-    parameters = _parameters(verb).values()
+    parameters = _parameters(verb).items()
     return {
         "type": "object",
-        "properties": {parameter.name: parameter.schema() for parameter in parameters},
-        "required": [parameter.name for parameter in parameters if parameter.is_required],
+        "properties": {name: parameter.schema() for name, parameter in parameters},
+        "required": [name for name, parameter in parameters if parameter.is_required],
         "additionalProperties": False,
     }
 
 
-def call_of(called: str, arguments: Mapping[str, Any], root: str) -> Call:
+def call_of(called: str, arguments: Mapping[str, Any], root: str) -> tuple[list[str], bytes]:
+    """A call as the words of a command line, and its standard input."""
     if called not in TOOLS:
         raise UsageError(f"unknown tool '{called}'", f"the tools are {', '.join(TOOLS)}")
     tool = TOOLS[called]
@@ -127,41 +108,36 @@ def call_of(called: str, arguments: Mapping[str, Any], root: str) -> Call:
         raise UsageError(f"{called} has no argument `{min(unknown)}`", f"its arguments are {', '.join(parameters)}")
     words, stdin = [tool.verb, *tool.options, f"--root={root}", "--format=json"], b""
     for name, parameter in parameters.items():
-        if arguments.get(name) is None:
+        given, flag = arguments.get(name), "".join(parameter.action.option_strings[:1])
+        if given is None:
             continue
-        values = parameter.checked(arguments[name])
-        if parameter.is_stdin:
-            stdin, values = values[0].encode("utf-8", "replace"), ["-"]
-        words += _as_words(parameter, values)
-    return Call(words, stdin)
-
-
-def _as_words(parameter: _Parameter, values: list[Any]) -> list[str]:
-    if parameter.action.option_strings:
-        return parameter.as_options(values)
-    for value in map(str, values):
-        if value.startswith("-") and value != "-":  # argparse would read an option, in some versions even after `--`
-            raise UsageError(f"`{parameter.name}` cannot begin with '-'")
-    return [str(value) for value in values]
+        for value in given if parameter.is_list and isinstance(given, list) else [given]:
+            if type(value) is not _JSON_TYPES[parameter.kind]:
+                raise UsageError(f"`{name}` takes a JSON {parameter.kind}, not {value!r}")
+            word = str(value)
+            if parameter.is_stdin:
+                stdin, word = word.encode("utf-8", "replace"), "-"
+            if parameter.kind == "boolean":
+                words += [flag] if value else []
+            elif flag:
+                words.append(f"{flag}={word}")  # after `=`, no value can pass for an option
+            elif word.startswith("-") and word != "-":  # argparse would read an option, even after `--`
+                raise UsageError(f"`{name}` cannot begin with '-'")
+            else:
+                words.append(word)
+    return words, stdin
 
 
 def _parameters(verb: str) -> dict[str, _Parameter]:
-    withheld = _WITHHELD.union(_WITHHELD_FROM.get(verb, ()))
-    offered = [_parameter(verb, action) for action in parser_of(verb)._actions if action.dest not in withheld]
-    return {parameter.name: parameter for parameter in offered}
-
-
-def _parameter(verb: str, action: argparse.Action) -> _Parameter:
-    if (verb, action.dest) in _AS_TEXT:
-        name, description = _AS_TEXT[verb, action.dest]
-        return _Parameter(name, action, description, is_stdin=True)
-    if action.option_strings:
-        return _Parameter(_flag(action).lstrip("-").replace("-", "_"), action, action.help)
-    return _Parameter(action.dest, action, action.help or str(action.metavar or ""))
-
-
-def _flag(action: argparse.Action) -> str:
-    return next(flag for flag in action.option_strings if flag.startswith("--"))
+    found = {}
+    for action in parser_of(verb)._actions:
+        if (verb, action.dest) in _AS_TEXT:
+            name, description = _AS_TEXT[verb, action.dest]
+            found[name] = _Parameter(action, description, is_stdin=True)
+        elif action.dest not in (*_WITHHELD, *_WITHHELD_FROM.get(verb, ())):
+            name = next(iter(action.option_strings), action.dest).lstrip("-").replace("-", "_")
+            found[name] = _Parameter(action, action.help or str(action.metavar or ""))
+    return found
 
 
 def serve(root: Path) -> None:
@@ -195,11 +171,11 @@ def _listed(name: str, tool: Tool) -> types.Tool:
 def _answer(name: str, arguments: Mapping[str, Any], root: str) -> types.CallToolResult:
     notes: list[str] = []
     try:
-        call = call_of(name, arguments, root)
+        words, stdin = call_of(name, arguments, root)
     except UsageError as error:
         reply = dispatch.failure([name], error)
     else:
-        reply = dispatch.answer(call.words, io.BytesIO(call.stdin), notes.append)
+        reply = dispatch.answer(words, io.BytesIO(stdin), notes.append)
     data = {**(reply.data or {}), "exit_code": reply.code}
     if notes:
         data["notes"] = notes

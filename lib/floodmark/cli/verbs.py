@@ -1,4 +1,4 @@
-"""The one table that every door is built from. Each verb is a file in scripts/."""
+"""The one table that every entry point is built from. Each verb is a file in scripts/."""
 
 MAIN = "start here"
 RECORDS = "numbers and records"

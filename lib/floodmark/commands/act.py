@@ -29,7 +29,6 @@ _NOT_AFTER = {
 
 
 def _planned_edits(project: Project, inventories: list[Inventory], record: Record, request: Request) -> list[Edit]:
-    """Only the edits that change something."""
     if request.hands_off:
         raise UsageError(f"--task, --how, --answer and --draft-installed are for proposals, and {record.id} is not one")
     ruling = _Ruling(project, inventories, request.note, request.force)
@@ -44,7 +43,7 @@ def _planned_edits(project: Project, inventories: list[Inventory], record: Recor
     else:
         status = record.transition(request.action).status
         edits = [ruling.edit(record, lambda document: ruling.decided(record, document, status))]
-    return [edit for edit in edits if edit.before != edit.after]
+    return edits
 
 
 def superseding(project: Project, record_id: str | Sequence[str]) -> Callable[[NewRecord], ChangeSet]:
@@ -131,7 +130,7 @@ class _Ruling:
             raise RefusalError(f"{record.id} is already {word}", "floodmark act overrules that, if you give it --force")
 
     def _with_field(self, record: Record, document: Document, side: Side, other: Other) -> Document:
-        """A field may hold a bare number, which only means something within a series."""
+        """Fill in the relation's field, within one series only, since it may hold a bare number."""
         if other.record.path in self._related(record, document, side) or other.record.series.name != record.series.name:
             return document
         return with_relation_field(document, side, other, self._conventions[record.series.name])
@@ -169,7 +168,7 @@ def _sound(document: Document) -> Document:
         line = document.line_at(document.conflicts[0].start())
         raise RefusalError(f"it has a merge conflict at line {line}", "resolve that, then run this again")
     if document.head.fault not in ("", "absent"):
-        raise RefusalError(document.head.detail, "mend the frontmatter first; floodmark doctor says how")
+        raise RefusalError(document.head.detail, "fix the frontmatter first; floodmark doctor says how")
     return document
 
 
@@ -203,6 +202,5 @@ def act(
         if record.series.scheme.id_is_stem:
             return decide(project, record, request, dry_run)
         edits = _planned_edits(project, inventories, record, request)
-        if not dry_run:
-            apply_changes(project, ChangeSet(action, edits))
+        edits = apply_changes(project, ChangeSet(action, edits), dry_run=dry_run)
     return Decision(record.id, status, edits, said="", obstacle="")

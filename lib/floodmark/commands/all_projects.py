@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,9 +46,8 @@ def mail_counts(known: Collection[Known]) -> dict[str, int]:
     """How many messages wait in each mailbox that has any."""
     names = set(mail.mailboxes())
     for project in known:
-        with suppress(UsageError):  # a folder with a reserved name has no mailbox
-            if project.overview and (me := mail.identify(project.root)):
-                names.add(me.name)
+        if project.overview and (me := mail.identify_quietly(project.root)):
+            names.add(me.name)
     counts = {name: len(mail.pending(name).messages) for name in sorted(names)}
     return {name: count for name, count in counts.items() if count}
 
@@ -77,7 +75,7 @@ def _one_named(text: str, roots: set[Path]) -> Path:
 
 
 def _root_of(entry: Path) -> Path:
-    """A damaged entry goes by its own path, as `projects` lists it."""
+    """The root that an entry names. A damaged entry goes by its own path, as `status --all` lists it."""
     try:
         return _enrolment(entry)[0]
     except (FloodmarkError, OSError):
@@ -111,10 +109,7 @@ def briefing_for(start: str | None, root: str | None = None) -> Briefing | None:
         return None
     except (FloodmarkError, OSError) as error:  # this hook's stderr is dropped, so it has to be said in the output
         trouble = describe(error)
-    try:
-        me = mail.identify(root or start)
-    except UsageError:
-        me = None
+    me = mail.identify_quietly(root or start)
     # The others are counted and never opened: examining one takes up to seconds, and the session waits for this.
     others = roots() - {home}
     return Briefing(here, trouble, me, mail.read(me), len(others), _messages_for_others(me))

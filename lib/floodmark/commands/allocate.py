@@ -121,7 +121,7 @@ def _slug_of(reservation: Claim) -> str:
 
 
 def _notes(survey: Survey, record: NewRecord) -> Iterator[str]:
-    """Where this may not be the record that the user meant to make."""
+    """Notes for when this may not be the record that the user meant to make."""
     one, name = survey.series, record.name
     if not (survey.history or survey.project.locate(one.folder).is_dir()):
         yield f"started a new series in {one.folder}/"
@@ -154,7 +154,7 @@ def release(project: Project, record_id: str, *, dry_run: bool = False) -> Claim
     with project.lock(dry_run=dry_run):
         survey = local.survey(project, one)
         for source in survey.failures:
-            raise UsageError(f"cannot survey the {source.name}: {source.reason}", "mend that, then run this again")
+            raise UsageError(f"cannot survey the {source.name}: {source.reason}", "fix that, then run this again")
         reservation = _named(survey, record_id)
         if not dry_run:
             kept = [claim._replace(reserved_by="") if claim == reservation else claim for claim in survey.claims]
@@ -163,7 +163,7 @@ def release(project: Project, record_id: str, *, dry_run: bool = False) -> Claim
 
 
 def _own_branch(survey: Survey) -> list[Claim]:
-    """A spec-kit branch reserves its name for whoever is on it."""
+    """The reservation that a spec-kit branch's name makes for whoever is on it."""
     branch = own_branch(survey)
     return [Claim(*branch, at="")] if branch else []
 

@@ -31,7 +31,7 @@ class Fixes(NamedTuple):
 
 
 def fix_findings(project: Project, verdict: Verdict, *, dry_run: bool = False) -> Fixes:
-    """Mend the verdict's fixable findings. What the config accepts or disables is not among them."""
+    """Fix the verdict's fixable findings. What the config accepts or disables is not among them."""
     fixable = [finding for finding in verdict.findings if finding.fixable]
     with project.lock(dry_run=dry_run or not fixable):
         edits: dict[Path, Edit] = {}
@@ -39,9 +39,7 @@ def fix_findings(project: Project, verdict: Verdict, *, dry_run: bool = False) -
             real = project.locate(path).resolve()  # a symlinked index and its target are one file
             if repair:
                 edits[real] = (edits.get(real) or plan_edit(project, path)).then(repair)
-        changed = [edit for edit in edits.values() if edit.before != edit.after]
-        if not dry_run:
-            apply_changes(project, ChangeSet("fix", changed))
+        changed = apply_changes(project, ChangeSet("fix", list(edits.values())), dry_run=dry_run)
     return Fixes(fixable, changed)
 
 

@@ -41,9 +41,7 @@ def index(project: Project, *, file: str = "", start: bool = False, dry_run: boo
                 f"no table or list of the records in {places} was found",
                 f"start one with: {to_run('index --start')}, or say where it is with --file",
             )
-        changed = [edit for edit in edits.values() if edit.before != edit.after]
-        if not dry_run:
-            apply_changes(project, ChangeSet("index", changed))
+        changed = apply_changes(project, ChangeSet("index", list(edits.values())), dry_run=dry_run)
     changes = [change for remarks in done for change in remarks.changes]
     return Indexing(list(edits), changed, changes, [doubt for remarks in done for doubt in remarks.doubts])
 

@@ -36,7 +36,7 @@ def list_records(
 ) -> Listing:
     """Closed records are hidden unless asked for. Duplicates and unreadable ones never are."""
     inventories = store.load_all(project)
-    records = [record for inventory in inventories for record in inventory.records]
+    records = store.all_records(inventories)
     twins: set[str] = set()
     for inventory in inventories:
         for group in duplicates(inventory).values():

@@ -72,7 +72,7 @@ def of(survey: Survey, branches: Branches | None) -> NextNumber:
     return NextNumber(
         series=survey.series,
         next=survey.next,
-        next_id=survey.series.naming(survey.tree or survey.history).short_id(survey.next),
+        next_id=survey.naming.short_id(survey.next),
         highest=survey.mark,
         mark_from=next(iter(survey.holders(survey.mark)), None),
         sources=list(survey.sources.values()),

@@ -141,7 +141,7 @@ class StatusChange:
         return next(filter(None, (other.status for other in self._conventions.documents(document.markup))), "Accepted")
 
     def _with_a_place(self, document: Document) -> Document:
-        """An empty status, where the latest record that has one keeps it."""
+        """The document with an empty status, placed where the latest record keeps its own."""
         model = next((other for other in self._conventions.documents(document.markup) if other.status), None)
         field = field_in(model, statuses.KEYS) if model else None
         if field and field.frame:

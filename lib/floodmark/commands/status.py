@@ -96,7 +96,7 @@ class Sorter:
         return [self._ask(ask) for ask in pending]
 
     def _item(self, record: Record, why: str, *wanted: str) -> Item:
-        """Of the wanted actions, it offers those that the record's scheme has."""
+        """A record's item, with those of the wanted actions that its scheme has."""
         age = days_since(clock.parse(record.metadata.created, self._project.zone), self.now)
         known, name = record.series.scheme.transitions, self._sure_name(record)
         actions = [command(self._project, "act", action, name, words=action) for action in wanted if action in known]
@@ -229,7 +229,11 @@ def overview_of(project: Project, verdict: Verdict | None = None) -> Overview:
     for record in records:
         group, item = sorter.place(record)
         groups[group].append(item)
-    collisions, errors, warnings = _by_kind(verdict)
+    # The collisions, the other errors and the other warnings.
+    kinds: dict[str, list[FindingGroup]] = {"collision": [], "error": [], "warning": []}
+    for entry in in_groups(verdict.findings):
+        kinds["collision" if entry.is_collision else entry.severity].append(entry)
+    collisions, errors, warnings = kinds["collision"], kinds["error"], kinds["warning"]
     return Overview(
         name=project.main_root.name,
         today=sorter.now.date(),
@@ -244,14 +248,6 @@ def overview_of(project: Project, verdict: Verdict | None = None) -> Overview:
         elsewhere=elsewhere,
         rest=groups["rest"],
     )
-
-
-def _by_kind(verdict: Verdict) -> tuple[list[FindingGroup], list[FindingGroup], list[FindingGroup]]:
-    """The collisions, the other errors and the other warnings."""
-    kinds: dict[str, list[FindingGroup]] = {"collision": [], "error": [], "warning": []}
-    for entry in in_groups(verdict.findings):
-        kinds["collision" if entry.is_collision else entry.severity].append(entry)
-    return kinds["collision"], kinds["error"], kinds["warning"]
 
 
 def mark_seen(project: Project, typed: Iterable[str]) -> list[str]:
@@ -270,7 +266,7 @@ def _urgency(item: Item) -> tuple[bool, bool, bool, int]:
 
 def _held_elsewhere(part: Examined) -> list[Held]:
     survey = part.survey
-    naming = survey.series.naming(survey.tree or survey.history)
+    naming = survey.naming
     here = survey.sources["tree"].numbers | survey.ignored
     claims = [claim for claim in outstanding(survey, part.branches) if claim.number not in here]
     return [Held(naming.short_id(claim.number), survey.series, claim) for claim in claims]
@@ -281,7 +277,7 @@ def _outliers(project: Project, part: Examined, *, is_only_series: bool) -> list
     outliers = survey.outliers()
     if not outliers:
         return []
-    naming = survey.series.naming(survey.tree or survey.history)
+    naming = survey.naming
     scope = () if is_only_series else ("--series", survey.series.name)
     accept = command(project, "allocate", Blank("SLUG"), "--accept-jump", *scope)
     return [Jump(naming.short_id(one.number), survey.series, one.number, one.where, accept) for one in outliers]

@@ -15,12 +15,20 @@ from floodmark.support.errors import FloodmarkError, RefusalError, UsageError, d
 from floodmark.support.words import to_run
 
 
-def apply_changes(project: Project, changes: ChangeSet) -> None:
-    """If a step fails, what was done is undone. After a kill, `floodmark renumber` does the rest."""
-    if len(changes.edits) > 1 or changes.moves or changes.stage:
+def apply_changes(project: Project, changes: ChangeSet, *, dry_run: bool = False) -> list[Edit]:
+    """Make the changes, and return the edits that alter a file.
+
+    If a step fails, what was done is undone. After a kill, `floodmark renumber` does the rest.
+    """
+    edits = [edit for edit in changes.edits if edit.before != edit.after]
+    changes = changes._replace(edits=edits)
+    if dry_run:
+        return edits
+    if len(edits) > 1 or changes.moves or changes.stage:
         begin_changes(project, prepare_changes(project, changes))
     else:  # one write is atomic, and needs no journal
         _change_files(project, changes)
+    return edits
 
 
 def apply_edit(project: Project, edit: Edit) -> None:
@@ -67,8 +75,8 @@ def carry_on(project: Project, saved: Journal, to_do: ChangeSet, unstaged: Colle
             roll_back(project, saved)
         except (OSError, FloodmarkError) as error:
             message = f"{describe(cause)}; the {verb} could not be rolled back either ({describe(error)})"
-            raise UsageError(message, f"mend that, then finish it with: {to_run('renumber')}") from error
-        raise UsageError(f"{describe(cause)}; the {verb} was rolled back", "mend that, then run it again") from cause
+            raise UsageError(message, f"fix that, then finish it with: {to_run('renumber')}") from error
+        raise UsageError(f"{describe(cause)}; the {verb} was rolled back", "fix that, then run it again") from cause
     project.journal.unlink()
 
 

@@ -65,17 +65,17 @@ def save(project: Project, journal: Journal) -> None:
     changes = journal.changes
     edits = stored_edits(project, [edit for edit in changes.edits if edit.before or not edit.after])
     created = {edit.path: edit.after for edit in changes.edits if edit.after and not edit.before}
-    whole = _Stored(
-        changes.verb,
-        journal.checkout,
-        dict(changes.moves),
-        edits,
-        created,
-        dict(changes.state),
-        journal.staging,
-        dict(changes.result),
-    )
-    fields = {"version": VERSION, **whole._asdict(), "staging": journal.staging._asdict()}
+    fields = {
+        "version": VERSION,
+        "verb": changes.verb,
+        "checkout": journal.checkout,
+        "moves": changes.moves,
+        "edits": edits,
+        "created": created,
+        "state": changes.state,
+        "staging": journal.staging._asdict(),
+        "result": changes.result,
+    }
     files.write(project.journal, stored.dumps(fields), private=True)
 
 
@@ -100,7 +100,7 @@ def load(project: Project) -> Journal | None:
 
 
 def _from_version_1(old: dict[str, Any]) -> list[object]:
-    """It was always a renumber's, with that verb's result among its own keys."""
+    """A version 1 journal in today's fields. It was always a renumber's, with the result among its keys."""
     if old["version"] != 1:
         raise ValueError("it has no known version")
     result = {"records": [[old["old_id"], old["new_id"], old["number"]]], "ambiguous": old["ambiguous"]}

@@ -12,7 +12,7 @@ from floodmark.hooks.managed_block import ManagedBlock
 from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.support import files, jsonedit
-from floodmark.support.encoding import newline_of, plain
+from floodmark.support.encoding import newline_of
 from floodmark.support.errors import RefusalError, UsageError
 from floodmark.support.jsonedit import Route
 
@@ -43,7 +43,7 @@ def note_block(path: Path) -> ManagedBlock:
 
 
 def _add(text: str) -> str:
-    """A note that was reworded stays so."""
+    """The text with our note at its end. A note that is there already is left, even if it was reworded."""
     return text if NOTE_MARK in text else Document("", text).with_lines(f"\n{_NOTE}" if text else _NOTE).text
 
 
@@ -109,7 +109,7 @@ class Settings(NamedTuple):
         return stripped
 
     def _with_its_group(self, text: str, hook: Hook, route: Route) -> Route:
-        """A group goes with its last handler."""
+        """The route to remove for a handler: its whole group, if it is the last one in it."""
         entry = self._entries(text, hook)[int(route[2])]
         if len(entry.get("hooks", [])) == 1:
             return route[:3]
@@ -132,7 +132,7 @@ class Settings(NamedTuple):
             entries = events.get(hook.event, [])
             if _is_list_of_objects(entries) and all(_is_list_of_objects(one.get("hooks", [])) for one in entries):
                 return list(entries)
-        raise UsageError(f"`hooks` in {self.path} is not shaped as the agent expects", "mend it first")
+        raise UsageError(f"`hooks` in {self.path} is not shaped as the agent expects", "fix it first")
 
 
 def _command_of(handler: Mapping[str, Any]) -> str:
@@ -156,11 +156,11 @@ def _shared_only(project: Project) -> list[str]:
 
 
 def _read_by_claude(project: Project) -> list[str]:
-    """It reads AGENTS.md only while there is no CLAUDE.md, or that imports it."""
+    """The files that Claude Code reads: AGENTS.md only if there is no CLAUDE.md, or that imports it."""
     own = project.root / "CLAUDE.md"
     if not os.path.lexists(own) and os.path.lexists(project.root / _SHARED):
         return ["CLAUDE.md"] if (project.root / ".claude" / own.name).exists() else [_SHARED]
-    text = plain(project.read_optional(own) or b"") if project.may_read(own) else ""
+    text = project.text(own) if project.may_read(own) else ""
     if re.search(r"(?<!\S)@(?:\./)?AGENTS\.md\b", text):
         return [_SHARED, "CLAUDE.md"]
     return ["CLAUDE.md"]

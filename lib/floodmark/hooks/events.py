@@ -16,18 +16,8 @@ _WRITE_TOOLS = ("Write", "Edit", "MultiEdit", "apply_patch", "write_file", "repl
 _EDITOR = "str_replace_editor"
 
 
-class TextEdit:
-    def __init__(self, old: str, new: str, *, everywhere: bool = False) -> None:
-        self.old = old.replace("\r\n", "\n")
-        self.new = new
-        self.everywhere = everywhere
-
-    def applied_to(self, text: str) -> str | None:
-        if self.old not in text:
-            return None
-        if self.everywhere and self.old:
-            return text.replace(self.old, self.new)
-        return text.replace(self.old, self.new, 1)
+TextEdit = tuple[str, str, bool]
+"""The old text, the new, and whether every occurrence is meant."""
 
 
 class Write:
@@ -62,11 +52,10 @@ class Write:
         """The file's text afterwards. None if an edit does not apply, in which case it will fail by itself."""
         if self.content is not None:
             return self.content
-        for edit in self.edits or []:
-            edited = edit.applied_to(text)
-            if edited is None:
+        for old, new, everywhere in self.edits or []:
+            if old not in text:
                 return None
-            text = edited
+            text = text.replace(old, new, -1 if everywhere else 1)
         return text
 
 
@@ -92,7 +81,7 @@ def _update(source: str, body: str, cwd: str) -> Write:
     for hunk in _HUNK.split(body):
         # A hunk that only adds goes at the end, where it changes neither the fields nor the title.
         if old := _side(hunk, " -"):
-            edits.append(TextEdit(old, _side(hunk, " +")))
+            edits.append((old, _side(hunk, " +"), False))
     return Write(path, edits=edits, source=source)
 
 
@@ -194,5 +183,5 @@ def _replacements(given: dict[str, object]) -> list[TextEdit]:
         old, new = _text(step, "old_string", "old_str"), _text(step, "new_string", "new_str")
         is_many = step.get("replace_all") or step.get("allow_multiple") or step.get("expected_replacements", 1) != 1
         if old is not None and new is not None:
-            found.append(TextEdit(old, new, everywhere=bool(is_many)))
+            found.append((old.replace("\r\n", "\n"), new, bool(is_many and old)))
     return found

@@ -162,7 +162,7 @@ class _Script(NamedTuple):
         if self.line in lines:
             return True
         if _PRE_COMMIT_TOOL in "".join(lines):
-            return b"id: floodmark" in (self.project.read_optional(self.repo.top / _PRE_COMMIT_CONFIG) or b"")
+            return "id: floodmark" in self.project.text(self.repo.top / _PRE_COMMIT_CONFIG)
         return not self.prefix and not _has_mark(lines) and any(map(_BY_HAND.match, lines))
 
     def _check_is_ours_to_add_to(self, text: str, lines: list[str]) -> None:

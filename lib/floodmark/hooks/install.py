@@ -16,7 +16,6 @@ from floodmark.project import Project
 from floodmark.records import series
 from floodmark.records.series.find_series import as_config
 from floodmark.support import files
-from floodmark.support.encoding import plain
 from floodmark.support.errors import OutsideError, RefusalError
 
 _MAIN_VERBS = ("doctor", "migrate", "allocate", "report", "renumber")
@@ -54,7 +53,7 @@ def floodmark_sessions(verbs, prefix=""):
 
 
 def _write_noxfile(project: Project) -> Step:
-    """One that exists is never changed."""
+    """Write a noxfile if there is none. One that exists is never changed."""
     path = project.root / "noxfile.py"
     before = project.read_optional(path)
     sessions = f"{_FUNCTION}\n\nfloodmark_sessions({json.dumps(_MAIN_VERBS)})"
@@ -112,17 +111,13 @@ def _hooks_of(project: Project, agent: Agent) -> ManagedBlock:
 
 
 def _is_installed(project: Project, agent: Agent) -> bool:
-    return _holds(project, project.root / agent.settings, b"floodmark hook ")
-
-
-def _holds(project: Project, path: Path, words: bytes) -> bool:
     with suppress(OutsideError):  # floodmark wrote nothing there
-        return words in (read_hook_file(project, path) or b"")
+        return b"floodmark hook " in (read_hook_file(project, project.root / agent.settings) or b"")
     return False
 
 
 def _has_note(project: Project, path: Path) -> bool:
-    return project.may_read(path) and NOTE_MARK in plain(project.read_optional(path) or b"")
+    return project.may_read(path) and NOTE_MARK in project.text(path)
 
 
 def _instructions(project: Project, agent: Agent) -> list[Path]:
@@ -135,7 +130,7 @@ def _place_for_note(project: Project, agent: Agent) -> Path:
 
 
 def _notes_to_remove(project: Project, leaving: Collection[str]) -> list[Path]:
-    """A note stays while an agent that stays wired reads it."""
+    """The files whose note can go, since no agent that keeps its hooks reads them."""
     still_read = set()
     places = []
     for name, agent in AGENTS.items():

@@ -64,5 +64,5 @@ def _through_this_python(arguments: str, hook: str) -> str:
 
 def _or_the_path(arguments: str, hook: str) -> str:
     """The end of an `if`. A floodmark that is missing stops nobody's work."""
-    complaint = f"floodmark was not found, so nothing was checked. To mend {hook}, install floodmark and run its init."
+    complaint = f"floodmark was not found, so nothing was checked. To fix {hook}, install floodmark and run its init."
     return f'elif floodmark --version >/dev/null 2>&1; then floodmark {arguments}; else echo "{complaint}" >&2; fi'

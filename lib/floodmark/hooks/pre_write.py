@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from floodmark.checks.catalogue import apply_config
-from floodmark.checks.rule import Finding, without_old
+from floodmark.checks.rule import Finding, new_and_old
 from floodmark.checks.run import Examined, examine
 from floodmark.commands import NoProjectError, open_project
 from floodmark.hooks.events import Write
@@ -82,7 +82,7 @@ class _Change:
         if not (self._disk.exists(path) or self._keeps_its_number(one, path)):
             return [_worded(error) for error in errors] or _taken(after, path)
         if errors:  # an edit may leave an old fault
-            errors = without_old(errors, examine(self._project, one, self._disk, every).findings)
+            errors, _ = new_and_old(errors, examine(self._project, one, self._disk, every).findings)
         return [_worded(error) for error in errors]
 
     def _keeps_its_number(self, one: Series, path: str) -> bool:
@@ -92,7 +92,7 @@ class _Change:
 
 
 def _path_in(project: Project, path: str) -> str:
-    """Empty for a file outside the project."""
+    """The path from the project's root. Empty for a file outside it."""
     place = Path(path).resolve()
     if not place.is_relative_to(project.root):
         return ""
@@ -109,7 +109,7 @@ def _worded(finding: Finding) -> str:
 
 
 def _taken(after: Examined, path: str) -> list[str]:
-    """A new file may have a number above the mark, or the very id that was claimed or is in use there."""
+    """Why a new file may not have its number. Empty if that is above the mark, or this very id holds it."""
     name = next((record.name for record in after.inventory.records if record.path == path), None)
     if name is None or name.sub or name.number == 0:
         return []

@@ -10,7 +10,6 @@ from floodmark.indexes.listings import IndexRow, Listing, Reference, References,
 from floodmark.markup import ids, statuses
 from floodmark.markup.ids import Id, Key
 from floodmark.records.lookup import escaped_target, link_target
-from floodmark.records.names import Name
 from floodmark.records.store import Record
 from floodmark.support.splice import Replacement, Span, splice, spliced
 from floodmark.support.tally import commonest
@@ -30,7 +29,7 @@ class NumberCells:
         self._references, self._listing, self._remarks = references, listing, remarks
         self._ids = {entry: self._ids_in(entry) for entry in listing.entries}
 
-    def mend(self, entry: IndexRow, record: Record) -> bool:
+    def correct(self, entry: IndexRow, record: Record) -> bool:
         """False if the row may be about another record than the one that it links to. It is then left alone."""
         stale = [shown for shown in self._numbers_of(entry) if shown.key != record.name.key]
         if stale and not self._may_renumber(entry, record, stale[0]):
@@ -49,7 +48,7 @@ class NumberCells:
         return {shown.key for shown in self._numbers_of(entry)}
 
     def _ids_in(self, entry: IndexRow) -> dict[int, Id]:
-        """By column. A cell that opens with a link has its id in the label."""
+        """The id that opens each cell of a row, by column. A link has its id in its label."""
         text = entry.row.text
         cells = self._listing.block.cells(text)
         spans, found = dict(enumerate(cells)), {}
@@ -67,7 +66,7 @@ class NumberCells:
 
     @cached_property
     def _columns(self) -> set[int]:
-        """Those that give the row's own number, and not an issue's, another record's or the row's position."""
+        """The columns that give the row's own number, and not an issue's, another record's or a position."""
         return set(filter(self._gives_numbers, {column for ids in self._ids.values() for column in ids}))
 
     def _gives_numbers(self, column: int) -> bool:
@@ -112,17 +111,11 @@ class NumberCells:
             self._remarks.doubt(row.line, message, is_wrong=True)
             return
         label = relabelled(row.text[slice(*link.label)], lost, record.name, record.series)
-        target = self._retargeted(reference.written, lost, record)
+        target = reference.written.replace(lost.stem, escaped_target(record.id))  # in its own style, if that is enough
+        if self._references.leads_to(target) != record:
+            target = link_target(self._references.path, record.path) + "".join(reference.written.partition("#")[1:])
         row.text = splice(row.text, [Replacement(*link.label, label), Replacement(*link.target, target)])
         self._remarks.change(row.line, "link", record.id, f"{reference.written} is now {target}")
-
-    def _retargeted(self, written: str, lost: Name, record: Record) -> str:
-        """In the link's own style, if only the name has changed."""
-        renamed = written.replace(lost.stem, escaped_target(record.id))
-        if self._references.leads_to(renamed) == record:
-            return renamed
-        anchor = re.search("#.*|$", written)
-        return link_target(self._references.path, record.path) + (anchor[0] if anchor else "")
 
 
 class StatusCells:
@@ -148,7 +141,7 @@ class StatusCells:
         plain = [cell for cell in alike if _is_only_a_status(cell) and self._agrees(cell, status)]
         return commonest(plain, statuses.spelled_like(status, (statuses.word_of(cell) for _, cell in self._cells)))
 
-    def mend(self, entry: IndexRow, record: Record, remarks: Remarks) -> None:
+    def correct(self, entry: IndexRow, record: Record, remarks: Remarks) -> None:
         span, status = self.span_in(entry.row.text), record.metadata.status
         if span is None or not status:
             return
@@ -180,7 +173,7 @@ class StatusCells:
         ]
 
     def _find_column(self) -> int | None:
-        """By its title; or else the one in which at least half of the rows have a status and nothing more."""
+        """The status column: by its title, or else the one in which half of the rows have only a status."""
         for column, title in enumerate(self._titles):
             if title in statuses.KEYS:
                 return column
@@ -192,7 +185,7 @@ class StatusCells:
         return None
 
     def _mostly_agrees(self, column: int) -> bool:
-        """A column of another name, such as Implementation, may use the same words for something else."""
+        """Whether a column matches the records' statuses. "Implementation" may use the same words otherwise."""
         pairs = [(entry.record, shown.get(column, "")) for entry, shown in self._texts()]
         agreeing = [record for record, cell in pairs if record and self._agrees(cell, record.metadata.status)]
         return 5 * len(agreeing) >= 4 * len(pairs)
@@ -247,7 +240,7 @@ def _is_only_a_status(cell: str) -> bool:
 
 
 def _refilled(text: str, span: Span, content: str) -> str:
-    """A cell that was padded to its column's width keeps that width, if the content fits."""
+    """The row with new content in one cell. A padded cell keeps its width, if the content fits."""
     cell = text[slice(*span)]
     lead, padding = cell[: len(cell) - len(cell.lstrip())][:1], cell[len(cell.rstrip()) :]
     filled = lead + content + padding[:1]

@@ -93,7 +93,7 @@ class References:
         return Reference(link, written, place.name, record, is_lost=True)
 
     def _as_file(self, path: str) -> str:
-        """A site's link may leave out the suffix."""
+        """The path with the series' suffix, which a site's link may leave out."""
         bare = path.removesuffix(".html")
         if self.inventory.series.has_folders or "." in names.filename_of(bare):
             return path
@@ -181,7 +181,7 @@ class ListingReader:
         return None
 
     def _numbered(self, row: Row, cells: list[Span], shown: Id) -> IndexRow:
-        """Its link may be in another cell."""
+        """Read a row that opens with an id. Its link may be in another cell, or missing."""
         for link in self._references.within(row.text):
             if link.name.key == shown.key:
                 return IndexRow(row, link.record, link, shown.key)
@@ -215,13 +215,13 @@ class ListingReader:
         return max(scores, key=scores.__getitem__, default=0)
 
     def _score(self, cell: str) -> int:
-        """A link outweighs an id, even in a table where many rows have no link."""
+        """How well a cell names a record. A link outweighs an id, even where many rows have none."""
         if self._references.within(cell):
             return 3
         return int(self._references.id_opening(cell, (0, len(cell))) is not None)
 
     def _leads_its_item(self, text: str, start: int, link: Reference) -> bool:
-        """An item that only mentions a record is prose."""
+        """Whether a list item is about the record that it links to, and does not only mention it."""
         lead = text[start : link.link.start]
         if self._references.id_opening(lead, (0, len(lead))):
             return True
@@ -234,16 +234,16 @@ class ListingReader:
         return is_numbered and not self._references.within(row.text)
 
     def _by_title(self, text: str, cells: list[Span], shown: Id) -> Record | None:
-        """A number alone is not enough: it may be another record's by now."""
-        titled = self._titled([text[max(start, shown.end) : end] for start, end in cells])
+        """The record that a row with no link is about. Its number alone may be another record's by now."""
+        # The records whose title or slug is all that one of these cells says.
+        said = (
+            tuple(words_of(layouts.without_suffix(cell.strip(" `"))))
+            for cell in [text[max(start, shown.end) : end] for start, end in cells]
+        )
+        titled = list(dict.fromkeys(record for title in said for record in self._with_title.get(title, ())))
         numbered = [record for record in titled or self._records if record.name.key == shown.key]
         found = [record for record in numbered if has_title(text, record)] or titled
         return found[0] if len(found) == 1 else None
-
-    def _titled(self, cells: list[str]) -> list[Record]:
-        """The records whose title or slug is all that one of these cells says."""
-        said = (tuple(words_of(layouts.without_suffix(cell.strip(" `")))) for cell in cells)
-        return list(dict.fromkeys(record for title in said for record in self._with_title.get(title, ())))
 
     @cached_property
     def _with_title(self) -> dict[tuple[str, ...], list[Record]]:

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from floodmark.indexes.cells import StatusCells
 from floodmark.indexes.listings import NUMBER_TITLES, TITLE_TITLES, Listing, ListingReader, Reference, References
 from floodmark.markup import formats, in_a_cell
-from floodmark.records import layouts
 from floodmark.records.lookup import escaped_target, link_target, title_of
 from floodmark.records.store import Record
 from floodmark.support.splice import spliced
@@ -145,7 +144,7 @@ def _by_its_title(title: str, *, has_title: bool) -> str:
 
 
 def _general(parts: list[str], frame: str) -> str:
-    """`parts` are what is before a cell's link, in its label and after it. The first with free words gets the title."""
+    """A cell's pattern, from the text before, in and after its link. The title replaces its first free words."""
     last = without_status(parts[2])
     general: list[str] = []
     for part in (parts[0], parts[1], last):
@@ -172,7 +171,7 @@ class NewRow(NamedTuple):
 
 
 class Composer:
-    """Make it once the listing's rows are mended, and before any is added."""
+    """Make it once the listing's rows are with_sound_frontmatter, and before any is added."""
 
     def __init__(self, references: References, listing: Listing, status_cells: StatusCells) -> None:
         self._references, self._block, self._status_cells = references, listing.block, status_cells
@@ -221,7 +220,7 @@ class Composer:
         return one_line(self._document(record.path).value(key))
 
     def _target(self, record: Record, models: list[Model]) -> str:
-        """With the `./`, the address or the missing suffix of the other links."""
+        """The link target for a record, with the `./`, the address or the missing suffix of the other links."""
         styled = []
         for model in models:
             before, found, after = model.target.partition("#")[0].partition(_core(model.record))
@@ -231,7 +230,7 @@ class Composer:
         return commonest(working, link_target(self._references.path, record.path))
 
     def _as_table_row(self, cells: list[str], rows: list[str]) -> str:
-        """In the pipes and the padding of another row."""
+        """The cells as one row, with the pipes and the padding of the other rows."""
         plain = "| " * len(cells) + "|"
         text = frame = (rows[0] if rows else self._block.header or plain).rstrip()
         space = " " if re.search(r" \||\| ", frame) else ""
@@ -242,7 +241,7 @@ class Composer:
         return frame[: len(frame) - len(frame.lstrip())] + text.strip()
 
     def _widths(self, rows: list[str]) -> list[int]:
-        """Of each column that is padded to one width. 0 for the others."""
+        """The width of each column that is padded to one. 0 for the others."""
         rows = [*rows, self._block.header] if self._block.header else rows
         widths = []
         for cells in zip(*([row[start:end] for start, end in self._block.cells(row)] for row in rows), strict=True):
@@ -252,10 +251,10 @@ class Composer:
 
 
 def _core(record: Record) -> str:
-    """Its path in the series' folder, up to the end of its name."""
-    entry = layouts.entry_of(record.path, record.name).removesuffix(record.name.suffix)
+    """A record's path within the series' folder, without its suffix."""
+    entry = record.entry.removesuffix(record.name.suffix)
     return escaped_target(posixpath.relpath(f"/{entry}", f"/{record.series.folder}"))
 
 
 def _ending(record: Record) -> str:
-    return record.name.suffix or record.path.removeprefix(layouts.entry_of(record.path, record.name))
+    return record.name.suffix or record.path.removeprefix(record.entry)

@@ -3,12 +3,11 @@
 import posixpath
 import re
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from floodmark.indexes.listings import IndexRow, Listing
 from floodmark.markup import statuses
 from floodmark.markup.tables import Row
-from floodmark.records import layouts
 from floodmark.records.store import Record
 
 _Key = tuple[int, str]
@@ -41,8 +40,6 @@ def listing_for(listings: list[Listing], record: Record) -> Listing | None:
     fitting = [listing for listing in listings if _takes(listing, status)]
     for test in tests:
         fitting = list(filter(test, fitting)) or fitting
-    if len(fitting) > 1:
-        fitting = _enclosing(fitting, record.name.number)
     return fitting[0] if len(fitting) == 1 else None
 
 
@@ -74,16 +71,7 @@ def _takes(listing: Listing, status: str) -> bool:
 
 
 def _folder(record: Record) -> str:
-    return posixpath.dirname(layouts.entry_of(record.path, record.name))
-
-
-def _enclosing(listings: list[Listing], number: int) -> list[Listing]:
-    """The one whose run of numbers has this one inside it, if each has a run of its own."""
-    numbers = {listing: [record.name.number for record in listing.records] for listing in listings}
-    runs = {listing: (min(held), max(held)) for listing, held in numbers.items() if held}
-    if any(first[1] >= second[0] for first, second in pairwise(sorted(runs.values()))):
-        return []
-    return [listing for listing, (low, high) in runs.items() if low < number < high]
+    return posixpath.dirname(record.entry)
 
 
 def _position(listing: Listing, record: Record) -> int:
@@ -93,24 +81,14 @@ def _position(listing: Listing, record: Record) -> int:
         keyed = [(order(found), position) for position, found in known]
         if keyed and _is_rising(keyed):
             earlier = [pair for pair in keyed if pair[0] <= order(record)]
-            return _after(listing, max(earlier)[1] if earlier else -1, record)
+            position = max(earlier)[1] + 1 if earlier else 0
+            # Go past the rows of lower numbers that have no record, such as a withdrawn one's.
+            lower = {entry.row for entry in listing.entries if not entry.record and entry.key < record.name.key}
+            return position + len(list(takewhile(lower.__contains__, listing.block.rows[position:])))
         if keyed and _is_rising(keyed[::-1]):
-            return _in_falling_order(keyed, order(record))
+            later = [pair for pair in keyed if pair[0] >= order(record)]
+            return min(later)[1] + 1 if later else 0
     return len(listing.block.rows)
-
-
-def _in_falling_order(keyed: list[tuple[_Key, int]], key: _Key) -> int:
-    later = [pair for pair in keyed if pair[0] >= key]
-    return min(later)[1] + 1 if later else 0
-
-
-def _after(listing: Listing, position: int, record: Record) -> int:
-    """Past any rows for lower numbers that have no record, such as a withdrawn one's."""
-    lower = {entry.row for entry in listing.entries if not entry.record and entry.key < record.name.key}
-    position += 1
-    while position < len(listing.block.rows) and listing.block.rows[position] in lower:
-        position += 1
-    return position
 
 
 def _is_rising(keyed: list[tuple[_Key, int]]) -> bool:

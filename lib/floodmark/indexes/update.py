@@ -58,7 +58,7 @@ class IndexUpdate:
         inherited = {row for one in self._listings for row in one.block.rows if self._is_inherited(row, base)}
         status_cells = {listing: StatusCells(self._references, listing) for listing in self._listings}
         for listing in self._listings:
-            self._mend(listing, status_cells[listing], inherited)
+            self._correct(listing, status_cells[listing], inherited)
             if not self._drop_repeats(listing, inherited):
                 self.remarks.changes.clear()
                 return self._original
@@ -99,14 +99,14 @@ class IndexUpdate:
         """It is in a conflict as both sides had it before, so one of them has changed or removed it."""
         return row.line in self._union.contested and squeezed(row.text) in base
 
-    def _mend(self, listing: Listing, status_cells: StatusCells, inherited: set[Row]) -> None:
+    def _correct(self, listing: Listing, status_cells: StatusCells, inherited: set[Row]) -> None:
         numbers = NumberCells(self._references, listing, self.remarks)
         for entry in list(listing.entries):
             record = entry.record
             if record is None:
                 self._without_a_record(listing, entry, inherited)
-            elif numbers.mend(entry, record):
-                status_cells.mend(entry, record, self.remarks)
+            elif numbers.correct(entry, record):
+                status_cells.correct(entry, record, self.remarks)
                 if entry.key != record.name.key or entry.row.line in self._union.contested:
                     self._displaced.append((listing, entry, record))
             else:
@@ -133,7 +133,7 @@ class IndexUpdate:
         return self._marked is not None and squeezed(listing.block.header) == squeezed(HEADER)
 
     def _drop_repeats(self, listing: Listing, inherited: set[Row]) -> bool:
-        """False if a conflict is left: each side says something else of one record."""
+        """Remove second rows for a record. Return False if a conflict is left, since its two sides differ."""
         kept: dict[str, IndexRow] = {}
         moving = {entry for _, entry, _ in self._displaced}
         for entry in sorted(listing.entries, key=lambda entry: (entry.row in inherited, entry in moving)):
@@ -222,13 +222,13 @@ class IndexUpdate:
 
 
 def _model_for(home: Listing, groups: list[Listing]) -> Listing:
-    """One that has no rows yet takes its style from another."""
+    """The listing whose style a new row copies: its own, or another if it has no rows yet."""
     alike = (other for other in (home, *groups) if other.records and other.block.is_shaped_like(home.block))
     return next(alike, home)
 
 
 def _says(row: Row) -> list[str]:
-    """Its words, without a list's own count."""
+    """A row's words, without the count of a numbered list."""
     return words_of(" ".join((row.text.lstrip(" 0123456789"), *row.more)))
 
 

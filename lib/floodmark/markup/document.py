@@ -199,7 +199,7 @@ class Document:
         return "\n" * self.head.body + self.body
 
     def _headings(self) -> Iterator[Heading]:
-        """One at a time, since a scan of thousands of records needs only the first few of each."""
+        """The headings one at a time, since a scan of thousands of records needs only the first few of each."""
         return self.markup.headings(self._below_the_frontmatter)
 
 

@@ -67,7 +67,7 @@ def set_fields(text: str, changes: Mapping[str, Settable]) -> str:
 def _set_field(text: str, key: str, value: Settable) -> str:
     before = frontmatter.read(text)  # also the limits, which must hold before ruamel.yaml sees the block
     if before.fault or before.fence is None:
-        raise RefusalError(before.detail, "mend the frontmatter by hand")
+        raise RefusalError(before.detail, "fix the frontmatter by hand")
     start, end, _ = before.fence
     if swapped := _with_word_swapped(text, before, key, value):
         return swapped
@@ -139,7 +139,7 @@ def _replaced(block: str, field: _Field, value: Settable) -> str:
 
 
 def _span_of_value(block: str, field: _Field) -> tuple[int, int] | None:
-    """None if nothing follows the colon."""
+    """Where a key's value is. None if nothing follows the colon."""
     # A block collection's end event sits at the next key, past any comments, so its last item marks the end.
     written = [event for event in field.value if event.end_mark.index > event.start_mark.index]
     if not written:

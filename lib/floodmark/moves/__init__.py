@@ -72,8 +72,11 @@ class Planner:
                     entry, citing = self._subtask(case, subtask, new)
                     entries.append(entry)
                     lines += citing
+        # Two moving records that had one number may both claim a subtask or a folder. The better claim wins.
+        claims = grouped(entries, lambda entry: entry.path).values()
+        best = [min(same, key=lambda entry: list(Action).index(entry.action)) for same in claims]
         renumbered = [Renumbered(record.id, new.stem, new.number) for record, new in moves]
-        decided = Decisions(renumbered, _one_for_each_path(entries), decisions.merged(lines))
+        decided = Decisions(renumbered, best, decisions.merged(lines))
         decided = choices.protect(project, decided, chosen.exclude, self._base_has)
         decided = choices.apply(project, decided, chosen)
         self._note_symlinks(decided)
@@ -93,7 +96,7 @@ class Planner:
         return entry, citing
 
     def _base_has(self, path: str) -> bool:
-        """Without git there is no telling, so it may."""
+        """Whether the base has this file. Without git there is no telling, so it is assumed."""
         branches = next(iter(self._settings.values())).branches
         return branches is None or base_has(self._project, branches.settled, path)
 
@@ -137,14 +140,15 @@ def base_has(project: Project, commits: list[str], path: str) -> bool:
 def edits_for(project: Project, files: dict[str, Text], decided: Decisions) -> list[Edit]:
     edits = []
     for path, lines in grouped(decided.effective_lines(), lambda line: line.path).items():
-        file = files[path]
-        text = decisions.rewritten(file.document.text, lines)
-        if text != file.document.text:
-            edits.append(edit_of(project, file, text))
+        rewritten = {line.number - 1: line.rewritten() for line in lines if line.rewritten() != line.text}
+        if rewritten:
+            edits.append(edit_of(project, files[path], rewritten))
     return edits
 
 
-def edit_of(project: Project, file: Text, text: str) -> Edit:
+def edit_of(project: Project, file: Text, rewritten: dict[int, str]) -> Edit:
+    """The edit that gives a file these lines, counted from 0."""
+    text = "\n".join(rewritten.get(at, row) for at, row in enumerate(file.document.text.split("\n")))
     try:
         if reason := project.host.why_off_limits(file.place):
             raise RefusalError(reason)
@@ -157,18 +161,8 @@ def edit_of(project: Project, file: Text, text: str) -> Edit:
         raise RefusalError(f"{file.path} cites the record, but {error.message}", error.hint) from error
 
 
-def _one_for_each_path(entries: list[PlannedMove]) -> list[PlannedMove]:
-    """Two moving records that had one number may both claim a subtask or a folder. The better claim wins."""
-    found: dict[str, PlannedMove] = {}
-    for entry in entries:
-        earlier = found.setdefault(entry.path, entry)
-        if list(Action).index(entry.action) < list(Action).index(earlier.action):
-            found[entry.path] = entry
-    return list(found.values())
-
-
 def _with_id(record: Record, new: Name, document: Document) -> Document:
-    """Following its mentions mends a right id. A short, missing or wrong one is set outright."""
+    """Following its mentions fixes a right id. A short, missing or wrong one is set outright."""
     wanted = written = document.head.text("id")
     number = ids.at(written, written.rfind("/") + 1)
     if record.series.scheme.id_is_stem:

@@ -10,7 +10,7 @@ from floodmark.citations import texts
 from floodmark.citations.inference import Action
 from floodmark.citations.texts import is_excluded, is_migration, why_never_edited
 from floodmark.edits import destination
-from floodmark.moves.decisions import Decisions, Line, PlannedCitation, PlannedMove
+from floodmark.moves.decisions import Decisions
 from floodmark.project import Project
 from floodmark.records import layouts
 from floodmark.records.names import is_within
@@ -53,8 +53,18 @@ def protect(
         if path in binary:
             reasons[path] = ".gitattributes calls it binary"
         reasons[path] = why_never_edited(path) or reasons.get(path, "")
-    lines = [_listed(line, reasons[line.path]) if reasons.get(line.path) else line for line in decisions.lines]
-    return decisions._replace(entries=[_unless_excluded(project, e, exclude) for e in decisions.entries], lines=lines)
+    lines = list(decisions.lines)
+    for at, line in enumerate(lines):
+        if reason := reasons.get(line.path):
+            spots = [
+                one._replace(action=Action.LISTED, reason=reason) if one.action.moves else one for one in line.spots
+            ]
+            lines[at] = line._replace(spots=spots)
+    entries = list(decisions.entries)
+    for at, entry in enumerate(entries):
+        if entry.kind == "named" and entry.action.moves and is_excluded(project, entry.path, exclude):
+            entries[at] = entry._replace(action=Action.LISTED, reason="it is excluded")
+    return Decisions(decisions.records, entries, lines)
 
 
 def _why_not_edited(project: Project, path: str, exclude: Sequence[str], is_on_base: Callable[[str], bool]) -> str:
@@ -68,17 +78,6 @@ def _why_not_edited(project: Project, path: str, exclude: Sequence[str], is_on_b
     if not os.path.lexists(place):
         return "it is outside the sparse checkout"
     return ""
-
-
-def _listed(line: Line, reason: str) -> Line:
-    spots = [spot._replace(action=Action.LISTED, reason=reason) if spot.action.moves else spot for spot in line.spots]
-    return line._replace(spots=spots)
-
-
-def _unless_excluded(project: Project, entry: PlannedMove, exclude: Sequence[str]) -> PlannedMove:
-    if entry.kind == "named" and entry.action.moves and is_excluded(project, entry.path, exclude):
-        return entry._replace(action=Action.LISTED, reason="it is excluded")
-    return entry
 
 
 def apply(project: Project, decisions: Decisions, choices: Choices) -> Decisions:
@@ -106,40 +105,31 @@ def _parsed(project: Project, typed: str, *, follows: bool) -> _Choice:
 
 
 def _settled(decisions: Decisions, choice: _Choice, moves: dict[str, str]) -> Decisions:
+    """Apply one --follow or --keep. A whole file covers its listed lines, but not those given to the rival."""
     entries, lines, settles_any = list(decisions.entries), list(decisions.lines), False
-    for index, entry in enumerate(entries):
-        if choice.line is None and entry.kind != "record" and choice.covers(entry.path, moves):
-            entries[index], settles_any = _settled_entry(entry, choice), True
-    for index, line in enumerate(lines):
-        if choice.line in (None, line.number) and choice.covers(line.path, moves):
-            lines[index], settles_any = _settled_line(line, choice, is_own=decisions.is_of_a_record(line.path)), True
+    action, is_whole = Action.FOLLOWS if choice.follows else Action.STAYS, choice.line is None
+    for at, entry in enumerate(entries):
+        if is_whole and entry.kind != "record" and choice.covers(entry.path, moves):
+            settles_any = True
+            if entry.action is not Action.STAYS or entry.path in choice.paths:
+                entries[at] = entry._replace(action=action, reason="")
+    for at, line in enumerate(lines):
+        if choice.line not in (None, line.number) or not choice.covers(line.path, moves):
+            continue
+        settles_any, spots = True, list(line.spots)
+        for index, spot in enumerate(spots):
+            # A record that kept all of its file would keep the old number in its id and heading.
+            is_its_own = spot.action is Action.FOLLOWS and decisions.is_of_a_record(line.path)
+            if is_whole and (spot.action is Action.STAYS or is_its_own):
+                continue
+            if choice.follows and not spot.becomes:
+                raise RefusalError(
+                    f"{line.path}:{line.number} could follow any of several records", "edit that line yourself"
+                )
+            spots[index] = spot._replace(
+                action=action, reason="", entry=spot.entry if is_whole or not choice.follows else ""
+            )
+        lines[at] = line._replace(spots=spots)
     if not settles_any:
         raise RefusalError(f"{choice.typed} has no citation to settle", "give FILE or FILE:LINE as renumber printed it")
-    return decisions._replace(entries=entries, lines=lines)
-
-
-def _settled_entry(entry: PlannedMove, choice: _Choice) -> PlannedMove:
-    """A folder stands for what is listed in it. What belongs to the rival moves only if it is named itself."""
-    if choice.follows and entry.action is Action.STAYS and entry.path not in choice.paths:
-        return entry
-    return entry._replace(action=Action.FOLLOWS if choice.follows else Action.STAYS, reason="")
-
-
-def _settled_line(line: Line, choice: _Choice, *, is_own: bool) -> Line:
-    if choice.follows:
-        return line._replace(spots=[_followed(line, spot, choice) for spot in line.spots])
-    # A record that kept all of its file would keep the old number in its id and heading.
-    spares_the_sure = is_own and choice.line is None
-    spots = [
-        s if spares_the_sure and s.action is Action.FOLLOWS else s._replace(action=Action.STAYS) for s in line.spots
-    ]
-    return line._replace(spots=spots)
-
-
-def _followed(line: Line, spot: PlannedCitation, choice: _Choice) -> PlannedCitation:
-    """A whole file stands for its listed lines. A line that history gave to the rival has to be named."""
-    if spot.action is Action.STAYS and choice.line is None:
-        return spot
-    if not spot.becomes:
-        raise RefusalError(f"{line.path}:{line.number} could follow any of several records", "edit that line yourself")
-    return spot._replace(action=Action.FOLLOWS, reason="", entry=spot.entry if choice.line is None else "")
+    return Decisions(decisions.records, entries, lines)

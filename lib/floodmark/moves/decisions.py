@@ -1,6 +1,7 @@
 """What a renumber has decided: for each file or folder that could move, and each citation that could follow."""
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
 from floodmark.citations.inference import Action, Ruling
@@ -9,6 +10,7 @@ from floodmark.edits import destination
 from floodmark.markup import ids
 from floodmark.records.names import Name, is_within
 from floodmark.support.splice import Replacement, splice
+from floodmark.support.tally import grouped
 from floodmark.support.words import one_line
 
 _EXCERPT_REACH = 60
@@ -117,26 +119,16 @@ def spot_for(line: Cited, mention: Mention, old: Name, new: Name, ruling: Ruling
 
 def merged(lines: Iterable[Line]) -> list[Line]:
     """One line for each line of text, in order, out of what was decided for each moving record."""
-    firsts: dict[tuple[str, int], Line] = {}
-    spots: dict[tuple[str, int], dict[int, PlannedCitation]] = {}
-    for line in lines:
-        firsts.setdefault((line.path, line.number), line)
-        at = spots.setdefault((line.path, line.number), {})
-        for spot in line.spots:
-            at[spot.start] = _stronger(at[spot.start], spot) if spot.start in at else spot
-    return [firsts[key]._replace(spots=[spots[key][start] for start in sorted(spots[key])]) for key in sorted(firsts)]
+    found = []
+    for _, same in sorted(grouped(lines, lambda line: (line.path, line.number)).items()):
+        by_place = grouped((spot for line in same for spot in line.spots), lambda spot: spot.start)
+        found.append(same[0]._replace(spots=sorted(reduce(_stronger, spots) for spots in by_place.values())))
+    return found
 
 
 def _stronger(one: PlannedCitation, other: PlannedCitation) -> PlannedCitation:
-    """Two records that had one number are both moving, and each has ruled on the same citation."""
+    """Merge two rulings on one citation, from two moving records that had the same number."""
     if one.action is other.action:
         action = Action.STAYS if one.action is Action.STAYS else Action.LISTED
         return one._replace(becomes="", action=action, reason="several records that had its number are moving")
     return min(one, other, key=lambda spot: list(Action).index(spot.action))
-
-
-def rewritten(text: str, lines: Iterable[Line]) -> str:
-    rows = text.split("\n")
-    for line in lines:
-        rows[line.number - 1] = line.rewritten()
-    return "\n".join(rows)

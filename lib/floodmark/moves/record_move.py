@@ -28,6 +28,7 @@ from floodmark.numbering.survey import Survey
 from floodmark.project import Project
 from floodmark.records import layouts, names, templates
 from floodmark.records.layouts import placeholders_as_zeros, split_draft
+from floodmark.records.lookup import at_path
 from floodmark.records.names import Name, is_within
 from floodmark.records.store import Inventory, Record
 from floodmark.support.encoding import decode
@@ -71,7 +72,7 @@ class Corpus:
 
 
 def waiting_drafts(project: Project, inventory: Inventory) -> list[Record]:
-    """Each as a record with the number 0. Templates are named alike, and are left out."""
+    """The drafts named like `NNNN-cache.md`, each as a record with the number 0. Templates are left out."""
     series = inventory.series
     names = {}
     for path in inventory.others:
@@ -92,13 +93,8 @@ def drafts_named(project: Project, inventories: list[Inventory], typed: str) -> 
     typed = typed.strip().replace("\\", "/").rstrip("/")
     if placeholders_as_zeros(typed) == typed:
         return []
-    places = {Path(typed).resolve(), project.locate(typed).resolve()}
-    found = []
-    for draft in (draft for inventory in inventories for draft in waiting_drafts(project, inventory)):
-        paths = (draft.path, layouts.entry_of(draft.path, draft.name))
-        if typed in (draft.id, draft.name.filename) or places & {project.locate(path).resolve() for path in paths}:
-            found.append(draft)
-    return found
+    drafts = [draft for inventory in inventories for draft in waiting_drafts(project, inventory)]
+    return at_path(project, drafts, typed) or [draft for draft in drafts if typed in (draft.id, draft.name.filename)]
 
 
 def _is_named_as_a_template(slug: str) -> bool:
@@ -194,7 +190,7 @@ class RecordMove:
         return found
 
     def rule_on_a_subtask(self, subtask: Record) -> Ruling:
-        """It is whoever's its first line would be, if that cited the number."""
+        """Whether a subtask moves with this record, judged by who wrote its first line."""
         if not subtask.name.sub.startswith("."):
             return Ruling(Action.LISTED, "it is a record of its own, numbered after this one")
         if not self.is_contested:
@@ -203,7 +199,7 @@ class RecordMove:
         return self._inference.rule(line, line.mentions[0])
 
     def _rule(self, line: Cited, mention: Mention, *, keeps_its_number: bool) -> Ruling | None:
-        """None if it cannot be this record's."""
+        """What to do with one mention. None if it cannot mean this record."""
         certainty = mention.certainty
         if certainty in _OF_SOMETHING_ELSE or (keeps_its_number and mention.name is None):
             return None
@@ -240,7 +236,7 @@ class RecordMove:
 
     @cached_property
     def _first_lines(self) -> dict[str, Cited]:
-        """Of the records that are numbered after this one."""
+        """A stand-in for the first line of each subtask, such as `12.1`, by its path."""
         found = {}
         for subtask in self._setting.numbered_after(self.record):
             read = plan_edit(self._project, subtask.path)
@@ -249,7 +245,7 @@ class RecordMove:
         return found
 
     def _renamed(self, name: Name, new: Name) -> Name:
-        """A translation or an addendum keeps what its name has beyond the record's."""
+        """The new name of one of the record's files. A translation or an addendum keeps its own suffix."""
         old = self.record.name
         if name == old:
             return new
@@ -275,7 +271,7 @@ class RecordMove:
         return posixpath.join(folder, spliced(filename, (start, end), written))
 
     def _with_its_folder(self, moves: dict[str, str], folder: str, new: Name) -> dict[str, str]:
-        """For `0012-x/0012-x.md`. The files go one by one, so that no move lies within another."""
+        """The moves for a record like `0012-x/0012-x.md`, file by file, so that none lies within another."""
         home, target = self._project.locate(folder), self._named_anew(folder, new)
         inside = [Path(parent, name) for parent, _, filenames in os.walk(home) for name in sorted(filenames)]
         paths = [f"{folder}/{place.relative_to(home).as_posix()}" for place in inside]

@@ -116,7 +116,7 @@ class Branches:
         self.base = self._named_base(self.wanted_base) if self.wanted_base else self._usual_base()
 
     def _named_base(self, wanted: str) -> Base | None:
-        """A clone that never checked `main` out has only `origin/main`."""
+        """Resolve the base that was named. A clone that never checked `main` out has only `origin/main`."""
         if upstream := self._in_upstream(wanted):
             return upstream
         for revision in (wanted, f"refs/remotes/origin/{wanted}"):
@@ -134,7 +134,7 @@ class Branches:
         return None
 
     def _in_upstream(self, branch: str) -> Base | None:
-        """A fork's own main branch is old, or holds its owner's work. What counts is the one that it is merged into."""
+        """That branch on `upstream`, if it was asked. A fork's own main is old, or holds its owner's work."""
         is_asked = "upstream" in (*self.survey.project.config.fetch, *self.survey.fetched)
         commit = self.survey.tips.refs.get(f"refs/remotes/upstream/{branch}")
         return Base(f"upstream/{branch}", commit) if is_asked and commit else None

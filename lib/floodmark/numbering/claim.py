@@ -48,7 +48,7 @@ def note_limits(survey: Survey) -> None:
         project.note("not a git repository, so no history, branch or worktree was surveyed")
     for source in survey.sources.values():
         if source.reason == SHALLOW:
-            project.note(f"{SHALLOW}; mend it with: {shlex.join(UNSHALLOW)}")
+            project.note(f"{SHALLOW}; fix it with: {shlex.join(UNSHALLOW)}")
         elif source.failed:
             project.note(f"the {source.name} source was not surveyed: {source.reason}")
     if not survey.failures:
@@ -120,8 +120,13 @@ def _checked_request(survey: Survey, make_request: Callable[[Survey], ClaimReque
         if source.failed and source.name != "board":  # which only warns
             raise _refusal(source.name, source.reason)
     request = make_request(survey)
-    if request.number >= survey.next and not survey.options.accept_jump:
-        _refuse_a_jump(survey)
+    if request.number >= survey.next and not survey.options.accept_jump and (outliers := survey.outliers()):
+        first = outliers[0]
+        strays = sorted(number for number in survey.counted() if number >= first.number)
+        raise RefusalError(
+            f"the next number would jump to {survey.next}, because of {first.number}: {first.where}",
+            f"go on from there with --accept-jump, or {_how_to_ignore(survey.project, strays)}",
+        )
     if request.number > HIGHEST:
         hint = _how_to_ignore(survey.project, [survey.mark])
         raise RefusalError(f"{request.number} is past the limit of {MAX_DIGITS} digits", hint)
@@ -175,20 +180,10 @@ def _tell(survey: Survey, number: int) -> None:
 
 
 def _refusal(source: str, reason: str | None) -> UsageError:
-    way_out = "mend that, then run this again" if source in LOCAL else "mend that, or pass --offline to go without"
+    way_out = "fix that, then run this again" if source in LOCAL else "fix that, or pass --offline to go without"
     if source == "remote":
         return UsageError(f"no number was claimed on the remote: {reason}", way_out)
     return UsageError(f"cannot survey the {source}, so a number might be handed out twice: {reason}", way_out)
-
-
-def _refuse_a_jump(survey: Survey) -> None:
-    if outliers := survey.outliers():
-        first = outliers[0]
-        strays = sorted(number for number in survey.counted() if number >= first.number)
-        raise RefusalError(
-            f"the next number would jump to {survey.next}, because of {first.number}: {first.where}",
-            f"go on from there with --accept-jump, or {_how_to_ignore(survey.project, strays)}",
-        )
 
 
 def _how_to_ignore(project: Project, numbers: list[int]) -> str:

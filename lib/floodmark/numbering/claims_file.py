@@ -69,7 +69,7 @@ def of_other_folders(project: Project, series: Series) -> Iterator[tuple[str, li
 
 
 def _read(path: Path) -> _File:
-    hint = "mend the file; it was left as it is"
+    hint = "fix the file; it was left as it is"
     file = stored.load(path, _File, hint) or _File([])
     if not all(0 <= claim.number <= HIGHEST for claim in file.claims):
         raise UsageError(f"{path} is damaged: a claim's number is not from 0 to {HIGHEST}", hint)

@@ -52,13 +52,13 @@ def counterparts(series: Series, ours: Iterable[str], others: Iterable[str]) -> 
     """The other folders in which `others` has these records of ours, by number and slug, and how many each has."""
     base = _with_slash(series.key)
     subfolders = {}
-    for place in filter(None, map(layouts.split, ours)):
+    for place in layouts.places(ours):
         if _with_slash(place.folder).startswith(base):
             subfolders[place.name.key, place.name.slug] = _with_slash(place.folder).removeprefix(base)
     found: Counter[str] = Counter()
     if not subfolders:
         return found
-    for place in filter(None, map(layouts.split, others)):
+    for place in layouts.places(others):
         subfolder = subfolders.get((place.name.key, place.name.slug))
         folder = f"/{_with_slash(place.folder)}"
         if subfolder is not None and folder.endswith(f"/{subfolder}"):
@@ -68,13 +68,13 @@ def counterparts(series: Series, ours: Iterable[str], others: Iterable[str]) -> 
 
 
 def _came_from(series: Series, change: git.Change) -> list[str]:
-    """Where records were gathered from a folder each, none of those folders was the series."""
+    """The folders that a commit moved records from, unless it gathered them from a folder each."""
     origins = counterparts(series, series.members(change.added), change.removed)
     return sorted(folder for folder, count in origins.items() if count > 1 or len(origins) == 1)
 
 
 def _copied_from(repo: git.Repo, series: Series, change: git.Change) -> list[str]:
-    """A move may be a copy, which starts the series, and a deletion in some later commit."""
+    """The folders that a commit copied the series from. The deletion may come in a later commit."""
     brought = series.members(change.added)
     if len(brought) < 2 or series.members_at(repo, f"{change.commit}^"):
         return []
@@ -89,7 +89,7 @@ def _copies(repo: git.Repo, series: Series, ours: Collection[str], commit: str) 
 
 
 def _left_for(repo: git.Repo, series: Series, change: git.Change) -> list[str]:
-    """A series has left if the commit emptied it, and most of what it took went to one folder, or was there."""
+    """The folder that the series moved to, if the commit emptied it and most of its records are there."""
     taken = series.members(change.removed)
     destinations = counterparts(series, taken, change.added)
     if not destinations and len(taken) > 1 and not series.members_at(repo, change.commit):
@@ -106,7 +106,7 @@ def _left_for(repo: git.Repo, series: Series, change: git.Change) -> list[str]:
 
 
 def _folders_of(paths: Iterable[str]) -> set[str]:
-    return {place.folder for place in filter(None, map(layouts.split, paths))}
+    return {place.folder for place in layouts.places(paths)}
 
 
 def _with_slash(folder: str) -> str:
@@ -123,7 +123,7 @@ class FolderLog(NamedTuple):
 
 
 def read_folder_log(project: Project, repo: git.Repo, series: Series, tips: Tips) -> FolderLog:
-    """`series` is one whose folder is given from git's top level."""
+    """What happened in one folder, given from git's top level. After the first time only new commits are read."""
     store = project.cache_file("history", " ".join([series.key, series.prefix, *series.pathspecs]))
     known = cache.load(store)
     if known.get("shallow") != tips.shallow:
@@ -187,17 +187,10 @@ def _changes(repo: git.Repo, series: Series, revisions: Collection[str]) -> _Cha
     return found
 
 
-class SeriesFolder(NamedTuple):
-    """The series in one of its folders. Paths are from git's top level."""
-
-    series: Series
-    added_by: dict[str, str]
-
-
 def every_folder(
     project: Project, repo: git.Repo, series: Series, tips: Tips, tree: Mapping[str, Name]
-) -> list[SeriesFolder]:
-    """The folder that it has in this tree comes first. The tree's paths are from git's top level."""
+) -> dict[Series, dict[str, str]]:
+    """The series in each folder that it was moved from or to, its own first, with `FolderLog.added_by`."""
 
     @functools.cache
     def log_of(key: str) -> FolderLog:
@@ -213,7 +206,7 @@ def every_folder(
             theirs = series.moved_to(other).members_under(repo.top).values()
             if _are_one(tree.values(), theirs, came_from=other in came_from, went_to=other in went_to):
                 keys.append(other)
-    return [SeriesFolder(series.moved_to(key), log_of(key).added_by) for key in keys]
+    return {series.moved_to(key): log_of(key).added_by for key in keys}
 
 
 def _left_since(repo: git.Repo, head: str, series: Series, here: Mapping[str, Name]) -> list[str]:

@@ -83,12 +83,12 @@ def _refs(survey: Survey) -> Survey:
     tips = read_tips(repo)
     known = {survey.git_path(path): name for path, name in survey.tree.items()} if repo.prefix else survey.tree
     every = every_folder(project, repo, survey.series, tips, known)
-    survey = survey._replace(tips=tips, other_folders=[home.series for home in every[1:]])
+    survey = survey._replace(tips=tips, other_folders=list(every)[1:])
     added_by: dict[str, str] = {}
     history: dict[str, Name] = {}
-    for home in every:
-        added_by |= home.added_by
-        history |= survey.from_root(home.series.members(home.added_by, known))
+    for home, added in every.items():
+        added_by |= added
+        history |= survey.from_root(home.members(added, known))
 
     def holders(number: int) -> list[Claimant]:
         gone = [(path, name) for path, name in records_at(number, history) if path not in survey.tree]
@@ -130,7 +130,7 @@ def _worktrees(survey: Survey) -> Survey:
 
 
 def _records_in(survey: Survey, top: Path) -> dict[str, Name]:
-    """Of this very checkout, only what was left behind in the series' other folders."""
+    """The records in one checkout. For this very one, only those left in the series' former folders."""
     project, series = survey.project, survey.series
     root = top / project.git_prefix
     elsewhere: dict[str, Name] = {}
@@ -167,7 +167,7 @@ def _claims(survey: Survey) -> Survey:
 
 
 def _left_untracked(survey: Survey) -> list[str]:
-    """git cannot tell where untracked records were moved from. But that folder is gone, and its claims name them."""
+    """The folders that untracked records were moved from. git cannot tell, but their claims name them."""
     project = survey.project
     untracked = {name.stem for path, name in survey.tree.items() if path not in survey.history}
     if not untracked:

@@ -174,7 +174,7 @@ def with_remotes(survey: Survey) -> Survey:
 
 
 def _read(survey: Survey, name: str, remotes: list[str]) -> Survey:
-    """A remote that was not asked has not failed, whatever is wrong with its copy here."""
+    """Add these remotes' claims as one source. One that was not asked never counts as failed."""
     repo, asked = survey.project.repo, [remote for remote in remotes if remote in survey.fetched]
     trouble = "; ".join(filter(None, map(survey.fetched.get, asked)))
     try:

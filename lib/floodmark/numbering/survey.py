@@ -10,7 +10,7 @@ from floodmark.config import Config
 from floodmark.numbering.claims_file import Claim
 from floodmark.project import Project
 from floodmark.records.names import HIGHEST, Name
-from floodmark.records.series.definition import Series
+from floodmark.records.series.definition import Naming, Series
 from floodmark.support import git
 from floodmark.support.tally import grouped
 
@@ -235,6 +235,10 @@ class Survey(NamedTuple):
 
     def from_root(self, held: dict[str, Name]) -> dict[str, Name]:
         return {self.root_path(path): name for path, name in held.items()} if self.project.git_prefix else held
+
+    @property
+    def naming(self) -> Naming:
+        return self.series.naming(self.tree or self.history)
 
 
 def numbers_of(found: Iterable[Name]) -> frozenset[int]:

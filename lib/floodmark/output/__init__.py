@@ -109,7 +109,7 @@ class Reply:
     details   for stderr, before the result
     remarks   for stderr, after the result
     refresh   False when nothing changed that the reports show, in a verb that usually refreshes them
-    on_shown  what to do once the result has reached its reader. The door calls it, after flushing
+    on_shown  what to do once the result has reached its reader. The entry point calls it, after flushing
     """
 
     def __init__(

@@ -23,7 +23,7 @@ _NOTHING_TO_DO = {
     "abort": "the interrupted change is dropped",
 }
 
-_HINT = "mend it by hand, then run this again"
+_HINT = "fix it by hand, then run this again"
 
 
 def as_diff(edits: Sequence[Edit], moves: Mapping[str, str] | None = None) -> list[str]:
@@ -49,13 +49,8 @@ def _lines_of(data: bytes) -> list[str]:
 
 
 def renumbered(plan: Plan, *, dry_run: bool) -> Reply:
-    lines = as_diff(plan.edits, plan.moves) if dry_run else [record.new_id for record in plan.records]
-    remarks = [*_headlines(plan, dry_run), *_changed_files(plan), *_to_check(plan, dry_run)]
-    return Reply(lines, _plan_json(plan, dry_run), remarks=remarks, refresh=not dry_run)
-
-
-def _plan_json(plan: Plan, dry_run: bool) -> dict[str, object]:
-    return {
+    edited = [destination(edit.path, plan.moves) for edit in plan.edits]
+    data = {
         "id": plan.new_id,
         "old_id": plan.old_id,
         "number": plan.number,
@@ -63,40 +58,29 @@ def _plan_json(plan: Plan, dry_run: bool) -> dict[str, object]:
         "dry_run": dry_run,
         "records": [{"id": moved.new_id, "old_id": moved.old_id, "number": moved.number} for moved in plan.records],
         "moved": plan.moves,
-        "changed": _edited(plan),
+        "changed": edited,
         "inferred": [line._asdict() for line in plan.inferred],
         "ambiguous": [line._asdict() for line in plan.ambiguous],
         "not_moved": [entry._asdict() for entry in plan.staying],
     }
-
-
-def _edited(plan: Plan) -> list[str]:
-    return [destination(edit.path, plan.moves) for edit in plan.edits]
-
-
-def _headlines(plan: Plan, dry_run: bool) -> list[str]:
-    changing = f"changing {counted(len(plan.edits), 'file')}"
-    if not (plan.records or plan.edits or plan.moves):
-        return [_NOTHING_TO_DO.get(plan.action, "nothing changes")]
     outcome = "would become" if dry_run and plan.action in ("move", "undo") else "is now"
-    lines = [f"{record.old_id} {outcome} {record.new_id}" for record in plan.records]
-    return [f"{lines[0]}, {changing}"] if len(lines) == 1 else [*lines, changing]
-
-
-def _changed_files(plan: Plan) -> list[str]:
-    moved = [f"  moved {old} to {new}" for old, new in plan.moves.items()]
-    targets = set(plan.moves.values())
-    return moved + [f"  edited {path}" for path in _edited(plan) if path not in targets]
-
-
-def _to_check(plan: Plan, dry_run: bool) -> list[str]:
-    lines = [f"{line.path}:{line.line}: inferred, as {line.reason}: {line.text}" for line in plan.inferred]
-    lines += [f"{line.path}:{line.line}: left alone, as {line.reason}: {line.text}" for line in plan.ambiguous]
-    lines += [f"{entry.path}: not moved, though {entry.reason}" for entry in plan.staying]
-    if not lines:
-        return []
-    how = "add" if dry_run else f"run: {to_run('renumber')}"
-    return [*lines, f"to settle any of these, {how} --follow FILE[:LINE] or --keep FILE[:LINE]"]
+    said = [f"{record.old_id} {outcome} {record.new_id}" for record in plan.records]
+    said.append(f"changing {counted(len(edited), 'file')}")
+    if len(plan.records) == 1:
+        said = [", ".join(said)]
+    elif not (plan.records or edited or plan.moves):
+        said = [_NOTHING_TO_DO.get(plan.action, "nothing changes")]
+    moved = set(plan.moves.values())
+    said += [f"  moved {old} to {new}" for old, new in plan.moves.items()]
+    said += [f"  edited {path}" for path in edited if path not in moved]
+    said += [f"{line.path}:{line.line}: inferred, as {line.reason}: {line.text}" for line in plan.inferred]
+    said += [f"{line.path}:{line.line}: left alone, as {line.reason}: {line.text}" for line in plan.ambiguous]
+    said += [f"{entry.path}: not moved, though {entry.reason}" for entry in plan.staying]
+    if plan.inferred or plan.ambiguous or plan.staying:
+        how = "add" if dry_run else f"run: {to_run('renumber')}"
+        said.append(f"to settle any of these, {how} --follow FILE[:LINE] or --keep FILE[:LINE]")
+    lines = as_diff(plan.edits, plan.moves) if dry_run else [record.new_id for record in plan.records]
+    return Reply(lines, data, remarks=said, refresh=not dry_run)
 
 
 def migrated(done: Migration, *, dry_run: bool, check: bool, rename: bool) -> Reply:
@@ -125,57 +109,44 @@ def _remarks(done: Migration, is_preview: bool, rename: bool) -> list[str]:
 
 def indexed(done: Indexing, *, dry_run: bool, check: bool) -> Reply:
     is_preview = dry_run or check
-    changes = [f"{_place(change)}: {change.kind}: {change.message}" for change in done.changes]
-    unsure = [f"note: {doubt}" for doubt in _doubts(done, are_wrong=False)]
-    answer = Reply(
-        as_diff(done.edits) if dry_run else changes,
-        _indexing_json(done, is_preview),
-        code=1 if check and done.edits else 0,
-        remarks=[*unsure, _summary(done, is_preview)],
-        refresh=bool(done.edits) and not is_preview,
-    )
-    return with_refusals(answer, _doubts(done, are_wrong=True), "", code=1)
-
-
-def _indexing_json(done: Indexing, is_preview: bool) -> dict[str, object]:
-    return {
+    data = {
         "dry_run": is_preview,
         "indexes": done.indexes,
         "changed": [edit.path for edit in done.edits],
         "changes": [change._asdict() for change in done.changes],
         "doubts": [doubt._asdict() for doubt in done.doubts],
     }
-
-
-def _doubts(done: Indexing, *, are_wrong: bool) -> list[str]:
-    return [f"{_place(doubt)}: {doubt.message}" for doubt in done.doubts if doubt.is_wrong == are_wrong]
+    summary = f"{', '.join(done.indexes)}: {counted(len(done.changes), 'change')} {'to make' if is_preview else 'made'}"
+    if done.doubts:
+        summary += f", {len(done.doubts)} left for you"
+    if not is_preview and any(change.kind == "resolved" for change in done.changes):
+        summary += "; mark the conflict resolved with git add"
+    changes = [f"{_place(change)}: {change.kind}: {change.message}" for change in done.changes]
+    unsure = [f"note: {_place(doubt)}: {doubt.message}" for doubt in done.doubts if not doubt.is_wrong]
+    wrong = [f"{_place(doubt)}: {doubt.message}" for doubt in done.doubts if doubt.is_wrong]
+    answer = Reply(
+        as_diff(done.edits) if dry_run else changes,
+        data,
+        code=1 if check and done.edits else 0,
+        remarks=[*unsure, summary],
+        refresh=bool(done.edits) and not is_preview,
+    )
+    return with_refusals(answer, wrong, "", code=1)
 
 
 def _place(remark: Change | Doubt) -> str:
     return f"{remark.path}:{remark.line}" if remark.line else remark.path
 
 
-def _summary(done: Indexing, is_preview: bool) -> str:
-    summary = f"{', '.join(done.indexes)}: {counted(len(done.changes), 'change')} {'to make' if is_preview else 'made'}"
-    if done.doubts:
-        summary += f", {len(done.doubts)} left for you"
-    if not is_preview and any(change.kind == "resolved" for change in done.changes):
-        summary += "; mark the conflict resolved with git add"
-    return summary
-
-
 def installed(steps: list[Step]) -> Reply:
-    text = [line for step in steps for line in _step(step)] or ["no hook or note of floodmark's is there"]
+    text = []
+    for step in steps:
+        advice = split_lines(step.advice)
+        text += [": ".join((step.outcome, step.path, *advice[:1])), *advice[1:]]
+    text = text or ["no hook or note of floodmark's is there"]
     data: dict[str, object] = {"steps": [step._asdict() for step in steps]}
     refused = [step for step in steps if step.outcome == "refused"]
     if not refused:
         return Reply(text, data)
     message = f"left alone: {', '.join(step.path for step in refused)}"
     return Reply(text, data | refusal_json(message, refused[0].advice), code=1)
-
-
-def _step(step: Step) -> list[str]:
-    if not step.advice:
-        return [f"{step.outcome}: {step.path}"]
-    first, *rest = split_lines(step.advice)
-    return [f"{step.outcome}: {step.path}: {first}", *rest]

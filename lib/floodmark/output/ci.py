@@ -68,7 +68,7 @@ def for_gitlab(verdict: Verdict, git_prefix: str) -> str:
 
 
 def _annotations(verdict: Verdict, git_prefix: str) -> Iterator[_Annotation]:
-    """One for each entry comes before the second for any, so that forty of one kind hide no other kind."""
+    """An annotation for each file to change. Each group gets its first before any gets a second."""
     here = verdict.paths_here()
     grouped = in_groups(verdict.findings)
     firsts = [entry.findings[0] for entry in grouped]
@@ -80,7 +80,7 @@ def _annotations(verdict: Verdict, git_prefix: str) -> Iterator[_Annotation]:
 
 
 def _files_to_change(finding: Finding, here: Collection[str]) -> list[str]:
-    """In a collision, this tree's records that move. If none does, its record that is in it."""
+    """The files to annotate. For a collision, this tree's records that move, or else those that are in it."""
     if moving := [holder.path for holder in finding.holders if holder.moves and holder.is_here]:
         return moving
     if finding.holders or finding.rule == "duplicate-number":

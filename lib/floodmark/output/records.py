@@ -55,12 +55,7 @@ def _row(row: Listed) -> dict[str, str]:
 
 def _row_json(row: Listed) -> dict[str, object]:
     record, metadata = row.record, row.record.metadata
-    return {
-        "id": record.id,
-        "number": record.name.number,
-        "path": record.path,
-        "title": record.title,
-        "status": metadata.status or None,
+    return _summary(record) | {
         "source": metadata.source or None,
         "category": metadata.category or None,
         "tags": metadata.tags,

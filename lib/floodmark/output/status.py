@@ -75,12 +75,16 @@ def status_here(overview: Overview, mail: int, seen: list[str]) -> Reply:
 
 
 def status_everywhere(known: list[Known], mail: dict[str, int], seen: list[str]) -> Reply:
-    lines = [_project_line(project) for project in known] + _mailbox_lines(mail)
+    lines, projects = [], []
+    for _, root, overview, trouble in known:
+        lines.append(f"{root}: {headline(overview)}" if overview else f"{root}: cannot be read: {trouble}")
+        projects.append({"root": str(root), "problem": trouble or None, **(_as_json(overview) if overview else {})})
+    lines += [f"mail for {name}: {counted(count, 'message')}" for name, count in mail.items()]
     if any(project.trouble for project in known):
         lines.append(f"drop a project from this list with: {to_run('status --forget <PATH>')}")
     if not lines:
         lines.append("No projects yet. init, or any verb that writes, adds one.")
-    data = {"projects": [_project_json(project) for project in known], "mail": mail}
+    data = {"projects": projects, "mail": mail}
     return Reply(lines, data, details=_seen(seen), refresh=bool(seen))
 
 
@@ -129,16 +133,6 @@ def item_line(item: Item) -> str:
     return f"{item.id}: {shortened(item.title, _LONGEST_TITLE)} ({facts})"
 
 
-def _project_line(known: Known) -> str:
-    if known.overview is None:
-        return f"{known.root}: cannot be read: {known.trouble}"
-    return f"{known.root}: {headline(known.overview)}"
-
-
-def _mailbox_lines(mail: dict[str, int]) -> list[str]:
-    return [f"mail for {name}: {counted(count, 'message')}" for name, count in mail.items()]
-
-
 def _collision_line(entry: FindingGroup) -> str:
     holders = []
     for holder in entry.holders:
@@ -177,7 +171,9 @@ def _as_json(overview: Overview) -> dict[str, object]:
         "name": overview.name,
         "records": overview.verdict.records,
         "collisions": [finding_json(entry.findings[0]) for entry in overview.collisions],
-        "outliers": [_outlier_json(jump) for jump in overview.outliers],
+        "outliers": [
+            {"series": jump.series.name, "number": jump.number, "where": jump.where} for jump in overview.outliers
+        ],
         "errors": [finding_json(finding) for finding in overview.errors],
         "waiting": list(map(_item_json, overview.waiting)),
         "woken": list(map(_item_json, overview.woken)),
@@ -186,31 +182,10 @@ def _as_json(overview: Overview) -> dict[str, object]:
     }
 
 
-def _outlier_json(jump: Jump) -> dict[str, object]:
-    return {"series": jump.series.name, "number": jump.number, "where": jump.where}
-
-
 def _item_json(item: Item) -> dict[str, object]:
-    return {
-        "id": item.id,
-        "title": item.title,
-        "status": item.status,
-        "age_days": item.age_days,
-        "why": item.why,
-        "command": item.command.command,
-        "actions": [{"label": action.words, "command": action.command} for action in item.actions],
-        "path": item.path,
-        "unseen": item.unseen,
-        "stale": item.stale,
-        "pinned": item.pinned,
-    }
-
-
-def _project_json(known: Known) -> dict[str, object]:
-    data: dict[str, object] = {"root": str(known.root), "problem": known.trouble or None}
-    if known.overview:
-        data |= _as_json(known.overview)
-    return data
+    keys = ("id", "title", "status", "age_days", "why", "path", "unseen", "stale", "pinned")
+    actions = [{"label": action.words, "command": action.command} for action in item.actions]
+    return {**{key: getattr(item, key) for key in keys}, "command": item.command.command, "actions": actions}
 
 
 def _seen(ids: list[str]) -> list[str]:

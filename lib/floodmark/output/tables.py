@@ -76,7 +76,7 @@ def _fitted(headers: Sequence[str], natural: list[int]) -> list[int]:
 
 
 def _cut(text: str, width: int) -> str:
-    """A closing ` !` marks the row, so it stays."""
+    """The text cut to a width. A closing ` !` marks the row, so it stays."""
     if _width(text) <= width:
         return text
     ending = "… !" if text.endswith(" !") else "…"

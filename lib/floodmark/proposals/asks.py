@@ -40,9 +40,6 @@ class AskQueue:
         """An entry whose status we do not know is still in `pending`, and so is shown."""
         return [ask for ask in self.asks if str(ask.get("status")).strip().lower() not in (*OUTCOMES, "resolved")]
 
-    def save(self) -> None:
-        apply_edit(self._project, self.edit())
-
     def edit(self) -> Edit:
         return plan_file(self._project, self.path, self.data).with_json("pending", self.entries)
 
@@ -56,14 +53,6 @@ class Answer(NamedTuple):
     answer: str
     on_resolve: str
     """What the asker wanted run next. It is shown, never executed."""
-
-
-class Question(NamedTuple):
-    text: str
-    tier: int = 1
-    options: Sequence[str] = ()
-    on_resolve: str = ""
-    about: Record | None = None
 
 
 def pending(project: Project) -> list[Ask]:
@@ -85,21 +74,49 @@ def add(
         raise UsageError("an ask must be valid UTF-8")
     with project.lock():
         record = find_proposal(project, proposal) if proposal else None
-        return enqueue(project, Question(question, tier, options, on_resolve, record))
+        return enqueue(project, question, tier, options, on_resolve, record)
 
 
-def enqueue(project: Project, question: Question) -> Ask:
+def enqueue(
+    project: Project, question: str, tier: int, options: Sequence[str], on_resolve: str, about: Record | None
+) -> Ask:
     """Call it under the lock. A question that is already pending is returned as it is."""
     queue = AskQueue(project)
     for ask in queue.waiting():
-        if _repeats(question, ask):
+        is_same = one_line(str(ask.get("question"))).casefold() == one_line(question).casefold()
+        if is_same and (about is None or _is_about(ask, about)):
             project.note(f"that question is already pending, as {ask.get('id')}")
             return ask
-    # The row goes first: hermit numbers its own asks from the rows alone.
-    ask_id = _logged_by_a_killed_run(project, queue, question) or _log_as_queued(project, queue, question)
-    ask = _entry(project, ask_id, question)
+
+    # The row goes first: hermit numbers its own asks from the rows alone. A killed run may have left it there.
+    rows, in_queue = ledger.rows(project, "micro-queued"), [ask.get("id") for ask in queue.asks]
+    ask_id = rows[-1].get("micro_id") if rows and rows[-1].get("question") == question else None
+    if ask_id in (None, *in_queue, *_resolved_ids(project)):
+        day = f"MP-{project.now():%Y%m%d}-"
+        used = " ".join(map(str, [*in_queue, *(row.get("micro_id") for row in rows)]))
+        highest = max(map(int, re.findall(rf"{day}([0-9]{{1,9}})\b", used)), default=-1)
+        ask_id = f"{day}{highest + 1}"
+        kind = {"kind": "ask"} if on_resolve else {}
+        ledger.append(project, "micro-queued", micro_id=ask_id, tier=tier, question=question, **kind)
+
+    ask = {
+        "id": ask_id,
+        "tier": tier,
+        "status": "pending",
+        "follow_up_count": 0,
+        "ts": clock.utc_stamp(),
+        "question": question,
+    }
+    if options:
+        ask["options"] = list(options)
+    if on_resolve:
+        ask["on_resolve"] = on_resolve
+    if about:
+        ask["proposal_id"] = ledger.short_id(about.name)
+        if store.has_twin(project, about):
+            ask["proposal_full_id"] = about.id
     queue.entries.append(ask)
-    queue.save()
+    apply_edit(project, queue.edit())
     return ask
 
 
@@ -109,7 +126,8 @@ def answer(project: Project, ask_id: str, said: str, *, action: str = "") -> Ans
         ask = _find(queue, ask_id)
         if action not in ("expired", "moot"):
             said = _chosen(ask, said.strip())
-        action = action or _outcome(ask, said)
+        if not action:
+            action = "answered" if ask.get("options") else _OUTCOME_OF.get(said.lower(), "answered")
         _close(project, queue, [ask], action, said)
     follow_up = ""
     if said:
@@ -164,12 +182,6 @@ def _retarget(ask: Ask, record: Record, new: names.Name) -> None:
             ask[key] = short_id.sub(ledger.short_id(new), ask[key].replace(record.id, new.stem))
 
 
-def _repeats(question: Question, ask: Ask) -> bool:
-    if one_line(str(ask.get("question"))).casefold() != one_line(question.text).casefold():
-        return False
-    return question.about is None or _is_about(ask, question.about)
-
-
 def _is_about(ask: Ask, record: Record) -> bool:
     about = ask.get("proposal_id")
     if about is None and (resumed := _RESUMED.search(str(ask.get("on_resolve")))):
@@ -181,53 +193,6 @@ def _is_about(ask: Ask, record: Record) -> bool:
     return not full_ids or record.id in full_ids  # while two records share the short id, this tells them apart
 
 
-def _logged_by_a_killed_run(project: Project, queue: AskQueue, question: Question) -> str | None:
-    """The id of this question, if it was the last to be logged, and never reached the queue."""
-    queued = ledger.rows(project, "micro-queued")
-    if not queued or queued[-1].get("question") != question.text:
-        return None
-    ask_id = queued[-1].get("micro_id")
-    if ask_id in _resolved_ids(project) or any(ask.get("id") == ask_id for ask in queue.asks):
-        return None
-    return str(ask_id)
-
-
-def _log_as_queued(project: Project, queue: AskQueue, question: Question) -> str:
-    day = f"MP-{project.now():%Y%m%d}-"
-    used = [ask.get("id") for ask in queue.asks]
-    used += [row.get("micro_id") for row in ledger.rows(project, "micro-queued")]
-    highest = -1
-    for taken in used:
-        if of_today := re.fullmatch(rf"{day}([0-9]{{1,9}})", str(taken)):
-            highest = max(highest, int(of_today[1]))
-    ask_id = f"{day}{highest + 1}"
-    row = {"micro_id": ask_id, "tier": question.tier, "question": question.text}
-    if question.on_resolve:
-        row["kind"] = "ask"
-    ledger.append(project, "micro-queued", **row)
-    return ask_id
-
-
-def _entry(project: Project, ask_id: str, question: Question) -> Ask:
-    ask: Ask = {
-        "id": ask_id,
-        "tier": question.tier,
-        "status": "pending",
-        "follow_up_count": 0,
-        "ts": clock.utc_stamp(),
-        "question": question.text,
-    }
-    if question.options:
-        ask["options"] = list(question.options)
-    if question.on_resolve:
-        ask["on_resolve"] = question.on_resolve
-    if question.about:
-        ask["proposal_id"] = ledger.short_id(question.about.name)
-        if store.has_twin(project, question.about):
-            ask["proposal_full_id"] = question.about.id
-    return ask
-
-
 def _find(queue: AskQueue, ask_id: str) -> Ask:
     for ask in queue.waiting():
         if str(ask.get("id")).lower() == ask_id.strip().lower():
@@ -236,7 +201,7 @@ def _find(queue: AskQueue, ask_id: str) -> Ask:
 
 
 def _as_offered(ask: Ask, spellings: Sequence[str]) -> str:
-    """Empty if the ask is some other question."""
+    """The answer as this ask spells it. Empty if the ask is some other question."""
     offered = [option.lower() for option in options_of(ask)]
     for spelling in spellings:
         if spelling in offered:
@@ -260,10 +225,6 @@ def _chosen(ask: Ask, said: str) -> str:
     return choices[said.lower()]
 
 
-def _outcome(ask: Ask, said: str) -> str:
-    return "answered" if ask.get("options") else _OUTCOME_OF.get(said.lower(), "answered")
-
-
 def _resolved_ids(project: Project) -> list[object]:
     return [row.get("micro_id") for row in ledger.rows(project, "micro-resolved")]
 
@@ -277,4 +238,4 @@ def _close(project: Project, queue: AskQueue, due: list[Ask], action: str, said:
         if ask.get("id") not in logged:
             ledger.append(project, "micro-resolved", **row)
         queue.entries.remove(ask)
-    queue.save()
+    apply_edit(project, queue.edit())

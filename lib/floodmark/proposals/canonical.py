@@ -1,4 +1,4 @@
-"""What `migrate --rename` makes of one proposal: its name, and sound frontmatter. What it cannot mend is a refusal."""
+"""What `migrate --rename` makes of one proposal: its name, and sound frontmatter. What it cannot fix is a refusal."""
 
 import re
 from functools import partial
@@ -56,14 +56,21 @@ def rehearse(project: Project, record: Record) -> None:
         target = place.with_name(new.filename)
         if target.exists() and target.samefile(place):
             raise RefusalError(f"this file system takes {new.filename} for the same name; rename it with git mv")
-    plan_edit(project, record.path, partial(mended, record._replace(name=new)))
+    plan_edit(project, record.path, partial(with_sound_frontmatter, record._replace(name=new)))
 
 
-def mended(record: Record, document: Document) -> Document:
+def with_sound_frontmatter(record: Record, document: Document) -> Document:
     """The document with valid frontmatter that has the record's id."""
     fence = document.head.fence
     if document.head.fault == "absent":
-        document = _with_frontmatter(record, document)
+        # It says what the `**Key:** value` lines do, which stay as they are. Nothing is made up.
+        if formats.suffix_of(record.path).lower() != SUFFIX:
+            raise RefusalError(f"a proposal is one {SUFFIX} file, and this is not")
+        if ids.key_of(document.value("id")) not in (None, record.name.key):
+            raise RefusalError(f"its id '{document.value('id')}' names another number")
+        fields = {"id": record.id, "title": document.value("title") or _title(record), "status": record.metadata.status}
+        known = {key: value for key, value in fields.items() if value} | _other_fields(record, document)
+        document = document.spliced(0, 0, compose(known).replace("\n", document.newline))
     elif document.head.fault and fence:
         document = document.spliced(
             fence.start, fence.end, _WITH_A_COLON.sub(_quoted, document.text[fence.start : fence.end])
@@ -81,17 +88,6 @@ def _time_of(record: Record) -> str:
         return in_name[1].lower()
     created = _TIME_IN_A_STAMP.search(record.metadata.created)
     return "".join(created.groups("00")) if created else "000000"
-
-
-def _with_frontmatter(record: Record, said: Document) -> Document:
-    """It says what the `**Key:** value` lines do, which stay as they are. Nothing is made up."""
-    if formats.suffix_of(record.path).lower() != SUFFIX:
-        raise RefusalError(f"a proposal is one {SUFFIX} file, and this is not")
-    if ids.key_of(said.value("id")) not in (None, record.name.key):
-        raise RefusalError(f"its id '{said.value('id')}' names another number")
-    fields = {"id": record.id, "title": said.value("title") or _title(record), "status": record.metadata.status}
-    known = {key: value for key, value in fields.items() if value} | _other_fields(record, said)
-    return said.spliced(0, 0, compose(known).replace("\n", said.newline))
 
 
 def _other_fields(record: Record, said: Document) -> dict[str, Settable]:

@@ -14,7 +14,6 @@ from floodmark.proposals import asks, ledger
 from floodmark.proposals.hermit import is_hermitd
 from floodmark.records.store import Record
 from floodmark.support import files
-from floodmark.support.encoding import plain
 from floodmark.support.errors import RefusalError, UsageError
 from floodmark.support.words import to_run
 
@@ -26,7 +25,7 @@ _FENCED = re.compile(r"^[ \t]*(?:```|~~~)[^\n]*\n(.*?)^[ \t]*(?:```|~~~)", re.MU
 _TYPE_LINE = re.compile(r"^[-* \t]*type[*]*:[* \t`\"']*routine[* \t`\"']*$", re.IGNORECASE | re.MULTILINE)
 _ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 _DRAFTS = ("skill draft", "agent draft")
-_MEND = "mend its ## Config block"
+_FIX_THE_BLOCK = "fix its ## Config block"
 
 # The first of each is what we offer. claude-code-hermit says "session task" where hermitd says "queued task".
 _SPELLINGS = {"now": ("implement now",), "queue": ("queued task", "session task"), "manual": ("manual",)}
@@ -67,33 +66,25 @@ def _declared(document: Document, now: datetime) -> Routine | None:
     section = document.section("config")
     if "{" not in section:
         return None
-    routine = _json_in(section)
+    try:
+        fenced = _FENCED.search(section)
+        routine = json.loads(fenced[1]) if fenced else json.JSONDecoder().raw_decode(section, section.index("{"))[0]
+    except (ValueError, RecursionError) as error:
+        raise RefusalError(f"its routine is not valid JSON: {error}", _FIX_THE_BLOCK) from error
     for key in ("id", "schedule", "skill"):
         if not isinstance(routine, dict) or not isinstance(routine.get(key), str) or not routine[key]:
-            raise RefusalError(f"its routine needs `{key}`, a string", _MEND)
+            raise RefusalError(f"its routine needs `{key}`, a string", _FIX_THE_BLOCK)
     if not isinstance(routine.get("enabled"), bool):
-        raise RefusalError("its routine needs `enabled`, true or false", _MEND)
-    _check_as_scheduler(routine, now)
-    return dict(routine)
-
-
-def _check_as_scheduler(routine: Routine, now: datetime) -> None:
-    """Hermit skips a routine with one of these faults, or fails its whole config."""
+        raise RefusalError("its routine needs `enabled`, true or false", _FIX_THE_BLOCK)
+    # Hermit skips a routine with one of these faults, or fails its whole config.
     if not _ID.fullmatch(routine["id"]):
-        raise RefusalError(f"its routine's id '{routine['id']}' is not 1 to 64 letters, digits, . _ or -", _MEND)
-    for key in ("time", "days"):
-        if key in routine:
-            raise RefusalError(f"its routine has `{key}`, which hermit has replaced by `schedule`", _MEND)
+        raise RefusalError(
+            f"its routine's id '{routine['id']}' is not 1 to 64 letters, digits, . _ or -", _FIX_THE_BLOCK
+        )
+    for key in routine.keys() & ("time", "days"):
+        raise RefusalError(f"its routine has `{key}`, which hermit has replaced by `schedule`", _FIX_THE_BLOCK)
     _first_run(routine["schedule"], now)
-
-
-def _json_in(section: str) -> Any:
-    try:
-        if fenced := _FENCED.search(section):
-            return json.loads(fenced[1])
-        return json.JSONDecoder().raw_decode(section, section.index("{"))[0]
-    except (ValueError, RecursionError) as error:
-        raise RefusalError(f"its routine is not valid JSON: {error}", _MEND) from error
+    return dict(routine)
 
 
 def _first_run(schedule: str, now: datetime) -> datetime:
@@ -101,13 +92,19 @@ def _first_run(schedule: str, now: datetime) -> datetime:
 
     fields = schedule.split()
     if len(fields) != 5 or not all(map(_FIELD.fullmatch, fields)):
-        raise RefusalError(f"the schedule '{schedule}' is not five numeric cron fields (no names or macros)", _MEND)
+        raise RefusalError(
+            f"the schedule '{schedule}' is not five numeric cron fields (no names or macros)", _FIX_THE_BLOCK
+        )
     if "*" not in (fields[2], fields[4]):
-        raise RefusalError(f"the schedule '{schedule}' restricts both the day of the month and of the week", _MEND)
+        raise RefusalError(
+            f"the schedule '{schedule}' restricts both the day of the month and of the week", _FIX_THE_BLOCK
+        )
     try:
         return next(CronSim(schedule, now))
     except (CronSimError, StopIteration, ValueError) as error:
-        raise RefusalError(f"the schedule '{schedule}' would never run: {error or 'no such day'}", _MEND) from error
+        raise RefusalError(
+            f"the schedule '{schedule}' would never run: {error or 'no such day'}", _FIX_THE_BLOCK
+        ) from error
 
 
 def _install(project: Project, config: Path, routine: Routine, *, is_repeat: bool) -> Installation:
@@ -157,7 +154,13 @@ def hand_off(project: Project, record: Record, document: Document, how: str) -> 
     if not how:
         return Handoff()
     if how == "ask":
-        return _ask(project, record)
+        text = f"How should {record.id} ({record.title}) be implemented?"
+        if record.metadata.status == "accepted" and (answer := asks.last_answer(project, text)):
+            return Handoff(f"Already asked, and answered: {answer}")
+        resume = f"floodmark act accept {record.id} --answer {{answer}}"
+        options = [answers[0] for way, answers in _SPELLINGS.items() if way != "queue" or not is_hermitd(project)]
+        ask = asks.enqueue(project, text, 1, options, resume, record)
+        return Handoff(f"Asked as {ask.get('id')}: {text}")
     outcome = Handoff()
     if how == "queue":
         outcome = _queue(project, record, document)
@@ -172,18 +175,8 @@ def call_off(project: Project, record: Record) -> None:
     """The proposal is no longer to be worked on. Call it under the lock."""
     asks.retire(project, record)
     slot = _slot(project)
-    if f"Implement {record.id}:" in plain(project.read_optional(slot) or b""):
+    if f"Implement {record.id}:" in project.text(slot):
         project.note(f"{project.display(slot)} still queues {record.id}; delete it if that work is off")
-
-
-def _ask(project: Project, record: Record) -> Handoff:
-    text = f"How should {record.id} ({record.title}) be implemented?"
-    if record.metadata.status == "accepted" and (answer := asks.last_answer(project, text)):
-        return Handoff(f"Already asked, and answered: {answer}")
-    resume = f"floodmark act accept {record.id} --answer {{answer}}"
-    options = [answers[0] for way, answers in _SPELLINGS.items() if way != "queue" or not is_hermitd(project)]
-    ask = asks.enqueue(project, asks.Question(text, options=options, on_resolve=resume, about=record))
-    return Handoff(f"Asked as {ask.get('id')}: {text}")
 
 
 def _slot(project: Project) -> Path:
@@ -206,7 +199,7 @@ def _queue(project: Project, record: Record, document: Document) -> Handoff:
     slot = _slot(project)
     shown = project.display(slot)
     heading = f"# Next Task (from {ledger.short_id(record.name)})"
-    waiting = plain(project.read_optional(slot) or b"")
+    waiting = project.text(slot)
     if not waiting:
         apply_edit(project, plan_file(project, slot, None, f"{heading}\n\n{_brief(record, document)}\n".encode()))
     elif not (waiting.startswith(heading) and record.id in waiting):

@@ -115,15 +115,6 @@ def pending(name: str) -> Delivery:
     return found
 
 
-def count(start: Path) -> int:
-    """How many messages wait for the repository there."""
-    try:
-        me = identify(start)
-    except UsageError:  # a folder with a reserved name has no mailbox
-        return 0
-    return len(pending(me.name).messages) if me else 0
-
-
 def read(me: Identity | None) -> Delivery:
     """What is pending. The caller shows it, flushes, and only then calls `delivered`."""
     if me is None:
@@ -193,3 +184,14 @@ def _load(path: Path) -> Message | None:
     if message and (message.to == "" or (message.to is None) != (path.parent.name == _BROADCASTS)):
         raise UsageError(f"{path} is damaged")
     return message._replace(id=path.stem) if message else None
+
+
+def identify_quietly(start: str | Path | None) -> Identity | None:
+    """The same as `identify`, but a folder with a reserved name simply has no mailbox."""
+    with suppress(UsageError):
+        return identify(start)
+    return None
+
+
+def count(me: Identity | None) -> int:
+    return len(pending(me.name).messages) if me else 0

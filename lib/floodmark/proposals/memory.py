@@ -135,7 +135,7 @@ def _named(written: str, base: Path, where: str) -> Path:
 def _claude_codes_own(project: Project) -> Path:
     for name in ("settings.json", "settings.local.json"):
         settings = project.root / ".claude" / name
-        if project.may_read(settings) and _CLAUDE_SETTING.encode() in (project.read_optional(settings) or b""):
+        if project.may_read(settings) and _CLAUDE_SETTING in project.text(settings):
             project.note(f"{_CLAUDE_SETTING} in .claude/{name} is not followed; name that folder in {VARIABLE}")
     home = _claude_home()
     if chosen := _chosen_in(home / "settings.json"):

@@ -43,21 +43,16 @@ def migrate(project: Project, *, dry_run: bool = False, rename: bool = False) ->
     With `rename`, also give each its canonical name, with what cites it, and valid frontmatter.
     """
     if rename:
-        return _in_full(project, dry_run)
+        with project.lock(dry_run=dry_run):
+            if not dry_run:
+                finish_an_interrupted_one(project)
+            changes, left = _rename_all(project, _proposal_series(project), dry_run=dry_run)
+        return Migration(list(changes.edits), [Skipped(*pair) for pair in left.items()], changes.moves)
     inventories = _proposal_series(project)
-    records = [record for inventory in inventories for record in inventory.records]
+    records = store.all_records(inventories)
     due = [record for record in records if record.metadata.fault or not record.has_right_id]
     with project.lock(dry_run=dry_run or not due):
         return _rewrite(project, due, dry_run=dry_run)
-
-
-def _in_full(project: Project, dry_run: bool) -> Migration:
-
-    with project.lock(dry_run=dry_run):
-        if not dry_run:
-            finish_an_interrupted_one(project)
-        changes, left = _rename_all(project, _proposal_series(project), dry_run=dry_run)
-    return Migration(list(changes.edits), [Skipped(*pair) for pair in left.items()], changes.moves)
 
 
 def _proposal_series(project: Project) -> list[Inventory]:
@@ -97,7 +92,7 @@ def _rewrite_one(project: Project, record: Record, *, dry_run: bool) -> Edit | S
 
 
 def _rename_all(project: Project, inventories: list[Inventory], *, dry_run: bool) -> tuple[ChangeSet, dict[str, str]]:
-    """The change, made entirely or not at all; and by path, why each proposal that it leaves out cannot be mended."""
+    """The change, made entirely or not at all; and by path, why each proposal that it leaves out cannot be fixed."""
     due, left = _sort_out(project, inventories)
     changes = _plan(project, inventories, due)
     if changes.edits or changes.moves:
@@ -123,7 +118,7 @@ def _plan(project: Project, inventories: list[Inventory], due: list[Move]) -> Ch
     by_path = {edit.path: edit for edit in edits}
     for record, new in due:
         edit = by_path.get(record.path) or plan_edit(project, record.path)
-        by_path[record.path] = edit.then(partial(canonical.mended, record._replace(name=new)))
+        by_path[record.path] = edit.then(partial(canonical.with_sound_frontmatter, record._replace(name=new)))
     for line in decided.lines_that(Action.LISTED):
         project.note(f"{line.path}:{line.line}: left alone, as {line.reason}: {line.text}")
     for entry in decided.entries:
@@ -137,7 +132,7 @@ def _sort_out(project: Project, inventories: list[Inventory]) -> tuple[list[Move
     """Each proposal that has work, with the name that it is to have; and those that have to be left."""
     due, left = [], {}
     taken = {name.filename for inventory in inventories for name in inventory.held.values()}
-    records = [record for inventory in inventories for record in inventory.records]
+    records = store.all_records(inventories)
     for record in filter(_has_work, records):
         try:
             canonical.rehearse(project, record)

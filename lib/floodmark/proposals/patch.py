@@ -102,7 +102,7 @@ def as_note(note: str) -> str:
 
 def revise(document: Document, changes: Mapping[str, Settable], entry: str) -> Document:
     if document.head.fault not in ("", "absent"):
-        raise RefusalError(document.head.detail, "mend the frontmatter by hand")
+        raise RefusalError(document.head.detail, "fix the frontmatter by hand")
     for key, value in changes.items():
         document = document.with_frontmatter({key: value}) if document.head.fence else _with_line(document, key, value)
     return _with_decision(document, entry) if entry.strip() else document

@@ -74,7 +74,7 @@ def bad_frontmatter(rule: Rule, context: Context) -> Iterator[Finding]:
     for record in context.inventory.records:
         said = record.metadata
         if said.fault == "invalid":
-            fix = _full_migration(context, record, Fix("mend the frontmatter by hand"))
+            fix = _full_migration(context, record, Fix("fix the frontmatter by hand"))
             yield rule.about(record, said.detail, fix, line=said.fault_line)
         elif said.fault == "absent":
             by_hand = Fix(f"add `id: {record.id}`, a title and a status between two --- lines at its top")
@@ -101,7 +101,7 @@ def bad_field(rule: Rule, context: Context) -> Iterator[Finding]:
 
 
 def _bad_fields(record: Record, statuses: tuple[str, ...]) -> list[tuple[str, str, str]]:
-    """Each one's key, what is wrong with it, and what it takes."""
+    """The key of each bad field, what is wrong with it, and what it takes."""
     metadata = record.metadata
     if metadata.fault:
         return []
@@ -116,9 +116,9 @@ def _bad_fields(record: Record, statuses: tuple[str, ...]) -> list[tuple[str, st
 
 
 def _full_migration(
-    context: Context, record: Record, otherwise: Fix, words: str = "mend it, and every other proposal, with"
+    context: Context, record: Record, otherwise: Fix, words: str = "fix it, and every other proposal, with"
 ) -> Fix:
-    """`migrate --rename`, if that would mend this record."""
+    """`migrate --rename`, if that would fix this record."""
     with suppress(RefusalError):
         if context.document(record.path).text:
             canonical.rehearse(context.project, record)

@@ -54,7 +54,7 @@ def _fields(name: Name, draft: Draft, now: datetime) -> dict[str, Settable]:
 
 
 def _sections(draft: Draft, template: str) -> str:
-    """They end with a place for the decision, since some tools cannot decide on a proposal that has none."""
+    """A new proposal's sections. They end with a place for the decision, which some tools need."""
     from floodmark.records.conventions import without_example_links
     from floodmark.records.create import without_heading
 

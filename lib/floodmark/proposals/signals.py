@@ -1,6 +1,6 @@
 """signal: judging accepted proposals by what the sessions since have cost."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from floodmark.proposals.decide import Request, decide
 from floodmark.proposals.hermit import is_hermitd
 from floodmark.proposals.memory import cost_of, report_id, work_reports
 from floodmark.proposals.transitions import parse_predicate
-from floodmark.records import store
+from floodmark.records import series, store
 from floodmark.records.lookup import find_proposal
 from floodmark.records.store import Record
 from floodmark.records.trees import OnDisk
@@ -29,7 +29,14 @@ class Judgement(NamedTuple):
 def evaluate(
     project: Project, record_id: str | None = None, *, resolve: bool = False, dry_run: bool = False
 ) -> list[Judgement]:
-    records = [_accepted(project, record_id)] if record_id else _all_accepted(project)
+    every = [find_proposal(project, record_id)] if record_id else store.all_records(store.load_all(project))
+    if not (record_id or any(one.scheme.id_is_stem for one in series.find(project))):
+        raise RefusalError("this project has no proposals, and only proposals have success signals")
+    records = [one for one in every if one.series.scheme.id_is_stem and one.metadata.status == "accepted"]
+    if record_id and not records:
+        raise RefusalError(
+            f"{every[0].id} is {every[0].metadata.status or 'unreadable'}, and only accepted proposals are judged"
+        )
     reports = work_reports(project)
     judged = []
     for record in records:
@@ -43,21 +50,6 @@ def evaluate(
             judgement = judgement._replace(resolved=True)
         judged.append(judgement)
     return judged
-
-
-def _accepted(project: Project, record_id: str) -> Record:
-    record = find_proposal(project, record_id)
-    status = record.metadata.status
-    if status != "accepted":
-        raise RefusalError(f"{record.id} is {status or 'unreadable'}, and only accepted proposals are judged")
-    return record
-
-
-def _all_accepted(project: Project) -> list[Record]:
-    proposals = [found for found in store.load_all(project) if found.series.scheme.id_is_stem]
-    if not proposals:
-        raise RefusalError("this project has no proposals, and only proposals have success signals")
-    return [record for found in proposals for record in found.records if record.metadata.status == "accepted"]
 
 
 def _judge(project: Project, record: Record, document: Document, reports: list[Document]) -> Judgement:
@@ -85,13 +77,8 @@ def _costs_since(project: Project, reports: list[Document], accepted: datetime, 
     for report in reports:
         when = clock.parse(report.value("date"), project.zone)
         cost = cost_of(report)
-        if when and cost and report_id(report) != left_out and _is_since(when, report.value("date"), accepted):
+        # A report with a date and no time counts from the day of acceptance.
+        slack = timedelta(days=1, microseconds=-1) if len(report.value("date")) <= len("YYYY-MM-DD") else timedelta()
+        if when and cost and report_id(report) != left_out and when + slack >= accepted:
             dated.append((when, cost))
     return [cost for _, cost in sorted(dated, key=lambda pair: pair[0])]
-
-
-def _is_since(when: datetime, written: str, accepted: datetime) -> bool:
-    """A report with a date and no time counts from the day of acceptance."""
-    if len(written.strip()) <= len("YYYY-MM-DD"):
-        return when.date() >= accepted.astimezone(when.tzinfo).date()
-    return when >= accepted

@@ -153,7 +153,7 @@ def first_status(examples: list[Example], template: Example | None, *, is_comple
 
 
 def _likely_first(used: list[str]) -> str:
-    """Where every record is past it, their later statuses show which life the series' records lead."""
+    """Guess the opening status from the later ones, for a series in which no record is still open."""
     lower = {status.lower() for status in used}
     if lower.intersection(_AFTER_A_DRAFT):
         return statuses.spelled_like("draft", used)
@@ -204,19 +204,12 @@ class _Piece(NamedTuple):
 
 
 def skeleton_of(examples: list[Example]) -> str:
-    """With the title of one of them, and no values."""
+    """A template for a series that has none: the keys, headings and boilerplate that most of these records have."""
     every = [_pieces(one, len(examples)) for one in examples]
     usual = set(of_most([[piece.shape for piece in pieces] for pieces in every]))
     # The order is that of the record with the most of them.
     best = max(range(len(examples)), key=lambda index: len(usual.intersection(piece.shape for piece in every[index])))
     return with_usual_fields(_joined(examples[best].text, every[best], usual), examples)
-
-
-def with_usual_fields(body: str, examples: list[Example]) -> str:
-    fields = usual_fields(examples)
-    if not fields:
-        return body
-    return compose(fields, body)
 
 
 def usual_fields(examples: list[Example]) -> dict[str, Settable]:
@@ -292,3 +285,8 @@ def _joined(text: str, pieces: list[_Piece], usual: set[str]) -> str:
         if not piece.text.startswith(_PAIRED):
             wanted.discard(piece.shape)
     return "".join(parts) + "\n"
+
+
+def with_usual_fields(body: str, examples: list[Example]) -> str:
+    fields = usual_fields(examples)
+    return compose(fields, body) if fields else body

@@ -164,7 +164,7 @@ class RecordComposer:
         return "\n\n".join((self._markup.heading("N. Title", 1), "Date:", "Status:", *sections))
 
     def _without_own_flags(self, template: Example) -> str:
-        """A `hidden: true` that none of several records has is about the template itself."""
+        """The template without flags such as `hidden: true` that none of several records has."""
         text = template.text
         if len(self._neighbours) < _SEVERAL:
             return text
@@ -187,7 +187,7 @@ class RecordComposer:
         return fields | {key: value for key, value in given.items() if value}
 
     def _bare_if_usual(self, key: str, value: str) -> str:
-        """A number, or `false`, is quoted only where the latest record quotes it."""
+        """Mark a number or `false` to be written without quotes, unless the latest record quotes it."""
         if not (value.isdigit() or value == "false"):
             return value
         quoted = re.compile(rf"""(?im)^{re.escape(key)}: *["']""")
@@ -196,7 +196,7 @@ class RecordComposer:
         return Digits(value)
 
     def _filled_body(self, text: str) -> Document:
-        """With this record's values in its placeholders, its fields, and its Status and Date sections."""
+        """The body with this record's values in its placeholders, fields, and Status and Date sections."""
         model = Example(self._suffix, text)
         body = (
             Document(self._suffix, self._values.in_placeholders(text, self._markup.as_text))
@@ -217,7 +217,7 @@ class RecordComposer:
         return body
 
     def _titled(self, body: Document, model: Document) -> Document:
-        """A series may do without headings for titles, but a record cannot be empty."""
+        """The body with its title heading. It gets none if the series has none, unless it would be empty."""
         needs_none = "title" in model.fields or "title" in body.lines or (self._neighbours and body.text.strip())
         pattern = self._title_pattern(model.heading or ("Title" if model.title else ""))
         title = self._values.by_pattern(pattern or ("" if needs_none else TITLE))

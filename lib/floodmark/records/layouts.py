@@ -106,7 +106,7 @@ def entry_of(path: str, name: Name) -> str:
 
 
 def placeholders_as_zeros(text: str) -> str:
-    """Offsets are unchanged."""
+    """The text with each draft's placeholder, such as `NNNN`, made zeros. Offsets are unchanged."""
     return _PLACEHOLDER.sub(lambda match: "0" * len(match[0]), text)
 
 
@@ -121,3 +121,8 @@ def split_draft(path: str) -> Place | None:
             stem = name.lead + match[0] + name.tail
             return place._replace(name=name._replace(filename=stem + name.suffix, stem=stem))
     return None
+
+
+def places(paths: Iterable[str]) -> list[Place]:
+    """Those of the paths that are shaped like a record's, taken apart."""
+    return list(filter(None, map(split, paths)))

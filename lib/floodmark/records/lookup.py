@@ -32,7 +32,7 @@ def resolve_id(project: Project, text: str) -> Resolution:
 def among(project: Project, inventories: list[Inventory], text: str) -> Resolution:
     typed = text.strip().replace("\\", "/").rstrip("/")
     if "/" in typed:
-        found = _at_path(project, inventories, typed)
+        found = at_path(project, store.all_records(inventories), typed)
         if found or layouts.is_document(typed):
             return Resolution(bool(found or layouts.split(typed)), found)
     return _by_id(inventories, names.filename_of(typed).lower())
@@ -55,24 +55,20 @@ def parse_typed(typed: str) -> tuple[Id, str] | None:
     return (number, stem[number.end :].lstrip("-_ .")) if number else None
 
 
-def _at_path(project: Project, inventories: list[Inventory], typed: str) -> list[Record]:
-    """By its document's path, or its folder's; from here, or from the root."""
+def at_path(project: Project, records: list[Record], typed: str) -> list[Record]:
+    """The records at a typed path: a document's or a folder's, from here or from the root."""
     places = {_as_found(Path(typed)), _as_found(project.locate(typed))}
-    found = []
-    for record in (record for inventory in inventories for record in inventory.records):
-        own = (record.path, layouts.entry_of(record.path, record.name))
-        if record.name.digits in typed and places.intersection(_as_found(project.locate(path)) for path in own):
-            found.append(record)
-    return found
+    alike = (record for record in records if record.name.number == 0 or record.name.digits in typed)
+    return [one for one in alike if any(_as_found(project.locate(path)) in places for path in (one.path, one.entry))]
 
 
 def _as_found(place: Path) -> str:
-    """With links to its folder followed, and its accents composed."""
+    """A path in a form that can be compared: its folder's links followed, and its accents composed."""
     return unicodedata.normalize("NFC", str(place.parent.resolve() / place.name))
 
 
 def _narrowed(numbered: list[Record], rest: str, *, is_filename: bool) -> list[Record]:
-    """A whole id wins over ids that merely contain it. A short id never does: PROP-006.md may have a twin."""
+    """The records that fit the rest of what was typed. A whole id wins; a short one may still have a twin."""
     whole = [record for record in numbered if record.name.words == rest]
     if whole and (rest or is_filename):
         return whole
@@ -129,7 +125,7 @@ def by_spelling(records: Iterable[Record]) -> dict[str, Record]:
     found = {}
     for record in records:
         bare = layouts.without_suffix(record.path)
-        for spelling in (record.path, bare, f"{bare}.html", layouts.entry_of(record.path, record.name)):
+        for spelling in (record.path, bare, f"{bare}.html", record.entry):
             found[spelling] = record
     return found
 
@@ -141,7 +137,7 @@ class Succession(NamedTuple):
 
 class SuccessionReader:
     def __init__(self, inventories: list[Inventory]) -> None:
-        self._by_path = by_spelling(record for inventory in inventories for record in inventory.records)
+        self._by_path = by_spelling(store.all_records(inventories))
 
     def said_in(self, document: Document, inventory: Inventory) -> Succession:
         """A number with no link is one of `inventory`."""
@@ -153,7 +149,7 @@ class SuccessionReader:
         return found
 
     def _named(self, document: Document, relation: Relation, inventory: Inventory) -> list[Record]:
-        """Of two records with one number, only the one whose whole name is there."""
+        """The records that a relation names. If two share the number, it has to give the whole name."""
         if relation.id is None:
             record = self._by_path.get(link_destination(document.path, relation.written))
             return [record] if record else []

@@ -30,6 +30,7 @@ _LONGEST_FIELD = 1000
 
 
 def is_pointer(body: str) -> bool:
+    """Whether a body only says where its record went, as opposed to a short record that mentions another."""
     if len(body) > _MOST_CHARACTERS or "\n## " in body:
         return False
     lines = [line for line in body.split("\n") if line.strip()]

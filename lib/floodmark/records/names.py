@@ -200,7 +200,7 @@ def is_within(path: str, entry: str) -> bool:
 
 
 def slugify(words: str, *, any_script: bool = False) -> str:
-    """Latin letters lose their accents. Other scripts are kept with `any_script`, and transliterated without."""
+    """Words as part of a filename. Accents go. Other scripts stay with `any_script`, and are transliterated without."""
     if _VALID.fullmatch(words.replace("_", "-") if any_script else words):
         return words
     letters = [_spelled(character, any_script) for character in unicodedata.normalize("NFKC", words)]

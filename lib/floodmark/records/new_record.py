@@ -63,7 +63,13 @@ def compose_record(
     latest = latest_records(known)
     document, models = _models(project, series, latest, known)
     stem = stem or _free_stem(project, series, series.naming(known).stem(number, draft.slug), now)
-    place = _place(_folder_for(project, series, latest), stem, document, number)
+    is_file = document.startswith(".")
+    filename = stem + document if is_file else stem
+    _check_length(filename)
+    name = names.parse_stem(stem, document if is_file else "")
+    if name is None or name.key != (number, "") or "/" in stem:
+        raise UsageError(f"{filename} would not be read as record {number}", "choose another slug")
+    place = Place(_folder_for(project, series, latest), name, "" if is_file else document)
     project.writable(project.locate(place.path))
     if series.chosen_folder is None and place.folder == series.folder and _are_all_in_subfolders(series, known):
         project.note(f"the records in {series.place} are sorted into subfolders; to choose one, pass --series FOLDER")
@@ -88,7 +94,7 @@ def _models(project: Project, series: Series, latest: list[str], known: Mapping[
     """The new record's suffix, or its main document if it is to be a folder; and what it is modelled on."""
     if series.scheme.prefix:
         return ".md", Models(templates.find(project, series), [], ".md")
-    places = list(filter(None, map(layouts.split, latest)))
+    places = layouts.places(latest)
     document = commonest([place.inner or place.name.suffix.lower() for place in places], "")
     markup = formats.of(document) if document else None
     neighbours = _neighbours(project, [path for path in latest if formats.of(path) is markup], known)
@@ -104,7 +110,7 @@ def _first_document(series: Series, template: str) -> str:
 
 
 def _neighbours(project: Project, paths: list[str], known: Mapping[str, Name]) -> list[tuple[Name, str]]:
-    """Where only some records are ignored, those lend no text to a record that may be committed."""
+    """The texts to model a new record on. Ignored records are left out, unless the new one is ignored too."""
     private = project.ignored([*paths, posixpath.join(posixpath.dirname(paths[0]), "new.md")]) if paths else set()
     if private.issubset(paths):
         paths = [path for path in paths if path not in private]
@@ -116,7 +122,7 @@ def _folder_for(project: Project, series: Series, latest: list[str]) -> str:
     """The series' own folder, unless it sorts its records by stage, year or language."""
     if series.chosen_folder is not None:
         return series.chosen_folder
-    used = [place.folder for place in filter(None, map(layouts.split, latest))]
+    used = [place.folder for place in layouts.places(latest)]
     if not used or series.folder in used or series.scheme.prefix:
         return series.folder
     return _first_stage(project, series) or _like_the_latest(series, used[0], project.now().year)
@@ -142,7 +148,7 @@ def _like_the_latest(series: Series, folder: str, year: int) -> str:
 
 
 def _are_all_in_subfolders(series: Series, known: Mapping[str, Name]) -> bool:
-    places = filter(None, map(layouts.split, known))
+    places = layouts.places(known)
     return bool(series.subfolders) and all(place.folder != series.folder for place in places)
 
 
@@ -155,16 +161,6 @@ def _free_stem(project: Project, series: Series, stem: str, now: datetime) -> st
         if not (project.locate(series.folder) / f"{timed}{letter}.md").exists():
             return timed + letter
     return timed
-
-
-def _place(folder: str, stem: str, document: str, number: int) -> Place:
-    is_file = document.startswith(".")
-    filename = stem + document if is_file else stem
-    _check_length(filename)
-    name = names.parse_stem(stem, document if is_file else "")
-    if name is None or name.key != (number, "") or "/" in stem:
-        raise UsageError(f"{filename} would not be read as record {number}", "choose another slug")
-    return Place(folder, name, "" if is_file else document)
 
 
 def _check_length(filename: str) -> None:

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import starmap
 from typing import NamedTuple
@@ -46,6 +46,11 @@ class Record(NamedTuple):
         if action not in known:
             raise RefusalError(f"'{action}' does not apply to {self.id}", f"its actions are: {', '.join(known)}")
         return known[action]
+
+    @property
+    def entry(self) -> str:
+        """The path of its file, or of its folder if it is one."""
+        return layouts.entry_of(self.path, self.name)
 
 
 class Inventory:
@@ -92,7 +97,7 @@ def load(project: Project, one: Series, snapshot: Tree | None = None) -> Invento
 
 
 def _documents_of_records(held: dict[str, Name], unread: list[str]) -> list[str]:
-    """In order, and without translations and the like. A folder with two main documents is still one record."""
+    """One path for each record, in order, without translations, addenda and second main documents."""
     passed_over = set(unread)
     # Few numbers are held twice, and only those need grouping.
     holders = Counter([name.number for name in held.values()])
@@ -115,3 +120,7 @@ def has_twin(project: Project, record: Record) -> bool:
     held = record.series.members(record.series.listing(OnDisk(project)))
     group = [name for name in held.values() if name.key == record.name.key]
     return len(group) - len(names.companions(group)) > 1
+
+
+def all_records(inventories: Iterable[Inventory]) -> list[Record]:
+    return [record for inventory in inventories for record in inventory.records]

@@ -100,7 +100,7 @@ def _has_a_blank_title(project: Project, place: Path) -> bool:
 
 
 def _further_afield(project: Project, home: Path, series: Series) -> Iterator[Path]:
-    """There, only a name that is just "template", or says the series' own kind, can mean this series."""
+    """Templates outside the series' folder. They must be named just "template", or for this kind of record."""
     root = project.root
     near = (home.parent, home.parent / "templates", root, root / "templates", root / "tools", root / "prototypes")
     for folder in dict.fromkeys(filter(lambda folder: folder.is_relative_to(root), near)):
@@ -113,7 +113,7 @@ def _further_afield(project: Project, home: Path, series: Series) -> Iterator[Pa
 
 
 def _templates_in(project: Project, folder: Path, series: Series) -> list[Path]:
-    """Those with no words of another kind of document in their name come first."""
+    """The templates in a folder. Those named for another kind of document come last."""
     found = []
     for filename in filter(_is_named_as_one, project.list_folder(folder)):
         if _OF_SOMETHING_ELSE.search(filename) or _is_a_record(filename):

@@ -81,7 +81,7 @@ def _walk(
 
 
 def _below(place: str, folder: str, depth: int, may_read: Callable[[Path], bool], strict: bool) -> list[str]:
-    """An empty folder is listed with its slash, since its name may hold a number."""
+    """The files in a subfolder. An empty folder is listed with its slash, since its name may hold a number."""
     try:
         return _walk(place, folder, depth, may_read, strict=strict) or [f"{folder}/"]
     except FileNotFoundError:  # someone has just removed it
@@ -248,7 +248,7 @@ def left_out(project: Project, *pathspecs: str) -> dict[str, git.TreeEntry]:
 
 
 def _stamp(place: str, home: str, settled: int) -> str:
-    """A link to another file of the series only holds its number."""
+    """What changes whenever a file does, or empty if it is too fresh. A link within the series is an alias."""
     try:
         status = os.lstat(place)
     except OSError:
@@ -270,7 +270,7 @@ def _is_listed(inner: str, folder: str) -> bool:
 
 
 def _known_to_git(project: Project, repo: git.Repo) -> list[str]:
-    """In a large repository, only the tracked documents. Even to list those is slow, so the list is kept."""
+    """The documents that git knows. In a large repository that is only the tracked ones, and is cached."""
     if git.is_small(repo):
         return git.listed_files(repo, *_DOCUMENTS, untracked=True)
     stamp = _stamp(str(repo.git_dir / "index"), "", time.time_ns() - cache.SETTLED_NS)

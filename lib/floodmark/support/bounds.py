@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from floodmark.support import files, git
+from floodmark.support.encoding import plain
 from floodmark.support.errors import OutsideError, RefusalError
 
 _LONGEST_LINK = 4096
@@ -109,6 +110,10 @@ class Bounds:
         if self.repo is None or not real.is_relative_to(self.repo.common_dir):
             return False
         return not (self._top.is_relative_to(self.repo.common_dir) and real.is_relative_to(self._top))
+
+    def text(self, place: Path) -> str:
+        """A file's text, for reading only. Empty if there is no such file."""
+        return plain(self.read_optional(place) or b"")
 
 
 def _may_stand_for_another(repo: git.Repo, place: Path) -> bool:

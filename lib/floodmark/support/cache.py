@@ -21,21 +21,17 @@ _PRODUCERS = ("markup", "records", "numbering", "support")
 def _code_checksum() -> int:
     checksum = 0
     for package in _PRODUCERS:
-        modules = _modules_in(Path(__file__).parents[1] / package)
+        # Every run pays for this, and `rglob` takes several times as long.
+        modules = []
+        for folder, subfolders, filenames in os.walk(Path(__file__).parents[1] / package):
+            subfolders[:] = [name for name in subfolders if name != "__pycache__"]
+            modules += [f"{folder}/{name}" for name in filenames if name.endswith(".py")]
+        modules = sorted(modules)
         if not modules:
             raise LookupError(f"there is no package {package} to seal the caches with")
         for module in modules:
             checksum = zlib.crc32(files.read(module), checksum)
     return checksum
-
-
-def _modules_in(package: Path) -> list[str]:
-    """Every run pays for this, and `rglob` takes several times as long."""
-    modules = []
-    for folder, subfolders, filenames in os.walk(package):
-        subfolders[:] = [name for name in subfolders if name != "__pycache__"]
-        modules += [f"{folder}/{name}" for name in filenames if name.endswith(".py")]
-    return sorted(modules)
 
 
 def _seal(body: bytes) -> bytes:

@@ -60,9 +60,9 @@ def parse_object(data: bytes | str, path: Path) -> dict[str, Any]:
     try:
         value = json.loads(data)
     except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path} is not valid JSON: {error}", "mend the file; it was left as it is") from error
+        raise UsageError(f"{path} is not valid JSON: {error}", "fix the file; it was left as it is") from error
     if not isinstance(value, dict):
-        raise UsageError(f"{path} does not hold a JSON object", "mend the file; it was left as it is")
+        raise UsageError(f"{path} does not hold a JSON object", "fix the file; it was left as it is")
     return value
 
 
@@ -206,5 +206,5 @@ def list_in(data: bytes, path: Path, key: str) -> list[Any]:
     """The list under one key of a JSON object. Empty if there is none."""
     entries = parse_object(data, path).get(key)
     if not isinstance(entries, list | None):
-        raise UsageError(f"`{key}` in {path} is not a list", "mend the file; it was left as it is")
+        raise UsageError(f"`{key}` in {path} is not a list", "fix the file; it was left as it is")
     return entries or []

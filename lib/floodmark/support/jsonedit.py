@@ -76,7 +76,7 @@ def _skip(text: str, position: int) -> int:
 
 
 def _find(members: list[_Member], key: str | int) -> _Member | None:
-    """Of a repeated key, readers take the last."""
+    """The member with this key. Of a repeated key it is the last, as readers take it."""
     return next((member for member in reversed(members) if member.key == key), None)
 
 
@@ -107,7 +107,7 @@ def _rendered(text: str, value: object, depth: int) -> str:
 
 
 def _line_start(text: str, depth: int) -> str:
-    """Empty in a file that is all on one line."""
+    """A line break with the indent for this depth. Empty in a file that is all on one line."""
     if indent := _indent(text):
         return newline_of(text) + indent * depth
     return ""

@@ -67,17 +67,15 @@ class ProgressBar:
         if stage is None:
             return
         if self._bar is None:
-            self._bar = _new_bar(stage)
+            import shutil
+
+            from tqdm import tqdm
+
+            layout = "{desc} {bar} {n}/{total}" if stage.total else "{desc}..."
+            columns, rows = shutil.get_terminal_size()  # tqdm alone draws nothing on a terminal that gives no size
+            size: dict[str, Any] = {"ncols": (columns or 80) - 1, "nrows": rows or 24}
+            self._bar = tqdm(
+                desc=stage.label, total=stage.total, leave=False, bar_format=layout, file=sys.stderr, **size
+            )
         self._bar.n = stage.done
         self._bar.refresh()
-
-
-def _new_bar(stage: Stage) -> Any:
-    import shutil
-
-    from tqdm import tqdm
-
-    layout = "{desc} {bar} {n}/{total}" if stage.total else "{desc}..."
-    columns, rows = shutil.get_terminal_size()  # tqdm alone draws nothing on a terminal that gives no size
-    size: dict[str, Any] = {"ncols": (columns or 80) - 1, "nrows": rows or 24}
-    return tqdm(desc=stage.label, total=stage.total, leave=False, bar_format=layout, file=sys.stderr, **size)

@@ -59,7 +59,7 @@ def renumber(
 
 
 def _one_action(asked: dict[str, bool], request: Request) -> str:
-    """Empty if none is asked for. An option that the action would pass over is refused."""
+    """The action that was asked for, or empty for none. An option that it would ignore is refused."""
     actions = [action for action, is_asked in asked.items() if is_asked]
     if len(actions) > 1:
         raise UsageError(f"{actions[0]} and {actions[1]} do not go together", "give one of them")

@@ -4,7 +4,7 @@ from floodmark.checks.citation_rules import stale_citations
 from floodmark.citations import texts
 from floodmark.citations.texts import Text, files_citing
 from floodmark.commands.renumber import outcome
-from floodmark.commands.renumber.outcome import LastMove, Plan, last_move_of, load_last_move
+from floodmark.commands.renumber.outcome import Plan, last_move_of, load_last_move
 from floodmark.edits import ChangeSet, Edit, destination, journal
 from floodmark.edits.apply import prepare_changes, what_is_left
 from floodmark.edits.merge import line_by_line
@@ -19,6 +19,7 @@ from floodmark.project import Project
 from floodmark.records import series, store
 from floodmark.support.encoding import decode
 from floodmark.support.errors import RefusalError, UsageError
+from floodmark.support.tally import grouped
 from floodmark.support.words import some
 
 
@@ -43,11 +44,8 @@ def settle(project: Project, chosen: Choices, *, dry_run: bool) -> Plan:
 
 
 def _changed_lines(was: Decisions, now: Decisions) -> dict[str, list[tuple[Line, Line]]]:
-    changed: dict[str, list[tuple[Line, Line]]] = {}
-    for old, new in zip(was.effective_lines(), now.effective_lines(), strict=True):
-        if old.rewritten() != new.rewritten():
-            changed.setdefault(old.path, []).append((old, new))
-    return changed
+    pairs = zip(was.effective_lines(), now.effective_lines(), strict=True)
+    return grouped(((old, new) for old, new in pairs if old.rewritten() != new.rewritten()), lambda pair: pair[0].path)
 
 
 def _edit(project: Project, path: str, pairs: list[tuple[Line, Line]]) -> Edit:
@@ -57,13 +55,11 @@ def _edit(project: Project, path: str, pairs: list[tuple[Line, Line]]) -> Edit:
         raise RefusalError(f"{path} is not on disk", "check it out, with git sparse-checkout add if need be")
     file = Text(path, place, data, decode(data))
     rows = file.document.text.split("\n")
-    for index, new in [(_row_of(rows, path, old), new) for old, new in pairs]:
-        rows[index] = new.rewritten()
-    return edit_of(project, file, "\n".join(rows))
+    return edit_of(project, file, {_row_of(rows, path, old): new.rewritten() for old, new in pairs})
 
 
 def _row_of(rows: list[str], path: str, line: Line) -> int:
-    """Where the move left it; or, if lines were added since, the only place where it stands."""
+    """Find a line: where the move left it, or if lines were added since, the only place where it stands."""
     text = line.rewritten()
     if 0 < line.number <= len(rows) and rows[line.number - 1] == text:
         return line.number - 1
@@ -88,18 +84,14 @@ def undo(project: Project, *, dry_run: bool) -> Plan:
     )
     plan = outcome.conclude(project, prepare_changes(project, back), None, dry_run=dry_run)
     if made.moves and not dry_run:
-        _note_what_cites_the_new_numbers(project, last)
+        moved = [entry.path for entry in last.entries if entry.kind == "record"]
+        for one in series.find(project):
+            if not any(map(one.covers, moved)):
+                continue
+            spent = {record.number: record for record in last.records if one.may_own(record.new_id)}
+            for number, paths in files_citing(project, one, spent.__contains__).items():
+                project.note(f"{spent[number].new_id} is still cited, by lines written since the move: {some(paths)}")
     return plan
-
-
-def _note_what_cites_the_new_numbers(project: Project, last: LastMove) -> None:
-    moved = [entry.path for entry in last.entries if entry.kind == "record"]
-    for one in series.find(project):
-        if not any(map(one.covers, moved)):
-            continue
-        spent = {record.number: record for record in last.records if one.may_own(record.new_id)}
-        for number, paths in files_citing(project, one, spent.__contains__).items():
-            project.note(f"{spent[number].new_id} is still cited, by lines written since the move: {some(paths)}")
 
 
 def catch_up(project: Project, base: str | None, chosen: Choices, *, dry_run: bool) -> Plan:
@@ -127,7 +119,7 @@ def _branches(survey: Survey, base: str | None) -> Branches:
     if project.repo is None:
         raise UsageError(f"--catch-up reads history, and {project.root} is not in a git repository")
     if survey.sources["refs"].failed:
-        raise UsageError(f"cannot read history: {survey.sources['refs'].reason}", "mend that, then run this again")
+        raise UsageError(f"cannot read history: {survey.sources['refs'].reason}", "fix that, then run this again")
     branches = Branches(survey, project.repo, base)
     if branches.base is None:
         raise UsageError("no base was found, so there is no telling what this branch wrote", "name it with --base REF")

@@ -84,7 +84,7 @@ class _Mover:
         return outcome.conclude(project, prepared, last_move_of(project, decided, prepared), dry_run=request.dry_run)
 
     def _claim_request(self, survey: Survey) -> ClaimRequest[Move]:
-        """For the first record that has no number yet."""
+        """Choose the number for the first record that has none yet."""
         record = self._records[len(self._claimed)]
         self._planner.setting(record.series, survey)
         move = self._next_move(survey, record, self._claimed)

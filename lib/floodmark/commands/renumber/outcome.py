@@ -39,7 +39,7 @@ def last_move_of(project: Project, decided: Decisions, prepared: Journal) -> Las
 
 
 def _as_state(project: Project, last: LastMove | None) -> dict[str, bytes | None]:
-    """For a change set, so that the record changes in the same step as the files. None removes it."""
+    """The last move as a change set's `state`, so that it is saved with the files. None removes it."""
     name = project.state_file("renumbered", project.checkout_key).relative_to(project.state).as_posix()
     return {name: stored.dumps({"version": 1, **last._asdict()}) if last else None}
 

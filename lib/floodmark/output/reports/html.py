@@ -59,20 +59,18 @@ def _tiles(overview: Overview) -> list[Tile]:
     """The rarer kinds have a tile only when there are any."""
     errors, warnings = severity_noun(overview, "error"), severity_noun(overview, "warning")
     every = [
-        _plural(Tile("collisions", len(overview.collisions), "collision", "bad")),
-        _plural(Tile("outliers", len(overview.outliers), "outlier", "bad")),
-        _plural(Tile("errors", count_findings(overview.other_errors), errors, "bad")),
+        _counting("collisions", len(overview.collisions), "collision", "bad"),
+        _counting("outliers", len(overview.outliers), "outlier", "bad"),
+        _counting("errors", count_findings(overview.other_errors), errors, "bad"),
         Tile("waiting", len(overview.waiting), "waiting", "due"),
         Tile("woken", len(overview.woken), "woken", "due"),
         Tile("accepted", len(overview.accepted), "accepted, to do"),
         Tile("elsewhere", len(overview.elsewhere), "held elsewhere"),
-        _plural(Tile("warnings", count_findings(overview.other_warnings), warnings)),
-        _plural(Tile("sequence", overview.verdict.records, "record")),
+        _counting("warnings", count_findings(overview.other_warnings), warnings),
+        _counting("sequence", overview.verdict.records, "record"),
     ]
     return [tile for tile in every if tile.size or tile.section not in ("outliers", "woken", "accepted")]
 
 
-def _plural(tile: Tile) -> Tile:
-    if tile.size == 1:
-        return tile
-    return tile._replace(label=f"{tile.label}s")
+def _counting(section: str, size: int, noun: str, tone: str = "") -> Tile:
+    return Tile(section, size, noun if size == 1 else f"{noun}s", tone)

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from floodmark.checks.groups import FindingGroup, number_label
-from floodmark.checks.rule import Holder
 from floodmark.commands.status import Item, Jump, Overview
 from floodmark.output import refusal_json, status, tables
 from floodmark.output.numbers import next_json, next_markdown
 from floodmark.output.reports.page import WORDS, Cell, NumberMap, Page, next_words, number_facts
-from floodmark.output.status import fate_of, places_of, severity_noun
+from floodmark.output.status import places_of, severity_noun
 from floodmark.output.tables import Markdown, escape, markdown_document, pasteable
-from floodmark.output.verdict import verdict_json, verdict_summary
+from floodmark.output.verdict import role, verdict_json, verdict_summary
 from floodmark.support.words import counted, days, sentence, some, span, to_run
 
 _NO_SERIES = "no numbered records were found, so nothing was checked"
@@ -52,17 +51,12 @@ def findings(page: Page, severity: str, entries: list[FindingGroup]) -> str:
 def _collision(page: Page, entry: FindingGroup) -> str:
     heading = f"### {escape(number_label(entry.findings[0]))} ({entry.severity}, {entry.rule})"
     if entry.holders:
-        body = tables.markdown(("record", "branches", "then"), [_holder(page, holder) for holder in entry.holders])
+        body = tables.markdown(
+            ("record", "then"), [(link(page, one.path, one.path), role(one)) for one in entry.holders]
+        )
     else:
         body = "\n".join((escape(entry.message), "", *_places(page, entry)))
     return f"{heading}\n\n{body}\n\nFix: {pasteable(entry.fix)}"
-
-
-def _holder(page: Page, holder: Holder) -> tuple[str, str, str]:
-    branches = ", ".join(holder.refs) or "this tree"
-    if holder.idle and holder.moves:
-        branches += f" ({holder.idle})"
-    return link(page, holder.path, holder.path), branches, fate_of(holder)
 
 
 def _outlier(jump: Jump) -> str:
@@ -118,6 +112,9 @@ def _summary(overview: Overview) -> str:
 
 def dashboard_markdown(page: Page) -> str:
     overview = page.overview
+    elsewhere = [(held.id, some(held.claim.held_by)) for held in overview.elsewhere]
+    rest = [(link(page, item.path, item.id), item.title, item.status, item.why) for item in overview.rest]
+    words = [f"- **{word}**: {escape(said)}" for word, said in WORDS.items()]
     return markdown_document(
         f"# {escape(overview.name)}",
         f"{sentence(status.headline(overview))} A snapshot of {overview.today}; `{to_run('status')}` refreshes it.",
@@ -126,32 +123,12 @@ def dashboard_markdown(page: Page) -> str:
         _to_decide(page, "Waiting for a decision", overview.waiting),
         _to_decide(page, "Woken deferrals", overview.woken),
         _to_decide(page, "Accepted, and not done yet", overview.accepted),
-        _held_elsewhere(page),
+        section("Held elsewhere", _table(("number", "held by"), elsewhere)),
         findings(page, "warning", overview.other_warnings),
         *(_sequence(page, one) for one in page.maps),
-        _the_rest(page),
-        _words(page),
+        section("The rest", _table(("id", "title", "status", "note"), rest)),
+        section("Words", words if overview.verdict.records else [], "\n"),
     )
-
-
-def _to_decide(page: Page, title: str, items: list[Item]) -> str:
-    blocks = [_item(page, item) for item in items[:_MOST_ROWS]]
-    return section(title, blocks, "\n") + _left_out(len(items))
-
-
-def _item(page: Page, item: Item) -> str:
-    facts = ", ".join(filter(None, (item.id, item.why, days(item.age_days), *status.marks(item))))
-    actions = [f"- {pasteable(action._replace(words=action.words.capitalize()))}" for action in item.actions]
-    return "\n  ".join((f"- {link(page, item.path, item.title)} ({escape(facts)})", *actions))
-
-
-def _held_elsewhere(page: Page) -> str:
-    elsewhere = page.overview.elsewhere
-    if not elsewhere:
-        return ""
-    rows = [(held.id, some(held.claim.held_by)) for held in elsewhere[:_MOST_ROWS]]
-    table = tables.markdown(("number", "held by"), rows)
-    return section("Held elsewhere", [table]) + _left_out(len(elsewhere))
 
 
 def _sequence(page: Page, numbers: NumberMap) -> str:
@@ -162,9 +139,8 @@ def _sequence(page: Page, numbers: NumberMap) -> str:
         run = list(cells)
         if story:
             rows.append((span(run[0].first, run[-1].last), story))
-    if rows:
-        blocks.append(tables.markdown(("spent", "what became of it"), rows[:_MOST_ROWS]))
-    return section(f"The sequence of {escape(numbers.series.place)}", blocks) + _left_out(len(rows))
+    blocks += _table(("spent", "what became of it"), rows)
+    return section(f"The sequence of {escape(numbers.series.place)}", blocks)
 
 
 def _story(page: Page, cell: Cell) -> Markdown:
@@ -175,22 +151,19 @@ def _story(page: Page, cell: Cell) -> Markdown:
     return Markdown(" ".join(sentences))
 
 
-def _the_rest(page: Page) -> str:
-    rest = page.overview.rest
-    if not rest:
-        return ""
-    rows = [(link(page, item.path, item.id), item.title, item.status, item.why) for item in rest[:_MOST_ROWS]]
-    table = tables.markdown(("id", "title", "status", "note"), rows)
-    return section("The rest", [table]) + _left_out(len(rest))
+def _to_decide(page: Page, title: str, items: list[Item]) -> str:
+    blocks = []
+    for item in items[:_MOST_ROWS]:
+        facts = ", ".join(filter(None, (item.id, item.why, days(item.age_days), *status.marks(item))))
+        blocks.append(f"- {link(page, item.path, item.title)} ({escape(facts)})")
+        blocks += [f"  - {pasteable(action._replace(words=action.words.capitalize()))}" for action in item.actions]
+    return section(title, blocks + _left_out(items), "\n")
 
 
-def _words(page: Page) -> str:
-    if not page.overview.verdict.records:
-        return ""
-    return section("Words", [f"- **{word}**: {escape(said)}" for word, said in WORDS.items()], "\n")
+def _table(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:
+    return [tables.markdown(headers, rows[:_MOST_ROWS]), *_left_out(rows)] if rows else []
 
 
-def _left_out(count: int) -> str:
-    if count <= _MOST_ROWS:
-        return ""
-    return f"\n\n{count - _MOST_ROWS:,} more are left out here; dashboard.html has them all."
+def _left_out(rows: Sequence[object]) -> list[str]:
+    more = len(rows) - _MOST_ROWS
+    return [f"\n{more:,} more are left out here; dashboard.html has them all."] if more > 0 else []

@@ -11,7 +11,6 @@ from floodmark.commands.next_number import NextNumber
 from floodmark.commands.status import Overview
 from floodmark.output.status import fate_of
 from floodmark.records import layouts
-from floodmark.records.names import Name
 from floodmark.records.series.definition import Series
 from floodmark.records.store import Record
 from floodmark.support.tally import grouped
@@ -67,102 +66,65 @@ class NumberMap(NamedTuple):
 
 def number_map(overview: Overview, part: Examined, numbers: NextNumber) -> NumberMap:
     series = part.survey.series
-    known = _Known(overview, part, numbers)
-    cells = [known.cell(number) for number in known.numbers()]
+    cells = list(_known_cells(overview, part, numbers))
     if len(cells) > _MOST_CELLS:
         cells = list(_folded(cells))
     if not series.options.sequential:
         return NumberMap(series, "", cells)
     cells = list(_with_spent(cells, numbers.highest))
-    if not numbers.outliers:
-        return NumberMap(series, numbers.next_id, cells)
-    for outlier in numbers.outliers:
-        cells = _with_leap(cells, part.survey.counted(), outlier.number)
-    return NumberMap(series, "", cells)
+    for outlier, _ in numbers.outliers:  # the numbers just below one are not spent: ignoring it gives them back
+        below = max((number for number in part.survey.counted() if number < outlier), default=0)
+        skipped = Cell(below + 1, outlier - 1, "skipped")
+        cells = sorted([skipped, *(cell for cell in cells if cell.last <= below or cell.first >= outlier)])
+    return NumberMap(series, "" if numbers.outliers else numbers.next_id, cells)
 
 
-class _Known:
-    """What the survey and the findings say, by number."""
+def _known_cells(overview: Overview, part: Examined, numbers: NextNumber) -> Iterator[Cell]:
+    """A cell for each number about which the survey or the findings say anything."""
+    survey, records = part.survey, part.inventory.records
+    here, outliers = survey.sources["tree"].numbers, dict(numbers.outliers)
+    by_number = grouped(records, lambda record: record.name.number)
+    held = {one.claim.number: one.claim for one in overview.elsewhere if one.series == survey.series}
+    rivals: dict[int, list[Holder]] = {}
+    for collision in (group.findings[0] for group in overview.collisions):
+        if collision.number is not None and survey.series.members(collision.paths):
+            rivals.setdefault(collision.number, []).extend(collision.holders)
 
-    def __init__(self, overview: Overview, part: Examined, numbers: NextNumber) -> None:
-        self._part = part
-        series = part.survey.series
-        self._mark = numbers.highest
-        self._here = part.survey.sources["tree"].numbers
-        self._held = {held.claim.number: held.claim for held in overview.elsewhere if held.series == series}
-        self._outliers = {outlier.number for outlier in numbers.outliers}
-        self._rivals = _rivals(overview, series)
-        self._names = self._names_elsewhere()
-        self._cited_by = numbers.cited_by
-        self._records = grouped(part.inventory.records, lambda record: record.name.number)
-        self._by_slug = grouped(part.inventory.records, lambda record: record.name.slug)
+    # The ids of the numbers that this tree lacks, and the records that were renumbered from one or have its slug.
+    by_id, by_slug = grouped(records, lambda record: record.id), grouped(records, lambda record: record.name.slug)
+    renumbered = {claim.was: by_id.get(claim.id, []) for claim in survey.claims}
+    former = [(claim.number, claim.id, "") for claim in survey.claims if claim.number not in here]
+    for place in (survey.history, *survey.siblings.values()):
+        former += [(name.number, name.stem, name.slug) for name in place.values() if name.number not in here]
+    names = grouped(former, lambda name: name[0])
 
-    def numbers(self) -> list[int]:
-        every = self._here.union(self._held, self._outliers, self._rivals, self._names, self._cited_by)
-        return sorted(number for number in every if number <= self._mark)
-
-    def cell(self, number: int) -> Cell:
-        state = self._state(number)
-        return Cell(
+    for number in sorted(here.union(held, outliers, rivals, names, numbers.cited_by)):
+        if number > numbers.highest:
+            return
+        claim, ids, went_to = held.get(number), set(), dict[str, Record]()
+        for _, was, slug in names.get(number, ()):
+            ids.add(was)
+            went_to |= {
+                record.path: record for record in (*renumbered.get(was, ()), *(by_slug.get(slug, ()) if slug else ()))
+            }
+        states = {"colliding": number in rivals, "outlier": number in outliers, "here": number in here}
+        states |= {"reserved": bool(claim and claim.reserved), "elsewhere": bool(claim), "spent": True}
+        state = next(filter(states.get, states))
+        yield Cell(
             number,
             number,
             state,
-            records=self._records.get(number, ()),
-            rivals=self._rivals.get(number, ()),
-            held_by=self._held[number].held_by if number in self._held else (),
-            names=sorted(self._names.get(number, ())),
-            went_to=self._successors(number) if state == "spent" else (),
-            cited_by=self._cited_by.get(number, ()),
+            records=by_number.get(number, ()),
+            rivals=rivals.get(number, ()),
+            held_by=claim.held_by if claim else (),
+            names=sorted(ids),
+            went_to=list(went_to.values()) if state == "spent" else (),
+            cited_by=numbers.cited_by.get(number, ()),
         )
-
-    def _state(self, number: int) -> str:
-        if number in self._rivals:
-            return "colliding"
-        if number in self._outliers:
-            return "outlier"
-        if number in self._here:
-            return "here"
-        if number not in self._held:
-            return "spent"
-        return "reserved" if self._held[number].reserved else "elsewhere"
-
-    def _names_elsewhere(self) -> dict[int, dict[str, Name | None]]:
-        """For each number that this tree lacks, its ids. One that was only ever claimed has no name on disk."""
-        survey = self._part.survey
-        found: dict[int, dict[str, Name | None]] = {}
-        for claim in survey.claims:
-            if claim.number not in self._here:
-                found.setdefault(claim.number, {})[claim.id] = None
-        for place in (survey.history, *survey.siblings.values()):
-            for name in place.values():
-                if name.number not in self._here:
-                    found.setdefault(name.number, {})[name.stem] = name
-        return found
-
-    def _successors(self, number: int) -> list[Record]:
-        """The records here that were renumbered from it, or that have the slug that it had."""
-        names = self._names.get(number, {})
-        found = []
-        for claim in self._part.survey.claims:
-            if claim.was in names:
-                found += [record for record in self._records.get(claim.number, ()) if record.id == claim.id]
-        for name in names.values():
-            if name and name.slug:
-                found += self._by_slug.get(name.slug, ())
-        return list({record.path: record for record in found}.values())
-
-
-def _rivals(overview: Overview, series: Series) -> dict[int, list[Holder]]:
-    found: dict[int, list[Holder]] = {}
-    for entry in overview.collisions:
-        first = entry.findings[0]
-        if first.number is not None and series.members(first.paths):
-            found.setdefault(first.number, []).extend(entry.holders)
-    return found
 
 
 def _folded(cells: list[Cell]) -> Iterator[Cell]:
-    """Each long run of numbers that are simply here becomes one cell."""
+    """The cells, with each long run of numbers that are simply here made into one."""
     runs = groupby(enumerate(cells), key=lambda pair: (pair[1].state, pair[1].first - pair[0]))
     for (state, _), pairs in runs:
         run = [cell for _, cell in pairs]
@@ -179,14 +141,6 @@ def _with_spent(cells: list[Cell], mark: int) -> Iterator[Cell]:
         yield cell
         last = cell.last
     yield from _spent(last + 1, mark)
-
-
-def _with_leap(cells: list[Cell], taken: frozenset[int], outlier: int) -> list[Cell]:
-    """The numbers just below an outlier are not spent yet, since ignoring it gives them back."""
-    below = max((number for number in taken if number < outlier), default=0)
-    before = [cell for cell in cells if cell.last <= below]
-    after = [cell for cell in cells if cell.first >= outlier]
-    return [*before, Cell(below + 1, outlier - 1, "skipped"), *after]
 
 
 def _spent(first: int, last: int) -> list[Cell]:

@@ -73,7 +73,7 @@ def _page_of(project: Project, verdict: Verdict, ignored: Collection[str]) -> Pa
 
 
 def _without_ignored(numbers: NextNumber, part: Examined, ignored: Collection[str]) -> NextNumber:
-    """An ignored record is on no branch and never will be, so that the base lacks it is no news."""
+    """The numbers without saying that the base lacks an ignored record, which it always will."""
     private = {name.number for path, name in part.inventory.held.items() if path in ignored}
     news = [held for held in numbers.outstanding if held.number not in private or len(held.held_by) > 1]
     return numbers._replace(outstanding=news)
@@ -104,7 +104,7 @@ class _Links:
         return quote(os.fsencode(f"{self._folder(folder)}/{filename}"))
 
     def _way_to(self, folder: str) -> str:
-        """From a linked worktree, a host's proposals are in the main checkout."""
+        """A folder as a relative URL from reports/. A host's proposals may be in the main checkout."""
         return Path(os.path.relpath(self._project.locate(folder), self._reports)).as_posix()
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from floodmark.config import check_choice
@@ -56,19 +57,43 @@ class Candidate(NamedTuple):
 
 
 def parse_candidates(text: str) -> list[Candidate]:
-    blocks = []
-    block = None
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line.strip():
-            block = None
-            continue
-        if block is None:
-            block = _Block(number)
-            blocks.append(block)
-        block.read(number, line)
-    if not blocks:
+    numbered = enumerate(text.split("\n"), 1)
+    found = [
+        _candidate(list(block)) for has_text, block in groupby(numbered, lambda line: bool(line[1].strip())) if has_text
+    ]
+    if not found:
         raise UsageError("there is no candidate in the input", _FORM)
-    return [block.candidate() for block in blocks]
+    return found
+
+
+def _candidate(block: list[tuple[int, str]]) -> Candidate:
+    """`block` is its lines, each with its number."""
+    fields: dict[str, str] = {}
+    key, margin = "", 0
+    for number, line in block:
+        indent, keyed = len(line) - len(line.lstrip()), _KEY.fullmatch(line.strip())
+        # A wrapped value may happen to begin with a key that the block has already.
+        if keyed and not (indent > margin and keyed[1].lower() in fields):
+            key, margin = re.sub(r"^evidence[ _-]?(?=.)", "evidence_", keyed[1].lower()), indent
+            if key in fields:
+                raise UsageError(f"line {number} gives `{keyed[1]}` a second time", _FORM)
+            fields[key] = keyed[2]
+        elif not key:
+            problem = f"line {number} does not begin with Title, Evidence, Evidence Source or Evidence Origin"
+            raise UsageError(problem, _FORM)
+        elif key != "evidence" and indent <= margin and (unknown := _ANY_KEY.match(line)):
+            raise UsageError(
+                f"line {number} has the unknown key `{unknown[1]}`", "correct it, or indent a wrapped value"
+            )
+        else:
+            fields[key] += f" {line}"
+    which = f"the candidate at line {block[0][0]}"
+    if not fields.get("title", "").strip():
+        raise UsageError(f"{which} has no title", _FORM)
+    try:
+        return checked_candidate(*(one_line(fields.get(key, "")) for key in Candidate._fields))
+    except UsageError as error:
+        raise UsageError(f"{which} has an {error.message}", error.hint) from None
 
 
 def checked_candidate(title: str, evidence: str, source: str = "", origin: str = "") -> Candidate:
@@ -79,51 +104,6 @@ def checked_candidate(title: str, evidence: str, source: str = "", origin: str =
         check_choice("evidence source", source, SOURCES)
     check_choice("evidence origin", origin, ORIGINS)
     return Candidate(one_line(title), evidence, source, origin)
-
-
-class _Block:
-    """One candidate, read a line at a time."""
-
-    def __init__(self, first_line: int) -> None:
-        self._first_line = first_line
-        self._fields: dict[str, str] = {}
-        self._key = ""
-        self._margin = 0
-
-    def read(self, number: int, line: str) -> None:
-        indent = len(line) - len(line.lstrip())
-        keyed = _KEY.fullmatch(line.strip())
-        # A wrapped value may happen to begin with a key that the block has already.
-        if keyed and not (indent > self._margin and keyed[1].lower() in self._fields):
-            self._begin_field(number, keyed[1], keyed[2])
-            self._margin = indent
-        else:
-            self._continue_field(number, line, is_indented=indent > self._margin)
-
-    def candidate(self) -> Candidate:
-        title, evidence, source, origin = (one_line(self._fields.get(key, "")) for key in Candidate._fields)
-        if not title:
-            raise UsageError(f"the candidate at line {self._first_line} has no title", _FORM)
-        try:
-            return checked_candidate(title, evidence, source, origin)
-        except UsageError as error:
-            raise UsageError(f"the candidate at line {self._first_line} has an {error.message}", error.hint) from None
-
-    def _begin_field(self, number: int, written_key: str, value: str) -> None:
-        self._key = re.sub(r"^evidence[ _-]?(?=.)", "evidence_", written_key.lower())
-        if self._key in self._fields:
-            raise UsageError(f"line {number} gives `{written_key}` a second time", _FORM)
-        self._fields[self._key] = value
-
-    def _continue_field(self, number: int, line: str, is_indented: bool) -> None:
-        if not self._key:
-            problem = f"line {number} does not begin with Title, Evidence, Evidence Source or Evidence Origin"
-            raise UsageError(problem, _FORM)
-        unknown = _ANY_KEY.match(line)
-        if unknown and self._key != "evidence" and not is_indented:
-            problem = f"line {number} has the unknown key `{unknown[1]}`"
-            raise UsageError(problem, "correct it, or indent a wrapped value")
-        self._fields[self._key] += f" {line}"
 
 
 def candidate_for(name: str, body: str, source: str, evidence_source: str, evidence_origin: str) -> Candidate:

@@ -130,7 +130,7 @@ def remembered_decisions(project: Project) -> list[Decision]:
 
 
 def settling_decision(title: str, known: list[Decision]) -> Quote | None:
-    """The first decision that settles a candidate with this title."""
+    """The first decision that settles a candidate. "Prefers SQLite" is a taste, and settles nothing."""
     for decision in known:
         if _is_on_this(decision, title) or (decision.is_against and _proposes(title, subject_terms(decision.wording))):
             return decision.quote
@@ -206,7 +206,7 @@ class Context:
 
 
 def _names(line: _Line, title: Terms) -> bool:
-    """It has half of the title's terms, and at least two if the title has."""
+    """Whether a line has half of the title's terms, and at least two if the title has."""
     shared = len(line.terms & title)
     return shared > 0 and shared >= max(min(2, len(title)), len(title) / 2)
 
@@ -228,7 +228,7 @@ def _lines(source: str, text: str) -> list[_Line]:
 
 
 def _operator_refusals(project: Project) -> list[_Line]:
-    """Only what a line says no to counts, since the rest of it may well ask for the very thing."""
+    """What the operator's instructions say no to. The rest of such a line may ask for the very thing."""
     found = []
     for note in operator_instructions(project):
         for line in unwrapped(note.body):

@@ -100,7 +100,7 @@ class Encoder:
         return [min(float(cosine), 1) for cosine in matrix @ self._vector(text)]
 
     def _vector(self, text: str) -> Any:
-        """A fresh one is rounded as a stored one is, so that the cache cannot change an answer."""
+        """A text's vector. A fresh one is rounded as a stored one is, so that the cache cannot change an answer."""
         if text not in self._vectors:
             self._vectors[text] = self._model.vector(text).astype(_STORED_AS)
         return self._vectors[text]

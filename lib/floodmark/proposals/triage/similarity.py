@@ -111,7 +111,7 @@ def could_be_one(one: Problem, other: Problem) -> bool:
 
 
 def _titles_conflict(one: Problem, other: Problem) -> bool:
-    """They name different versions; or they have the same terms, and what terms cannot see tells them apart."""
+    """Whether two titles name different versions, or differ only in a word that turns their meaning."""
     my_numbers, their_numbers = (set(_NUMBER.findall(problem.title)) for problem in (one, other))
     if my_numbers - their_numbers and their_numbers - my_numbers:
         return True

@@ -110,7 +110,7 @@ def _named(found: list[Series], wanted: str) -> Series:
 
 
 def _with_prefix_from_history(project: Project, series: Series, snapshot: Tree) -> Series:
-    """A folder that is empty here may have had records, whose numbers count only under their prefix."""
+    """An empty series, with the prefix that its records had in history, so that their numbers count."""
     if project.repo is None or _has_a_given_prefix(project, series) or series.members(series.listing(snapshot)):
         return series
     try:

@@ -68,7 +68,7 @@ def learn_naming(prefix: str, options: SeriesConfig, held: Mapping[str, Name], u
 
 
 def _padding(recent: list[Name], held: Mapping[str, Name], usual: int) -> int:
-    """A leading zero proves a width. With none, every width fits, and the narrowest is the safe one."""
+    """The width of the numbers. A leading zero proves it; with none, the narrowest is the safe one."""
     widths = [len(name.digits) for name in recent if name.digits[0] == "0"]
     if widths:
         return commonest(widths, usual)
@@ -239,7 +239,7 @@ class Series(NamedTuple):
         return is_alike and self.reaches(entry.folder)
 
     def _looks_numbered(self, name: Name) -> bool:
-        """Of a folder, or of a file that cannot be read."""
+        """Whether a folder, or a file that cannot be read, has a number like a record's."""
         if name.prefix or entries.has_padded_number(name):
             return True
         if name.suffix:
@@ -264,7 +264,7 @@ class Series(NamedTuple):
 
 
 def _less_assets(others: list[NumberedPath], documents: Mapping[str, Name]) -> dict[str, Name]:
-    """A folder beside a document of its number holds that record's assets. So does whatever cannot be read."""
+    """The entries that hold a number of their own. One beside a document of that number is its asset."""
     taken = {name.key for name in documents.values()}
     found = {entry.path: entry.name for entry in others if entry.is_readable and entry.name.key not in taken}
     numbers = {number for number, _ in taken} | {name.number for name in found.values()}

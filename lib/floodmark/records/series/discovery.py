@@ -214,7 +214,7 @@ def belongs_to(project: Project, home: str) -> bool:
 
 
 def _fills_a_usual_folder(main: Sequence, snapshot: Tree) -> bool:
-    """It has records, or is still empty. A folder of unnumbered documents is something else."""
+    """Whether a usual folder is a series: it has records or is empty, and is not mostly unnumbered."""
     series = main.series
     if series.is_dated or (main.entries and series.prefix in ("", *KNOWN_PREFIXES)):
         return True
@@ -233,7 +233,7 @@ def _is_series(project: Project, home: str, sequence: Sequence, snapshot: Tree, 
     if not firm or _are_often_repeated(firm):
         return False
     if _is_named(home):
-        return _are_enough(firm, len(sequence.entries))
+        return min(firm) <= 1 or (len(firm) >= 2 and len(sequence.entries) >= 3)
     return _is_unmistakable(sequence, firm, snapshot)
 
 
@@ -246,10 +246,6 @@ def _is_passed_over(project: Project, home: str, folder: str) -> bool:
 def _are_often_repeated(numbers: list[int]) -> bool:
     """As in notes *about* records."""
     return len(numbers) > 5 and 10 * len(set(numbers)) < 7 * len(numbers)
-
-
-def _are_enough(firm: list[int], records: int) -> bool:
-    return min(firm) <= 1 or (len(firm) >= 2 and records >= 3)
 
 
 def _is_vouched_for(main: Sequence, snapshot: Tree) -> bool:
@@ -265,7 +261,7 @@ def _is_vouched_for(main: Sequence, snapshot: Tree) -> bool:
 
 
 def _all_look_like_records(sequence: Sequence, snapshot: Tree) -> bool:
-    """In `proposals/` or the like, statuses tell `07-slug.md` from a chapter."""
+    """Whether the files have statuses, which in `proposals/` tells `07-slug.md` from a chapter."""
     numbers = [entry.name.number for entry in sequence.entries]
     is_plain = not sequence.series.prefix and not _are_often_repeated(numbers)
     return is_plain and are_most_documents(sequence, snapshot) and have_statuses(sequence, snapshot)

@@ -30,7 +30,7 @@ class Found(NamedTuple):
 
 
 def find_series(project: Project, snapshot: Tree, *, thorough: bool = False) -> Found:
-    """`thorough` is for when finding nothing has consequences: it then walks the whole disk, ignored files too."""
+    """Every series, and the default. `thorough` walks the whole disk, for when finding none has consequences."""
     if project.only_folder is not None:
         found = _in_the_named_folder(project, project.only_folder, snapshot)
         return _settled(found, found[:1])
@@ -64,7 +64,7 @@ def _likeliest(project: Project, found: list[Sequence], usual: list[Sequence]) -
 
 
 def _named_for_records(every: list[Sequence]) -> list[Sequence]:
-    """Not one that lies within another, such as `text/java/rfcs` within `text`."""
+    """The series in folders named for records, but not one within another, as `text/java/rfcs` is."""
     outer = tuple(f"{one.series.folder}/" for one in every)
     named = [one for one in every if folder_names.is_for_records(sequences.short_name(one.series.folder))]
     return [one for one in named if not one.series.folder.startswith(outer)]
@@ -80,7 +80,7 @@ def _is_in_use(project: Project, usual: Sequence) -> bool:
 
 
 def _configured(project: Project, snapshot: Tree) -> list[Sequence]:
-    """A subfolder that is configured as a series counts for itself."""
+    """The series that the config lists. A subfolder that is listed too is not part of its parent."""
     found = []
     for name, options in project.config.series:
         series, members = sequences.below(project, options, snapshot)[0]
@@ -93,7 +93,7 @@ def _configured(project: Project, snapshot: Tree) -> list[Sequence]:
 
 
 def _in_the_named_folder(project: Project, folder: str, snapshot: Tree) -> list[Sequence]:
-    """A folder that shares its sequence with others brings them along, or a taken number would look free."""
+    """The series for --dir, with any folders that share its sequence, or a taken number would look free."""
     around = _configured(project, snapshot)
     if exact := [one for one in around if one.series.options.dir == folder]:
         return exact
@@ -130,7 +130,7 @@ def _settled(found: list[Sequence], defaults: list[Sequence]) -> Found:
 
 
 def _distinct_names(every: list[Series], defaults: list[Series]) -> list[str]:
-    """A default keeps its short name when more series turn up. The rest go by their folder, or else their prefix."""
+    """A different name for each series. A default keeps its short one; others use their folder or prefix."""
     among_all = Counter(series.name for series in every)
     among_defaults = Counter(series.name for series in defaults)
     found: list[str] = []
@@ -152,7 +152,7 @@ def _longer_name(series: Series, earlier: list[Series], taken: list[str]) -> str
 
 
 def on_other_branches(project: Project) -> Found:
-    """Those of the first place that has any."""
+    """The series that another worktree or branch has, for a checkout that has none. The first place with any counts."""
     if project.repo:
         for found in _in_each_place(project, project.repo):
             if found.series or found.dated:
@@ -183,7 +183,7 @@ def _recent_branches(repo: git.Repo) -> list[str]:
 
 
 def possible_series(project: Project) -> list[str]:
-    """The fullest first."""
+    """The folders that may hold a series, the fullest first. Starting `proposals/` beside one would be a guess."""
     snapshot = OnDisk(project)
     counts = Counter(map(_home, _numbered_documents(project, snapshot)))
     homes = sorted((home for home in counts if home is not None), key=lambda home: (-counts[home], home))
@@ -191,7 +191,7 @@ def possible_series(project: Project) -> list[str]:
 
 
 def _numbered_documents(project: Project, snapshot: Tree) -> list[str]:
-    """In any format. What git ignores is mostly built or downloaded, and raises no doubt."""
+    """Every document with a digit in its path, in any format, except those that git ignores."""
     if project.repo:
         paths = git.listed_files(project.repo, "*[0-9]*", untracked=True)
     else:
@@ -231,7 +231,7 @@ def _may_be_a_series(project: Project, home: str, snapshot: Tree) -> bool:
 
 
 def as_config(project: Project, found: list[Series]) -> str:
-    """It names the default, since configured series have none otherwise."""
+    """These series as a config. It names the default, since configured series have none otherwise."""
     import tomlkit
 
     settings: dict[str, Any] = {"version": 1}

@@ -54,31 +54,31 @@ def suggests_records(name: str) -> bool:
 
 def is_aside(inner: str) -> bool:
     """Whether a folder within a series holds something other than its records."""
-    return any(_ASIDE.fullmatch(part) for part in inner.split("/"))
+    return _has_part(inner, _ASIDE)
 
 
 def is_not_the_projects(folder: str) -> bool:
     """Fixtures, copies, lessons and the like: numbered documents there are nobody's series."""
-    return any(_NOT_THE_PROJECTS.fullmatch(part) for part in folder.split("/"))
+    return _has_part(folder, _NOT_THE_PROJECTS)
 
 
 def is_of_other_matter(folder: str) -> bool:
     """Posts, migrations or an agent's notes. Above a `docs`, such a word is only the name of a package."""
     within_docs = re.split(r"/docs?/", folder)[-1]
-    return any(_OTHER_MATTER.fullmatch(part) for part in within_docs.split("/"))
+    return _has_part(within_docs, _OTHER_MATTER)
 
 
 def is_of_chapters(folder: str) -> bool:
-    return any(_OF_CHAPTERS.fullmatch(part) for part in folder.split("/"))
+    return _has_part(folder, _OF_CHAPTERS)
 
 
 def is_of_a_language(inner: str) -> bool:
-    return any(_OF_A_LANGUAGE.fullmatch(part) for part in inner.split("/"))
+    return _has_part(inner, _OF_A_LANGUAGE)
 
 
 def may_accompany(inner: str) -> bool:
     """Whether a folder within a series is named for translations of its records, or for papers about them."""
-    return is_of_a_language(inner) or any(_OF_WORKING_PAPERS.fullmatch(part) for part in inner.split("/"))
+    return is_of_a_language(inner) or _has_part(inner, _OF_WORKING_PAPERS)
 
 
 def is_stage(name: str) -> bool:
@@ -124,3 +124,7 @@ def label_of(folder: str) -> str:
     if re.fullmatch(r"(?:rfd|spec|plan|[a-z]{1,2}[ei]p)s?", word):
         return word.removesuffix("s")
     return "adr"
+
+
+def _has_part(folder: str, name: re.Pattern[str]) -> bool:
+    return any(map(name.fullmatch, folder.split("/")))

@@ -39,7 +39,10 @@ def below(project: Project, options: SeriesConfig, snapshot: Tree) -> list[Seque
     blank = _with_annexes(_blank(project, options), snapshot)
     listing = blank.listing(snapshot)
     every = entries.below(posixpath.commonpath(blank.folders), listing)
-    readable = _readable(blank.folder, every)
+    # Less those in a folder of examples, images or the like.
+    folders = {entry.folder for entry in every} - {blank.folder}
+    aside = {folder for folder in folders if folder_names.is_aside(folder.removeprefix(blank.folder))}
+    readable = [entry for entry in every if entry.is_readable and entry.folder not in aside]
     main = with_prefix(blank, readable or every)
     if main.folder not in project.host.usual_folders and _is_named_by_date(main, listing, readable):
         return [Sequence(main._replace(is_dated=True), [])]
@@ -121,7 +124,7 @@ def _configured_prefix(options: SeriesConfig) -> str:
 
 
 def _likely_prefix(series: Series, found: list[NumberedPath]) -> str:
-    """That of most records, preferring those in the folder itself."""
+    """The prefix that most records have, preferring those in the folder itself."""
     if found:
         folders = series.folders
         return _commonest_prefix([entry for entry in found if entry.folder in folders] or found)
@@ -131,7 +134,7 @@ def _likely_prefix(series: Series, found: list[NumberedPath]) -> str:
 
 
 def _commonest_prefix(found: list[NumberedPath]) -> str:
-    """A known prefix, or none, wins unless it is clearly a stray."""
+    """The prefix with most records. A known one, or none at all, wins unless it is clearly rarer."""
     votes = Counter(entry.name.prefix for entry in found)
     commonest = max(sorted(votes), key=votes.__getitem__)
     known = [prefix for prefix in ("", *KNOWN_PREFIXES) if 3 * votes[prefix] >= votes[commonest]]
@@ -141,7 +144,7 @@ def _commonest_prefix(found: list[NumberedPath]) -> str:
 
 
 def _count_from_1_twice(found: list[NumberedPath], prefix: str) -> bool:
-    """With the prefix, and without. Then those without are no strays."""
+    """Whether records 1 and 2 exist both with the prefix and without, which makes two series."""
     keys = {(entry.name.prefix, entry.name.number) for entry in found}
     return {("", 1), ("", 2), (prefix, 1), (prefix, 2)} <= keys
 
@@ -155,18 +158,11 @@ def _series(project: Project, folder: str, prefix: str, options: SeriesConfig) -
 
 
 def _real_folder(project: Project, folder: str) -> str:
-    """git knows a symlinked folder's files only by their real path."""
+    """The folder with symlinks followed, since git knows its files only by their real path."""
     real = os.path.realpath(project.root / folder)
     if not real.startswith(f"{project.root}{os.sep}"):
         return folder
     return os.path.relpath(real, project.root).replace(os.sep, "/")
-
-
-def _readable(home: str, found: list[NumberedPath]) -> list[NumberedPath]:
-    """Less those in a folder of examples, images or the like."""
-    folders = {entry.folder for entry in found} - {home}
-    aside = {folder for folder in folders if folder_names.is_aside(folder.removeprefix(home))}
-    return [entry for entry in found if entry.is_readable and entry.folder not in aside]
 
 
 def _split(project: Project, main: Series, found: list[NumberedPath]) -> list[Sequence]:
@@ -181,7 +177,7 @@ def _split(project: Project, main: Series, found: list[NumberedPath]) -> list[Se
 
 
 def _by_prefix(main: Series, found: list[NumberedPath]) -> dict[str, list[NumberedPath]]:
-    """In the folder itself, a name that drops or adds the prefix is only misspelled."""
+    """The entries grouped by prefix. In the main folder, a missing or added prefix counts as a misspelling."""
     folders = main.folders
     families: dict[str, list[NumberedPath]] = {main.prefix: []}
     for entry in found:
@@ -198,15 +194,16 @@ def _apart(project: Project, part: list[NumberedPath]) -> Sequence:
 
 
 def _fills_the_folder(main: Series, own: list[NumberedPath]) -> bool:
-    """Otherwise the folder only gathers series, as `specs/` does for `specs/requirements` and `specs/tasks`."""
+    """Whether the series has records in its own folder, and does not only gather series below it."""
     return bool(main.options.prefix) or not {entry.folder for entry in own}.isdisjoint(main.folders)
 
 
 def _by_count(
     project: Project, main: Series, family: list[NumberedPath]
 ) -> tuple[list[NumberedPath], list[list[NumberedPath]]]:
-    """Of the entries with one prefix: those that share a count, and those of each subfolder that has its own."""
-    groups = _by_folder(main, family)
+    """Split the entries with one prefix into those that share a count, and each subfolder that restarts it."""
+    counting = {folder: _counting_folder(main, folder) for folder in {entry.folder for entry in family}}
+    groups = grouped(family, lambda entry: counting[entry.folder])
     shared = groups.pop(main.folder, [])
     if not groups:
         return shared, []
@@ -229,13 +226,8 @@ def _count_separately(groups: list[list[NumberedPath]]) -> bool:
     return not all(later) or len(set().union(*later)) < sum(map(len, later))
 
 
-def _by_folder(main: Series, family: list[NumberedPath]) -> dict[str, list[NumberedPath]]:
-    counting = {folder: _counting_folder(main, folder) for folder in {entry.folder for entry in family}}
-    return grouped(family, lambda entry: counting[entry.folder])
-
-
 def _counting_folder(main: Series, folder: str) -> str:
-    """An archive, or any other stage, counts with the folder that it is in."""
+    """The folder whose count a folder follows: its parent, for an archive or another stage."""
     if folder == main.folder or folder in main.folders:
         return main.folder
     parent, name = posixpath.split(folder)
@@ -251,7 +243,7 @@ def _are_weak(group: Iterable[NumberedPath]) -> bool:
 
 
 def _completed(sequence: Sequence, every: list[Sequence]) -> Sequence:
-    """With what only its entries, and the other sequences, can tell."""
+    """The sequence with its subfolders and layout filled in, from its entries and the other sequences."""
     series, found = sequence
     subfolders = {entry.folder for entry in found} - set(series.folders)
     folder_records = sum(not entry.name.suffix for entry in found)

@@ -134,7 +134,7 @@ def stage(repo: Repo, paths: Collection[str]) -> None:
 
 
 def _in_root(repo: Repo, pathspecs: Collection[str]) -> Collection[str]:
-    """git is asked from the top level. With no pathspec, it is about the whole project."""
+    """The pathspecs, or with none the project's root, since git is asked from the top level."""
     return pathspecs or [literal(repo.prefix)]
 
 

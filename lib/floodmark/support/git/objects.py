@@ -93,7 +93,7 @@ def find_entries(
 
 
 def _entries(tree: bytes, wanted: Collection[bytes], id_bytes: int) -> dict[bytes, str]:
-    """A raw tree object is a run of `mode name NUL id`."""
+    """The ids of the wanted names in a raw tree object, which is a run of `mode name NUL id`."""
     if len(wanted) > _SEARCHED_ONE_BY_ONE:
         rows = re.findall(rb"([0-7]+) ([^\0]+)\0(.{%d})" % id_bytes, tree, re.DOTALL)
         return {name: oid.hex() for mode, name, oid in rows if name in wanted and mode in _FILE_AND_FOLDER_MODES}

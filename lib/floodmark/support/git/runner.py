@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from floodmark.support.errors import GitError
 
@@ -83,10 +83,9 @@ def kill_group(process: subprocess.Popen[bytes]) -> None:
             child.kill()
 
 
-def run(
-    repo: Repo, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, timeout: float | None = None
-) -> bytes:
-    result = call(repo, *args, stdin=stdin, env=env, timeout=timeout)
+def run(repo: Repo, *args: str, **options: Any) -> bytes:
+    """The output of a `call` that has to succeed."""
+    result = call(repo, *args, **options)
     if result.returncode:
         raise failure(result)
     return result.stdout
