@@ -6,7 +6,6 @@ from typing import Any, Literal, NamedTuple
 
 from floodmark.checks.fixes import Fix
 from floodmark.config import Acceptance
-from floodmark.edits import plan_edit
 from floodmark.markup.document import Document
 from floodmark.numbering.collisions import CollisionFinder
 from floodmark.numbering.survey import Survey
@@ -115,6 +114,8 @@ class Context:
 
     def if_it_works(self, path: str, repair: Repair) -> Repair | None:
         """The repair, if a command could make it. Nothing speaks against it in a file that is yet to be written."""
+        from floodmark.edits import plan_edit
+
         try:
             if self.document(path).text:
                 plan_edit(self.project, path, repair)

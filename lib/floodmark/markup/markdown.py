@@ -20,6 +20,7 @@ _PREAMBLE_LINE = regex.lazy(rf"^ {{0,4}}+({KEY}):(?!\S)[ \t]*+([^\r\n]*+)", re.M
 _OPENS_HTML = regex.lazy(r"(\n[ \t>]*+)<(?!!--|/?(?i:pre|script|style|textarea)\b)")
 _OPENS_CODE = regex.lazy(r"`|~(?=~~)|<(?=!--|(?i:pre|script|style|textarea)\b)|(?<=\n)(?:\t| (?=   ))")
 _HEADING = regex.lazy(r"#{1,6}+(?!\S)[ \t]*+([^\r\n]*+)|(?:[^\n]*+\n)*?([^\r\n]++)\r?\n[=-]{3,}+[ \t]*+(?=\r?\n?\Z)")
+_OPENING_TITLE = regex.lazy(r"[\r\n]*+(# [ \t]*+([^\r\n]*+))")
 _TARGET = r"[\s>]*+(?:<(?P<angled>[^<>\n]*+)>|(?P<bare>\S*+))"
 _INLINE_TARGET = regex.lazy(_TARGET)
 _DEFINITION = regex.lazy(rf"^[ \t>]*+(?:[-+*] +)?(?P<all>\[(?!\^)(?P<name>[^\[\]]{{1,999}}+)\]:{_TARGET})", re.M)
@@ -56,8 +57,11 @@ class Markdown(Markup):
                 yield start, end
 
     def headings(self, text: str) -> Iterator[Heading]:
+        # Most records open with their title, which is often all that is wanted. No parser is needed for that.
+        if opening := _OPENING_TITLE.match(text):
+            yield Heading(1, opening[2].rstrip(), opening.start(2), *opening.span(1))
         for event, place in _events(text):
-            if "Start" not in event or "Heading" not in event["Start"]:
+            if "Start" not in event or "Heading" not in event["Start"] or (opening and place["start"] < opening.end()):
                 continue
             start, level = place["start"], int(event["Start"]["Heading"]["level"][1])
             match = _HEADING.match(text, start, place["end"])

@@ -8,7 +8,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from floodmark.markup import formats
@@ -218,13 +218,15 @@ class OnDisk(Tree):
         return path in self._pending or os.path.exists(self.project.locate(path)) or self._is_left_out(path)
 
     def read(self, paths: Collection[str]) -> Iterator[tuple[str, bytes | OSError]]:
+        folder_of = lru_cache(lambda folder: str(self.project.locate(folder)))  # a Path for each file is slow
         for path in paths:
+            folder, _, name = path.rpartition("/")
             try:
                 if path in self._pending:
                     files.check_size(len(self._pending[path]), files.MAX_BYTES, path)
                     yield path, self._pending[path]
                 elif not self._is_left_out(path):
-                    yield path, self.project.read(self.project.locate(path))
+                    yield path, self.project.read(os.path.join(folder_of(folder), name))
             except OSError as error:
                 yield path, error
         if self._left_out:

@@ -27,13 +27,13 @@ class Bounds:
         self._real_folders: dict[str, str] = {}
         self._readable_folders: set[str] = set()
 
-    def read(self, place: Path, limit: int = files.MAX_BYTES) -> bytes:
+    def read(self, place: Path | str, limit: int = files.MAX_BYTES) -> bytes:
         """It is quick among thousands of files: a folder is looked at once, and after that only a link or a dotfile."""
         status, (folder, name) = os.lstat(place), os.path.split(place)
         if stat.S_ISLNK(status.st_mode) or name.startswith("."):
-            return files.read(self.readable(place), limit)
+            return files.read(self.readable(Path(place)), limit)
         if folder not in self._readable_folders:
-            self.readable(place)
+            self.readable(Path(place))
             self._readable_folders.add(folder)
         return files.read(place, limit, status=status)
 
