@@ -5,7 +5,7 @@
   floodmark allocate login --number 1234     the number of an issue or a pull request
   floodmark allocate postgres --supersedes 7 updates both records, with links both ways
 
-It leaves the reports as they are, to stay quick: `floodmark status` refreshes them.
+It leaves the reports as they are, to stay quick: `status` refreshes them.
 exit codes: 0 done, 1 refused with no number spent, 2 a source could not be surveyed
 """
 

@@ -3,11 +3,14 @@
 import json
 import logging
 import os
+import shlex
+import shutil
 import subprocess
 import sys
 import tomllib
 import zlib
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -61,8 +64,9 @@ def _is_worth_saying(record: logging.LogRecord) -> bool:
 def _session(verb: str, python: Callable[[], str | Path]) -> Callable[[nox.Session], None]:
     def session(session: nox.Session) -> None:
         # Not session.run, which would mix stderr into stdout and turn every failure into exit 1.
-        command = [str(python()), *launcher.MODULE, verb, *session.posargs]
-        env = {**os.environ, **launcher.environment(), SESSIONS: json.dumps(_still_ours())}
+        ours = [str(python()), *launcher.MODULE]
+        env = {**os.environ, **launcher.environment(), SESSIONS: json.dumps(_ways_to_run(session, ours[0]))}
+        command = [*ours, verb, *session.posargs]
         if code := subprocess.run(command, cwd=session.invoked_from, env=env, check=False).returncode:
             raise SystemExit(code)
 
@@ -70,10 +74,24 @@ def _session(verb: str, python: Callable[[], str | Path]) -> Callable[[nox.Sessi
     return session
 
 
-def _still_ours() -> dict[str, str]:
-    """The noxfile may have gone on to give one of the names to a session of its own."""
-    registered = nox.registry.get()
-    return {verb: name for verb, (name, session) in _ours.items() if registered.get(name) is session}
+def _ways_to_run(session: nox.Session, python: str) -> dict[str, str]:
+    """What the user has to type, from where they ran nox, to start each verb."""
+
+    def nearby(place: str) -> str:  # reports show these commands, and hold no absolute path
+        with suppress(ValueError):  # on Windows it may be on another drive
+            place = os.path.relpath(place, session.invoked_from)
+        return Path(place).as_posix()
+
+    noxfile = nearby(session._runner.global_config.noxfile)
+    start = ["nox"] if noxfile == "noxfile.py" else ["nox", "-f", noxfile]
+    registered = nox.registry.get()  # the noxfile may have given one of our names to a session of its own since
+    ways = {
+        verb: shlex.join([*start, "-s", name]) for verb, (name, one) in _ours.items() if registered.get(name) is one
+    }
+    if not shutil.which("floodmark"):
+        settings = [f"{name}={shlex.quote(nearby(value))}" for name, value in launcher.environment().items()]
+        ways[""] = " ".join([*settings, shlex.join([nearby(python), *launcher.MODULE])])
+    return ways
 
 
 def python_with(checkout: Path, *groups: str) -> Path:

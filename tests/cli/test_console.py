@@ -89,7 +89,7 @@ def test_help_groups_the_verbs_with_the_main_four_first(repo):
 @pytest.mark.parametrize(
     ("sessions", "fix"),
     [
-        ('{"renumber": "adr-renumber"}', "nox -s adr-renumber -- docs/adr/0002-twin.md"),
+        ('{"renumber": "nox -s adr-renumber"}', "nox -s adr-renumber -- docs/adr/0002-twin.md"),
         ('{"doctor": "doctor"}', "floodmark renumber docs/adr/0002-twin.md"),
         ("[1]", "floodmark renumber docs/adr/0002-twin.md"),
     ],

@@ -32,7 +32,7 @@ def test_each_action_and_its_repeat(desk, at, action, sets, line):
     text = desk.text
     at("2026-05-01T00:00:00Z")
     desk.ok("act", action, "PROP-019", "--note", "why")
-    row = {"ts": "2026-03-04T05:06:07Z", "proposal_id": "PROP-019"}
+    row = {"ts": "2026-03-04T05:06:07Z", "proposal_id": "PROP-019", "proposal_full_id": desk.stem}
     expected = {**row, "type": "resolved"} if action == "resolve" else {**row, "type": "responded", "action": action}
     assert desk.text == text
     assert desk.rows("responded") + desk.rows("resolved") == [expected]
@@ -145,6 +145,49 @@ def test_ask_then_answer_resumes_with_no_second_decision(desk):
 
 def routine(desk, extra="", **changes):
     desk.file(f"## Config\n```json\n{json.dumps(ROUTINE | changes)}\n```\n{extra}", category="routine")
+
+
+@pytest.mark.parametrize("action", ["defer", "dismiss"])
+@pytest.mark.parametrize("desk", ["hermit", "worktree"], indirect=True)
+def test_turning_a_routine_down_disables_it_and_changes_no_other_byte(desk, action):
+    config = desk.hermit / "config.json"
+    config.write_text('{"routines": [{"id": "b",  "enabled": true}], "z": 1.0}')
+    routine(desk)
+    desk.ok("act", "accept", "19")
+    running = config.read_text()
+    assert "Routine 'digest' is now disabled" in desk.ok("act", action, "19")
+    assert config.read_text() == "false".join(running.rsplit("true", 1))
+    desk.ok("act", "accept", "19", "--force")
+    assert [one["enabled"] for one in json.loads(config.read_text())["routines"]] == [True, True]
+
+
+@pytest.mark.parametrize("desk", ["hermit"], indirect=True)
+def test_a_routine_that_is_not_this_proposals_goes_on_running(desk, at):
+    config = desk.hermit / "config.json"
+    config.write_text(json.dumps({"routines": [ROUTINE]}))
+    routine(desk)
+    assert desk.ok("act", "defer", "19") == f"OK|{desk.stem}"
+    desk.ok("act", "accept", "19")
+    at("2026-04-01T00:00:00Z")
+    later = "PROP-020-digest-101010"
+    desk.write(
+        {f".hermit/proposals/{later}.md": proposal(later, f"## Config\n{json.dumps(ROUTINE)}\n", category="routine")}
+    )
+    desk.ok("act", "accept", "20")
+    assert f"{later} has replaced it" in desk.run("act", "dismiss", "19").err
+    assert json.loads(config.read_text())["routines"] == [ROUTINE]
+
+
+def test_each_of_two_proposals_at_one_number_gets_its_own_row(desk):
+    twin = "PROP-019-twin-111111"
+    desk.record.with_name(f"{twin}.md").write_text(proposal(twin, "## Problem\nAnother.\n"))
+    desk.ok("act", "accept", twin)
+    desk.ok("renumber", twin)
+    for _ in range(2):
+        desk.ok("act", "dismiss", "19")
+        desk.ok("act", "accept", "20")
+    rows = [(row["proposal_id"], row["proposal_full_id"], row["action"]) for row in desk.rows("responded")]
+    assert rows == [("PROP-019", twin, "accept"), ("PROP-019", desk.stem, "dismiss")]
 
 
 def test_a_routine_is_upserted_once_its_draft_is_installed(desk):

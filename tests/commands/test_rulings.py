@@ -97,7 +97,7 @@ def test_accepting_and_superseding_change_nothing_else(repo, style, newline):
 )
 def test_only_the_status_changes(repo, action, before, after):
     repo.write({A: f"# 1. A\n\n{before}\n"})
-    assert repo.run("act", action, "1").err == ""
+    assert all("is an empty stub" in line for line in repo.run("act", action, "1").err.splitlines())
     assert repo.read(A) == f"# 1. A\n\n{after}\n"
 
 

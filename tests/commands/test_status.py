@@ -38,6 +38,7 @@ def test_status_says_what_waits_and_why(waiting):
         f"  {B}: A title (proposed, and not decided, pinned, unseen)",
         f"  {A}: A title (proposed, and not decided, 9d, unseen)",
         "  MP-20260310-0: Rotate the key? (a question with no answer yet, 0d, unseen)",
+        "  decide with: floodmark act <ACTION> <ID> (accept, defer, dismiss)",
     ]
 
 

@@ -1,6 +1,7 @@
 """The sessions in someone else's noxfile."""
 
 import json
+import shlex
 import sys
 
 import pytest
@@ -25,7 +26,10 @@ def test_what_init_advises_keeps_the_projects_own_session(adrs, tmp_path, monkey
     monkeypatch.setenv("PATH", path_with_floodmark(tmp_path))
     adrs.write({"noxfile.py": OWN_REPORT})
     adrs.write({"noxfile.py": OWN_REPORT + adrs.ok("init").partition("at its end:\n")[2]})
-    assert sessions(adrs, nox) == ["report", "doctor", "migrate", "allocate", "renumber"]
+    assert sessions(adrs, nox) == [
+        "report",
+        *["doctor", "migrate", "allocate", "renumber", "list", "show", "act", "status", "index"],
+    ]
     done = adrs.spawn("-s", "report", command=nox)
     assert done.out == "coverage\n"
     assert "this project's own session" in done.err
@@ -63,9 +67,23 @@ def test_without_floodmark_only_its_sessions_fail(adrs, monkeypatch):
         ),
     ],
 )
-def test_a_fix_names_a_session_only_if_it_is_ours(adrs, rest, fix):
+@posix_only
+def test_a_fix_names_a_session_only_if_it_is_ours(adrs, rest, fix, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", path_with_floodmark(tmp_path))
     adrs.write({"noxfile.py": IMPORT + rest, **adrs.adr(2, "twin")})
     assert f"fix: {fix}" in adrs.spawn("-s", "adr-doctor", command=NOX).err
+
+
+@posix_only
+@pytest.mark.parametrize("only", ["['doctor']", "['doctor', 'renumber']"])
+def test_a_fix_runs_as_shown_with_another_noxfile_and_no_floodmark_on_the_path(adrs, monkeypatch, only):
+    monkeypatch.setenv("PATH", path_without_floodmark())
+    adrs.write({"tools/tasks.py": f"{IMPORT}register(only={only})", **adrs.adr(2, "twin")})
+    done = adrs.spawn("-f", "tools/tasks.py", "-s", "doctor", "--", "--format", "json", command=NOX)
+    fix = json.loads(done.out)["findings"][0]["fix"]
+    assert " /" not in f" {fix}".replace("=", " ")
+    assert adrs.spawn(f'nox() {{ {shlex.join(NOX)} "$@"; }}; {fix}', command=["sh", "-c"]).code == 0
+    assert adrs.findings() == []
 
 
 def test_an_unknown_verb_is_an_error(adrs):

@@ -95,7 +95,8 @@ def a_successor_that_is_proposed(project):
     project.commit(
         {
             "docs/adr/0007-use-mysql.md": record.format("7. Use MySQL", "Accepted"),
-            "docs/adr/0012-use-postgres.md": record.format("12. Use Postgres", "Proposed"),
+            "docs/adr/0012-use-postgres.md": record.format("12. Use Postgres", "Proposed")
+            + "\n## Context\n\nWe need JSON.\n",
             "src/db.py": "# Per ADR-0007\n",
         }
     )

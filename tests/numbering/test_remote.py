@@ -27,7 +27,7 @@ def test_8_clones_allocating_5_times_at_once_get_40_numbers(server, tmp_path):
     clones = [server.clone(tmp_path / f"clone{n}") for n in range(8)]
     with ThreadPoolExecutor(40) as pool:
         results = list(pool.map(lambda clone: clone.spawn("allocate", "same", "--remote", "origin"), clones * 5))
-    assert [result.err for result in results] == [""] * 40
+    assert all("the slug 'same'" in line for result in results for line in result.err.splitlines())
     assert sorted(int(result.out[:4]) for result in results) == list(range(3, 43))
 
 

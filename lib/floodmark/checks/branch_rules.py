@@ -89,7 +89,10 @@ def claim_conflict(rule: Rule, context: Context) -> Iterator[Finding]:
 def _one_side_moves(context: Context, record: Record, rivals: list[InWorktree]) -> Fix:
     project, finder = context.survey.project, context.collision_finder
     if rivals and finder and precedence.comes_first(finder.branches, record.name, [one.name for one in rivals]):
-        return command(project, "renumber", rivals[-1].path).after(("cd", project.way_to(rivals[-1].root)))
+        root, path, _ = rivals[-1]
+        return command(project, "renumber", path).after(
+            ("cd", project.way_to(root)), has_noxfile=(root / "noxfile.py").exists()
+        )
     return command(project, "renumber", record.path)
 
 

@@ -1,5 +1,6 @@
 """The commands that end a collision, as they can be pasted in the project's root."""
 
+import os
 from collections.abc import Iterator, Sequence
 
 from floodmark.checks.fixes import Argv, Fix, command, shell
@@ -8,6 +9,7 @@ from floodmark.numbering.branches import Branches
 from floodmark.numbering.collisions import StaleCopy
 from floodmark.records import layouts
 from floodmark.support import git
+from floodmark.support.words import SESSIONS
 
 _LOCAL, _TRACKING = "refs/heads/", "refs/remotes/"
 
@@ -23,7 +25,10 @@ def renumber_fix(branches: Branches, holders: Sequence[Holder]) -> Fix:
     remote, _, name = home.partition("/")
     if branches.full_names.get(home, "").startswith(_TRACKING) and _has_moved_on(branches, name, mover.path):
         return shell("git", "push", remote, name, words=f"{name} no longer has it here, so push that")
-    return renumber.after(*_steps_to(branches, home))
+    # Asking costs a git process for each collision, and only matters under nox.
+    noxfile = f"{branches.others[home]}:{branches.repo.prefix}noxfile.py"
+    has_noxfile = SESSIONS in os.environ and any(git.inspect(branches.repo, [noxfile]))
+    return renumber.after(*_steps_to(branches, home), has_noxfile=has_noxfile)
 
 
 def _has_moved_on(branches: Branches, branch: str, path: str) -> bool:

@@ -22,6 +22,8 @@ class Fix(NamedTuple):
     words: str = ""
     steps: tuple[Argv, ...] = ()
     """Commands to run one after another, in the project's root."""
+    has_noxfile: bool = True
+    """False if the steps lead to a checkout in which no nox session would start."""
 
     def __str__(self) -> str:
         return ": ".join(filter(None, (self.words, self.command)))
@@ -29,15 +31,23 @@ class Fix(NamedTuple):
     @property
     def command(self) -> str:
         """The part that can be pasted."""
-        return " && ".join(map(_as_line, self.steps))
+        lines = []
+        for step in self.steps:
+            program, *arguments = map(quoted, step)
+            words = " ".join(arguments)
+            lines.append(
+                to_run(words, has_noxfile=self.has_noxfile) if program == "floodmark" else f"{program} {words}"
+            )
+        return " && ".join(lines)
 
     @property
     def blanks(self) -> str:
         """What the reader has to replace first."""
         return " and ".join(f"<{word.name}>" for step in self.steps for word in step if isinstance(word, Blank))
 
-    def after(self, *steps: Argv) -> "Fix":
-        return self._replace(steps=(*steps, *self.steps))
+    def after(self, *steps: Argv, has_noxfile: bool) -> "Fix":
+        """The same fix, in the checkout that these steps lead to."""
+        return Fix(self.words, (*steps, *self.steps), has_noxfile)
 
 
 def command(project: Project, *argv: str | Blank, words: str = "") -> Fix:
@@ -58,11 +68,6 @@ def quoted(word: str | Blank) -> str:
     if word.isprintable() and "##" not in word:
         return shlex.quote(word)
     return f"$'{''.join(map(_escaped, word))}'"
-
-
-def _as_line(argv: Argv) -> str:
-    program, *arguments = map(quoted, argv)
-    return to_run(" ".join(arguments)) if program == "floodmark" else " ".join((program, *arguments))
 
 
 def _escaped(character: str) -> str:

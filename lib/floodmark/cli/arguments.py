@@ -8,6 +8,7 @@ from importlib import import_module
 from floodmark import __version__
 from floodmark.cli.verbs import GROUPS, TABLE
 from floodmark.support.errors import UsageError
+from floodmark.support.words import to_run
 
 TYPE_CHECKING = False  # importing typing would slow the write hook
 if TYPE_CHECKING:
@@ -124,10 +125,11 @@ def script_of(verb: str) -> ModuleType:
 
 def parser_of(verb: str) -> argparse.ArgumentParser:
     script = script_of(verb)
+    start = to_run(f"{verb} _").removesuffix(" _")  # what comes before its arguments
     parser = _Parser(
-        prog=f"floodmark {verb}",
+        prog=start,
         description=TABLE[verb].summary,
-        epilog=script.__doc__,
+        epilog=str(script.__doc__).replace(f"floodmark {verb}", start),
         formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100, max_help_position=30),
         allow_abbrev=False,
     )

@@ -1,6 +1,7 @@
 """act: set a status. A numbered record changes alone, with its successor if any. A proposal goes to `proposals`."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from floodmark.commands.set_status import Conventions, StatusChange
@@ -11,15 +12,17 @@ from floodmark.markup import paragraphs, statuses
 from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.proposals.decide import Decision, Request, decide
-from floodmark.records import lookup, metadata, series, store
+from floodmark.records import lookup, metadata, series, store, templates
 from floodmark.records.lookup import SuccessionReader, link_target
 from floodmark.records.new_record import NewRecord
 from floodmark.records.store import Inventory, Record
 from floodmark.records.trees import OnDisk
 from floodmark.support.encoding import plain
 from floodmark.support.errors import RefusalError, UsageError
-from floodmark.support.words import one_line
+from floodmark.support.splice import Replacement, splice
+from floodmark.support.words import one_line, to_run, words_of
 
+_BOOKKEEPING = (*statuses.KEYS, "date", "operator decision")
 _NOT_AFTER = {
     "accepted": (*statuses.ENDED, *statuses.CARRIED_OUT),
     "rejected": (*statuses.ENDED, *statuses.CARRIED_OUT),
@@ -127,7 +130,7 @@ class _Ruling:
         if status == "proposed" and now not in ("", *statuses.OPENING):
             raise RefusalError(f"{record.id} is {word}, not a draft", "propose it again with --force")
         if now in _NOT_AFTER.get(status, ()):
-            raise RefusalError(f"{record.id} is already {word}", "floodmark act overrules that, if you give it --force")
+            raise RefusalError(f"{record.id} is already {word}", "overrule that with --force")
 
     def _with_field(self, record: Record, document: Document, side: Side, other: Other) -> Document:
         """Fill in the relation's field, within one series only, since it may hold a bare number."""
@@ -168,7 +171,7 @@ def _sound(document: Document) -> Document:
         line = document.line_at(document.conflicts[0].start())
         raise RefusalError(f"it has a merge conflict at line {line}", "resolve that, then run this again")
     if document.head.fault not in ("", "absent"):
-        raise RefusalError(document.head.detail, "fix the frontmatter first; floodmark doctor says how")
+        raise RefusalError(document.head.detail, f"fix the frontmatter first; {to_run('doctor')} says how")
     return document
 
 
@@ -199,8 +202,24 @@ def act(
         inventories = store.load_all(project)
         record = lookup.one_record(project, record_id, inventories)
         status = record.transition(action).status
+        if action == "accept" and statuses.meaning(record.metadata.status) != status and _is_a_stub(project, record):
+            project.note(f"{record.id} is an empty stub: none of its sections has been filled in")
         if record.series.scheme.id_is_stem:
             return decide(project, record, request, dry_run)
         edits = _planned_edits(project, inventories, record, request)
         edits = apply_changes(project, ChangeSet(action, edits), dry_run=dry_run)
     return Decision(record.id, status, edits, said="", obstacle="")
+
+
+def _is_a_stub(project: Project, record: Record) -> bool:
+    """Whether it has no words of its own: only headings, a status, a date, comments and its template's text."""
+    document = Document(record.path, OnDisk(project).text(record.path))
+    spans = [(0, document.head.body), *(document.lines[key].span() for key in document.lines.keys() & _BOOKKEEPING)]
+    for heading in document.headings:
+        is_bookkeeping = heading.name in _BOOKKEEPING
+        spans.append((heading.start, document.span_under(heading)[1] if is_bookkeeping else heading.end))
+    left = document.markup.masked(splice(document.text, (Replacement(*span, "") for span in spans)), code=False)
+    template = ""
+    with suppress(UsageError):  # a template that is missing is for allocate to report
+        template = templates.find(project, record.series)
+    return set(words_of(left)) <= set(words_of(f"{template} {record.title} {record.id}"))

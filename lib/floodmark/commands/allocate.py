@@ -15,6 +15,7 @@ from floodmark.numbering.survey import RemoteOptions, Survey
 from floodmark.project import Project
 from floodmark.records import layouts, lookup, names, series
 from floodmark.records.create import Draft
+from floodmark.records.names import Name
 from floodmark.records.new_record import NewRecord, checked_draft, compose_record
 from floodmark.support.errors import RefusalError, UsageError
 from floodmark.support.words import some
@@ -110,6 +111,8 @@ def _claim_request(request: _Request, survey: Survey) -> ClaimRequest[_Plan]:
         number = choose_number(survey, request.number, below_mark=request.below_mark)
     draft = checked_draft(survey.series, given)
     record = compose_record(project, survey.series, draft, number, survey.tree or survey.history, stem=stem)
+    if not request.along_with:  # a successor may well have its predecessor's slug
+        _note_namesakes(survey, record.name)
     changes = ChangeSet("allocation", [Edit(record.path, project.locate(record.path), b"", record.data)])
     plan = _Plan(record, list(_notes(survey, record)), request.along_with(record) if request.along_with else changes)
     return ClaimRequest(number, record.name.stem, plan, project.user if request.reserve else "")
@@ -118,6 +121,17 @@ def _claim_request(request: _Request, survey: Survey) -> ClaimRequest[_Plan]:
 def _slug_of(reservation: Claim) -> str:
     name = names.parse_stem(reservation.id)
     return name.slug if name else ""
+
+
+def _note_namesakes(survey: Survey, new: Name) -> None:
+    """Name the records that have this slug already: here, in another worktree, or on a branch."""
+    found, slug = set(), new.slug
+    for held in (survey.history, *survey.siblings.values(), survey.tree) if slug else ():
+        for path, name in held.items():
+            if slug in name.words and slug == name.slug and (held is not survey.history or survey.is_on_a_tip(path)):
+                found.add(name.stem)
+    if found:
+        survey.project.note(f"the slug '{slug}' is already used by {some(sorted(found))}")
 
 
 def _notes(survey: Survey, record: NewRecord) -> Iterator[str]:

@@ -1,13 +1,12 @@
 """list: the records, with the ones that need a decision first."""
 
-import os
 from collections.abc import Collection
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 from floodmark.checks.record_rules import duplicates
 from floodmark.config import suggestion
 from floodmark.markup.statuses import CLOSED, meaning
+from floodmark.numbering.ages import Ages
 from floodmark.project import Project
 from floodmark.records import store
 from floodmark.records.scheme import SCHEMES, named
@@ -45,7 +44,7 @@ def list_records(
     known = sorted({*_STATUSES, *(record.metadata.status for record in records)} - {""})
     if unknown := sorted(wanted.difference(known)):
         raise UsageError(f"no record can have the status '{unknown[0]}'", suggestion(unknown[0], known))
-    now = project.now()
+    ages = Ages(project)
     rows, hidden = [], 0
     for record in sorted(records, key=lambda record: _order(project, record)):
         is_twin = record.path in twins
@@ -54,23 +53,8 @@ def list_records(
         if not (everything or wanted or is_twin) and _is_settled(record):
             hidden += 1
             continue
-        age = days_since(clock.parse(record.metadata.created, project.zone), now)
-        rows.append(Listed(record, age, _warning(record, is_twin)))
+        rows.append(Listed(record, ages.of(record), _warning(record, is_twin)))
     return Listing(rows, hidden)
-
-
-def days_since(moment: datetime | None, now: datetime) -> int | None:
-    """In calendar days, so that an answer stays the same all day."""
-    if moment is None:
-        return None
-    return max((now.date() - moment.astimezone(now.tzinfo).date()).days, 0)
-
-
-def last_touched(project: Project, record: Record) -> datetime | None:
-    try:
-        return datetime.fromtimestamp(os.stat(project.locate(record.path)).st_mtime, UTC)
-    except (OSError, ValueError, OverflowError):
-        return None
 
 
 def _matches(record: Record, statuses: set[str], tags: Collection[str]) -> bool:

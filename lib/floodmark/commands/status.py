@@ -10,9 +10,9 @@ from floodmark.checks.fixes import Blank, Fix, command
 from floodmark.checks.groups import FindingGroup, in_groups
 from floodmark.checks.rule import Finding
 from floodmark.checks.run import Examined, Verdict, doctor
-from floodmark.commands.list_records import days_since, last_touched
 from floodmark.commands.next_number import Outstanding, outstanding
 from floodmark.markup import statuses
+from floodmark.numbering.ages import Ages
 from floodmark.numbering.remote_claims import with_remotes
 from floodmark.project import Project
 from floodmark.proposals import asks
@@ -36,7 +36,7 @@ class Item(NamedTuple):
     title: str
     status: str
     age_days: int | None
-    """None for a record with no date. Its file's time would only say when it was checked out."""
+    """None for a record with no date and no commit."""
     why: str = ""
     actions: tuple[Fix, ...] = ()
     """The words of each are its label."""
@@ -59,7 +59,8 @@ class Sorter:
 
     def __init__(self, project: Project, records: list[Record]) -> None:
         self._project = project
-        self.now = project.now()
+        self._ages = Ages(project)
+        self.now = self._ages.now
         self._seen = seen.load(project)
         self._times_used = Counter(record.id for record in records)
 
@@ -97,7 +98,7 @@ class Sorter:
 
     def _item(self, record: Record, why: str, *wanted: str) -> Item:
         """A record's item, with those of the wanted actions that its scheme has."""
-        age = days_since(clock.parse(record.metadata.created, self._project.zone), self.now)
+        age = self._ages.of(record)
         known, name = record.series.scheme.transitions, self._sure_name(record)
         actions = [command(self._project, "act", action, name, words=action) for action in wanted if action in known]
         status = record.metadata.status or NO_STATUS
@@ -114,13 +115,13 @@ class Sorter:
         why = DRAFT if statuses.meaning(record.metadata.status) == "draft" else "proposed, and not decided"
         wanted = ("propose", *_DECISIONS) if why == DRAFT else _DECISIONS
         is_seen = record.metadata.responded or clock.parse(self._seen.get(record.id))
-        touched = last_touched(self._project, record)
+        touched = self._ages.last_edited(record)
         return self._marked(self._item(record, why, *wanted), record, touched, unseen=not is_seen)
 
     def _woken(self, record: Record, woke: datetime) -> Item:
         item = self._item(record, f"deferred until {woke.date()}, which has come", *_DECISIONS)
         marked = clock.parse(self._seen.get(record.id))
-        touched = max(last_touched(self._project, record) or woke, woke)
+        touched = max(self._ages.last_edited(record) or woke, woke)
         return self._marked(item, record, touched, unseen=not (marked and marked >= woke))
 
     def _marked(self, item: Item, record: Record, touched: datetime | None, *, unseen: bool) -> Item:
@@ -128,7 +129,7 @@ class Sorter:
         return item._replace(unseen=unseen, pinned=pinned, stale=not pinned and self._is_stale(touched))
 
     def _is_stale(self, touched: datetime | None) -> bool:
-        return (days_since(touched, self.now) or 0) >= self._project.config.stale_days
+        return (self._ages.days_since(touched) or 0) >= self._project.config.stale_days
 
     def _ask(self, ask: Ask) -> Item:
         ask_id = str(ask.get("id"))
@@ -143,7 +144,7 @@ class Sorter:
             id=ask_id,
             title=str(ask.get("question")),
             status="ask",
-            age_days=days_since(asked, self.now),
+            age_days=self._ages.days_since(asked),
             why=why,
             actions=tuple(actions),
             command=any_answer,

@@ -21,9 +21,9 @@ class Edit(NamedTuple):
     may_delete: bool = False
     """If nothing is left in the file, it goes."""
 
-    def with_json(self, key: str, value: object) -> "Edit":
-        """This edit, and one top-level key of a JSON file set."""
-        return self.then(lambda old: Document(old.path, jsonedit.put(old.text, [key], value)))
+    def with_json(self, route: jsonedit.Route, value: object) -> "Edit":
+        """This edit, and one value of a JSON file set."""
+        return self.then(lambda old: Document(old.path, jsonedit.put(old.text, route, value)))
 
     def then(self, change: Callable[[Document], Document]) -> "Edit":
         """This edit, and one more change to the text. Any reason not to make it is a refusal that names the file."""

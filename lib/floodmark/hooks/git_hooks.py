@@ -11,6 +11,7 @@ from floodmark.project import Project
 from floodmark.support import git
 from floodmark.support.encoding import newline_of
 from floodmark.support.errors import RefusalError, UsageError
+from floodmark.support.words import to_run
 
 _OUR_LINE = re.compile(r"(?:launcher=|if ).* doctor --staged .*; fi(?: >/dev/null \|\| exit \$\?)?")
 NAMES = ("pre-commit", "pre-merge-commit")
@@ -29,7 +30,9 @@ def wanted(project: Project) -> list[ManagedBlock]:
     if repo is None:
         raise UsageError(f"--git-hook needs a git repository, and {project.root} is not in one")
     if project.only_folder is not None and not project.config.series:
-        raise UsageError("a hook cannot find a series that only --dir names", "first run: floodmark init --dir <PATH>")
+        raise UsageError(
+            "a hook cannot find a series that only --dir names", f"first run: {to_run('init --dir <PATH>')}"
+        )
     folder = git.hooks_folder(repo)
     if husky := _husky_folder(folder):
         return _scripts(project, repo, husky, is_huskys=True)

@@ -18,7 +18,7 @@ from floodmark.records.series.find_series import as_config
 from floodmark.support import files
 from floodmark.support.errors import OutsideError, RefusalError
 
-_MAIN_VERBS = ("doctor", "migrate", "allocate", "report", "renumber")
+_VERBS = ("doctor", "migrate", "allocate", "report", "renumber", "list", "show", "act", "status", "index")
 _FUNCTION = '''\
 import logging
 import shutil
@@ -56,7 +56,9 @@ def _write_noxfile(project: Project) -> Step:
     """Write a noxfile if there is none. One that exists is never changed."""
     path = project.root / "noxfile.py"
     before = project.read_optional(path)
-    sessions = f"{_FUNCTION}\n\nfloodmark_sessions({json.dumps(_MAIN_VERBS)})"
+    has_proposals = any(one.scheme.id_is_stem for one in series.find(project.widened()))
+    verbs = [*_VERBS, "triage"] if has_proposals else _VERBS
+    sessions = f"{_FUNCTION}\n\nfloodmark_sessions(\n    {json.dumps(verbs)}\n)"
     if before is None:
         apply_edit(project, plan_file(project, path, None, f"{sessions}\n".encode()))
         return Step(path.name, "written")

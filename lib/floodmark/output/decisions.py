@@ -140,8 +140,7 @@ def _as_json(outcome: Outcome) -> dict[str, object]:
         {"id": one.id, "status": one.status, "score": one.match.score, "same": one.match.is_same}
         for one in outcome.neighbours
     ]
-    similar = [{"id": one.id, "title": one.problem.title, "status": one.status} for one in outcome.similar]
-    return {**data, **outcome.details, "similar": similar, "scores": scores}
+    return {**data, **outcome.details, "similar": _similar(outcome), "scores": scores}
 
 
 def _block(outcome: Outcome) -> list[str]:
@@ -154,9 +153,13 @@ def _block(outcome: Outcome) -> list[str]:
     block = [f"{outcome.verdict}: {outcome.candidate.title}{why}"]
     for key, value in outcome.details.items():
         block.append(f"{key}: {'false' if value is False else value}")
-    for one in outcome.similar:
-        block.append(f"similar: {one.id} — {one.problem.title} ({one.status})")
+    block += [f"similar: {one['id']} — {one['title']} ({one['status']})" for one in _similar(outcome)]
     return block
+
+
+def _similar(outcome: Outcome) -> list[dict[str, str]]:
+    records = [{"id": one.id, "title": one.problem.title, "status": one.status} for one in outcome.similar]
+    return records + [{"id": one.source, "title": one.text, "status": "operator memory"} for one in outcome.memories]
 
 
 def _no_verdict(outcome: Outcome) -> str:

@@ -158,6 +158,8 @@ def _as_text(overview: Overview, mail: int) -> list[str]:
     lines = [*trouble_lines(overview), *map(item_line, items)]
     if left_out := len(overview.waiting) + len(overview.woken) - len(items):
         lines.append(f"and {left_out:,} more: {EVERYTHING}")
+    if actions := next((item.actions for item in items if item.path), ()):
+        lines.append(f"decide with: {to_run('act <ACTION> <ID>')} ({', '.join(action.words for action in actions)})")
     if overview.accepted:
         lines.append(f"accepted, and not done yet: {some([item.id for item in overview.accepted])}")
     if mail:
@@ -199,7 +201,7 @@ def briefing_text(briefing: Briefing) -> tuple[list[str], list[Message]]:
         lines.append(f"floodmark cannot read this project: {briefing.trouble}")
     if briefing.here and briefing.here.is_pending:
         lines += _this_project(briefing.here)
-    lines += at_most(mail_warnings(briefing.delivery), 2, ": floodmark mail read")
+    lines += at_most(mail_warnings(briefing.delivery), 2, f": {to_run('mail read')}")
     lines = [shortened(line, _WIDEST) for line in lines]
     messages = _messages_that_fit(briefing.delivery.messages, _BUDGET - _size(lines) - _WIDEST)[:_MOST_MESSAGES]
     for message in messages:
@@ -226,7 +228,7 @@ def _this_project(here: Overview) -> list[str]:
     undecided = [item for item in (*here.waiting, *here.woken) if item.why != DRAFT]
     return [
         f"floodmark: {here.name}: {headline(here)}",
-        *at_most(troubles, _MOST_TROUBLES, ": floodmark doctor"),
+        *at_most(troubles, _MOST_TROUBLES, f": {to_run('doctor')}"),
         *at_most([item_line(item) for item in undecided], _MOST_ITEMS, f": {EVERYTHING}"),
     ]
 
@@ -235,14 +237,14 @@ def _the_rest(briefing: Briefing, unshown: int) -> list[str]:
     """One line of counts, if there is anything to count."""
     counts = []
     if unshown:
-        counts.append(f"{counted(unshown, 'more message')} here (floodmark mail read)")
+        counts.append(f"{counted(unshown, 'more message')} here ({to_run('mail read')})")
     elsewhere = []
     if briefing.other_projects:
         elsewhere.append(counted(briefing.other_projects, "other project"))
     if briefing.other_messages:
         elsewhere.append(f"{counted(briefing.other_messages, 'message')} in other mailboxes")
     if elsewhere:
-        counts.append(f"{' and '.join(elsewhere)} (floodmark status --all)")
+        counts.append(f"{' and '.join(elsewhere)} ({to_run('status --all')})")
     if not counts:
         return []
     return [f"floodmark: also {'; '.join(counts)}"]

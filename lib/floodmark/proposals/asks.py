@@ -41,7 +41,7 @@ class AskQueue:
         return [ask for ask in self.asks if str(ask.get("status")).strip().lower() not in (*OUTCOMES, "resolved")]
 
     def edit(self) -> Edit:
-        return plan_file(self._project, self.path, self.data).with_json("pending", self.entries)
+        return plan_file(self._project, self.path, self.data).with_json(["pending"], self.entries)
 
 
 _OUTCOME_OF |= dict.fromkeys(("no", "n", "reject", "rejected"), "rejected")
@@ -132,6 +132,8 @@ def answer(project: Project, ask_id: str, said: str, *, action: str = "") -> Ans
     follow_up = ""
     if said:
         follow_up = str(ask.get("on_resolve") or "").replace("{answer}", shlex.quote(said))
+    if follow_up.startswith("floodmark "):
+        follow_up = to_run(follow_up.removeprefix("floodmark "))
     return Answer(str(ask.get("id")), action, said, follow_up)
 
 

@@ -10,16 +10,13 @@ from typing import NamedTuple
 from floodmark.config import check_choice
 from floodmark.edits import Edit, plan_edit
 from floodmark.edits.apply import apply_edit
-from floodmark.markup import ids
 from floodmark.markup.document import Document
 from floodmark.markup.frontmatter_editor import Settable
-from floodmark.markup.ids import Key
-from floodmark.numbering import claims_file, local
 from floodmark.project import Project
 from floodmark.proposals import asks, handoff, ledger, memory, patch, transitions
-from floodmark.proposals.handoff import ANSWERS, WAYS, Handoff, plan_routine
+from floodmark.proposals.handoff import ANSWERS, WAYS, Handoff, plan_routine, plan_stop, was_accepted
 from floodmark.proposals.memory import MEMORY_INDEX, folder_to_write
-from floodmark.records import metadata, seen, store
+from floodmark.records import metadata, seen
 from floodmark.records.scheme import SCHEMES, named
 from floodmark.records.store import Record
 from floodmark.support import clock
@@ -82,50 +79,6 @@ class Request(NamedTuple):
             raise UsageError("--remember keeps the reason, so it needs --note")
 
 
-def _log_decision(project: Project, record: Record, document: Document, action: str) -> None:
-    """`record` is as it was before the decision, and `document` as it is after. Call it under the lock."""
-    transition = record.transition(action)
-    is_repeat = record.metadata.status == transition.status
-    if transition.is_response and _lacks_response(project, record, is_repeat):
-        ledger.append(project, "responded", proposal_id=ledger.short_id(record.name), action=action)
-    if action == "resolve" and not (is_repeat and _has_resolution(project, record, document)):
-        ledger.log_resolution(project, record.name)
-
-
-def _lacks_response(project: Project, record: Record, is_repeat: bool) -> bool:
-    responded = record.metadata.responded
-    if responded and not is_repeat:
-        return False
-    # Rows give only the short id, so while a twin shares it the record's own field decides.
-    if not responded and store.has_twin(project, record):
-        return True
-    return not ledger.rows_about(project, "responded", _keys(project, record))
-
-
-def _has_resolution(project: Project, record: Record, document: Document) -> bool:
-    """A row from before the record was reopened does not count."""
-    resolved = clock.parse(document.value("resolved_date"), project.zone)
-    for row in ledger.rows_about(project, "resolved", _keys(project, record)):
-        logged = clock.parse(row.get("ts"))
-        if logged is None or resolved is None or logged >= resolved.replace(microsecond=0):
-            return True
-    return False
-
-
-def _keys(project: Project, record: Record) -> set[Key]:
-    """The ledger is never rewritten, so a renumbered record's rows are under the ids that it had."""
-    keys = {record.name.key}
-    if not record.metadata.responded:
-        return keys
-    claims = claims_file.load(project, record.series, local.survey(project, record.series).other_keys)
-    formerly = {claim.id: claim.was for claim in claims}
-    known_as = record.id
-    while known_as := formerly.pop(known_as, ""):
-        if key := ids.key_of(known_as):
-            keys.add(key)
-    return keys
-
-
 class Decision(NamedTuple):
     id: str
     status: str
@@ -143,9 +96,14 @@ def decide(project: Project, record: Record, request: Request, dry_run: bool) ->
     record = record._replace(metadata=metadata.extract(edit.before))
     edits, said = [edit], []
     before, after = Document(edit.path, plain(edit.before)), Document(edit.path, plain(edit.after))
-    if request.is_fresh_acceptance and (
-        routine := plan_routine(project, record, before, draft_installed=request.draft_installed)
-    ):
+    routine, status = None, record.transition(request.action).status
+    if request.is_fresh_acceptance:
+        routine = plan_routine(project, record, before, draft_installed=request.draft_installed)
+    elif request.action in ("defer", "dismiss") and record.metadata.status != status:
+        routine = plan_stop(project, record, before)
+    elif request.action == "resolve" and record.metadata.status != status and not was_accepted(before):
+        project.note(f"{record.id} was never accepted; to turn a proposal down, dismiss it")
+    if routine:
         edits, said = [routine.edit, edit], [routine.announcement]
     asks.pending(project)  # refuses a corrupt queue
     handoff.check_handoff(project, record, request.way)
@@ -158,7 +116,7 @@ def decide(project: Project, record: Record, request: Request, dry_run: bool) ->
     if not dry_run:
         for one in edits:
             apply_edit(project, one)
-        _log_decision(project, record, after, request.action)
+        ledger.log_decision(project, record, after, request.action)
         if request.until:
             seen.mark(project, [record.id])
         if request.action == "accept":
@@ -167,7 +125,7 @@ def decide(project: Project, record: Record, request: Request, dry_run: bool) ->
             handoff.call_off(project, record)
         if request.remember:
             said.append(f"Remembered in {memory.remember(project, record, request.note)}.")
-    changed, status = [one for one in edits if one.before != one.after], record.transition(request.action).status
+    changed = [one for one in edits if one.before != one.after]
     return Decision(record.id, status, changed, "\n".join(filter(None, (*said, outcome.said))), outcome.obstacle)
 
 

@@ -2,7 +2,8 @@
 
 import json
 import re
-from datetime import datetime
+from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,8 +13,9 @@ from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.proposals import asks, ledger
 from floodmark.proposals.hermit import is_hermitd
+from floodmark.records import store
 from floodmark.records.store import Record
-from floodmark.support import files
+from floodmark.support import clock, files
 from floodmark.support.errors import RefusalError, UsageError
 from floodmark.support.words import to_run
 
@@ -25,7 +27,7 @@ _FENCED = re.compile(r"^[ \t]*(?:```|~~~)[^\n]*\n(.*?)^[ \t]*(?:```|~~~)", re.MU
 _TYPE_LINE = re.compile(r"^[-* \t]*type[*]*:[* \t`\"']*routine[* \t`\"']*$", re.IGNORECASE | re.MULTILINE)
 _ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 _DRAFTS = ("skill draft", "agent draft")
-_FIX_THE_BLOCK = "fix its ## Config block"
+_HINT = "fix its ## Config block"
 
 # The first of each is what we offer. claude-code-hermit says "session task" where hermitd says "queued task".
 _SPELLINGS = {"now": ("implement now",), "queue": ("queued task", "session task"), "manual": ("manual",)}
@@ -33,15 +35,15 @@ ANSWERS = {answer: way for way, answers in _SPELLINGS.items() for answer in answ
 WAYS = (*_SPELLINGS, "ask")
 
 
-class Installation(NamedTuple):
+class RoutineChange(NamedTuple):
     edit: Edit
     announcement: str
 
 
-def plan_routine(project: Project, record: Record, document: Document, *, draft_installed: bool) -> Installation | None:
+def plan_routine(
+    project: Project, record: Record, document: Document, *, draft_installed: bool
+) -> RoutineChange | None:
     """What accepting this proposal changes in config.json. None if it brings no routine, or nothing would run it."""
-    if record.metadata.category.lower() != "routine" and not _TYPE_LINE.search(document.markup.masked(document.text)):
-        return None
     try:
         routine = _declared(document, project.now())
     except RefusalError as error:
@@ -61,28 +63,79 @@ def plan_routine(project: Project, record: Record, document: Document, *, draft_
     return _install(project, config, routine, is_repeat=record.metadata.status == "accepted")
 
 
+def plan_stop(project: Project, record: Record, document: Document) -> RoutineChange | None:
+    """Disable the routine that accepting this proposal installed. None if there is none, or it is not running."""
+    if project.host.folder is None or not was_accepted(document):
+        return None
+    try:
+        routine = _declared(document, project.now())
+    except RefusalError as error:  # a fault in its text must not keep it from being dismissed
+        project.note(f"any routine of {record.id} still runs, since {error.message}")
+        return None
+    config = project.host.folder / "config.json"
+    before = project.read_optional(config) if routine else None
+    if routine is None or before is None:
+        return None
+    installed = files.list_in(before, config, "routines")
+    running = [at for at in _places_of(routine, installed) if installed[at].get("enabled") is not False]
+    if not running:
+        return None
+    if successor := _taken_over_by(project, record, document, routine):
+        project.note(f"the routine '{routine['id']}' goes on running, since {successor} has replaced it")
+        return None
+    edit = plan_file(project, config, before)
+    for at in running:
+        edit = edit.with_json(["routines", at, "enabled"], False)
+    return RoutineChange(edit, f"Routine '{routine['id']}' is now disabled in {edit.path}.")
+
+
+def was_accepted(document: Document) -> bool:
+    return document.status.lower() == "accepted" or bool(document.value("accepted_date"))
+
+
+def _taken_over_by(project: Project, record: Record, document: Document, routine: Routine) -> str:
+    """The id of a proposal in force that was accepted later, with a routine of the same id. Empty if there is none."""
+
+    def accepted(proposal: Document) -> datetime:
+        return clock.parse(proposal.value("accepted_date"), project.zone) or datetime.fromtimestamp(0, UTC)
+
+    inventory = store.load(project, record.series)
+    for other in inventory.records:
+        if other.metadata.status in ("accepted", "resolved") and other.path != record.path:
+            theirs = inventory.document(other.path)
+            with suppress(RefusalError):
+                if accepted(theirs) >= accepted(document) and _places_of(routine, [_declared(theirs, project.now())]):
+                    return other.id
+    return ""
+
+
+def _places_of(routine: Routine, entries: list[Any]) -> list[int]:
+    """Where a list has routines with this one's id."""
+    return [at for at, entry in enumerate(entries) if isinstance(entry, dict) and entry.get("id") == routine["id"]]
+
+
 def _declared(document: Document, now: datetime) -> Routine | None:
     """The routine in a proposal's Config section, checked as hermit would check it."""
     section = document.section("config")
     if "{" not in section:
         return None
+    if document.value("category").lower() != "routine" and not _TYPE_LINE.search(document.markup.masked(document.text)):
+        return None
     try:
         fenced = _FENCED.search(section)
         routine = json.loads(fenced[1]) if fenced else json.JSONDecoder().raw_decode(section, section.index("{"))[0]
     except (ValueError, RecursionError) as error:
-        raise RefusalError(f"its routine is not valid JSON: {error}", _FIX_THE_BLOCK) from error
+        raise RefusalError(f"its routine is not valid JSON: {error}", _HINT) from error
     for key in ("id", "schedule", "skill"):
         if not isinstance(routine, dict) or not isinstance(routine.get(key), str) or not routine[key]:
-            raise RefusalError(f"its routine needs `{key}`, a string", _FIX_THE_BLOCK)
+            raise RefusalError(f"its routine needs `{key}`, a string", _HINT)
     if not isinstance(routine.get("enabled"), bool):
-        raise RefusalError("its routine needs `enabled`, true or false", _FIX_THE_BLOCK)
+        raise RefusalError("its routine needs `enabled`, true or false", _HINT)
     # Hermit skips a routine with one of these faults, or fails its whole config.
     if not _ID.fullmatch(routine["id"]):
-        raise RefusalError(
-            f"its routine's id '{routine['id']}' is not 1 to 64 letters, digits, . _ or -", _FIX_THE_BLOCK
-        )
+        raise RefusalError(f"its routine's id '{routine['id']}' is not 1 to 64 letters, digits, . _ or -", _HINT)
     for key in routine.keys() & ("time", "days"):
-        raise RefusalError(f"its routine has `{key}`, which hermit has replaced by `schedule`", _FIX_THE_BLOCK)
+        raise RefusalError(f"its routine has `{key}`, which hermit has replaced by `schedule`", _HINT)
     _first_run(routine["schedule"], now)
     return dict(routine)
 
@@ -92,29 +145,21 @@ def _first_run(schedule: str, now: datetime) -> datetime:
 
     fields = schedule.split()
     if len(fields) != 5 or not all(map(_FIELD.fullmatch, fields)):
-        raise RefusalError(
-            f"the schedule '{schedule}' is not five numeric cron fields (no names or macros)", _FIX_THE_BLOCK
-        )
+        raise RefusalError(f"the schedule '{schedule}' is not five numeric cron fields (no names or macros)", _HINT)
     if "*" not in (fields[2], fields[4]):
-        raise RefusalError(
-            f"the schedule '{schedule}' restricts both the day of the month and of the week", _FIX_THE_BLOCK
-        )
+        raise RefusalError(f"the schedule '{schedule}' restricts both the day of the month and of the week", _HINT)
     try:
         return next(CronSim(schedule, now))
     except (CronSimError, StopIteration, ValueError) as error:
-        raise RefusalError(
-            f"the schedule '{schedule}' would never run: {error or 'no such day'}", _FIX_THE_BLOCK
-        ) from error
+        raise RefusalError(f"the schedule '{schedule}' would never run: {error or 'no such day'}", _HINT) from error
 
 
-def _install(project: Project, config: Path, routine: Routine, *, is_repeat: bool) -> Installation:
+def _install(project: Project, config: Path, routine: Routine, *, is_repeat: bool) -> RoutineChange:
     before = project.read_optional(config)
     if before is None:
         raise UsageError(f"{config} does not exist, so the routine has nowhere to go", "set hermit up first")
     old = files.list_in(before, config, "routines")
-    namesakes = [
-        index for index, entry in enumerate(old) if isinstance(entry, dict) and entry.get("id") == routine["id"]
-    ]
+    namesakes = _places_of(routine, old)
     if is_repeat and namesakes:  # the operator may have stopped or changed it since
         routine = old[namesakes[0]]
     new = list(old)
@@ -124,8 +169,8 @@ def _install(project: Project, config: Path, routine: Routine, *, is_repeat: boo
         new.append(routine)
     edit = plan_file(project, config, before)
     if new != old:
-        edit = edit.with_json("routines", new)
-    return Installation(edit, _announcement(routine, edit.path, project.now()))
+        edit = edit.with_json(["routines"], new)
+    return RoutineChange(edit, _announcement(routine, edit.path, project.now()))
 
 
 def _announcement(routine: Routine, config: str, now: datetime) -> str:

@@ -1,16 +1,17 @@
 """proposal-metrics.jsonl: a history that is only ever appended to. Write to it under the lock."""
 
 import json
-from collections.abc import Collection
 from typing import Any
 
 from floodmark.markup import ids
-from floodmark.markup.ids import Key
+from floodmark.markup.document import Document
+from floodmark.numbering import local
 from floodmark.project import Project
 from floodmark.proposals.hermit import LEDGER, state_file
 from floodmark.records.metadata import Metadata
-from floodmark.records.names import Name
-from floodmark.support import clock, files
+from floodmark.records.names import Name, parse_stem
+from floodmark.records.store import Record
+from floodmark.support import clock, files, stored
 from floodmark.support.errors import describe
 
 Row = dict[str, Any]
@@ -36,15 +37,6 @@ def log_created(project: Project, record_id: str, metadata: Metadata) -> None:
         project.note(f"the record was created, but not logged: {describe(error)}")
 
 
-def log_resolution(project: Project, name: Name) -> None:
-    """Hermit also takes a resolution as a good moment to compact its context."""
-    if project.host.folder:
-        request = {"requested_at": project.now().isoformat(), "reason": "proposal-resolve"}
-        marker = project.writable(state_file(project, "compact-requested.json"))
-        files.write(marker, f"{json.dumps(request)}\n".encode())
-    append(project, "resolved", proposal_id=short_id(name))
-
-
 def append(project: Project, kind: str, /, **fields: object) -> None:
     row = {"ts": clock.utc_stamp(), "type": kind, **fields}
     line = json.dumps(row, separators=(",", ":"), ensure_ascii=False)
@@ -67,5 +59,50 @@ def rows(project: Project, kind: str) -> list[Row]:
     return found
 
 
-def rows_about(project: Project, kind: str, keys: Collection[Key]) -> list[Row]:
-    return [row for row in rows(project, kind) if ids.key_of(str(row.get("proposal_id"))) in keys]
+def log_decision(project: Project, record: Record, document: Document, action: str) -> None:
+    """Log it once, however often it is repeated. `record` is as it was before the decision, and `document` after."""
+    transition, responded = record.transition(action), record.metadata.responded
+    is_repeat = record.metadata.status == transition.status
+    # Hermit joins rows on the short id, which two records may share. The full one tells them apart.
+    about = {"proposal_id": short_id(record.name), "proposal_full_id": record.id}
+    if (
+        transition.is_response
+        and (is_repeat or not responded)
+        and not _rows_of(project, record, "responded", responded)
+    ):
+        append(project, "responded", **about, action=action)
+    if action != "resolve":
+        return
+    resolved = clock.parse(document.value("resolved_date"), project.zone)
+    for row in _rows_of(project, record, "resolved", True) if is_repeat else ():
+        logged = clock.parse(row.get("ts"))
+        if logged is None or resolved is None or logged >= resolved.replace(microsecond=0):
+            return  # an earlier row would be from before the record was reopened
+    if project.host.folder:  # hermit takes a resolution as a good moment to compact its context
+        request = {"requested_at": project.now().isoformat(), "reason": "proposal-resolve"}
+        files.write(project.writable(state_file(project, "compact-requested.json")), stored.dumps(request))
+    append(project, "resolved", **about)
+
+
+def _rows_of(project: Project, record: Record, kind: str, is_expected: bool) -> list[Row]:
+    """A record's rows of one type, also those under a number that it has left.
+
+    A row with only a short id could be any record's that has had the number. If there is such another, it counts
+    only if the record itself says that a row `is_expected`.
+    """
+    every, name = rows(project, kind), record.name
+    if not every:
+        return []
+    survey = local.survey(project, record.series)
+    formerly, known_as, keys = {claim.id: claim.was for claim in survey.claims}, record.id, {name.key}
+    while known_as := formerly.pop(known_as, ""):
+        keys.add(ids.key_of(known_as) or name.key)
+    holders = [*survey.tree.values(), *survey.history.values(), *filter(None, map(parse_stem, formerly.values()))]
+    is_shared = any(other.key in keys and other.tail != name.tail for other in holders)
+    found = []
+    for row in every:
+        if ids.key_of(str(row.get("proposal_id"))) in keys:
+            full = parse_stem(str(row.get("proposal_full_id")))
+            if not is_shared or (full.tail == name.tail if full else is_expected):
+                found.append(row)
+    return found

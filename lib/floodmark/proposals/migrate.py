@@ -13,11 +13,12 @@ from floodmark.moves.choices import Choices
 from floodmark.moves.decisions import Decisions
 from floodmark.project import Project
 from floodmark.proposals import canonical
-from floodmark.records import names, seen, store
+from floodmark.records import names, seen, series, store
 from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
 from floodmark.support import progress
 from floodmark.support.errors import RefusalError, describe
+from floodmark.support.words import to_run
 
 _AT_ONCE = 8
 
@@ -56,6 +57,10 @@ def migrate(project: Project, *, dry_run: bool = False, rename: bool = False) ->
 
 
 def _proposal_series(project: Project) -> list[Inventory]:
+    if not any(one.scheme.id_is_stem for one in series.find(project)):
+        project.note(
+            f"migrate is for proposals, and this project has none; for other records, use: {to_run('doctor --fix')}"
+        )
     return [inventory for inventory in store.load_all(project) if inventory.series.scheme.id_is_stem]
 
 

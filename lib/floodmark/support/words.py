@@ -8,7 +8,7 @@ import re
 _CONTROL = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 
 SESSIONS = "FLOODMARK_SESSIONS"
-"""Under nox this is a JSON object: for each verb that has a session, the session's name."""
+"""Under nox, a JSON object: what starts each verb that has a session, and under "" what starts any other."""
 
 
 def one_line(text: str) -> str:
@@ -35,14 +35,16 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())
 
 
-def to_run(words: str) -> str:
+def to_run(words: str, *, has_noxfile: bool = True) -> str:
     """`VERB ARGS` as the user can run it. Someone who came through nox may have no `floodmark` command."""
     verb, _, arguments = words.partition(" ")
     try:
-        session = json.loads(os.environ.get(SESSIONS, "{}"))[verb]
-    except (ValueError, TypeError, KeyError):
-        return f"floodmark {words}"
-    return f"nox -s {session} -- {arguments}".removesuffix(" -- ")
+        ways = dict(json.loads(os.environ[SESSIONS])) if SESSIONS in os.environ else {}
+    except (ValueError, TypeError):
+        ways = {}
+    if has_noxfile and verb in ways:
+        return f"{ways[verb]} -- {arguments}".removesuffix(" -- ")
+    return f"{ways.get('', 'floodmark')} {words}"
 
 
 def counted(number: int, noun: str) -> str:

@@ -125,7 +125,10 @@ def test_few_records_odd_text_and_twins_in_a_batch(model):
     encoder = Encoder(model)
     odd = [Problem(text, text) for text in ("", "\0", "\udcff", "[PAD][SEP]", "请求超时", "word " * 5000)]
     assert Matcher([], encoder).nearest(REWORDED) == []
-    assert Matcher([], encoder).nearest(REWORDED, FILED)[0].position == 0
+    growing = Matcher([], encoder)
+    for problem in FILED:
+        growing.add(problem)
+    assert growing.nearest(REWORDED)[0].position == 0
     assert Matcher([*FILED, *odd], encoder).nearest(REWORDED)[0].position == 0
     for problem in odd:
         assert not any(match.is_same for match in Matcher(FILED, encoder).nearest(problem))

@@ -120,6 +120,7 @@ def test_context_is_reported_and_does_not_suppress(hermit):
         "aligned: false",
         "operator_excerpt: Avoid touching the backup logs; they feed an audit.",
         "overlap_compiled: secrets.md",
+        "similar: logs.md — Nightly backup logs — the nightly backup logs go to the journal (operator memory)",
     ]
 
 

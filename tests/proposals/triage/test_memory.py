@@ -78,3 +78,12 @@ def test_a_remembered_dismissal_covers_its_subject_whatever_the_reason(repo, tit
     repo.ok("act", "dismiss", made["id"], "--note", "Too costly.", "--remember")
     repo.write({made["path"]: None})
     assert verdict_on(repo, title)["verdict"] == verdict
+
+
+def test_a_near_entry_that_settles_nothing_is_listed_beside_the_similar_records(repo):
+    line = "the weekly cost digest was tried in March and felt noisy"
+    remember(repo, line)
+    verdict = verdict_on(repo, "Send a weekly cost digest")
+    assert verdict["verdict"] == "CREATE"
+    assert [(one["status"], line in one["title"]) for one in verdict["similar"]] == [("operator memory", True)]
+    assert verdict_on(repo, "Rotate the signing key")["similar"] == []

@@ -14,7 +14,7 @@ from floodmark.records import layouts
 from floodmark.records.series.definition import Series
 from floodmark.records.store import Record
 from floodmark.support.tally import grouped
-from floodmark.support.words import some
+from floodmark.support.words import some, to_run
 
 _MOST_CELLS = 400
 _LONGEST_RUN = 15
@@ -34,7 +34,7 @@ WORDS = {
     "spent": "Nobody holds the number now, but it was used or passed. It is never handed out again.",
     "outlier": "A number far above the rest, which is probably a slip. allocate stops until you settle it.",
     "woken": "It was deferred until a day, and that day has come.",
-    "unseen": "Nobody has answered it, or marked it with floodmark status --seen.",
+    "unseen": f"Nobody has answered it, or marked it with {to_run('status --seen <ID>')}.",
     "stale": "Its file has gone a long time without an edit. Nothing is closed for age.",
     "pinned": "It is tagged pinned, so it comes first and never goes stale.",
 }

@@ -9,7 +9,7 @@ from floodmark.project import Project
 from floodmark.proposals import ledger
 from floodmark.proposals.triage import judge
 from floodmark.proposals.triage.candidates import Candidate, Problem, first_failure, problem_of
-from floodmark.proposals.triage.context import Context, Gathered
+from floodmark.proposals.triage.context import Context, Gathered, Quote
 from floodmark.proposals.triage.similarity import Match, Matcher
 from floodmark.records import series, store
 from floodmark.records.store import Record
@@ -89,6 +89,8 @@ class Outcome(NamedTuple):
     code: str = ""
     excerpt: str = ""
     duplicate_of: str = ""
+    memories: Sequence[Quote] = ()
+    """The entries of operator memory that are close to the candidate, but did not stop it."""
 
     @property
     def similar(self) -> list[Neighbour]:
@@ -111,20 +113,18 @@ def triage(
 ) -> list[Outcome]:
     if not 0 < judge_timeout <= 86_400:
         raise UsageError("--judge-timeout must be between 1 and 86400 seconds")
-    records = filed_records(project)
-    matcher = Matcher([record.problem for record in records], _encoder(project, embeddings))
+    pool = filed_records(project)
+    matcher = Matcher([record.problem for record in pool], _encoder(project, embeddings))
     context = Context(project)
-    earlier: list[Filed] = []
     outcomes = []
     for number, candidate in enumerate(progress.track(candidates, "triaging"), 1):
         problem = Problem(candidate.title, candidate.evidence)
-        pool = records + earlier
-        matches = matcher.nearest(problem, [one.problem for one in earlier])
-        neighbours = [Neighbour(*pool[match.position], match) for match in matches]
+        neighbours = [Neighbour(*pool[match.position], match) for match in matcher.nearest(problem)]
         outcome = _decide(candidate, neighbours, context.about(candidate), judge, judge_timeout)
         outcomes.append(outcome)
         if outcome.verdict == "CREATE":  # only what will be filed can be filed twice
-            earlier.append(earlier_candidate(number, problem))
+            pool.append(earlier_candidate(number, problem))
+            matcher.add(problem)
     if not dry_run:
         _log(project, outcomes, caller, tags)
     return outcomes
@@ -158,6 +158,7 @@ def _decide(candidate: Candidate, neighbours: list[Neighbour], said: Gathered, c
         {"id": one.id, "status": one.status, "open": one.is_open, "score": one.match.score, **one.problem._asdict()}
         for one in neighbours
     ]
+    outcome = partial(outcome, memories=said.near_memories)
     ruling = judge.Ruling(first_failure(candidate))
     if command:
         try:

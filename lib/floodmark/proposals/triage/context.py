@@ -8,9 +8,9 @@ from typing import NamedTuple
 from floodmark.markup import formats
 from floodmark.project import Project
 from floodmark.proposals import memory
-from floodmark.proposals.memory import compiled_notes, operator_instructions, report_id, work_reports
-from floodmark.proposals.triage.candidates import Candidate
-from floodmark.proposals.triage.similarity import stems
+from floodmark.proposals.memory import MemoryEntry, compiled_notes, operator_instructions, report_id, work_reports
+from floodmark.proposals.triage.candidates import Candidate, Problem
+from floodmark.proposals.triage.similarity import Matcher, stems
 from floodmark.support.words import one_line
 
 _ABOUT_THE_SAYING = frozenset(
@@ -54,6 +54,7 @@ _SHARE_OF_KIND = 0.75
 
 _REFUSAL = re.compile(r"\b(?:don['’]?t|do not|never|avoid\w*|decided (?:not to|against)|not needed|no need)\b", re.I)
 _LATEST_REPORTS = 3
+_MOST_MEMORIES = 2
 
 
 class Quote(NamedTuple):
@@ -116,9 +117,9 @@ class Decision(NamedTuple):
     is_against: bool
 
 
-def remembered_decisions(project: Project) -> list[Decision]:
+def remembered_decisions(entries: list[MemoryEntry]) -> list[Decision]:
     found = []
-    for entry in memory.memory_entries(project):
+    for entry in entries:
         against = _AGAINST_IN_FEEDBACK if entry.is_feedback else _AGAINST
         heading = quoted_line(entry.source, entry.line)
         found += _decisions_in(heading, f"{entry.title}: {entry.description}", against)
@@ -173,6 +174,7 @@ class Gathered(NamedTuple):
     discussion: Quote | None
     operator: Quote | None
     compiled: Quote | None
+    near_memories: list[Quote]
 
 
 class _Line(NamedTuple):
@@ -186,7 +188,10 @@ class Context:
     """Each source is read once, however many candidates there are. Any of them may be absent."""
 
     def __init__(self, project: Project) -> None:
-        self._decisions = remembered_decisions(project)
+        every = memory.memory_entries(project)
+        self._decisions = remembered_decisions(every)
+        self._entries = [entry for entry in every if entry.line.strip()[:1] not in ("", "#")]
+        self._matcher = Matcher([Problem(f"{one.title} {one.description}", one.topic_text) for one in self._entries])
         self._reports: list[_Line] = []
         for report in reversed(work_reports(project, latest=_LATEST_REPORTS)):
             self._reports += _lines(report_id(report), report.body)
@@ -197,7 +202,10 @@ class Context:
         title = subject_terms(candidate.title)
         everything = title | frozenset(stems(candidate.evidence))
         objections = [line for line in self._refusals if _names(line, title) or _refuses(line, title, everything)]
+        matches = self._matcher.nearest(Problem(candidate.title, candidate.evidence))
+        near = [self._entries[match.position] for match in matches if match.is_near][:_MOST_MEMORIES]
         return Gathered(
+            near_memories=[quoted_line(one.source, f"{one.title} {one.description}") for one in near],
             memory=settling_decision(candidate.title, self._decisions),
             discussion=_best((line for line in self._reports if _names(line, title)), title),
             operator=_best(objections, title),

@@ -3,7 +3,7 @@
 import heapq
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -64,30 +64,32 @@ class Index:
     """TF-IDF over a set of texts."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        counts = [Counter(stems(text)) for text in texts]
+        """`texts` say how rare each term is. Those to search among are then put in with `add`."""
         self._size = len(texts)
-        self._frequency = Counter(term for count in counts for term in count)
+        self._frequency = Counter(term for text in texts for term in set(stems(text)))
         self._postings: dict[str, list[tuple[int, float]]] = {}
-        for position, count in enumerate(counts):
-            for term, weight in self._weights(count).items():
-                self._postings.setdefault(term, []).append((position, weight))
 
-    def cosines(self, text: str) -> list[float]:
-        scores = [0.0] * self._size
-        for term, weight in self._weights(Counter(stems(text))).items():
+    def cosines(self, text: str) -> dict[int, float]:
+        """By position, for those that share any term with the text."""
+        scores: dict[int, float] = defaultdict(float)
+        for term, weight in self._weights(text).items():
             for position, theirs in self._postings.get(term, ()):
                 scores[position] += weight * theirs
         return scores
 
+    def add(self, position: int, text: str) -> None:
+        for term, weight in self._weights(text).items():
+            self._postings.setdefault(term, []).append((position, weight))
+
     def cosine(self, one: str, other: str) -> float:
         """Between two texts that need not be in the index."""
-        mine, theirs = (self._weights(Counter(stems(text))) for text in (one, other))
+        mine, theirs = (self._weights(text) for text in (one, other))
         return sum(weight * theirs.get(term, 0) for term, weight in mine.items())
 
-    def _weights(self, counts: Counter[str]) -> dict[str, float]:
+    def _weights(self, text: str) -> dict[str, float]:
         raw = {
             term: (1 + math.log(count)) * (1 + math.log((self._size + 2) / (max(self._frequency[term], 1) + 1)))
-            for term, count in counts.items()
+            for term, count in Counter(stems(text)).items()
         }
         length = math.hypot(*raw.values())
         return {term: weight / length for term, weight in raw.items()}
@@ -156,56 +158,49 @@ class Match(NamedTuple):
 
 class Matcher:
     def __init__(self, filed: Sequence[Problem], encoder: "Encoder | None" = None) -> None:
-        self._filed = filed
-        self._encoder = encoder
-        self._index = Index([problem.weighted_text for problem in filed])
-        self._titles = [title_key(problem.title) for problem in filed]
-        self._near = _NEAR_IN_TERMS
+        self._encoder, self._index = encoder, Index([problem.weighted_text for problem in filed])
+        self._pool: list[Problem] = []
+        self._by_title: dict[tuple[str, ...], list[int]] = {}
+        for problem in filed:
+            self.add(problem)
         if encoder:
             encoder.learn([problem.text for problem in filed])
-            self._near = _NEAR_IN_MEANING
 
-    def nearest(self, problem: Problem, unfiled: Sequence[Problem] = ()) -> list[Match]:
-        """Those that are the same, then the best few. Positions past the filed problems are in `unfiled`."""
-        pool = [*self._filed, *unfiled]
-        terms = self._index.cosines(problem.weighted_text)
-        terms += [self._index.cosine(problem.weighted_text, other.weighted_text) for other in unfiled]
-        scores = self._blended(problem, pool, terms)
-        same = self._with_the_title(problem, unfiled) + self._near_copies(problem, pool, terms)
+    def add(self, problem: Problem) -> None:
+        """Compare later problems with this one too. It takes the next position."""
+        self._index.add(len(self._pool), problem.weighted_text)
+        self._by_title.setdefault(title_key(problem.title), []).append(len(self._pool))
+        self._pool.append(problem)
+
+    def nearest(self, problem: Problem) -> list[Match]:
+        """Those that are the same, then the best few."""
+        scores = terms = self._index.cosines(problem.weighted_text)
+        if self._encoder:
+            meanings = enumerate(self._encoder.cosines(problem.text, [other.text for other in self._pool]))
+            scores = {
+                at: _SHARE_OF_TERMS * terms.get(at, 0) + (1 - _SHARE_OF_TERMS) * max(one, 0) for at, one in meanings
+            }
+        same = self._by_title.get(title_key(problem.title), []) + self._near_copies(problem, terms)
         best = [position for position in _highest(scores, _NEAREST) if scores[position] > 0]
-        found = []
+        near, found = _NEAR_IN_MEANING if self._encoder else _NEAR_IN_TERMS, []
         for position in dict.fromkeys(same + best):
-            is_same = position in same
-            is_near = is_same or scores[position] >= self._near
-            found.append(Match(position, round(scores[position], 3), is_same, is_near))
+            score = scores.get(position, 0.0)
+            found.append(Match(position, round(score, 3), position in same, position in same or score >= near))
         return found
 
-    def _with_the_title(self, problem: Problem, unfiled: Sequence[Problem]) -> list[int]:
-        wanted = title_key(problem.title)
-        titles = self._titles + [title_key(other.title) for other in unfiled]
-        return [position for position, title in enumerate(titles) if title == wanted]
-
-    def _near_copies(self, problem: Problem, pool: Sequence[Problem], terms: list[float]) -> list[int]:
+    def _near_copies(self, problem: Problem, terms: dict[int, float]) -> list[int]:
         # Here the title has no extra weight, since a copy is often given a new one.
-        leaders = {at: self._index.cosine(problem.text, pool[at].text) for at in _highest(terms, _RUNNERS_UP + 1)}
+        leaders = {at: self._index.cosine(problem.text, self._pool[at].text) for at in _highest(terms, _RUNNERS_UP + 1)}
         found = []
         for position, cosine in leaders.items():
             # A runner-up that does not exist scores 0, as an unrelated record would.
             background = (sum(leaders.values()) - cosine) / _RUNNERS_UP
             lead = min(_LEAD, _SHARE_OF_ROOM * (1 - background))
-            if cosine >= max(_COPY, background + lead) and could_be_one(problem, pool[position]):
+            if cosine >= max(_COPY, background + lead) and could_be_one(problem, self._pool[position]):
                 found.append(position)
         return found
 
-    def _blended(self, problem: Problem, pool: Sequence[Problem], terms: list[float]) -> list[float]:
-        if self._encoder is None:
-            return terms
-        meanings = self._encoder.cosines(problem.text, [other.text for other in pool])
-        return [
-            _SHARE_OF_TERMS * by_terms + (1 - _SHARE_OF_TERMS) * max(by_meaning, 0)
-            for by_terms, by_meaning in zip(terms, meanings, strict=True)
-        ]
 
-
-def _highest(scores: list[float], count: int) -> list[int]:
-    return heapq.nlargest(count, range(len(scores)), key=scores.__getitem__)
+def _highest(scores: dict[int, float], count: int) -> list[int]:
+    """The positions with the best scores. Of two alike, the earlier."""
+    return heapq.nlargest(count, scores, key=lambda position: (scores[position], -position))

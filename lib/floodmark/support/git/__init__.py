@@ -29,6 +29,7 @@ from floodmark.support.git.log import (
     additions,
     blame,
     changed_between,
+    changed_on_disk,
     changes,
     checked_out_lately,
     commit_graph,
@@ -42,6 +43,7 @@ from floodmark.support.git.log import (
     messages,
     removed_since,
     renames,
+    touches,
     uncommitted_renames,
     whole_changes,
 )

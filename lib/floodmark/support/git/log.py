@@ -223,3 +223,22 @@ def lines_matching(repo: Repo, commit: str, folder: str, patterns: Iterable[str]
         raise failure(result)
     rows = (row.partition("\0") for row in os.fsdecode(result.stdout).split("\n"))
     return [(path.removeprefix(f"{commit}:"), text) for path, found, text in rows if found]
+
+
+def touches(repo: Repo, head: str, pathspecs: Iterable[str]) -> list[str]:
+    """A line for each file that each commit changed, newest first: the commit, its author's time, and the path."""
+    options = ("--root", "--no-renames", "--name-only", "-z", "--format=%x01%H %at")
+    found, header = [], ""
+    for field in split_fields(run(repo, *LOG, *options, head, "--", *pathspecs)):
+        if field.startswith("\x01"):
+            header = field[1:]
+        else:
+            found.append(" ".join((header, field.removeprefix("\n"))))
+    return found
+
+
+def changed_on_disk(repo: Repo, head: str, pathspecs: Iterable[str]) -> set[str]:
+    """The files whose content is not a commit's, be that staged or not. A file that was only touched is not one."""
+    return set(
+        split_fields(run(repo, "diff", "--no-renames", "--no-relative", "--name-only", "-z", head, "--", *pathspecs))
+    )

@@ -1,0 +1,92 @@
+"""How old a record is, and how long it has gone without an edit. A clone resets every file's time, so git is asked."""
+
+import os
+from datetime import UTC, datetime
+from functools import partial
+from itertools import groupby
+
+from floodmark.numbering import local
+from floodmark.numbering.survey import Survey
+from floodmark.project import Project
+from floodmark.records.series.definition import Series
+from floodmark.records.store import Record
+from floodmark.support import cache, clock, git
+from floodmark.support.errors import GitError
+
+
+class Ages:
+    """A project's records as of one moment. A series' history is read once, when it is first needed."""
+
+    def __init__(self, project: Project) -> None:
+        self._project, self.now = project, project.now()
+        self._histories: dict[str, tuple[dict[str, int], dict[str, int]]] = {}
+
+    def of(self, record: Record) -> int | None:
+        """The days since its own date, or else since its first commit. None if it has neither."""
+        if created := clock.parse(record.metadata.created, self._project.zone):
+            return self.days_since(created)
+        first = self._history(record.series)[0].get(record.name.filename)
+        return self.days_since(_moment(first)) if first else None
+
+    def last_edited(self, record: Record) -> datetime | None:
+        """Its last commit if it is committed and unchanged, or else its file's time."""
+        last = self._history(record.series)[1]
+        try:
+            return _moment(last.get(record.path) or os.stat(self._project.locate(record.path)).st_mtime)
+        except OSError:
+            return None
+
+    def days_since(self, moment: datetime | None) -> int | None:
+        """In calendar days, so that an answer stays the same all day."""
+        if moment is None:
+            return None
+        return max((self.now.date() - moment.astimezone(self.now.tzinfo).date()).days, 0)
+
+    def _history(self, series: Series) -> tuple[dict[str, int], dict[str, int]]:
+        if series.name not in self._histories:
+            try:
+                self._histories[series.name] = _read(local.survey(self._project, series))
+            except GitError as error:
+                self._project.note(f"ages are from the files alone, since {error.message}")
+                self._histories[series.name] = {}, {}
+        return self._histories[series.name]
+
+
+def _read(survey: Survey) -> tuple[dict[str, int], dict[str, int]]:
+    """When each record was first committed, by its filename; and when last, by its path, if it is unchanged since."""
+    project, head = survey.project, survey.tips.head
+    if project.repo is None or head is None:
+        return {}, {}
+    stamp: list[object] = [head, *survey.pathspecs, *survey.tips.shallow]
+    store = project.cache_file("touches", f"{project.checkout_key} {survey.series.name}")
+    changed = git.changed_on_disk(project.repo, head, survey.pathspecs)
+    first: dict[str, int] = {}
+    last: dict[str, int] = {}
+    lines = cache.remembered(store, stamp, partial(git.touches, project.repo, head, survey.pathspecs))
+    for header, touched in groupby(reversed(lines), lambda line: line.split(" ", 2)[:2]):
+        commit, time = header[0], int(header[1] or 0)
+        paths = {survey.root_path(line.split(" ", 2)[2]) for line in touched}
+        names = [survey.history[path] for path in paths & survey.history.keys()]
+        last |= dict.fromkeys(paths, time)
+        # Where a shallow clone's history stops, a record may be of any age.
+        born = 0 if commit in survey.tips.shallow else time
+        # One that is given a new number or a new slug, in a commit that also takes away its old name, keeps its age.
+        earlier = {
+            key: first[name.filename]
+            for name in names
+            if name.filename in first
+            for key in (name.key, name.tail)
+            if key
+        }
+        for name in names:
+            first.setdefault(name.filename, earlier.get(name.tail, earlier.get(name.key, born)))
+    for git_path in changed:
+        last.pop(survey.root_path(git_path), None)
+    return first, last
+
+
+def _moment(timestamp: float) -> datetime | None:
+    try:
+        return datetime.fromtimestamp(timestamp, UTC)
+    except (ValueError, OverflowError):
+        return None
