@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from functools import lru_cache
 from typing import NamedTuple
 
 from floodmark.project import Project
@@ -61,6 +62,7 @@ def shell(*argv: str, words: str = "") -> Fix:
     return Fix(words, (argv,))
 
 
+@lru_cache  # a report quotes the same few words for every record
 def quoted(word: str | Blank) -> str:
     """A word for the shell, in characters that are printed as they are and that command no CI runner."""
     if isinstance(word, Blank):

@@ -128,10 +128,8 @@ def unread_entry(rule: Rule, context: Context) -> Iterator[Finding]:
 
 
 def heading_mismatch(rule: Rule, context: Context) -> Iterator[Finding]:
-    labels = ("", *context.inventory.labels)
-    suspects = [
-        one for one in context.readable if _heading_names_another_number(one) and one.metadata.heading_label in labels
-    ]
+    suspects = list(filter(_heading_names_another_number, context.readable))
+    suspects = [one for one in suspects if one.metadata.heading_label in ("", *context.inventory.labels)]
     if not suspects:
         return
     shared = duplicates(context.inventory)

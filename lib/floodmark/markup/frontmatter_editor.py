@@ -91,8 +91,8 @@ def _with_word_swapped(text: str, before: Header, key: str, value: Settable) -> 
     If that key's value changes and no other's, then the text was all of that value, so no parser need find it.
     """
     old = before.text(key)
-    line = re.search(rf"^{re.escape(key)}: +({re.escape(old)})\r?$", text[: before.body], re.MULTILINE)
-    if line is None or not old:
+    line = re.search(rf"^{re.escape(key)}: +([^\r\n]++)", text[: before.body], re.MULTILINE)
+    if line is None or line[1] != old:
         return ""
     written = render(value)
     if " " in old and " " in str(value) and isinstance(value, str) and value[0].isalpha():  # a phrase stays bare
