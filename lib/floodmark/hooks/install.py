@@ -1,6 +1,5 @@
 """init, and its undoing. Each form is idempotent, and none overwrites what someone else wrote."""
 
-import json
 import re
 from collections.abc import Collection
 from contextlib import suppress
@@ -58,7 +57,8 @@ def _write_noxfile(project: Project) -> Step:
     before = project.read_optional(path)
     has_proposals = any(one.scheme.id_is_stem for one in series.find(project.widened()))
     verbs = [*_VERBS, "triage"] if has_proposals else _VERBS
-    sessions = f"{_FUNCTION}\n\nfloodmark_sessions(\n    {json.dumps(verbs)}\n)"
+    listed = "".join(f'        "{verb}",\n' for verb in verbs)  # as ruff and black would lay it out
+    sessions = f"{_FUNCTION}\n\nfloodmark_sessions(\n    [\n{listed}    ]\n)"
     if before is None:
         apply_edit(project, plan_file(project, path, None, f"{sessions}\n".encode()))
         return Step(path.name, "written")
