@@ -125,10 +125,12 @@ def _slug_of(reservation: Claim) -> str:
 
 def _note_namesakes(survey: Survey, new: Name) -> None:
     """Name the records that have this slug already: here, in another worktree, or on a branch."""
-    found, slug = set(), new.slug
-    for held in (survey.history, *survey.siblings.values(), survey.tree) if slug else ():
+    found: set[str] = set()
+    slug = new.slug
+    for held in (survey.tree, *survey.siblings.values(), survey.history) if slug else ():
         for path, name in held.items():
-            if slug in name.words and slug == name.slug and (held is not survey.history or survey.is_on_a_tip(path)):
+            is_namesake = slug in name.words and slug == name.slug and name.stem not in found
+            if is_namesake and (held is not survey.history or survey.is_on_a_tip(path)):  # that asks every branch
                 found.add(name.stem)
     if found:
         survey.project.note(f"the slug '{slug}' is already used by {some(sorted(found))}")
