@@ -1,5 +1,6 @@
 """examples:
   floodmark init                            write floodmark.toml, and noxfile.py if there is none
+  floodmark init --dir docs/designs         add that series to the config
   floodmark init --git-hook --agent codex   install both kinds of hook
   floodmark init --uninstall                remove every hook and note again
 
@@ -26,6 +27,9 @@ def declare(parser: ArgumentParser) -> None:
         help="add that agent's hooks, and a note in its instructions; may be repeated",
     )
     parser.add_argument("--claude", dest="agents", action="append_const", const="claude", help="--agent claude")
+    parser.add_argument(
+        "--also", action="append", default=[], metavar="DIR", help="with --dir: a folder that shares its numbers"
+    )
     parser.add_argument("--no-noxfile", dest="with_noxfile", action="store_false", help="write the config alone")
     parser.add_argument("--uninstall", action="store_true", help="remove the hooks and notes named, or else all")
 

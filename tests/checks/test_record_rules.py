@@ -80,7 +80,7 @@ def test_each_numbered_rule(adrs, files, expected):
 def test_ordinary_files_are_no_finding(adrs):
     ordinary = {
         "README.md": "", "index.md": "", "0000-template.md": "---\nid: NNNN\n---\n", "0002-second.png": "",
-        "0002-assets/a.md": "", "0002a-options.md": "# 0002a — O\n", "2.1-detail.md": "", "0002-addendum.md": "",
+        "0002-assets/a.png": "", "0002a-options.md": "# 0002a — O\n", "2.1-detail.md": "", "0002-addendum.md": "",
         "0002-second-amendment-1.md": "", "0002-second.de.md": "# 2. Zwei\n", "2026-08-18-notes.md": "",
         "0001-old-name.md": "# Moved\n\nThis is now [ADR 1](0001-first.md).\n", "0000-a.md": "", "0000-b.md": "",
         "0007-parts.md": "# 1. Context\n\n# 2. Decision\n",

@@ -27,7 +27,10 @@ def listed(repo):
         (records("", [1, 2, 9], "bip-{:04}.mediawiki", "<pre>\n  Status: Final\n</pre>\n"), "bip-0010.mediawiki"),
         (records("adr", [1, 2], "odh-adr-model-serving-{:04}-t{}.md"), "adr/odh-adr-model-serving-0003-new.md"),
         (records("specs", [1, 2], "{:03}-t{}/spec.md"), "specs/003-new/spec.md"),
-        (records("keps/sig-a", [77, 169, 420], "{}-t{}/README.md"), "keps/421-new/README.md"),
+        (records("keps", [77, 169, 420], "{}-t{}/README.md"), "keps/421-new/README.md"),
+        ({f"rfcs/000{n}-t/000{n}-t.md": "# T\n" for n in (1, 2)}, "rfcs/0003-new/0003-new.md"),
+        (records("papers", [1, 2, 3], "p{:04}.md"), "papers/p0004.md"),
+        (records("docs/adr", [1, 2], "决策-{:03}.md"), "docs/adr/决策-003.md"),
         (records("rfd", [1, 2], "{:04}/README.adoc", "= T\n"), "rfd/0003/README.adoc"),
         (records("rfcs/accepted", [1, 3]) | records("rfcs/proposed", [2]), "rfcs/proposed/0004-new.md"),
         (
@@ -193,7 +196,7 @@ def test_folder_records_collide_in_the_tree_and_across_branches(repo):
 def test_what_stands_beside_a_record_is_no_duplicate(adrs):
     beside = ["0002-second/README.md", "0002-second.rst", "0002-2-second-try.md", "reviews/0002-second-REVIEW.md"]
     adrs.commit({f"docs/adr/{path}": "Words.\n" for path in beside})
-    assert adrs.ok("doctor", "--strict") == "2 records in docs/adr: no findings"
+    assert adrs.ok("doctor", "--strict") == "2 records in docs/adr: no findings, 4 numbered files set aside"
 
 
 @pytest.mark.parametrize(
@@ -271,7 +274,7 @@ def test_without_git_the_disk_is_searched(tmp_path):
         records("design", [1, 2]),
         records("design", range(1, 8), text="# T\n"),
         records("design", range(1, 8), "{:02}-t{}.md"),
-        records("teps", [1, 2, 3], "tep-{:04}.txt"),
+        records("teps", [4, 5, 6], "{:04}.txt"),
         records(".kiro/specs", [1, 2], "{:03}-t{}/requirements.md"),
         records("memory/decisions", [1, 2]),
     ],
@@ -333,7 +336,7 @@ def test_other_names_by_date_are_not_numbered_either(repo, files):
 )
 def test_translations_and_working_papers_are_no_duplicates(adrs, path):
     adrs.commit({f"docs/adr/{path}": "Words.\n"})
-    assert adrs.ok("doctor", "--strict") == "2 records in docs/adr: no findings"
+    assert adrs.ok("doctor", "--strict") == "2 records in docs/adr: no findings, 1 numbered file set aside"
 
 
 def test_of_two_languages_the_fuller_is_continued(repo):
@@ -410,7 +413,7 @@ def test_a_template_is_found_under_other_names(adrs, path):
 
 
 def test_a_draft_that_waits_for_its_number_is_no_template(adrs):
-    adrs.commit({"docs/adr/XXXX-kiln.md": "# Buy a kiln\n\n## Costs\n"})
+    adrs.commit({"docs/adr/XXXX-kiln.md": "# XXXX. Buy a kiln\n\n## Costs\n"})
     assert "## Costs" not in adrs.read(adrs.json("allocate", "new")["path"])
 
 
@@ -426,11 +429,11 @@ def test_a_series_within_another_is_not_the_default_whatever_its_name(repo):
     assert "several series" in done.err
 
 
-def test_many_documents_under_few_numbers_are_more_than_chapters(repo):
-    repo.commit({f"designs/{2020 + index % 3}-topic{index}/README.md": "# A title\n" for index in range(45)})
+def test_folders_named_by_year_are_a_sign_of_a_series(repo):
+    repo.commit({f"designs/{2020 + index % 3}-topic{index}/README.md": "# A title\n" for index in range(15)})
     done = repo.run("allocate", "new")
     assert done.code == 2
-    assert "cannot tell whether the documents in designs are a series" in done.err
+    assert "designs may be where this project keeps them" in done.err
 
 
 @pytest.mark.parametrize(("numbers", "is_named"), [([1004, 1005, 1009], True), ([1001, 1002, 1003], False)])
@@ -438,4 +441,4 @@ def test_a_folder_beside_the_series_that_may_share_its_numbers_is_named(repo, nu
     name = "FS-{}-topic{}.md"
     repo.commit(records("RFCs", [1001, 1002, 1003], name) | records("release-4", numbers, name, "# T\n"))
     for verb in (["doctor"], ["allocate", "new", "--dry-run"]):
-        assert ("the FS numbers in release-4 were not counted" in repo.run(*verb).err) == is_named
+        assert ("RFCs and release-4 may share one sequence" in repo.run(*verb).err) == is_named

@@ -19,7 +19,7 @@ def test_adr_dir_points_at_the_folder(repo):
 
 
 def test_no_series_is_exit_2_naming_where_it_looked(repo):
-    repo.write({"404.md": "", "01-intro.md": "", "proposals/idea.md": "", "proposals/other.md": ""})
+    repo.write({"404.md": "", "02-intro.md": "", "proposals/idea.md": "", "proposals/other.md": ""})
     done = repo.run("doctor")
     assert done.code == 2
     assert "docs/adr" in done.err
@@ -77,9 +77,9 @@ def test_bad_config_is_explained(adrs, config, said):
     assert "floodmark.toml" in done.err
 
 
-def test_a_configured_folder_that_is_not_there_does_not_pass_for_clean(adrs):
-    adrs.write({"floodmark.toml": '[series.adr]\ndir = "docs/ard"\n'})
-    done = adrs.run("doctor")
+def test_a_configured_folder_that_is_not_there_does_not_pass_for_clean(repo):
+    repo.write({"floodmark.toml": '[series.adr]\ndir = "docs/ard"\n'})
+    done = repo.run("doctor")
     assert done.code == 2
     assert "docs/ard" in done.err
-    adrs.ok("doctor", "--staged")
+    repo.ok("doctor", "--staged")

@@ -119,12 +119,27 @@ def merge_conflict(rule: Rule, context: Context) -> Iterator[Finding]:
 def unread_entry(rule: Rule, context: Context) -> Iterator[Finding]:
     for path in context.inventory.unread:
         name = context.inventory.held[path]
-        if name.suffix:
+        message = "it looks numbered, so its number counts, but it cannot be read as a record"
+        if layouts.is_document(name.filename):
+            message = f"it gives the number {name.digits}, which counts, but it is not named like a record"
+            fix = "name it as the records are named, or move it out of the series"
+        elif name.suffix:
             fix = f"save it as one of {', '.join(formats.SUFFIXES)}, or move it out of the series"
         else:
             fix = "give it a spec, README or index document, or move it out of the series"
-        message = "it looks numbered, so its number counts, but it cannot be read as a record"
+        if rivals := context.inventory.by_key.get(name.key):
+            message += f"; {rivals[0].name.filename} has that number too"
         yield rule.finding(name.number, [layouts.entry_of(path, name)], message, fix)
+
+
+def unlisted_series(rule: Rule, context: Context) -> Iterator[Finding]:
+    project, series = context.project, context.inventory.series
+    if project.config.series and project.only_folder is None and not series.is_listed and context.inventory.held:
+        folder = series.folder or "."
+        fix = command(project, "init", "--dir", folder, words="put it in `exclude` if it is no series; else")
+        yield rule.finding(
+            None, [folder], "it is checked as a series, which the config does not list", fix, series.prefix
+        )
 
 
 def heading_mismatch(rule: Rule, context: Context) -> Iterator[Finding]:
@@ -215,6 +230,7 @@ RULES = (
     Rule(
         "unread-entry", "warning", "an entry looks numbered, but is in no layout or markup that is read", unread_entry
     ),
+    Rule("unlisted-series", "warning", "there is a series that the config does not list", unlisted_series),
     Rule("merge-conflict", "warning", "a record still has the markers of a merge conflict", merge_conflict),
     Rule("heading-mismatch", "warning", "the heading names another number", heading_mismatch),
     Rule("broken-link", "warning", "a link leads to a record that does not exist", link_rules.broken_link),

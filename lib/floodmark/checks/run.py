@@ -16,6 +16,7 @@ from floodmark.numbering.survey import RemoteOptions, Survey
 from floodmark.project import Project
 from floodmark.records import layouts, series, store
 from floodmark.records.series.definition import Series
+from floodmark.records.series.find_series import Found
 from floodmark.records.store import Inventory, Record
 from floodmark.records.trees import InGit, OnDisk, Tree
 from floodmark.support import git
@@ -108,6 +109,10 @@ class Verdict(NamedTuple):
     """Those faults."""
     committed: Sequence[Finding] = ()
     """With `new_only` and `staged`, what earlier commits of this branch brought. They are not in `findings`."""
+    set_aside: Mapping[str, str] = {}
+    """The numbered files that are neither records nor unread, and why."""
+    lacks_untracked: bool = False
+    """Untracked files were not searched for further series."""
 
     def count(self, severity: str) -> int:
         return sum(finding.severity == severity for finding in self.findings)
@@ -136,7 +141,8 @@ def doctor(
 ) -> Verdict:
     """Apply every rule to every series. Nothing of the user's changes, and only `remotes` makes it fetch."""
     catalogue.check_names(project)
-    snapshot, chosen = _what_to_examine(project, staged, citations)
+    snapshot, found = _what_to_examine(project, staged, citations)
+    chosen = found.series
     fetched = _fetch(project, remotes, staged)
     texts = searched_texts(project) if citations else None
     examined = [
@@ -158,6 +164,8 @@ def doctor(
         accepted=accepted,
         preexisting=0,
         examined=examined,
+        set_aside=_set_aside(examined, found, snapshot),
+        lacks_untracked=snapshot.lacks_untracked and project.only_folder is None,
     )
     if new_only:
         verdict = _only_the_new(verdict, is_a_commit)
@@ -177,16 +185,39 @@ def _is_pre_commit_run() -> bool:
     return "PRE_COMMIT" in os.environ and "GIT_INDEX_FILE" not in os.environ
 
 
-def _what_to_examine(project: Project, staged: bool, citations: bool) -> tuple[Tree, list[Series]]:
-    if not staged:
-        disk = OnDisk(project)
-        return disk, series.selected(project, disk)
-    if citations:
+def _what_to_examine(project: Project, staged: bool, citations: bool) -> tuple[Tree, Found]:
+    if staged and citations:
         raise UsageError("--citations reads the files on disk, so it does not go with --staged")
-    if project.repo is None:
+    if staged and project.repo is None:
         raise UsageError(f"--staged needs a git repository, and {project.root} is not in one")
-    index = InGit(project, project.repo)
-    return index, series.present(project, index)
+    snapshot = InGit(project, project.repo) if staged and project.repo else OnDisk(project)
+    found = series.for_reading(project, snapshot, may_be_none=staged)
+    # A commit is told only of a folder in which a number is repeated.
+    doubts = found._replace(
+        doubtful=[one for one in found.doubtful if not staged or len(one.numbers) < len(one.entries)]
+    )
+    if doubts.doubtful:
+        project.note("not checked: {}; {}".format(*series.question_about(doubts.doubtful_folders)))
+    for one in found.series if not staged else ():
+        if one.may_share:
+            project.note("{}; {}".format(*series.question_about_sharing(one)))
+            break
+    return snapshot, found
+
+
+def _set_aside(examined: list[Examined], found: Found, snapshot: Tree) -> dict[str, str]:
+    """What one series sets aside may be another's record."""
+    reasons: dict[str, str] = {}
+    for doubtful, *_ in found.doubtful:
+        numbered = (path for path in doubtful.listing(snapshot) if store.is_numbered(doubtful, path))
+        reasons |= dict.fromkeys(numbered, "its folder may be a series, and was not checked")
+    for part in examined:
+        reasons |= part.inventory.set_aside()
+    if reasons:
+        for part in examined:
+            for path in (*(record.path for record in part.inventory.records), *part.inventory.unread):
+                reasons.pop(path, None)
+    return dict(sorted(reasons.items()))
 
 
 def _fetch(project: Project, remotes: RemoteOptions | None, staged: bool) -> Mapping[str, str]:

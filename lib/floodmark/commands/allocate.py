@@ -16,7 +16,7 @@ from floodmark.project import Project
 from floodmark.records import layouts, lookup, names, series
 from floodmark.records.create import Draft
 from floodmark.records.names import Name
-from floodmark.records.new_record import NewRecord, checked_draft, compose_record
+from floodmark.records.new_record import NewRecord, checked_draft, compose_record, insist_on_a_category
 from floodmark.support.errors import RefusalError, UsageError
 from floodmark.support.words import some
 
@@ -111,6 +111,8 @@ def _claim_request(request: _Request, survey: Survey) -> ClaimRequest[_Plan]:
         number = choose_number(survey, request.number, below_mark=request.below_mark)
     draft = checked_draft(survey.series, given)
     record = compose_record(project, survey.series, draft, number, survey.tree or survey.history, stem=stem)
+    if not request.reserve:
+        insist_on_a_category(survey.series, record, survey.tree)
     if not request.along_with:  # a successor may well have its predecessor's slug
         _note_namesakes(survey, record.name)
     changes = ChangeSet("allocation", [Edit(record.path, project.locate(record.path), b"", record.data)])

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from floodmark.citations.texts import files_citing
 from floodmark.numbering.branches import Branches
+from floodmark.numbering.choose import doubt_about_counting_on
 from floodmark.numbering.claim import fetch_and_survey, note_a_jump, note_limits
 from floodmark.numbering.claims_file import describe_claim
 from floodmark.numbering.survey import Outlier, RemoteOptions, Source, Survey
 from floodmark.project import Project
 from floodmark.records import series
+from floodmark.records.series import question_about_sharing
 from floodmark.records.series.definition import Series
 from floodmark.support.errors import GitError
 
@@ -57,6 +59,8 @@ def next_number(
     options = RemoteOptions(remote, offline, fetch=fetch, pull_requests=pull_requests)
     survey = fetch_and_survey(project, series.single(project), options)
     note_limits(survey)
+    if doubt := question_about_sharing(survey.series) if survey.series.may_share else doubt_about_counting_on(survey):
+        project.note("allocate would ask: {}; {}".format(*doubt))
     branches = None
     if project.repo and not survey.sources["refs"].failed:
         branches = Branches(survey, project.repo, base)

@@ -3,19 +3,27 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from floodmark import config
+from floodmark.config import SeriesConfig
 from floodmark.edits import plan_file
 from floodmark.edits.apply import apply_edit
 from floodmark.hooks import git_hooks, launcher
 from floodmark.hooks.agents import AGENTS, NOTE_MARK, Agent, note_block
 from floodmark.hooks.managed_block import ManagedBlock, Step, install_block, planned_edit, read_hook_file, remove_block
+from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.records import series
-from floodmark.records.series.find_series import as_config
+from floodmark.records.names import is_within
+from floodmark.records.series import sequences
+from floodmark.records.series.definition import Series
+from floodmark.records.series.find_series import find_series
+from floodmark.records.trees import OnDisk
 from floodmark.support import files
-from floodmark.support.errors import OutsideError, RefusalError
+from floodmark.support.errors import OutsideError, RefusalError, UsageError
 
 _VERBS = ("doctor", "migrate", "allocate", "report", "renumber", "list", "show", "act", "status", "index")
 _FUNCTION = '''\
@@ -68,13 +76,25 @@ def _write_noxfile(project: Project) -> Step:
 
 
 def init(
-    project: Project, *, git_hook: bool = False, agents: Collection[str] = (), with_noxfile: bool = True
+    project: Project,
+    *,
+    git_hook: bool = False,
+    agents: Collection[str] = (),
+    with_noxfile: bool = True,
+    also: Collection[str] = (),
 ) -> list[Step]:
     """Install the hooks asked for. With none, write the config and a noxfile."""
+    folders = [config.inner_folder(folder) or "" for folder in also]
+    if also and (
+        project.only_folder is None or not all(folder and project.locate(folder).is_dir() for folder in folders)
+    ):
+        raise UsageError(
+            "--also needs --dir, and a folder given from the project's root", "for example: --dir ideas --also tools"
+        )
     with project.lock():
         if git_hook or agents:
             return _connect(project, _wanted(project, git_hook, agents))
-        steps = [_config(project), *_connect(project, [])]
+        steps = [_config(project, folders), *_connect(project, [])]
         if with_noxfile:  # last, since its advice is long
             steps.append(_write_noxfile(project))
         return steps
@@ -147,13 +167,55 @@ def _notes_to_remove(project: Project, leaving: Collection[str]) -> list[Path]:
     )
 
 
-def _config(project: Project) -> Step:
-    if existing := config.find(project.root):
-        return Step(existing[0].name, "unchanged")
-    found = series.present(project.widened())
+def _config(project: Project, also: list[str]) -> Step:
+    """A new config lists every series. One that exists gains only what --dir names."""
+    existing = config.find(project.root)
+    place = existing[0] if existing else project.root / config.FILENAME
+    if existing and project.only_folder is None:
+        return Step(place.name, "unchanged")
+    whole = project.widened()
+    found = series.present(whole)
     if not found:
-        found = [series.first_series(project)]
+        found = [series.single(whole)]
         project.writable(project.locate(found[0].folder)).mkdir(parents=True, exist_ok=True)
-    text = as_config(project, found)
-    apply_edit(project, plan_file(project, project.root / config.FILENAME, None, text.encode()))
-    return Step(config.FILENAME, "written")
+    if found[0].is_listed and found[0].chosen_folder is not None:  # a subfolder is to count for itself
+        found = [sequences.below(project, SeriesConfig(found[0].chosen_folder), OnDisk(project))[0].series]
+    if project.only_folder is None and (sharing := [one for one in found if one.may_share]):
+        raise UsageError(*series.question_about_sharing(sharing[0]))
+    edit = plan_file(project, place, project.read_optional(place)).then(partial(_with_series, project, found, also))
+    if edit.after == edit.before:
+        return Step(place.name, "unchanged")
+    apply_edit(project, edit)
+    return Step(place.name, "written")
+
+
+def _with_series(project: Project, found: list[Series], also: list[str], file: Document) -> Document:
+    """The config with these series. It says outright what was guessed, so that nothing is read differently."""
+    import tomlkit
+
+    whole: Any = tomlkit.parse(file.text or "version = 1\n")
+    settings = whole if file.path == config.FILENAME else whole["tool"]["floodmark"]
+    listed = dict(project.config.series)
+    new = [one for one in found if not one.is_listed]
+    if new and len(listed) + len(new) > 1 and not project.config.default_series:
+        defaults = list(listed) or [
+            one.name for one in find_series(project, OnDisk(project)).defaults if not one.is_dated
+        ]
+        if len(defaults) == 1:
+            settings["default_series"] = defaults[0]
+    homes = {*(one.folder for one in found), *(options.dir for options in listed.values())}
+    for one in new:
+        inner = [home for home in homes if home.startswith(f"{one.folder}/")]
+        for folder in one.folders_apart:
+            is_a_series = any(is_within(folder, home) or is_within(home, folder) for home in inner)
+            if not (is_a_series or sequences.is_excluded(project, folder)):
+                settings.setdefault("exclude", []).append(folder)
+    tables = settings.setdefault("series", tomlkit.table(is_super_table=True))
+    for one in found:
+        name = one.name if one.is_listed or one.name not in tables else f"{one.folder}:{one.prefix}".rstrip(":")
+        table = tables.setdefault(name, {"dir": one.folder or ".", "scheme": one.scheme.name})
+        if one.prefix and not (one.scheme.prefix or one.is_listed):
+            table["prefix"] = one.prefix.upper()
+        if one is found[0] and not set(also) <= set(one.options.also):
+            table["also"] = list(dict.fromkeys([*one.options.also, *also]))
+    return Document(file.path, re.sub(r"(?<!\r)\n", file.newline, tomlkit.dumps(whole)))

@@ -14,6 +14,7 @@ from floodmark.markup.ids import Id
 from floodmark.support import regex
 from floodmark.support.encoding import newline_of
 from floodmark.support.splice import Replacement, Span, splice
+from floodmark.support.words import words_of
 
 SECTION_NAMES = ("abstract", "context", "introduction", "motivation", "overview", "status", "summary")
 
@@ -88,8 +89,21 @@ class Document:
     @cached_property
     def title(self) -> Heading | None:
         """The first heading of the top level, unless the document's sections are headed like titles."""
-        first = next((heading for heading in self._headings() if heading.level == 1), None)
+        first = next((heading for heading in self._headings() if heading.level == 1), None) or self._lower_title()
         return None if first is None or first.text.lower() in SECTION_NAMES else first
+
+    def _lower_title(self) -> Heading | None:
+        """An opening second-level heading is a title if it has an id, has no peer, or is what the file is named."""
+        if "title" in self.head.fields or not self.headings:
+            return None
+        first, *others = self.headings
+        if first.level != 2 or self.visible[: first.start].strip():
+            return None
+        number, words = ids.in_heading(first.text)
+        has_an_id = number is not None and not (number.is_plain and number.digits == "1")
+        said, named = set(words_of(words)), set(words_of(self.path.rpartition("/")[2]))
+        is_named = 2 * len(said & named) > len(said) or "title" in said
+        return first if has_an_id or is_named or (others and all(one.level > 2 for one in others)) else None
 
     @property
     def heading(self) -> str:
@@ -100,7 +114,11 @@ class Document:
     def lines(self) -> dict[str, re.Match[str]]:
         """The first `Key: value` line for each key, above the first section. Group 1 is the key, and 2 the value."""
         start = self.head.body
-        sections = (heading.start for heading in self._headings() if heading.level == 2 and heading.start > start)
+        sections = (
+            heading.start
+            for heading in self._headings()
+            if heading.level == 2 and heading.start > start and heading != self.title
+        )
         top = self._below_the_frontmatter[: min(next(sections, sys.maxsize), start + _TOP)]
         found: dict[str, re.Match[str]] = {}
         for pattern, position in sorted(self.markup.field_lines(top), key=lambda line: line[1]):

@@ -17,7 +17,7 @@ _PREAMBLE_TITLE = regex.lazy(r"\n*+(?:[^\r\n]++\r?\n){0,9}?Title:")
 class RestructuredText(Markup):
     comments = regex.lazy("(?!)")  # one cannot be told from a directive, whose fields count
     field_patterns = (
-        regex.lazy(rf"^(?:[-*] )?(?::|\*\*)?({KEY})(?:\*\*)?:(?:\*\*)?(?!\S)[ \t]*+([^\r\n]*+)", re.M),
+        regex.lazy(rf"^(?:[-*] | {{2,4}})?(?::|\*\*)?({KEY})(?:\*\*)?:(?:\*\*)?(?!\S)[ \t]*+([^\r\n]*+)", re.M),
         regex.lazy(rf"^ *+\* - ({KEY})\r?\n *+-[ \t]*+([^\r\n]*+)", re.M),  # a row of a list-table
         regex.lazy(rf"^\| ({KEY})[ \t]*+\|[ \t]*+([^|\r\n]*+)(?=\|[ \t\r]*+$)", re.M),  # a row of a grid table
     )

@@ -78,6 +78,10 @@ def is_known(word: str) -> bool:
     return bool(_KNOWN.fullmatch(word))
 
 
+def is_undecided(status: str) -> bool:
+    return bool(re.fullmatch(r"(?i)(?:in[ -]|under[ -])?(?:review|discussion|consideration)|drafting", status))
+
+
 def named_in(text: str) -> list[str]:
     """The meaning of every known status that a text has a word for."""
     return [meaning(word) for word in _KNOWN.findall(_DECORATION.sub(" ", text))]

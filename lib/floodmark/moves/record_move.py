@@ -75,7 +75,7 @@ def waiting_drafts(project: Project, inventory: Inventory) -> list[Record]:
     """The drafts named like `NNNN-cache.md`, each as a record with the number 0. Templates are left out."""
     series = inventory.series
     names = {}
-    for path in inventory.others:
+    for path in (*inventory.others, *inventory.unread):
         zeroed = placeholders_as_zeros(path)
         place = split_draft(path) if zeroed != path and not layouts.split(path) else None
         if place and inventory.series.members([zeroed]) and not _is_named_as_a_template(place.name.slug):

@@ -1,25 +1,36 @@
 """Which number a record may have: the next one, or one that was asked for."""
 
+import re
 from collections.abc import Collection
+from itertools import pairwise
 
 from floodmark.markup import ids
 from floodmark.numbering import local
 from floodmark.numbering.survey import Claimant, Survey, records_at
+from floodmark.records import layouts, names
 from floodmark.records.names import HIGHEST, MAX_DIGITS, Name
+from floodmark.records.series import question_about_sharing
+from floodmark.records.trees import OnDisk
+from floodmark.support import git
 from floodmark.support.errors import RefusalError, UsageError
 from floodmark.support.words import some
 
 _ON_DISK = ("tree", "worktrees")
+_LATEST, _FEWEST_GAPS, _PLAINLY_NO_COUNT = 10, 4, 5
 
 
 def choose_number(survey: Survey, number: int | None, *, below_mark: bool = False, moving: Name | None = None) -> int:
     """The next number; or `number`, if that is permitted. `moving` is the record that renumber is to give it to."""
     flag = "--to" if moving else "--number"
     sequential = survey.series.options.sequential
+    if survey.series.may_share:
+        raise UsageError(*question_about_sharing(survey.series))
     if number is None:
         if not sequential:
             message = f"the numbers of {survey.series.name} come from elsewhere (sequential = false)"
             raise UsageError(message, f"give one with {flag} N")
+        if not (moving or survey.options.accept_jump) and (doubt := doubt_about_counting_on(survey)):
+            raise UsageError(*doubt)
         return survey.next
     try:
         _check(survey, number, below_mark or not sequential, moving)
@@ -28,6 +39,53 @@ def choose_number(survey: Survey, number: int | None, *, below_mark: bool = Fals
         usual = f"leave out {flag}, or give {survey.next} or above" if sequential else f"give {flag} another number"
         raise RefusalError(f"cannot {action} {number}: {error.message}", error.hint or usual) from None
     return number
+
+
+def doubt_about_counting_on(survey: Survey) -> tuple[str, str] | None:
+    """Why the highest plus one may not be how this series names its next record, and the way on."""
+    series = survey.series
+    if series.scheme.prefix or not series.options.sequential:
+        return None
+    if _has_turned_to_dates(survey):
+        return (
+            f"the newer and larger part of {series.place} is named by date",
+            f"name a new record after today's date; or, to go on with the numbers, pass --number {survey.next}",
+        )
+    latest = sorted(survey.counted())[-_LATEST:]
+    gaps = sorted(later - earlier for earlier, later in pairwise(latest))
+    usual_gap = gaps[(len(gaps) - 1) // 2] if len(gaps) >= _FEWEST_GAPS else 1
+    if usual_gap >= _PLAINLY_NO_COUNT or (usual_gap > 1 and _came_with_their_pull_requests(survey)):
+        return (
+            f"the numbers of {series.place} look like those of pull requests or issues: {str(latest[-4:])[1:-1]}",
+            "give yours with --number N, and set sequential = false in the config; or, to count on, pass --accept-jump",
+        )
+    return None
+
+
+def _latest_additions(survey: Survey) -> list[git.Change]:
+    repo, head = survey.project.repo, survey.tips.head
+    return list(git.additions(repo, [head], survey.series.pathspecs, first_parent=True)) if repo and head else []
+
+
+def _has_turned_to_dates(survey: Survey) -> bool:
+    series = survey.series
+    others = (path for path in series.listing(OnDisk(survey.project)) if path not in survey.tree)
+    dated = {path for path in others if layouts.is_document(path) and names.is_dated(names.filename_of(path))}
+    if len(dated) <= len(survey.tree) or (survey.history and not survey.history.keys() >= survey.tree.keys()):
+        return False
+    for change in _latest_additions(survey):
+        added = set(map(survey.root_path, change.added))
+        if not (added.isdisjoint(dated) and added.isdisjoint(survey.tree)):
+            return not added.isdisjoint(dated)
+    return True
+
+
+def _came_with_their_pull_requests(survey: Survey) -> bool:
+    """Whether most of the latest records were added by a commit whose subject has `#` and their number."""
+    added = ((change.commit, survey.root_path(path)) for change in _latest_additions(survey) for path in change.added)
+    latest = [(commit, survey.tree[path].number) for commit, path in added if path in survey.tree][:_LATEST]
+    subjects = git.subjects(survey.project.repo, dict(latest)) if latest and survey.project.repo else {}
+    return 2 * sum(bool(re.search(rf"[#!]{number}\b", subjects[commit])) for commit, number in latest) > len(latest)
 
 
 def own_branch(survey: Survey) -> tuple[int, str] | None:

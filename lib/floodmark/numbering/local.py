@@ -22,6 +22,7 @@ from floodmark.numbering.survey import (
 from floodmark.project import Project
 from floodmark.records.names import Name
 from floodmark.records.series.definition import Series
+from floodmark.records.store import held_in
 from floodmark.records.trees import OnDisk
 from floodmark.support import git, regex
 from floodmark.support.errors import FloodmarkError, UsageError, describe
@@ -67,7 +68,8 @@ def consulted(survey: Survey, readers: Mapping[str, Callable[[Survey], Survey]])
 def _tree(given: Mapping[str, Name] | None, survey: Survey) -> Survey:
     """The records in this checkout, ignored and archived ones too."""
     series = survey.series
-    tree = series.members(series.listing(OnDisk(survey.project))) if given is None else given
+    disk = OnDisk(survey.project) if given is None else None
+    tree = held_in(series, disk, series.listing(disk)) if disk else given or {}
 
     def holders(number: int) -> list[Claimant]:
         return [Claimant(name.stem, f"{path} in this tree") for path, name in records_at(number, tree)]

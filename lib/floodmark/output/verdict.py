@@ -23,7 +23,11 @@ def verdict_summary(verdict: Verdict) -> str:
         counts.append(f"{verdict.accepted} accepted in the config")
     counts += _older(verdict.on_base, "already on the base")
     counts += _older(verdict.committed, "from earlier commits")
-    folders = ", ".join(part.inventory.series.place for part in verdict.examined) or "the index"
+    if verdict.set_aside:
+        counts.append(f"{counted(len(verdict.set_aside), 'numbered file')} set aside")
+    if verdict.lacks_untracked:
+        counts.append("untracked files not searched for other series")
+    folders = some([part.inventory.series.place for part in verdict.examined], 8) or "the index"
     return f"{counted(verdict.records, 'record')} in {folders}: {', '.join(counts)}"
 
 
@@ -108,6 +112,7 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
             for source in part.survey.sources.values()
         ],
         "findings": [finding_json(finding) for finding in verdict.findings],
+        "set_aside": [{"path": path, "reason": reason} for path, reason in verdict.set_aside.items()],
         "on_base": [finding_json(finding) for finding in verdict.on_base],
         "committed": [finding_json(finding) for finding in verdict.committed],
     }

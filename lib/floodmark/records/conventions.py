@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
+from itertools import chain
 from typing import NamedTuple
 
 from floodmark.markup import in_a_cell, statuses
@@ -48,7 +49,7 @@ class Example(Document):
     """One of the latest records, or a template. A field may be in its frontmatter or in a line of its own."""
 
     def __init__(self, suffix: str, text: str, name: Name | None = None) -> None:
-        super().__init__(suffix, text)
+        super().__init__(name.stem + suffix if name else suffix, text)
         self.name = name
 
     def value(self, key: str) -> str:
@@ -145,15 +146,45 @@ def _date_format(written: str) -> str:
 
 def first_status(examples: list[Example], template: Example | None, *, is_complete: bool) -> str:
     """The series' own word for a record that is not decided yet. One that comes with its text is past drafting."""
-    used = [one.status for one in (template, *examples) if one and one.status]
+    offered = _choices(template) if template else []
+    used = [*offered, *(one.status for one in examples if one.status)]
     opening = [status for status in used if status.lower() in statuses.OPENING]
     if is_complete:
         opening.sort(key=lambda status: status.lower() != "proposed")
-    return opening[0] if opening else _likely_first(used)
+    undecided = (
+        status
+        for status in used
+        if statuses.is_undecided(status) or (status in offered[:1] and not statuses.is_known(status))
+    )
+    return next(iter([*opening, *undecided]), "") or _likely_first(used)
+
+
+def lines_further_down(body: Document) -> dict[str, re.Match[str]]:
+    """The status and the date within a section. The last counts, since instructions come first, and explain them."""
+    found: dict[str, re.Match[str]] = {}
+    for start, end in map(body.span_under, body.headings):
+        lines = Document(body.path, "\n" * start + body.text[start:end]).lines
+        found |= {
+            key: lines[key]
+            for key in ("status", "date")
+            if key in lines and not (key == "status" and body.status_spans)
+        }
+    return found
+
+
+def _choices(template: Example) -> list[str]:
+    """The statuses that a template gives or offers, as in `[Draft | Final]`."""
+    spans = (template.text[start:end] for start, end in template.status_spans)
+    further_down = (line[2] for key, line in lines_further_down(template).items() if key == "status")
+    said = template.value("status") or template.value("state") or next(chain(spans, further_down), "")
+    words = (statuses.word_of(part.strip(" {}[]()<>")) for part in re.split(r"[|/,]| or ", said[:200]))
+    return [word for word in words if len(word) > 1 and not re.search("(?i)stat(?:us|e)|xxx|tbd", word)]
 
 
 def _likely_first(used: list[str]) -> str:
-    """Guess the opening status from the later ones, for a series in which no record is still open."""
+    """For a series in which no record is still open. One with only words of its own keeps to them."""
+    if len(used) >= _FEWEST_FOR_MARKUP and not any(map(statuses.is_known, used)):
+        return commonest(used, "")
     lower = {status.lower() for status in used}
     if lower.intersection(_AFTER_A_DRAFT):
         return statuses.spelled_like("draft", used)
@@ -234,7 +265,9 @@ def _pieces(example: Example, count: int) -> list[_Piece]:
             shape = f"# {heading.level} {heading.name}"
             first_section = min(first_section, heading.start)
         if heading.level <= 2 or count >= _FEWEST_FOR_MARKUP:
-            pieces.append(_Piece(heading.start, heading.end, shape, text[heading.start : heading.end]))
+            # In the skeleton, only that word tells a second-level title from a section.
+            written = example.markup.heading("Title", 2) if shape == "title" and heading.level == 2 else ""
+            pieces.append(_Piece(heading.start, heading.end, shape, written or text[heading.start : heading.end]))
     for block in _blocks_between(sorted(pieces), text, example.head.body):
         is_trusted = block.start() < end_of_fields or count >= _FEWEST_FOR_MARKUP
         if _may_be_boilerplate(

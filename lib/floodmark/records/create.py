@@ -24,6 +24,7 @@ from floodmark.records.conventions import (
     without_example_links,
 )
 from floodmark.records.names import Name
+from floodmark.records.templates import blank_title
 from floodmark.support import regex
 from floodmark.support.errors import RefusalError
 from floodmark.support.splice import Replacement
@@ -99,7 +100,7 @@ class Values:
             return self.status
         if self._given.get(key):
             return self._given[key]
-        if key == "title":
+        if key in ("title", "feature_name"):  # the second is that of Rust's RFCs, and of the many that copy them
             titles = [(one.name, one.value(key)) for one in self._neighbours if one.has(key)]
             return self.by_pattern(conventions.title_pattern(titles) or TITLE)
         if _DATE_KEY.fullmatch(key):
@@ -137,7 +138,13 @@ class RecordComposer:
     def __init__(self, name: Name, draft: Draft, now: datetime, models: Models) -> None:
         self._draft, self._suffix, self._markup = draft, models.suffix, formats.of(models.suffix)
         self._neighbours = [Example(models.suffix, text, other) for other, text in models.neighbours]
-        self._template = Example(models.suffix, models.template) if models.template else None
+        self._template = template = Example(models.suffix, models.template) if models.template else None
+        blank = self._blank = blank_title(template) if template else None
+        self._instructions = ""
+        """The sections above a template's title. They are kept as they are, unless the writer brings a text."""
+        if template and blank and blank != template.headings[0]:
+            self._instructions = "" if draft.body else template.text[template.head.body : blank.start]
+            self._template = Example(models.suffix, template.spliced(template.head.body, blank.start, "").text)
         self._values = Values(name, draft, now, self._neighbours, self._template)
 
     def text(self) -> str:
@@ -148,11 +155,11 @@ class RecordComposer:
         # The series may have no place for a status that the writer asked for.
         lacks_status = bool(self._draft.status) and not body.status_spans
         if model.head.fence is None:
-            return (self._with_status_line(body) if lacks_status else body.text).rstrip() + "\n"
+            return (self._instructions + (self._with_status_line(body) if lacks_status else body.text)).rstrip() + "\n"
         fields = self._fields(model.head)
         if lacks_status and model.fields.keys().isdisjoint(statuses.KEYS):
             fields["status"] = self._values.status
-        return (from_template(model.text, model.head, fields) + body.text).rstrip() + "\n"
+        return (from_template(model.text, model.head, fields) + self._instructions + body.text).rstrip() + "\n"
 
     def _model(self) -> str:
         if self._template:
@@ -203,8 +210,9 @@ class RecordComposer:
             if self._template
             else model
         )
-        values = {key: self._values.of(key, model.value(key)) for key in body.lines}
-        body = body.edited(*(_in_line(body, line, values[key]) for key, line in body.lines.items() if values[key]))
+        lines = conventions.lines_further_down(body) | body.lines if self._template else body.lines
+        values = {key: self._values.of(key, model.value(key)) for key in lines}
+        body = body.edited(*(_in_line(body, line, values[key]) for key, line in lines.items() if values[key]))
         sections = {"date": self._values.today}
         if self._template or self._draft.status or any(one.status for one in self._neighbours):
             # A series may write `accepted` in a field, and `Accepted` here.
@@ -219,11 +227,13 @@ class RecordComposer:
     def _titled(self, body: Document, model: Document) -> Document:
         """The body with its title heading. It gets none if the series has none, unless it would be empty."""
         needs_none = "title" in model.fields or "title" in body.lines or (self._neighbours and body.text.strip())
-        pattern = self._title_pattern(model.heading or ("Title" if model.title else ""))
+        old, in_model = (one.headings[0] if self._blank else one.title for one in (body, model))
+        pattern = self._title_pattern((in_model.text or "Title") if in_model else "")
         title = self._values.by_pattern(pattern or ("" if needs_none else TITLE))
-        if body.title:
-            is_tight = body.text[body.title.text_start - 1] == "#"
-            return body.retitled(body.title, f" {title}" if is_tight else title)
+        title += "**" * (title.startswith("**") and title.count("**") == 1)
+        if old:
+            is_tight = body.text[old.text_start - 1] == "#"
+            return body.retitled(old, f" {title}" if is_tight else title)
         if title:
             return Document(self._suffix, f"{self._markup.heading(title, 1)}\n\n{body.text.lstrip()}")
         return body

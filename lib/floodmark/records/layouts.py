@@ -5,6 +5,7 @@ identity, and what moves when it is renumbered.
 """
 
 import posixpath
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ _DIGIT = regex.lazy("[0-9]")
 _MAIN_DOCUMENTS = ("spec", "readme", "index", "_index", "proposal", "adr", "rfc")
 """What is read of a record that is a folder: the first of these that it has."""
 
+_FURNITURE = regex.lazy(r"readme|index|template|agents|claude|contributing|changelog", re.IGNORECASE)
 _PLACEHOLDER = regex.lazy(r"(?<![A-Za-z0-9])(?:N{3,9}|X{3,9}|n{3,9}|x{3,9})(?![A-Za-z0-9])")
 
 
@@ -62,6 +64,11 @@ def is_document(path: str) -> bool:
     return bool(formats.suffix_of(names.filename_of(path)))
 
 
+def may_be_a_draft(path: str) -> bool:
+    """A document, other than a README, a template or the like."""
+    return is_document(path) and not _FURNITURE.search(names.filename_of(path))
+
+
 def without_suffix(path: str) -> str:
     return path.removesuffix(formats.suffix_of(names.filename_of(path)))
 
@@ -95,7 +102,7 @@ def unread_among(held: Mapping[str, Name]) -> list[str]:
 
 def is_oddly_led(name: Name) -> bool:
     """Something stands before its number that is no prefix."""
-    return bool(name.lead) and not name.prefix
+    return bool(name.lead) and (not name.prefix or name.lead[0].isdigit())
 
 
 def entry_of(path: str, name: Name) -> str:

@@ -13,7 +13,10 @@ from floodmark.support import regex
 MAX_DIGITS = 9
 HIGHEST: int = 10**MAX_DIGITS - 1
 
-_LEAD = r"(?:[A-Z]+-)*[A-Za-z]{2,}[-_ ]?|[A-Za-z][-_ ]|(?:[A-Za-z]++[-_]){2,4}(?=[0-9]{3})"
+_LEAD = (
+    r"(?:[A-Z]+-)*[^\W\d_]{2,}+[-_ .]?|[A-Za-z][-_ ]|(?:[A-Za-z]++[-_]){2,4}(?=[0-9]{3})"
+    r"|(?![Vv][1-9])[A-Za-z](?=[0-9]++(?![A-Za-z]))"  # `p0012`, but neither `v2` nor `k8s`
+)
 _STEM = regex.lazy(rf"({_LEAD})?([0-9]{{1,255}}+)({SUB})?(.*)", re.DOTALL)
 _YEAR_MONTH, _DAY = r"(?:19|20)[0-9]{2}[-_.]?(?:0[1-9]|1[0-2])", r"[-_.]?(?:0[1-9]|[12][0-9]|3[01])"
 _DATE = regex.lazy(rf"{_YEAR_MONTH}{_DAY}(?:[0-9]{{4}}|[0-9]{{6}})?(?![0-9])")
@@ -24,14 +27,13 @@ _NOT_A_RECORD = regex.lazy(r"(?:[a-z]+[-_ ])?(?:template|readme|index)(?:[-_ ][a
 _TIME = regex.lazy(r"(?:^|-)[0-9]{6}[a-z]?$")
 LANGUAGE = r"(?i:(?:cn|de|en|es|fr|it|ja|jp|ko|nl|pl|pt|ru|tr|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]))?)"
 """Only the commonest, since `ui`, `db` or `go` is no language."""
-_LANGUAGE = regex.lazy(rf"(?:\.[a-z]{{2}}(?:[-_][A-Za-z]{{2,4}})?|[-_]{LANGUAGE})$")
-_ADDENDUM = regex.lazy(
-    r"(?:^|[-_. ])(?:addend(?:um|a)(?![a-z])"
-    r"|(?:amendments?|appendix|annex|errata|supplement)(?:[-_. ]?[0-9]|-[a-z]$|$))|^appendix[-_. ]",
+_TRANSLATION = regex.lazy(rf"(?:\.[a-z]{{2}}(?:[-_][A-Za-z]{{2,4}})?|[-_]{LANGUAGE})$")
+_PAPER = regex.lazy(
+    r"[-_. ]++(?:(?:addend(?:um|a)|amendments?|appendix|annex|errata|supplement)(?:[-_. ]?[0-9]+|-[a-z])?"
+    r"|review|notes|summary|research|diagrams?|plan|implementation(?:[-_]plan)?)$",
     re.IGNORECASE,
 )
-_SEQUEL = regex.lazy(r"[0-9]-([^-]+)")
-_PART = regex.lazy(r"[-_.](?:review|notes|summary|research|diagrams?|plan|implementation(?:[-_]plan)?)", re.IGNORECASE)
+_SEQUEL = regex.lazy(r"^[0-9]-")
 PROPOSAL_ID = regex.lazy(r"PROP-[0-9]{3,}-[a-z0-9-]+-[0-9]{6}[a-z]?")
 LEGACY_ID = regex.lazy(r"PROP-[0-9]{3,}(?:-[0-9]{6}[a-z]?)?")
 
@@ -89,7 +91,7 @@ def parse_stem(stem: str, suffix: str = "") -> Name | None:
     if match is None:
         return None
     lead, digits, sub, tail = match.groups("")
-    name = Name(stem + suffix, lead, digits, sub, tail, lead.rstrip("-_ ").lower(), int(digits), suffix, stem)
+    name = Name(stem + suffix, lead, digits, sub, tail, lead.rstrip("-_ .").lower(), int(digits), suffix, stem)
     return None if _only_looks_numbered(name) else name
 
 
@@ -130,64 +132,49 @@ def filename_of(path: str) -> str:
 
 
 def companions(group: Iterable[Name]) -> dict[Name, Name]:
-    """Among entries with one key, each translation, addendum or follow-up and the record that it stands beside."""
-    ordered = sorted(set(group), key=_seniority)
-    parents: list[Name] = []
+    """Among entries with one key, each translation, addendum or the like, and the record that it is part of."""
+    records: list[Name] = []
     stems: set[str] = set()
     found = {}
-    for name in ordered:
-        # Most names could stand beside nothing, and a thousand branches may have taken one number.
-        if (name.stem in stems or _has_a_companions_form(name)) and (parent := _parent_of(name, parents)):
+    for name in sorted(set(group), key=_seniority):
+        # Most names could be part of nothing, and a thousand branches may have taken one number.
+        may_be_a_part = name.stem in stems or _base(name) != name.stem or _is_bare(name) or _SEQUEL.match(name.slug)
+        if may_be_a_part and (parent := next((record for record in records if _is_part_of(name, record)), None)):
             found[name] = parent
         else:
-            parents.append(name)
+            records.append(name)
             stems.add(name.stem)
     return found
 
 
-def _has_a_companions_form(name: Name) -> bool:
-    return bool(
-        _LANGUAGE.search(name.stem) or _PART.search(name.stem) or _SEQUEL.match(name.slug) or _is_addendum(name)
-    )
+def _base(name: Name) -> str:
+    """Its name, less one known suffix."""
+    suffix = _TRANSLATION.search(name.tail) or _PAPER.search(name.tail)
+    return name.stem.removesuffix(suffix[0]) if suffix else name.stem
 
 
-def _parent_of(name: Name, candidates: list[Name]) -> Name | None:
-    for other in candidates:
-        if _translates(name, other) or _continues(name, other):
-            return other
-    if not _is_addendum(name):
-        return None
-    records = [other for other in candidates if not _is_addendum(other)]
-    named = (other for other in records if name.stem.startswith(other.stem))
-    return next(named, records[0] if records else None)
+def _is_bare(name: Name) -> bool:
+    """Its name is a number and a known suffix; or it is a folder named by a number alone."""
+    return _base(name) == name.short_id and bool(name.tail or not name.suffix)
 
 
-def _continues(name: Name, other: Name) -> bool:
-    """The same record in another markup, its `-review`, or `168-2-queue-view` after `168-queue`."""
-    if not other.slug:
-        return False
-    if name.stem == other.stem:
-        return name.suffix.lower() != other.suffix.lower()
-    if name.stem.startswith(other.stem) and _PART.fullmatch(name.stem, len(other.stem)):
+def _is_part_of(name: Name, record: Name) -> bool:
+    """By the record's name or bare number, and one known suffix. The same word elsewhere in a slug proves nothing."""
+    if name.stem == record.stem:  # in another format. With no slug, nothing says that the two are one
+        return bool(name.slug or name.suffix not in formats.SUFFIXES) and name.suffix.lower() != record.suffix.lower()
+    if _TRANSLATION.search(name.tail) and _base(name) == _TRANSLATION.sub("", record.stem):
         return True
-    sequel = _SEQUEL.match(name.slug)
-    return sequel is not None and (not name.suffix or sequel[1] == other.slug.partition("-")[0])
+    is_sequel = (
+        _SEQUEL.match(name.slug) and name.slug.split("-")[1] == record.slug.partition("-")[0]
+    )  # 168-2-queue-view
+    return _base(name) == record.stem or _is_bare(name) or bool(is_sequel)
 
 
-def _is_addendum(name: Name) -> bool:
-    return bool(_ADDENDUM.search(name.words)) and not PROPOSAL_ID.fullmatch(name.stem)
-
-
-def _translates(name: Name, other: Name) -> bool:
-    if name.stem.startswith(other.stem) and _LANGUAGE.match(name.stem, len(other.stem)):
-        return True
-    base = _LANGUAGE.sub("", name.stem)
-    return base != name.stem and base in (other.stem, _LANGUAGE.sub("", other.stem))
-
-
-def _seniority(name: Name) -> tuple[bool, bool, int, int, str]:
-    """Sorts a record before whatever could stand beside it."""
-    return _is_addendum(name), bool(_SEQUEL.match(name.slug)), len(name.stem), len(name.suffix), name.filename
+def _seniority(name: Name) -> tuple[bool, bool, int, bool, int, str]:
+    """Sorts a record before whatever could be part of it."""
+    is_other = name.suffix.lower() not in formats.SUFFIXES
+    may_follow = bool((name.tail and _is_bare(name)) or _SEQUEL.match(name.slug))
+    return may_follow, not (name.tail or name.suffix), len(name.stem), is_other, len(name.suffix), name.filename
 
 
 def are_one(name: Name, other: Name) -> bool:

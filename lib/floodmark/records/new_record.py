@@ -2,7 +2,9 @@
 
 import posixpath
 import re
+import shlex
 import string
+from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple
@@ -20,7 +22,7 @@ from floodmark.records.trees import OPEN_STAGES, OnDisk
 from floodmark.support import files
 from floodmark.support.errors import UsageError
 from floodmark.support.tally import commonest
-from floodmark.support.words import one_line, to_run
+from floodmark.support.words import one_line, some, to_run
 
 _LONGEST_FILENAME = 255
 
@@ -69,10 +71,8 @@ def compose_record(
     name = names.parse_stem(stem, document if is_file else "")
     if name is None or name.key != (number, "") or "/" in stem:
         raise UsageError(f"{filename} would not be read as record {number}", "choose another slug")
-    place = Place(_folder_for(project, series, latest), name, "" if is_file else document)
+    place = Place(_folder_for(project, series, latest, stem), name, "" if is_file else document)
     project.writable(project.locate(place.path))
-    if series.chosen_folder is None and place.folder == series.folder and _are_all_in_subfolders(series, known):
-        project.note(f"the records in {series.place} are sorted into subfolders; to choose one, pass --series FOLDER")
     data = series.scheme.compose(place.name, draft, now, models).encode("utf-8", "replace")
     read_back = metadata.extract(data, place.path)
     if len(data) > files.MAX_BYTES or read_back.fault not in ("", "absent"):
@@ -118,13 +118,15 @@ def _neighbours(project: Project, paths: list[str], known: Mapping[str, Name]) -
     return [(known[path], texts[path]) for path in paths if texts[path].strip() and "\0" not in texts[path]]
 
 
-def _folder_for(project: Project, series: Series, latest: list[str]) -> str:
-    """The series' own folder, unless it sorts its records by stage, year or language."""
+def _folder_for(project: Project, series: Series, latest: list[str], stem: str) -> str:
+    """The series' own folder, unless it sorts its records by stage, year or language, or gives each a folder."""
     if series.chosen_folder is not None:
         return series.chosen_folder
     used = [place.folder for place in layouts.places(latest)]
     if not used or series.folder in used or series.scheme.prefix:
         return series.folder
+    if layouts.places(latest)[0].name.stem == posixpath.basename(used[0]):
+        return posixpath.join(posixpath.dirname(used[0]), stem)
     return _first_stage(project, series) or _like_the_latest(series, used[0], project.now().year)
 
 
@@ -147,9 +149,16 @@ def _like_the_latest(series: Series, folder: str, year: int) -> str:
     return series.folder
 
 
-def _are_all_in_subfolders(series: Series, known: Mapping[str, Name]) -> bool:
-    places = layouts.places(known)
-    return bool(series.subfolders) and all(place.folder != series.folder for place in places)
+def insist_on_a_category(series: Series, record: NewRecord, known: Mapping[str, Name]) -> None:
+    """Where every record lies in a subfolder for its subject, only the writer knows which is meant."""
+    if series.subfolders and series.chosen_folder is None and layouts.places([record.path])[0].folder == series.folder:
+        used = Counter(place.folder for place in layouts.places(known))
+        choices = [folder for folder, _ in used.most_common() if not folder_names.is_stage(names.filename_of(folder))]
+        if choices and series.folder not in used:
+            raise UsageError(
+                f"every record of {series.place} is in a subfolder: choose from {some(choices, 12)}",
+                f"pass --series {shlex.quote(choices[0])}, or another; or make a new one, and pass it with --dir",
+            )
 
 
 def _free_stem(project: Project, series: Series, stem: str, now: datetime) -> str:

@@ -15,6 +15,7 @@ from floodmark.records import layouts, names, series
 from floodmark.records.metadata import Metadata
 from floodmark.records.names import Name
 from floodmark.records.scheme import Transition
+from floodmark.records.series import entries, folder_names
 from floodmark.records.series.definition import Series
 from floodmark.records.trees import OnDisk, Tree
 from floodmark.support.errors import RefusalError
@@ -59,15 +60,59 @@ class Inventory:
     def __init__(self, series: Series, snapshot: Tree) -> None:
         self.series, self.snapshot = series, snapshot
         listing = series.listing(snapshot)
-        self.held = held = series.members(listing)
+        self.held = held = held_in(series, snapshot, listing)
         """Every file that holds a number: the records, and their translations, addenda and forwarding stubs."""
         self.others = sorted(path for path in listing if path not in held)
         """The rest of what is in the series' folders."""
-        self.unread = layouts.unread_among(held)
-        """Those of `held` that look numbered, but cannot be read."""
-        paths = _documents_of_records(held, self.unread)
+        self._not_read = layouts.unread_among(held)
+        self._parts = _parts_of_records(held)
+        paths = _documents_of_records(held, {*self._not_read, *self._parts})
         described = zip(paths, snapshot.metadata(series.folder, paths), strict=True)
         self.records = [Record(path, held[path], said, series) for path, said in described if not said.is_pointer]
+
+    @cached_property
+    def unread(self) -> list[str]:
+        """Those of `held` that look numbered, but cannot be read. One that an archive has dated is no fault alone."""
+        named = ((path, self.held[path]) for path in self._not_read if path not in self._parts)
+        return [path for path, name in named if not names.is_dated(name.filename) or name.key in self.by_key]
+
+    def set_aside(self) -> dict[str, str]:
+        """Each numbered file in the series' folders that is neither a record nor unread, and why."""
+        found = {path: self._why_not_held(path) for path in self.others if is_numbered(self.series, path)}
+        parent = posixpath.dirname(self.series.folder)
+        for name in filter(
+            None, map(names.parse, self.snapshot.project.list_folder(self.snapshot.project.root / parent))
+        ):
+            if self.series.folder and self.series.admits(name) and not entries.is_weak(name):
+                found[posixpath.join(parent, name.filename)] = (
+                    "it lies beside the series' folder, where no number counts"
+                )
+        if len(self.held) > len(self.records):
+            for path in self.held.keys() - {record.path for record in self.records} - set(self.unread):
+                found[path] = self._why_only_held(path)
+        return found
+
+    def _why_only_held(self, path: str) -> str:
+        if path in self._parts:
+            return f"its name makes it part of {self._parts[path].filename}"
+        if path in self._not_read:
+            return "it was archived under a date; its number counts"
+        return "it only points to another record, or is a second main document; its number counts"
+
+    def _why_not_held(self, path: str) -> str:
+        series, name = self.series, _name_of_any(path)
+        if not entries.is_any_document(path):
+            return "it is no document, so it is taken for an asset"
+        if _is_in_a_numbered_folder(series, path) and not layouts.is_main_document(names.filename_of(path)):
+            return "it is one of the files of a numbered folder"
+        if name is None:
+            return "it is named by date" if names.is_dated(names.filename_of(path)) else "its name is not a record's"
+        if not series.covers(path):
+            return "its folder is excluded, counts for itself, or is for examples, translations or working papers"
+        if not series.admits(name):
+            return "it has another prefix"
+        is_a_copy = name.key in self.by_key and not layouts.is_document(path)
+        return "it is a record in another format" if is_a_copy else "its number is not written like the records'"
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -88,6 +133,22 @@ class Inventory:
         return starmap(Document, self.snapshot.texts([record.path for record in reversed(self.records)]).items())
 
 
+def is_numbered(series: Series, path: str) -> bool:
+    """In the widest sense for a document. Any other file has to be named as the records are."""
+    name = _name_of_any(path)
+    if entries.is_any_document(path):
+        return bool(name) or names.filename_of(path).lower().removeprefix(series.prefix).lstrip("-_")[:1].isdigit()
+    return name is not None and series.admits(name)
+
+
+def _name_of_any(path: str) -> Name | None:
+    return layouts.name_of(path) or names.parse_stem(*posixpath.splitext(names.filename_of(path)))
+
+
+def _is_in_a_numbered_folder(series: Series, path: str) -> bool:
+    return any(map(names.parse_stem, path.removeprefix(series.folder).split("/")[:-1]))
+
+
 def load(project: Project, one: Series, snapshot: Tree | None = None) -> Inventory:
     inventory = Inventory(one, snapshot or OnDisk(project))
     guessed = [record for record in inventory.records if record.metadata.guessed_encoding]
@@ -96,19 +157,55 @@ def load(project: Project, one: Series, snapshot: Tree | None = None) -> Invento
     return inventory
 
 
-def _documents_of_records(held: dict[str, Name], unread: list[str]) -> list[str]:
-    """One path for each record, in order, without translations, addenda and second main documents."""
-    passed_over = set(unread)
-    # Few numbers are held twice, and only those need grouping.
-    holders = Counter([name.number for name in held.values()])
-    beside: set[Name] = set()
-    for group in grouped([name for name in held.values() if holders[name.number] > 1], lambda name: name.key).values():
-        beside.update(names.companions(group))
+def _documents_of_records(held: dict[str, Name], passed_over: set[str]) -> list[str]:
+    """One path for each record, in order."""
     by_entry: dict[str, str] = {}
     for path, name in held.items():
-        if path not in passed_over and not (beside and name in beside):
+        if path not in passed_over:
             by_entry.setdefault(path if name.suffix else posixpath.dirname(path), path)
     return sorted(by_entry.values(), key=lambda path: (held[path].number, held[path].sub, path))
+
+
+def _parts_of_records(held: dict[str, Name]) -> dict[str, Name]:
+    """Each translation, addendum or the like, and the name of its record."""
+    holders = Counter([name.number for name in held.values()])
+    shared = [path for path, name in held.items() if holders[name.number] > 1]  # few, and only those need grouping
+    found = {}
+    for paths in grouped(shared, lambda path: held[path].key).values():
+        parts = names.companions(held[path] for path in paths)
+        originals = {held[path] for path in paths if not _is_in_a_language(path, held[path])}
+        for path in paths:
+            name = held[path]
+            if name in parts or (name in originals and _is_in_a_language(path, name)):
+                found[path] = parts.get(name, name)
+    return found
+
+
+def _is_in_a_language(path: str, name: Name) -> bool:
+    """As `ja/0012-cache.md` is."""
+    return folder_names.is_of_a_language(names.filename_of(posixpath.dirname(layouts.entry_of(path, name))))
+
+
+def held_in(series: Series, snapshot: Tree, listing: list[str]) -> dict[str, Name]:
+    """What holds the series' numbers: by its name, or as a draft whose name has none, by its id or its heading."""
+    held = series.members(listing)
+    if series.scheme.prefix or len(held) == len(listing):
+        return held
+    unnumbered = [path for path in listing if path not in held and layouts.may_be_a_draft(path)]
+    drafts = [
+        path
+        for path in unnumbered
+        if not (_is_in_a_numbered_folder(series, path) or layouts.split(path)) and series.covers(path)
+    ]
+    for path, said in zip(drafts, snapshot.metadata(f"{series.folder}/drafts", drafts), strict=True):
+        given = ids.at(said.id) or ids.at(f"{said.heading_label} {said.heading_id}")
+        if given and given.key[0] and (given.label in series.labels or (not given.label and not given.is_plain)):
+            filename = names.filename_of(path)
+            stem = layouts.without_suffix(filename)
+            held[path] = Name(
+                filename, f"{stem} ", given.digits, given.sub, "", "", given.key[0], filename[len(stem) :], stem
+            )
+    return held
 
 
 def load_all(project: Project, snapshot: Tree | None = None) -> list[Inventory]:

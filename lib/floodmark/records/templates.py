@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.markup import Markup, formats
+from floodmark.markup import Heading, Markup, formats
 from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.records import layouts, names
@@ -18,11 +18,14 @@ from floodmark.support.errors import UsageError, describe
 _PROTOTYPE = regex.lazy(r"prototype\b", re.IGNORECASE)
 _UNNUMBERED = regex.lazy(r"(?:[a-z]+[-_])?(?:0{3,}|(?:n{3,}|x{3,})(?:[-_].*)?)", re.IGNORECASE)
 _OF_SOMETHING_ELSE = regex.lazy(r"pull.?request|issue|(?<![a-z])pr(?![a-z])", re.IGNORECASE)
-_FILLER = frozenset(("template", "templates", "prototype", "md", "nnnn", "nnn", "xxxx", "xxx", "record", "new"))
+_FILLER = frozenset(
+    ("template", "templates", "prototype", "md", "nnnn", "nnn", "xxxx", "xxx", "record", "new", "decision")
+)
 _REAL_DATE = regex.lazy(r"(?im)^\W*(?:date|created)\W+20[0-9]{2}-[0-9]{2}-[0-9]{2}")
 _PLACEHOLDER = regex.lazy(
     r"YYYY|NNN|XXX|\{[\w {]|\[[^\]\n]+\](?![(\[:])|<[a-z][^<>\n]* [^<>\n]*>|(?i:^\W*[^\n]{0,12}title\W*$)", re.M
 )
+_BLANK = regex.lazy(r"(?i:\b(?:title|name)\b)|NNN|XXX|NUMBER|\{.*\}|<.*>|\[[^\]]+\](?!\()")
 _LONG = 6000
 _OF_SPEC_KIT = ".specify/templates/spec-template.md"
 
@@ -46,7 +49,10 @@ def choose(project: Project, series: Series, neighbours: Sequence[str], markup: 
         if not (place.is_file() and project.may_read(place)) or markup not in (None, formats.of(filename)):
             continue
         text = plain(project.read(place))
-        if series.scheme.prefix or _is_followed(text, filename, neighbours, is_own=is_own):
+        is_special = bool(_other_words(place, series)) and is_own and not series.scheme.prefix
+        if is_special and not blank_title(Document(filename, text)):  # a decision about templates is named so too
+            continue
+        if series.scheme.prefix or _is_followed(text, filename, neighbours, is_own=is_own, is_special=is_special):
             return Template(text, filename)
     return Template()
 
@@ -96,7 +102,14 @@ def _has_a_blank_title(project: Project, place: Path) -> bool:
     """A draft that waits for its number has the same sort of name, but a title of its own."""
     if not (layouts.is_document(place.name) and place.is_file() and project.may_read(place)):
         return False
-    return "title" in Document(place.name, plain(project.read(place))).heading.lower()
+    blank = blank_title(Document(place.name, plain(project.read(place))))
+    return blank is not None and "title" in blank.text.lower()
+
+
+def blank_title(template: Document) -> Heading | None:
+    """The heading that waits for a title. It may come after a section of instructions, or be of the second level."""
+    top = [heading for heading in template.headings if heading.level == 1] or template.headings[:1]
+    return next((heading for heading in top if _BLANK.search(heading.text)), None)
 
 
 def _further_afield(project: Project, home: Path, series: Series) -> Iterator[Path]:
@@ -144,16 +157,16 @@ def _other_words(place: Path, series: Series) -> set[str]:
     return set(re.findall("[a-z]+", filename.lower())) - _FILLER - {*own, *(word.removesuffix("s") for word in own)}
 
 
-def _is_followed(template: str, filename: str, neighbours: Sequence[str], *, is_own: bool) -> bool:
+def _is_followed(template: str, filename: str, neighbours: Sequence[str], *, is_own: bool, is_special: bool) -> bool:
     """Not a record that is merely named so, nor a long guide, nor the template of something else."""
     if _REAL_DATE.search(template) and not _PLACEHOLDER.search(template):
         return False
-    is_long = len(re.sub(r"(?s)<!--.*?-->", "", template)) > _LONG
-    if len(neighbours) < 3 or (is_own and not is_long):
+    is_suspect = is_special or len(re.sub(r"(?s)<!--.*?-->", "", template)) > _LONG
+    if len(neighbours) < 3 or (is_own and not is_suspect):
         return True
     sections = _sections(template, filename)
     used = [len(sections & _sections(text, filename)) for text in neighbours]
-    return sorted(used)[len(used) // 2] >= len(sections) * (0.5 if is_long else 0.2) > 0
+    return sorted(used)[len(used) // 2] >= len(sections) * (0.5 if is_suspect else 0.2) > 0
 
 
 def _sections(text: str, filename: str) -> set[str]:

@@ -8,7 +8,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 
 from floodmark.markup import formats
@@ -108,8 +108,17 @@ class Tree(ABC):
         """The files below a folder, at any depth; None if there is no such folder."""
 
     @abstractmethod
-    def documents(self, *, thorough: bool = False) -> list[str]:
-        """The project's documents, to look for series among. `thorough` gives every file on disk, which is slow."""
+    def every_document(self) -> list[str]:
+        """Ignored ones too, and on disk every other file, which is slow."""
+
+    def about_documents(self, work_out: Callable[[list[str]], list[str]]) -> list[str]:
+        """What a function makes of the documents that git knows."""
+        return work_out(self.every_document())
+
+    @property
+    def lacks_untracked(self) -> bool:
+        """Whether `about_documents` passes over untracked files, since looking for them would take too long."""
+        return False
 
     @abstractmethod
     def exists(self, path: str) -> bool: ...
@@ -167,7 +176,7 @@ class InGit(Tree):
     def paths(self, under: str) -> list[str] | None:
         return [path for inner, paths in self._folders.items() if _is_listed(inner, under) for path in paths] or None
 
-    def documents(self, *, thorough: bool = False) -> list[str]:
+    def every_document(self) -> list[str]:
         return [path for path in self._entries if layouts.is_document(path)]
 
     def exists(self, path: str) -> bool:
@@ -208,11 +217,24 @@ class OnDisk(Tree):
             self._listings[under] = list(dict.fromkeys([*(found or ()), *more])) if more else found
         return self._listings[under]
 
-    def documents(self, *, thorough: bool = False) -> list[str]:
-        if self.project.repo and not thorough:
-            with suppress(GitError):  # the survey says so; the disk still tells where the records are
-                return [*_known_to_git(self.project, self.project.repo), *self._pending]
+    def every_document(self) -> list[str]:
         return [*every_file(self.project.root), *self._pending]
+
+    def about_documents(self, work_out: Callable[[list[str]], list[str]]) -> list[str]:
+        project, repo = self.project, self.project.repo
+        with suppress(GitError):  # the survey says so; the disk still tells where the records are
+            if repo and not self.lacks_untracked:
+                return work_out([*git.listed_files(repo, *_DOCUMENTS, untracked=True), *self._pending])
+            if repo:
+                stamp = _stamp(str(repo.git_dir / "index"), "", time.time_ns() - cache.SETTLED_NS)
+                store = project.cache_file("documents", project.checkout_key) if stamp else None
+                known = cache.remembered(store, [stamp], lambda: work_out(git.listed_files(repo, *_DOCUMENTS)))
+                return [*known, *work_out(list(self._pending))]
+        return super().about_documents(work_out)
+
+    @property
+    def lacks_untracked(self) -> bool:
+        return self.project.repo is not None and not git.is_small(self.project.repo)
 
     def exists(self, path: str) -> bool:
         return path in self._pending or os.path.exists(self.project.locate(path)) or self._is_left_out(path)
@@ -269,12 +291,3 @@ def _is_listed(inner: str, folder: str) -> bool:
     if folder:
         return inner == folder or inner.startswith(f"{folder}/")
     return not inner or belongs_to_root(inner.partition("/")[0])
-
-
-def _known_to_git(project: Project, repo: git.Repo) -> list[str]:
-    """The documents that git knows. In a large repository that is only the tracked ones, and is cached."""
-    if git.is_small(repo):
-        return git.listed_files(repo, *_DOCUMENTS, untracked=True)
-    stamp = _stamp(str(repo.git_dir / "index"), "", time.time_ns() - cache.SETTLED_NS)
-    store = project.cache_file("documents", project.checkout_key) if stamp else None
-    return cache.remembered(store, [stamp], partial(git.listed_files, repo, *_DOCUMENTS))

@@ -8,7 +8,7 @@ from floodmark.project import Project
 from floodmark.records import layouts
 from floodmark.records.series import discovery, entries, sequences
 from floodmark.records.series.definition import Series
-from floodmark.records.series.find_series import Found, find_series, obvious_default, on_other_branches, possible_series
+from floodmark.records.series.find_series import Found, find_series, on_other_branches
 from floodmark.records.trees import OnDisk, Tree
 from floodmark.support import git
 from floodmark.support.errors import GitError, UsageError
@@ -30,72 +30,84 @@ def find(project: Project, snapshot: Tree | None = None) -> list[Series]:
 
 def selected(project: Project, snapshot: Tree | None = None) -> list[Series]:
     """The series that a reading verb covers."""
-    snapshot = snapshot or OnDisk(project)
-    found = find_series(project, snapshot, thorough=True)
-    if not found.series:
-        raise _nothing_found(project, found)
-    chosen = [_named(found.series, project.only_series)] if project.only_series else found.series
-    _check_configured_folders(project, chosen, snapshot)
-    _insist_on_something_readable(chosen, snapshot)
-    if isinstance(snapshot, OnDisk):
-        _note_doubts_beside_empty_folders(project, found, snapshot)
-    for dated in found.dated:
-        project.note(f"{dated.place} is named by date, so it has no numbers to check")
-    return chosen
+    return for_reading(project, snapshot or OnDisk(project)).series
 
 
 def present(project: Project, snapshot: Tree | None = None) -> list[Series]:
     """The same, for the verbs to which having no series is no error."""
+    return for_reading(project, snapshot or OnDisk(project), may_be_none=True).series
+
+
+def for_reading(project: Project, snapshot: Tree, *, may_be_none: bool = False) -> Found:
+    """Those series, and what may be others."""
+    found = find_series(project, snapshot, thorough=True)
+    if project.only_series and found.series:
+        found = found._replace(series=[_named(found.series, project.only_series)], doubtful=[])
+    absent = [one.folder for one in found.series if one.is_listed and _is_absent(one, snapshot)]
     try:
-        return selected(project, snapshot)
-    except UnusableSeriesError as error:
-        project.note(error.message)
-        return []
-    except NoSeriesError:
-        return []
+        if len(absent) == len(found.series):
+            raise _nothing_found(project, found, absent)
+        _insist_on_something_readable(found.series, snapshot)
+    except NoSeriesError as error:
+        if not may_be_none:
+            raise
+        if isinstance(error, UnusableSeriesError):
+            project.note(error.message)
+        return found._replace(series=[])
+    if absent and isinstance(snapshot, OnDisk):
+        project.note(f"configured, but not there: {', '.join(absent)}")
+    for dated in found.dated:
+        project.note(f"{dated.place} is named by date, so it has no numbers to check")
+    return found
 
 
 def single(project: Project) -> Series:
     """The series for a verb that needs exactly one. With none yet, the `proposals/` that allocate would start."""
     snapshot = OnDisk(project)
     wanted = project.only_series or (project.config.default_series if project.only_folder is None else "")
-    if not wanted and (obvious := obvious_default(project, snapshot)):
-        return obvious
-    chosen = _chosen(project, _here_or_afield(project, snapshot), wanted)
+    found = find_series(project, snapshot, thorough=True, for_one=wanted)
+    if not (found.series or found.dated or found.doubtful):
+        found = on_other_branches(project)
+    chosen = _chosen(project, found, wanted, snapshot)
     if chosen.is_dated:
         raise _named_by_date([chosen])
     return _with_prefix_from_history(project, chosen, snapshot)
 
 
-def first_series(project: Project) -> Series:
-    """The one to start with where no record can be read. It is a new `proposals/` only if there is no other."""
-    return single(project.widened())
+def _chosen(project: Project, found: Found, wanted: str, snapshot: Tree) -> Series:
+    every = [*found.series, *found.dated] or [_new_series(project, found, snapshot)]
+    if not wanted and len(found.defaults) != 1 and len(found.series) > 1:
+        raise _which(found.series, "this project has several series")
+    chosen = _named(every, wanted) if wanted else (found.defaults if len(found.defaults) == 1 else every)[0]
+    if project.only_series or project.only_folder is not None or chosen.members(chosen.listing(snapshot)):
+        return chosen
+    # The config's own word counts while its folder is there. If that has gone, the records may have moved.
+    is_settled = chosen.is_listed and wanted and not _is_absent(chosen, snapshot)
+    if not is_settled and (others := [one for one in found.series if one.members(one.listing(snapshot))]):
+        raise _which([chosen, *others], f"{chosen.place} has no records, and {others[0].place} has")
+    if found.doubtful and not (chosen.is_listed or chosen.folder == project.host.proposals):
+        raise _in_doubt(found.doubtful_folders)
+    return chosen
 
 
-def _here_or_afield(project: Project, snapshot: Tree) -> Found:
-    found = find_series(project, snapshot, thorough=True)
-    if found.series or found.dated:
-        return found
-    return on_other_branches(project)
+def _which(choices: list[Series], reason: str) -> UsageError:
+    return UsageError(
+        f"{reason}: choose from {', '.join(one.name for one in choices)}",
+        f"pass --series {shlex.quote(choices[-1].name)}, or another of those; or set default_series in the config",
+    )
 
 
-def _new_series(project: Project) -> Series:
-    if doubt := _in_doubt(project):
-        raise doubt
+def _new_series(project: Project, found: Found, snapshot: Tree) -> Series:
+    """hermit's own folder; or `proposals/`, if nothing suggests that this project keeps its records elsewhere."""
     folder = project.host.proposals or "proposals"
-    return sequences.below(project, SeriesConfig(folder), OnDisk(project))[0].series
-
-
-def _chosen(project: Project, found: Found, wanted: str) -> Series:
-    every = [*found.series, *found.dated] or [_new_series(project)]
-    if wanted:
-        return _named(every, wanted)
-    if len(found.defaults) == 1:
-        return found.defaults[0]
-    if len(found.series) > 1:
-        choices = ", ".join(series.name for series in found.series)
-        raise UsageError(f"this project has several series: {choices}", "pass --series NAME, or set default_series")
-    return every[0]
+    if found.doubtful:
+        raise _in_doubt(found.doubtful_folders)
+    if not project.host.proposals and (signs := [one for one in discovery.signs(project, snapshot) if one != folder]):
+        raise NoSeriesError(
+            f"no numbered records here, but {some([one or '.' for one in signs])} may be where this project keeps them",
+            f"to start one there or elsewhere, make its folder, and pass --dir {shlex.quote(signs[0] or '.')}",
+        )
+    return sequences.below(project, SeriesConfig(folder), snapshot)[0].series
 
 
 def _named(found: list[Series], wanted: str) -> Series:
@@ -126,47 +138,43 @@ def _has_a_given_prefix(project: Project, series: Series) -> bool:
     return bool(is_configured or series.siblings) or series.folder in ("", project.host.proposals)
 
 
-def _check_configured_folders(project: Project, chosen: list[Series], snapshot: Tree) -> None:
-    configured = dict(project.config.series).values()
-    absent = [one.folder for one in chosen if one.options in configured and _is_absent(one, snapshot)]
-    if len(absent) == len(chosen):
-        hint = f"correct `dir` in the config, or start the series: {to_run('allocate <SLUG>')}"
-        raise NoSeriesError(f"no numbered records under {project.root}; looked in {', '.join(absent)}", hint)
-    if absent and isinstance(snapshot, OnDisk):
-        project.note(f"configured, but not there: {', '.join(absent)}")
-
-
 def _is_absent(series: Series, snapshot: Tree) -> bool:
     return snapshot.paths(series.folder) is None and not series.listing(snapshot)
 
 
-def _nothing_found(project: Project, found: Found) -> NoSeriesError:
+def _nothing_found(project: Project, found: Found, absent: list[str]) -> NoSeriesError:
+    if found.doubtful:
+        return _in_doubt(found.doubtful_folders)
+    if absent:
+        hint = f"correct `dir` in the config, or start the series: {to_run('allocate <SLUG>')}"
+        return NoSeriesError(f"no numbered records under {project.root}; looked in {', '.join(absent)}", hint)
     if found.dated:
         return _named_by_date(found.dated)
-    if doubt := _in_doubt(project):
-        return doubt
     looked = ", ".join(discovery.usual_folders(project))
     hint = f"pass --dir PATH, name the folder in {FILENAME}, or start one: {to_run('allocate <SLUG>')}"
     return NoSeriesError(f"no numbered records under {project.root}; looked in {looked} and every other folder", hint)
 
 
-def _note_doubts_beside_empty_folders(project: Project, found: Found, snapshot: Tree) -> None:
-    if project.config.series or project.only_folder is not None or project.host.proposals:
-        return
-    if not any(layouts.split(path) for series in found.series for path in series.listing(snapshot)):
-        for folder in possible_series(project)[:3]:
-            project.note(f"cannot tell whether the documents in {folder or '.'} are a series; if so, pass --dir")
-
-
-def _in_doubt(project: Project) -> NoSeriesError | None:
-    folders = [folder or "." for folder in possible_series(project)]
-    if not folders:
-        return None
-    return NoSeriesError(
-        f"no numbered records for certain: cannot tell whether the documents in {', '.join(folders[:3])} are a series",
-        f"if they are, pass --dir {shlex.quote(folders[0])}, or name the folder in {FILENAME}; "
-        "if not, make a folder for a new series, such as proposals, and pass that",
+def question_about(folders: list[str]) -> tuple[str, str]:
+    """What to say of folders that may be series, and how to answer."""
+    return (
+        f"cannot tell whether the documents in {some(folders)} are a series",
+        f"if they are: {to_run(f'init --dir {shlex.quote(folders[0])}')}; if not, list it in the config's `exclude`",
     )
+
+
+def question_about_sharing(series: Series) -> tuple[str, str]:
+    alone = f"init --dir {shlex.quote(series.folder or '.')}"
+    together = " ".join([alone, *(f"--also {shlex.quote(folder)}" for folder in series.may_share)])
+    return (
+        f"{series.place} and {some(list(series.may_share))} may share one sequence, since their numbers fit together",
+        f"if they do: {to_run(together)}; if not: {to_run(alone)}",
+    )
+
+
+def _in_doubt(folders: list[str]) -> NoSeriesError:
+    question, answer = question_about(folders)
+    return NoSeriesError(f"no numbered records for certain: {question}", answer)
 
 
 def _named_by_date(dated: list[Series]) -> NoSeriesError:

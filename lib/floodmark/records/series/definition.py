@@ -15,12 +15,9 @@ from floodmark.records.series import entries, folder_names
 from floodmark.records.series.entries import NumberedPath
 from floodmark.records.trees import ARCHIVES, OPEN_STAGES, STAGES, Tree, files_under
 from floodmark.support import cache, git
-from floodmark.support.tally import commonest
+from floodmark.support.tally import commonest, grouped
 
 _NEIGHBOURS = 9
-
-# Documents that floodmark cannot read. Unlike an image, one of these may be a record even if its number is not padded.
-OTHER_DOCUMENTS = (".txt", ".org", ".markdown", ".asciidoc", ".html", ".pdf", ".docx", ".odt", ".tex", ".typ", ".qmd")
 
 
 class Naming(NamedTuple):
@@ -106,6 +103,10 @@ class Series(NamedTuple):
     is_dated: bool = False
     is_flat: bool = False
     """Only the folders that it knows hold its records: the one that it is in holds other things too."""
+    is_listed: bool = False
+    """The config has it, so no guess takes a subfolder from it."""
+    may_share: tuple[str, ...] = ()
+    """The folders beside it, from the root, whose numbers fit between or next to its own."""
 
     @property
     def scheme(self) -> Scheme:
@@ -121,6 +122,10 @@ class Series(NamedTuple):
     def folders(self) -> tuple[str, ...]:
         """Those known to hold its records, its own first."""
         return tuple(dict.fromkeys(map(self._from_root, ("", *ARCHIVES, *self.beside, *self.subfolders))))
+
+    @property
+    def folders_apart(self) -> list[str]:
+        return [folder for folder in map(self._from_root, self.apart) if folder not in self.folders]
 
     @property
     def pathspecs(self) -> list[str]:
@@ -154,11 +159,16 @@ class Series(NamedTuple):
         """Whether it keeps records in this folder."""
         if folder == self.folder or folder in self.folders:
             return True
-        if self.is_flat or self.scheme.prefix or not self.folder:  # a scheme fixes its layout, and a root holds all
-            return self._is_own_stage(folder)
         if any(is_within(folder, self._from_root(inner)) for inner in self.apart):
             return False
-        return any(is_within(folder, top) and not folder_names.is_aside(folder[len(top) :]) for top in self._tops)
+        if self.scheme.prefix and names.filename_of(folder) in OPEN_STAGES:  # a proposal gets its number when filed
+            return False
+        if (
+            self.is_flat or not self.folder or (self.scheme.prefix and not self.is_listed)
+        ):  # those hold other things too
+            return posixpath.dirname(folder) == self.folder and names.filename_of(folder) in STAGES
+        inner = (folder[len(top) :] for top in self._tops if is_within(folder, top))
+        return any(self.is_listed or not folder_names.is_aside(part) for part in inner)
 
     def listing(self, snapshot: Tree) -> list[str]:
         return [path for top in self._tops for path in snapshot.paths(top) or ()]
@@ -235,7 +245,7 @@ class Series(NamedTuple):
         name = entry.name
         if in_known_folder:
             return (entry.is_readable and bool(name.suffix)) or self._looks_numbered(name)
-        is_alike = entry.is_readable and name.prefix == self.prefix and not entries.is_weak(name)
+        is_alike = entries.is_any_document(entry.path) and name.prefix == self.prefix and not entries.is_weak(name)
         return is_alike and self.reaches(entry.folder)
 
     def _looks_numbered(self, name: Name) -> bool:
@@ -243,13 +253,10 @@ class Series(NamedTuple):
         if name.prefix or entries.has_padded_number(name):
             return True
         if name.suffix:
-            return name.suffix.lower() in OTHER_DOCUMENTS and bool(name.tail) and name.number not in entries.YEARS
+            return (
+                name.suffix.lower() in entries.OTHER_DOCUMENTS and bool(name.tail) and name.number not in entries.YEARS
+            )
         return self.has_folders or not entries.is_weak(name)
-
-    def _is_own_stage(self, folder: str) -> bool:
-        """A proposal gets its number when it is filed, so one among drafts holds none."""
-        parent, name = posixpath.split(folder)
-        return parent == self.folder and name in STAGES and not (self.scheme.prefix and name in OPEN_STAGES)
 
     @property
     def _tops(self) -> list[str]:
@@ -264,12 +271,13 @@ class Series(NamedTuple):
 
 
 def _less_assets(others: list[NumberedPath], documents: Mapping[str, Name]) -> dict[str, Name]:
-    """The entries that hold a number of their own. One beside a document of that number is its asset."""
-    taken = {name.key for name in documents.values()}
-    found = {entry.path: entry.name for entry in others if entry.is_readable and entry.name.key not in taken}
-    numbers = {number for number, _ in taken} | {name.number for name in found.values()}
-    for entry in sorted(others):
-        if not entry.is_readable and entry.name.number not in numbers:
-            found[entry.path] = entry.name
-            numbers.add(entry.name.number)
+    """The entries that hold a number of their own. One at a taken number is an asset, unless it is a document."""
+    by_number = grouped(documents.values(), lambda name: name.number)
+    found = {}
+    for entry in sorted(others, key=lambda entry: (not entry.is_readable, entry)):
+        name, taken = entry.name, by_number.setdefault(entry.name.number, [])
+        is_document = entries.is_any_document(entry.path) or entry.path.endswith(name.stem)
+        if entry.is_readable or not taken or (is_document and name not in names.companions([*taken, name])):
+            found[entry.path] = name
+            taken.append(name)
     return found

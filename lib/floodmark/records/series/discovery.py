@@ -1,71 +1,141 @@
-"""Finding the series of a project that configures none, and telling them from chapters, notes and fixtures."""
+"""Finding the series that no config lists. One table of evidence tells them from chapters, notes and fixtures."""
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
 
 from floodmark import config
 from floodmark.config import SeriesConfig
-from floodmark.markup import formats
 from floodmark.project import Project
 from floodmark.records import layouts, names
 from floodmark.records.metadata import Metadata
 from floodmark.records.series import entries, folder_names, sequences
 from floodmark.records.series.definition import Series
-from floodmark.records.series.sequences import KNOWN_PREFIXES, Sequence
-from floodmark.records.trees import ARCHIVES, OnDisk, Tree
-from floodmark.support import regex
+from floodmark.records.series.sequences import Sequence
+from floodmark.records.trees import Tree
+from floodmark.support import git, regex
 from floodmark.support.encoding import plain
+from floodmark.support.errors import GitError
+from floodmark.support.tally import grouped
 
-_FURNITURE = regex.lazy(r"readme|index|template|agents|claude|contributing", re.IGNORECASE)
+_CERTAIN, _IN_DOUBT = 4, 2
+"""With so many points a folder is a series, or is named as one that may be."""
 _SAMPLE = 10
-_NUMBERED_TEMPLATES = ("0000-template", "000-template")
-
+_MOST_CHAPTERS = 40
+_WORTH_A_LOOK = 3
 _DIGIT = regex.lazy("[0-9]")
+_TEMPLATE = regex.lazy(r"(?:.*/)?(0+-)?template\.\w+", re.IGNORECASE)
 
 
-def documents_in(sequence: Sequence, snapshot: Tree) -> list[str]:
-    """Those in the folders that hold its records, less READMEs and the like."""
-    folders = set(sequence.series.folders)
-    inside = (path for path in sequence.series.listing(snapshot) if posixpath.dirname(path) in folders)
-    return [path for path in inside if layouts.is_document(path) and not _FURNITURE.search(names.filename_of(path))]
+class Candidate:
+    """A sequence, and the evidence that it is a series. `home` is the folder in or below which it was found."""
 
+    def __init__(self, snapshot: Tree, sequence: Sequence, home: str, usual: list[str]) -> None:
+        self.sequence, self._snapshot, self.home = sequence, snapshot, home
+        self.series = series = sequence.series
+        self.is_main = not sequence.is_inner
+        self._listing = series.listing(snapshot)
+        self._names = [entry.name for entry in sequence.entries] or list(series.members(self._listing).values())
+        self._numbers = sequence.numbers
+        self.is_usual = self.is_main and series.options.dir in usual
 
-def are_most_documents(sequence: Sequence, snapshot: Tree) -> bool:
-    """Those with another prefix may be a series beside this one, so only the unnumbered ones tell against it."""
-    unnumbered = [path for path in documents_in(sequence, snapshot) if not _is_plainly_numbered(path)]
-    return len({entry.name.number for entry in sequence.entries}) >= 2 * len(unnumbered)
+    @cached_property
+    def points(self) -> int:
+        series = self.series
+        if series.is_dated:
+            return _CERTAIN * (self.is_usual or is_kept_by_a_tool(series) or folder_names.strength(series.folder) == 2)
+        if not self._names:
+            is_waiting = self.is_usual and not self._unnumbered
+            return _CERTAIN * (is_waiting or series.branches_hold_numbers or self.is_the_hosts)
+        total = sum(points for points, holds in self._evidence_of_names() if holds)
+        if total < _CERTAIN and self._numbers:  # the rest can only add, and takes reading
+            total += sum(points for points, holds in self._evidence_of_texts() if holds)
+        if total == 1 and sum(map(entries.has_padded_number, self._names)) > 1:  # little else is numbered as `0002` is
+            total = _IN_DOUBT
+        return total if self.is_usual or is_kept_by_a_tool(series) else self._less_look_alikes(total)
 
+    def _less_look_alikes(self, total: int) -> int:
+        """These may have every mark of records, so they are at most asked about."""
+        folder, count = self.series.folder, len(self._names)
+        if folder_names.is_of_other_matter(folder) or entries.counts_something_else(self.series.prefix):
+            return min(total - 3, _IN_DOUBT)
+        are_papers_about_records = count > 5 and 10 * len({name.number for name in self._names}) < 7 * count
+        return min(total, _IN_DOUBT) if are_papers_about_records and folder_names.strength(folder) < 2 else total
 
-def _is_plainly_numbered(path: str) -> bool:
-    name = layouts.name_of(path)
-    return name is not None and (name.lead.isupper() or not name.lead)
+    @property
+    def is_certain(self) -> bool:
+        return self.points >= _CERTAIN
 
+    @property
+    def is_in_use(self) -> bool:
+        return bool(self._names) or self.series.is_dated
 
-def has_a_template(sequence: Sequence, snapshot: Tree) -> bool:
-    """One in the folder; or a numbered one beside it, as rust-lang/rfcs has beside its `text/`."""
-    folder = sequence.series.folder
-    inside = [posixpath.join(folder, stem) for stem in (*_NUMBERED_TEMPLATES, "template", "TEMPLATE")]
-    beside = [posixpath.join(posixpath.dirname(folder), stem) for stem in _NUMBERED_TEMPLATES]
-    return any(snapshot.exists(stem + suffix) for stem in (*inside, *beside) for suffix in formats.SUFFIXES)
+    def _evidence_of_names(self) -> Iterator[tuple[int, bool]]:
+        series, numbers, first = self.series, self._numbers, self._names[0]
+        strength = folder_names.strength(series.folder) if self.is_main or series.folder != self.home else 0
+        is_padded = any(map(entries.has_padded_number, self._names))
+        is_prefixed = folder_names.suggests_records(series.prefix)
+        yield 9, self.is_main and (is_kept_by_a_tool(series) or self.is_the_hosts)
+        yield 4, strength == 2  # named for ADRs, decisions or RFCs
+        yield 3, strength == 1  # named like `proposals` or `peps`
+        yield 3, self.is_usual or (not series.folder and is_padded)
+        yield (
+            3,
+            not strength and folder_names.strength(self.home) > 0 and (1 in numbers or len(self._names) > 1),
+        )  # in one
+        yield 2, is_prefixed
+        yield 1, is_prefixed and 2 * len(numbers) > max(numbers, default=0)  # papers about records name only some
+        yield 1, len(numbers) >= 3 or min(numbers, default=2) <= 1
+        yield 1, bool(numbers) and len(numbers) >= 2 * len(self._unnumbered)
+        yield -2, numbers == {0} or (len(self._names) <= _MOST_CHAPTERS and all(map(entries.is_weak, self._names)))
+        is_a_word = first.lead[1:].rstrip("-_ .").islower() and not (is_padded or is_prefixed)
+        yield -3, is_a_word and len(self._names) == 1 and bool(self._unnumbered)  # `oauth2.md`, among other notes
 
+    def _evidence_of_texts(self) -> Iterator[tuple[int, bool]]:
+        are_several = len(self._numbers) >= 3
+        yield 2, are_several and self._has_a_template()
+        yield 2, are_several and _nearly_all([bool(said.status) for said in self._sample])
+        if not folder_names.suggests_records(self.series.prefix):
+            yield 3, _nearly_all([folder_names.suggests_records(said.heading_label) for said in self._sample])
 
-def have_statuses(sequence: Sequence, snapshot: Tree) -> bool:
-    return _nearly_all([bool(found.status) for found in _sample(sequence, snapshot)])
+    @property
+    def is_the_hosts(self) -> bool:
+        return self.series.folder in self._snapshot.project.host.usual_folders
 
+    @cached_property
+    def _unnumbered(self) -> list[str]:
+        """The documents beside its records, less READMEs, and those that may be another prefix's series."""
+        folders, own = set(self.series.folders), {entry.path for entry in self.sequence.entries}
+        beside = (path for path in self._listing if path not in own and path.rpartition("/")[0] in folders)
+        return [path for path in beside if layouts.may_be_a_draft(path) and not _has_a_firm_number(path)]
 
-def are_titled_as_records(sequence: Sequence, snapshot: Tree) -> bool:
-    """As in `# ADR-0003: Use a queue`."""
-    return _nearly_all([folder_names.suggests_records(found.heading_label) for found in _sample(sequence, snapshot)])
+    def _has_a_template(self) -> bool:
+        """One in the folder; or a numbered one beside it, as rust-lang/rfcs has beside its `text/`."""
+        folder = self.series.folder
+        beside = posixpath.join(posixpath.dirname(folder), "0000-template.md")
+        return any(map(_TEMPLATE.fullmatch, self._listing)) or self._snapshot.exists(beside)
 
-
-def _sample(sequence: Sequence, snapshot: Tree) -> list[Metadata]:
-    paths = sorted(entry.path for entry in sequence.entries)
-    return snapshot.metadata(sequence.series.folder, paths[:: max(len(paths) // _SAMPLE, 1)], remember=False)
+    @cached_property
+    def _sample(self) -> list[Metadata]:
+        paths = sorted(entry.path for entry in self.sequence.entries)
+        return self._snapshot.metadata(self.series.folder, paths[:: len(paths) // _SAMPLE + 1], remember=False)
 
 
 def _nearly_all(answers: list[bool]) -> bool:
     return 5 * sum(answers) >= 4 * len(answers)
+
+
+def _has_a_firm_number(path: str) -> bool:
+    name = layouts.name_of(path)
+    return name is not None and not entries.is_weak(name)
+
+
+def is_kept_by_a_tool(series: Series) -> bool:
+    """By spec-kit, or by Backlog.md."""
+    return series.branches_hold_numbers or folder_names.is_backlog(series.folder)
 
 
 def usual_folders(project: Project) -> list[str]:
@@ -75,225 +145,89 @@ def usual_folders(project: Project) -> list[str]:
     return [*project.host.usual_folders, *folder_names.USUAL_FOLDERS, *([] if named is None else [named])]
 
 
-def in_usual_folders(project: Project, snapshot: Tree) -> list[list[Sequence]]:
-    """For each of those folders that holds a series: that one, and then the others below it."""
-    found = {}
-    for folder in usual_folders(project):
-        if snapshot.paths(folder) is None or sequences.is_excluded(project, folder):
+def candidates(project: Project, snapshot: Tree, homes: Iterable[str], known: list[Sequence]) -> list[Candidate]:
+    """What is or may be a series, in and below these folders. No record is in two, nor in one and a `known` one."""
+    usual = usual_folders(project)
+    taken = {entry.path for one in known for entry in one.entries}
+    settled = {folder for one in known for folder in one.series.folders}
+    places = {(one.series.folder, one.series.prefix) for one in known}
+    found = []
+    for one in _each_candidate(snapshot, homes, usual, taken):
+        series, paths = one.series, [entry.path for entry in one.sequence.entries]
+        if (series.folder, series.prefix) in places or not taken.isdisjoint(paths) or one.points < _IN_DOUBT:
             continue
-        main, *others = sequences.below(project, SeriesConfig(folder), snapshot)
-        if folder in project.host.usual_folders or _fills_a_usual_folder(main, snapshot):
-            found[main.series.folder] = [main, *further(project, folder, others, snapshot)]
-    return list(found.values())
+        is_ours = one.is_usual or one.home == project.only_folder or _is_the_projects(project, series.folder)
+        if is_ours and not sequences.is_excluded(project, series.folder):
+            found.append(one)
+            places.add((series.folder, series.prefix))
+            if one.is_certain:
+                taken.update(paths)
+                settled.update(series.folders)
+    # A stray among another series' records is set aside there.
+    return [one for one in found if one.is_certain or one.series.folder not in settled]
 
 
-def elsewhere(project: Project, snapshot: Tree, known: list[Sequence], *, thorough: bool = False) -> list[Sequence]:
-    """The series in folders of any other name. A lone record in a folder whose name says nothing is a last resort."""
-    found = list(known)
-    lone: list[Sequence] = []
-    passed_over: list[Sequence] = []
-    for home in _candidates(project, snapshot.documents(thorough=thorough), known):
-        if any(home in one.series.folders for one in found):
-            continue
-        main, *others = sequences.below(project, SeriesConfig(home), snapshot)
-        if _is_series(project, home, main, snapshot):
-            is_lone = len(main.entries) == 1 and not _is_named(home)
-            (lone if is_lone else found).append(main)
-        else:
-            passed_over.append(main)
-        found += further(project, home, _not_among(found, others), snapshot)
-    if isinstance(snapshot, OnDisk):
-        for one in found:
-            _note_what_may_share_its_numbers(project, one, passed_over)
-    return found[len(known) :] if found else lone
+def _each_candidate(snapshot: Tree, homes: Iterable[str], usual: list[str], taken: set[str]) -> Iterator[Candidate]:
+    """A record's own folder has none. Only a folder for records speaks for its subfolders."""
+    for home in dict.fromkeys(homes):
+        numbered = (folder for folder in _upwards(home) if names.parse_stem(names.filename_of(folder)))
+        if all(taken.isdisjoint(layouts.main_documents(snapshot.paths(folder) or ())) for folder in numbered):
+            for sequence in sequences.below(snapshot.project, SeriesConfig(home), snapshot):
+                if not sequence.is_inner or sequence.series.folder == home or folder_names.strength(home):
+                    yield Candidate(snapshot, sequence, home, usual)
 
 
-def _note_what_may_share_its_numbers(project: Project, own: Sequence, passed_over: list[Sequence]) -> None:
-    """As where records are moved to a folder for each release. Papers about them would repeat their numbers."""
-    series = own.series
-    numbers = {entry.name.number for entry in own.entries}
-    folders = []
-    for other in passed_over:
-        if series.prefix and other.series.prefix == series.prefix and _are_side_by_side(series, other.series):
-            theirs = {entry.name.number for entry in other.entries}
-            if 2 * len(theirs - numbers) > len(theirs):
-                folders.append(other.series.folder)
-    if folders:
-        project.note(
-            f"the {series.prefix.upper()} numbers in {', '.join(folders)} were not counted; "
-            f"if they share the sequence of {series.place}, name those folders in its `also` in the config"
-        )
+def _upwards(folder: str) -> list[str]:
+    return [folder.rsplit("/", depth)[0] for depth in range(folder.count("/") + 1)] if folder else []
 
 
-def _are_side_by_side(one: Series, other: Series) -> bool:
-    return other.folder not in one.folders and posixpath.dirname(one.folder) == posixpath.dirname(other.folder)
-
-
-def _not_among(found: list[Sequence], others: list[Sequence]) -> list[Sequence]:
-    taken = {(one.series.folder, one.series.prefix) for one in found}
-    return [one for one in others if (one.series.folder, one.series.prefix) not in taken]
-
-
-def further(project: Project, home: str, others: Iterable[Sequence], snapshot: Tree) -> list[Sequence]:
-    """Which of the sequences beside a folder's own are series too. Only a folder for records vouches for subfolders."""
-    near = [one for one in others if _is_named(home) or one.series.folder == home]
-    return [one for one in near if _is_series(project, home, one, snapshot, is_main=False)]
-
-
-def is_kept_by_a_tool(series: Series) -> bool:
-    """By spec-kit, or by Backlog.md."""
-    return series.branches_hold_numbers or folder_names.is_backlog(series.folder)
-
-
-def _is_named(home: str) -> bool:
-    return folder_names.suggests_records(names.filename_of(home)) or folder_names.is_backlog(home)
-
-
-def in_the_root(project: Project, snapshot: Tree) -> list[list[Sequence]]:
-    """The root holds all sorts of files, so only unmistakable names make it a series."""
-    main, *others = sequences.below(project, SeriesConfig(""), snapshot)
-    documents = [entry.name for entry in main.entries if entry.name.suffix]
-    if len(documents) < 3 and all(entry.folder not in ("", *ARCHIVES) for entry in main.entries):
-        return []
-    is_known = documents and main.series.prefix in KNOWN_PREFIXES
-    if is_known or any(map(entries.has_padded_number, documents)):
-        return [[main, *further(project, "", others, snapshot)]]
-    return []
-
-
-def _candidates(project: Project, documents: list[str], known: list[Sequence]) -> list[str]:
-    """Outer folders first, since those decide whether their subfolders count for themselves."""
-    homes: dict[str, int] = {}
-    if (project.root / ".specify").is_dir():
-        homes["specs"] = 0
-    for folder, weight in _weights(documents, {folder for one in known for folder in one.series.folders}).items():
-        home = folder_names.home_of(folder)
-        homes[home] = homes.get(home, 0) + weight
-    return sorted(home for home, weight in homes.items() if _is_worth_a_look(project, home, weight))
-
-
-def _weights(documents: list[str], settled: set[str]) -> dict[str, int]:
-    """How much each folder looks like a series. One that is named for records may hold dated or unreadable ones."""
-    by_folder: dict[str, list[str]] = {}
-    for path in documents:
-        folder, _, filename = path.rpartition("/")
-        by_folder.setdefault(folder, []).append(filename)
-    weights: dict[str, int] = {}
-    for folder in by_folder.keys() - settled:
-        own_name = names.filename_of(folder)
-        if folder_names.is_for_records(own_name):
-            weights.setdefault(folder, 0)
-        elif _DIGIT.search(own_name) and folder_names.is_for_records(names.filename_of(posixpath.dirname(folder))):
-            weights.setdefault(posixpath.dirname(folder), 0)
-        if _DIGIT.search(own_name) or _DIGIT.search("".join(by_folder[folder])):  # few folders, so the rest cost little
-            for place in filter(None, (layouts.split(posixpath.join(folder, name)) for name in by_folder[folder])):
-                weights[place.folder] = weights.get(place.folder, 0) + _weight(place.name)
-    return weights
-
-
-def _weight(name: names.Name) -> int:
-    """Three are worth a look: three records with a firm number, two with a padded one, or one that is called an ADR."""
-    if folder_names.suggests_records(name.prefix):
-        return 3
-    if entries.has_padded_number(name):
-        return 2
-    return 0 if entries.is_weak(name) else 1
-
-
-def _is_worth_a_look(project: Project, home: str, weight: int) -> bool:
-    if weight < 3 and not _is_named(home):
+def _is_the_projects(project: Project, folder: str) -> bool:
+    """Neither a fixture nor a copy, nor part of a project with a config of its own."""
+    if folder_names.is_not_the_projects(folder) or sequences.is_excluded(project, folder):
         return False
-    return belongs_to(project, home) and not folder_names.is_of_other_matter(home)
+    return not any(config.is_in(project.root / parent) for parent in _upwards(folder))
 
 
-def belongs_to(project: Project, home: str) -> bool:
-    if folder_names.is_not_the_projects(home) or sequences.is_excluded(project, home):
-        return False
-    parents = (home.rsplit("/", depth)[0] for depth in range(home.count("/") + 1))
-    return not home or not any(config.is_in(project.root / parent) for parent in parents)  # a project of its own
+def likely_homes(paths: Iterable[str]) -> list[str]:
+    """The folders that these files make worth a look. Outer ones come first, and decide about their subfolders."""
+    weights: Counter[str] = Counter()
+    for folder, inside in grouped(paths, lambda path: path.rpartition("/")[0]).items():
+        if folder_names.is_for_records(names.filename_of(folder)):
+            weights[folder] += _WORTH_A_LOOK
+        if _DIGIT.search("".join(inside)):  # few folders, so the rest cost little
+            for home, weight in filter(None, map(_weighed, inside)):
+                weights[home] += weight
+    homes: Counter[str] = Counter()
+    for folder, weight in weights.items():
+        homes[folder_names.home_of(folder)] += weight
+    worth = (home for home, weight in homes.items() if weight >= _WORTH_A_LOOK or folder_names.strength(home))
+    return sorted(home for home in worth if not folder_names.is_not_the_projects(home))
 
 
-def _fills_a_usual_folder(main: Sequence, snapshot: Tree) -> bool:
-    """Whether a usual folder is a series: it has records or is empty, and is not mostly unnumbered."""
-    series = main.series
-    if series.is_dated or (main.entries and series.prefix in ("", *KNOWN_PREFIXES)):
-        return True
-    if not main.entries and series.members(series.listing(snapshot)):
-        return folder_names.is_for_records(names.filename_of(series.folder)) or not documents_in(main, snapshot)
-    return 2 * len(main.entries) >= len(documents_in(main, snapshot))
+def _weighed(path: str) -> tuple[str, int] | None:
+    """The folder that holds a numbered or dated file, or the numbered folder that it is in; and what that weighs."""
+    for entry in (path, path.rpartition("/")[0]):
+        folder, _, filename = entry.rpartition("/")
+        if name := names.parse_stem(filename):
+            return folder, 3 if folder_names.suggests_records(name.prefix) else 1 + entries.has_padded_number(name)
+        if names.is_dated(filename):
+            return folder, 1
+    return None
 
 
-def _is_series(project: Project, home: str, sequence: Sequence, snapshot: Tree, *, is_main: bool = True) -> bool:
-    series = sequence.series
-    if _is_passed_over(project, home, series.folder):
-        return False
-    firm = [entry.name.number for entry in sequence.entries if not entries.is_weak(entry.name)]
-    if is_main and _is_vouched_for(sequence, snapshot):
-        return True
-    if not firm or _are_often_repeated(firm):
-        return False
-    if _is_named(home):
-        return min(firm) <= 1 or (len(firm) >= 2 and len(sequence.entries) >= 3)
-    return _is_unmistakable(sequence, firm, snapshot)
+def signs(project: Project, snapshot: Tree) -> list[str]:
+    """The folders that have held records, or are meant to: be those dated, deleted or yet to come."""
+    paths = snapshot.about_documents(list)
+    with suppress(GitError):  # the survey will say so
+        paths += project.repo.from_root(git.files_ever_in(project.repo, project.git_prefix)) if project.repo else []
+    backlogs = [f"{folder}/tasks" for folder in folder_names.BACKLOGS if snapshot.exists(f"{folder}/config.yml")]
+    homes = [
+        *backlogs,
+        *likely_homes({path for path in paths if layouts.is_document(path) and not _is_a_chapter(path)}),
+    ]
+    return [home for home in homes if _is_the_projects(project, home) and not folder_names.is_of_other_matter(home)]
 
 
-def _is_passed_over(project: Project, home: str, folder: str) -> bool:
-    inner = folder[len(home) :]
-    is_look_alike = folder_names.is_not_the_projects(inner) or folder_names.is_of_other_matter(inner)
-    return is_look_alike or sequences.is_excluded(project, folder)
-
-
-def _are_often_repeated(numbers: list[int]) -> bool:
-    """As in notes *about* records."""
-    return len(numbers) > 5 and 10 * len(set(numbers)) < 7 * len(numbers)
-
-
-def _is_vouched_for(main: Sequence, snapshot: Tree) -> bool:
-    """By the tool that keeps it, or by a folder that could hardly hold anything else."""
-    series = main.series
-    if is_kept_by_a_tool(series):
-        return True
-    if not folder_names.is_for_records(names.filename_of(series.folder)):
-        return _is_named(series.folder) and len(main.entries) >= 3 and _all_look_like_records(main, snapshot)
-    if main.entries:
-        return _has_more_than_a_stray(main, snapshot)
-    return series.is_dated or bool(series.members(series.listing(snapshot)))
-
-
-def _all_look_like_records(sequence: Sequence, snapshot: Tree) -> bool:
-    """Whether the files have statuses, which in `proposals/` tells `07-slug.md` from a chapter."""
-    numbers = [entry.name.number for entry in sequence.entries]
-    is_plain = not sequence.series.prefix and not _are_often_repeated(numbers)
-    return is_plain and are_most_documents(sequence, snapshot) and have_statuses(sequence, snapshot)
-
-
-def _has_more_than_a_stray(sequence: Sequence, snapshot: Tree) -> bool:
-    if len(sequence.entries) >= 3 or not all(entries.is_weak(entry.name) for entry in sequence.entries):
-        return True
-    return not sequence.series.prefix and are_most_documents(sequence, snapshot)
-
-
-def _is_unmistakable(sequence: Sequence, firm: list[int], snapshot: Tree) -> bool:
-    """In a folder whose name says nothing, the records have to."""
-    series = sequence.series
-    if not series.folder:
-        return len(firm) >= 3 and _is_a_series_in_the_root(sequence, snapshot)
-    is_dense = 2 * len(firm) >= max(firm)
-    if is_dense and folder_names.suggests_records(series.prefix):
-        return True
-    if len(firm) < 2 or not are_most_documents(sequence, snapshot):
-        return False
-    return _have_the_marks_of_records(sequence, len(firm), snapshot)
-
-
-def _is_a_series_in_the_root(sequence: Sequence, snapshot: Tree) -> bool:
-    """`bip-0009` is, and `ISSUE-2-NOTES` is not."""
-    prefix = sequence.series.prefix
-    is_padded = any(entries.has_padded_number(entry.name) for entry in sequence.entries)
-    return bool(prefix) and (is_padded or folder_names.suggests_records(prefix) or have_statuses(sequence, snapshot))
-
-
-def _have_the_marks_of_records(sequence: Sequence, count: int, snapshot: Tree) -> bool:
-    if count >= 3 and has_a_template(sequence, snapshot):
-        return True
-    return (count >= 4 and have_statuses(sequence, snapshot)) or are_titled_as_records(sequence, snapshot)
+def _is_a_chapter(path: str) -> bool:
+    name = layouts.name_of(path)
+    return name is not None and entries.is_weak(name) and name.number not in entries.YEARS

@@ -6,10 +6,15 @@ from typing import NamedTuple
 
 from floodmark.records import layouts, names
 from floodmark.records.names import Name
+from floodmark.records.trees import STAGES
 from floodmark.support import regex
 from floodmark.support.tally import grouped
 
 YEARS = range(1990, 2101)
+# Documents that floodmark cannot read. Unlike an image, one of these is never taken for a record's asset.
+OTHER_DOCUMENTS = (".txt", ".org", ".markdown", ".mdown", ".mkd", ".asciidoc", ".html", ".pdf", ".doc", ".docx", ".odt",
+                   ".rtf", ".tex", ".textile", ".typ", ".qmd", ".rmd", ".ipynb", ".wiki")  # fmt: skip
+_DATE_FIRST = regex.lazy(r"[0-9]{4}-?[0-9]{2}-?[0-9]{2}[-_]")
 _COUNTS_SOMETHING_ELSE = regex.lazy(
     r"chapter|day|iteration|lesson|milestone|part|phase|release|round|session|sprint|stage|step|version|wave|week"
 )
@@ -19,15 +24,19 @@ class NumberedPath(NamedTuple):
     folder: str
     name: Name
     path: str
-    """Its document. For a folder that has none, any file in it."""
+    """Its document. For a folder that has no main one, any other, or else any file."""
     is_readable: bool = True
 
 
 def is_weak(name: Name) -> bool:
     """A chapter's `02`, `PHASE-2`, or a year: a number that much else besides records has."""
-    if name.lead[:2].isupper() and not _COUNTS_SOMETHING_ELSE.fullmatch(name.prefix):
+    if len(name.lead) > 1 and name.lead[:2].isupper() and not counts_something_else(name.prefix):
         return False
     return len(name.digits) <= 2 or (name.number in YEARS and name.digits[0] != "0")
+
+
+def counts_something_else(prefix: str) -> bool:
+    return bool(_COUNTS_SOMETHING_ELSE.fullmatch(prefix))
 
 
 def is_year(word: str) -> bool:
@@ -47,7 +56,11 @@ def below(home: str, paths: Iterable[str]) -> list[NumberedPath]:
         if owner := _numbered_folder_around(home, folder, by_folder):
             folders.setdefault(owner, []).extend(inside)
         else:
-            found += _files(folder, inside)
+            files, own_name = _files(folder, inside), names.filename_of(folder)
+            named = [entry.name.key for entry in files if entry.name.stem == own_name] if folder != home else []
+            found += (
+                [entry for entry in files if entry.name.key in named] if named else files
+            )  # as in `0012-x/0012-x.md`
     for owner, inside in folders.items():
         found += _folder(owner, by_folder.get(owner, []), inside)
     return found
@@ -57,7 +70,7 @@ def _numbered_folder_around(home: str, folder: str, by_folder: dict[str, list[st
     current = home
     for part in filter(None, folder.removeprefix(home).split("/")):
         current = posixpath.join(current, part)
-        name = names.parse_stem(part)
+        name = _name_in(current, part)
         if name and not _is_group(name, by_folder.get(current, [])):
             return current
     return ""
@@ -80,21 +93,41 @@ def _files(folder: str, paths: list[str]) -> list[NumberedPath]:
         filename = path[skip:]
         if name := names.parse(filename):
             found.append(NumberedPath(folder, name, path))
-        elif name := _unread_name(filename):
+        elif name := _unread_name(path, filename):
             found.append(NumberedPath(folder, name, path, is_readable=False))
     return found
 
 
-def _unread_name(filename: str) -> Name | None:
-    if layouts.is_document(filename):
-        return names.parse_loosely(filename)
-    return names.parse_stem(*posixpath.splitext(filename))
+def _unread_name(path: str, filename: str) -> Name | None:
+    name = _name_in(path, *posixpath.splitext(filename))
+    return name or (names.parse_loosely(filename) if layouts.is_document(filename) else None)
+
+
+def _name_in(path: str, stem: str, suffix: str = "") -> Name | None:
+    """An archive may put the day on which it took a record before that record's name."""
+    date = _DATE_FIRST.match(stem)
+    if date is None or names.filename_of(posixpath.dirname(path)) not in STAGES:
+        return names.parse_stem(stem, suffix)
+    name = names.parse_stem(stem[date.end() :], suffix)
+    return (
+        name._replace(filename=stem + suffix, stem=stem, lead=date[0] + name.lead)
+        if name and not is_weak(name)
+        else None
+    )
+
+
+def is_any_document(path: str) -> bool:
+    """One that floodmark can read, or not."""
+    return layouts.is_document(path) or path.lower().endswith(OTHER_DOCUMENTS)
 
 
 def _folder(owner: str, directly_inside: list[str], inside: list[str]) -> list[NumberedPath]:
     folder, filename = posixpath.split(owner)
-    name = names.parse_stem(filename)
+    name = _name_in(owner, filename)
     if name is None:
         return []
-    readable = [NumberedPath(folder, name, path) for path in layouts.main_documents(directly_inside)]
-    return readable or [NumberedPath(folder, name, min(directly_inside or inside), is_readable=False)]
+    main = [] if names.is_dated(filename) else layouts.main_documents(directly_inside)
+    any_file = min(inside, key=lambda path: (not is_any_document(path), path.count("/"), path))
+    return [NumberedPath(folder, name, path) for path in main] or [
+        NumberedPath(folder, name, any_file, is_readable=False)
+    ]

@@ -22,8 +22,7 @@ USUAL_FOLDERS = (
 """These are series even while they are empty, and one of them is the default."""
 _OF_RECORDS = regex.lazy(r"(?:^|[-_. ])(?:adrs?|decisions?|rfcs?|rfds?)(?:$|[-_ ])", re.IGNORECASE)
 _PERHAPS_OF_RECORDS = regex.lazy(
-    r"(?:^|[-_. ])(?!(?:step|dep|prep|tip|trip|clip|ship)s?$)"
-    r"(?:[a-z]{1,2}[ei]ps?|proposals?|prop|specs|enhancements|plans)$",
+    r"(?:^|[-_. ])(?!(?:dep|tip)s?$)(?:[a-z][ei]ps?|proposals?|prop|specs|enhancements|plans)$",
     re.IGNORECASE,
 )
 _ASIDES = (
@@ -39,7 +38,7 @@ _OTHER_MATTER = regex.lazy(r"migrations?|blog|_?posts|memory|memories|skills", r
 _OF_CHAPTERS = regex.lazy(r"(?:\w+[-_])?(?:book|guides?|manual|steps|courses?|workshops?|slides)", re.IGNORECASE)
 _OF_A_LANGUAGE = regex.lazy(rf"{LANGUAGE}|i18n|locales?|translations?")
 _OF_WORKING_PAPERS = regex.lazy(r"diagrams?|evidence|implementation|notes|plans?|research|reviews?|appendi(?:x|ces)")
-_BACKLOGS = ("backlog", ".backlog")
+BACKLOGS = ("backlog", ".backlog")
 _SET_ASIDE = ("archive", "archived", "deprecated", "drafts", "superseded")
 
 
@@ -63,13 +62,15 @@ def is_not_the_projects(folder: str) -> bool:
 
 
 def is_of_other_matter(folder: str) -> bool:
-    """Posts, migrations or an agent's notes. Above a `docs`, such a word is only the name of a package."""
+    """Posts, migrations, an agent's notes or chapters. Above a `docs`, such a word is only the name of a package."""
     within_docs = re.split(r"/docs?/", folder)[-1]
-    return _has_part(within_docs, _OTHER_MATTER)
+    return _has_part(within_docs, _OTHER_MATTER) or (strength(folder) < 2 and _has_part(within_docs, _OF_CHAPTERS))
 
 
-def is_of_chapters(folder: str) -> bool:
-    return _has_part(folder, _OF_CHAPTERS)
+def strength(folder: str) -> int:
+    """How plainly it is named for records: 2 as `adr` is, 1 as `proposals` is, or else 0."""
+    name = posixpath.basename(folder)
+    return 2 if is_for_records(name) else int(suggests_records(name) or is_backlog(folder))
 
 
 def is_of_a_language(inner: str) -> bool:
@@ -100,7 +101,7 @@ def home_of(folder: str) -> str:
 def is_backlog(folder: str) -> bool:
     """Backlog.md keeps one sequence in `backlog/tasks` and two folders beside it."""
     parent, name = posixpath.split(folder)
-    return name == "tasks" and posixpath.basename(parent) in _BACKLOGS
+    return name == "tasks" and posixpath.basename(parent) in BACKLOGS
 
 
 def beside(folder: str) -> tuple[str, ...]:

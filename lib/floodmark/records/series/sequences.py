@@ -23,6 +23,25 @@ class Sequence(NamedTuple):
     series: Series
     entries: list[NumberedPath]
     """The readable ones."""
+    is_inner: bool = False
+    """It lies in the folder that was looked at, but is not that folder's own."""
+
+    @property
+    def numbers(self) -> set[int]:
+        return {entry.name.number for entry in self.entries}
+
+    def may_share_with(self, other: "Sequence") -> bool:
+        """Whether it lies beside another, is numbered alike, and the two hardly ever repeat a number."""
+        one, two = self.series, other.series
+        if one.is_listed or one.prefix != two.prefix or posixpath.dirname(one.folder) != posixpath.dirname(two.folder):
+            return False
+        ours, theirs = self.numbers, other.numbers
+        fewer = min(len(ours), len(theirs))
+        if fewer < 2 or 10 * len(ours & theirs) > fewer or 1 in ours & theirs:
+            return False
+        widths = [{len(entry.name.digits) for entry in each.entries} for each in (self, other)]
+        they_meet = min(ours) <= max(theirs) + 1 and min(theirs) <= max(ours) + 1
+        return bool(one.prefix) or (they_meet and not widths[0].isdisjoint(widths[1]))
 
 
 def short_name(folder: str) -> str:
@@ -34,23 +53,42 @@ def is_excluded(project: Project, folder: str) -> bool:
     return any(fnmatchcase(f"{folder}/", f"{pattern}/*") for pattern in patterns)
 
 
-def below(project: Project, options: SeriesConfig, snapshot: Tree) -> list[Sequence]:
-    """The folder's own sequence, which may be empty, and then every other one in it or below it."""
-    blank = _with_annexes(_blank(project, options), snapshot)
+def below(project: Project, options: SeriesConfig, snapshot: Tree, *, listed_as: str = "") -> list[Sequence]:
+    """The folder's own sequence, which may be empty, and then every other one in it or below it.
+
+    One that the config lists, under the name `listed_as`, loses no subfolder to a guess.
+    """
+    blank = _with_annexes(_blank(project, options, listed_as), snapshot)
     listing = blank.listing(snapshot)
     every = entries.below(posixpath.commonpath(blank.folders), listing)
-    # Less those in a folder of examples, images or the like.
-    folders = {entry.folder for entry in every} - {blank.folder}
-    aside = {folder for folder in folders if folder_names.is_aside(folder.removeprefix(blank.folder))}
-    readable = [entry for entry in every if entry.is_readable and entry.folder not in aside]
+    below = {entry.folder for entry in every} - set(blank.folders)
+    nested = [other.dir for _, other in project.config.series if other.dir.startswith(f"{options.dir}/")]
+    apart = {*nested, *(folder for folder in below if _is_apart(project, blank, folder, nested))}
+    every = [entry for entry in every if entry.folder not in apart and (blank.folder or blank.reaches(entry.folder))]
+    readable = [entry for entry in every if entry.is_readable]
     main = with_prefix(blank, readable or every)
     if main.folder not in project.host.usual_folders and _is_named_by_date(main, listing, readable):
         return [Sequence(main._replace(is_dated=True), [])]
-    main, readable = _unaccompanied(main, readable)
+    if below and not listed_as:
+        apart.update(_accompanying_folders(main, readable))
+        readable = [entry for entry in readable if entry.folder not in apart]
+    main = main._replace(apart=_from(main, apart))
     if main.scheme.prefix or not readable:
         return [_undivided(main, readable)]
     sequences = _split(project, main, readable)
     return [_completed(sequence, sequences) for sequence in sequences]
+
+
+def _is_apart(project: Project, series: Series, folder: str, nested: list[str]) -> bool:
+    """By the config's word. Without that, if it is for examples or images, or is named for records of its own."""
+    if is_excluded(project, folder) or any(names.is_within(folder, other) for other in nested):
+        return True
+    is_its_own = folder_names.strength(folder_names.home_of(folder)) > folder_names.strength(series.folder)
+    return not series.is_listed and (is_its_own or folder_names.is_aside(folder.removeprefix(series.folder)))
+
+
+def _from(series: Series, folders: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(posixpath.relpath(folder, series.folder or ".") for folder in folders))
 
 
 def _is_named_by_date(series: Series, listing: list[str], readable: list[NumberedPath]) -> bool:
@@ -77,14 +115,6 @@ def _starts_at_1(folder: str, snapshot: Tree) -> bool:
     return _has_a_first(entries.below(folder, snapshot.paths(folder) or ()))
 
 
-def _unaccompanied(series: Series, found: list[NumberedPath]) -> Sequence:
-    if {entry.folder for entry in found} <= {series.folder}:
-        return Sequence(series, found)
-    folders = _accompanying_folders(series, found)
-    apart = tuple(posixpath.relpath(folder, series.folder or ".") for folder in folders)
-    return Sequence(series._replace(apart=apart), [entry for entry in found if entry.folder not in folders])
-
-
 def _accompanying_folders(series: Series, found: list[NumberedPath]) -> list[str]:
     """Translations or working papers, which mostly repeat numbers. Of two languages, the fuller is the original."""
     numbers: dict[str, set[int]] = {}
@@ -101,12 +131,11 @@ def _accompanying_folders(series: Series, found: list[NumberedPath]) -> list[str
     return accompanying
 
 
-def _blank(project: Project, options: SeriesConfig) -> Series:
+def _blank(project: Project, options: SeriesConfig, listed_as: str) -> Series:
     """The series as far as its folder and config tell."""
-    home = _real_folder(project, options.dir)
-    also = [posixpath.relpath(folder, home or ".") for folder in options.also]
-    beside = (*folder_names.beside(home), *also)
-    return _series(project, home, "", options)._replace(name=short_name(options.dir), beside=beside)
+    series = _series(project, _real_folder(project, options.dir), "", options)
+    beside = (*folder_names.beside(series.folder), *_from(series, options.also))
+    return series._replace(name=listed_as or short_name(options.dir), beside=beside, is_listed=bool(listed_as))
 
 
 def _undivided(series: Series, found: list[NumberedPath]) -> Sequence:
@@ -167,13 +196,19 @@ def _real_folder(project: Project, folder: str) -> str:
 
 def _split(project: Project, main: Series, found: list[NumberedPath]) -> list[Sequence]:
     families = _by_prefix(main, found)
-    own, parts = _by_count(project, main, families.pop(main.prefix))
-    if families and not _fills_the_folder(main, own):
-        own, parts = [], [*parts, own]
+    own, parts = _by_count(main, families.pop(main.prefix))
     for family in families.values():
-        shared, restarted = _by_count(project, main, family)
+        shared, restarted = _by_count(main, family)
         parts += [*restarted, shared]
-    return [Sequence(main, own), *(_apart(project, part) for part in parts if part)]
+    inner = [_inner(project, part) for part in parts if part]
+    # A folder that only gathers series has none of its own.
+    if (
+        inner
+        and not main.is_listed
+        and (not own or (families and _inner(project, own).series.folder not in main.folders))
+    ):
+        return [*([_inner(project, own)] if own else []), *inner]
+    return [Sequence(main, own), *inner]
 
 
 def _by_prefix(main: Series, found: list[NumberedPath]) -> dict[str, list[NumberedPath]]:
@@ -182,36 +217,29 @@ def _by_prefix(main: Series, found: list[NumberedPath]) -> dict[str, list[Number
     families: dict[str, list[NumberedPath]] = {main.prefix: []}
     for entry in found:
         prefix = entry.name.prefix
-        if prefix != main.prefix and entry.folder in folders and main.admits(entry.name):
+        if prefix != main.prefix and (main.is_listed or entry.folder in folders) and main.admits(entry.name):
             prefix = main.prefix
         families.setdefault(prefix, []).append(entry)
     return families
 
 
-def _apart(project: Project, part: list[NumberedPath]) -> Sequence:
+def _inner(project: Project, part: list[NumberedPath]) -> Sequence:
     folder = posixpath.commonpath(list({entry.folder for entry in part}))
-    return Sequence(_series(project, folder, part[0].name.prefix, SeriesConfig(folder)), part)
+    return Sequence(_series(project, folder, part[0].name.prefix, SeriesConfig(folder)), part, is_inner=True)
 
 
-def _fills_the_folder(main: Series, own: list[NumberedPath]) -> bool:
-    """Whether the series has records in its own folder, and does not only gather series below it."""
-    return bool(main.options.prefix) or not {entry.folder for entry in own}.isdisjoint(main.folders)
-
-
-def _by_count(
-    project: Project, main: Series, family: list[NumberedPath]
-) -> tuple[list[NumberedPath], list[list[NumberedPath]]]:
+def _by_count(main: Series, family: list[NumberedPath]) -> tuple[list[NumberedPath], list[list[NumberedPath]]]:
     """Split the entries with one prefix into those that share a count, and each subfolder that restarts it."""
     counting = {folder: _counting_folder(main, folder) for folder in {entry.folder for entry in family}}
     groups = grouped(family, lambda entry: counting[entry.folder])
     shared = groups.pop(main.folder, [])
     if not groups:
         return shared, []
-    several_start = _count_separately([shared, *groups.values()])
+    several_start = not main.is_listed and _count_separately([shared, *groups.values()])
     is_firm = not _are_weak(family)
     restarted = []
-    for folder, group in groups.items():
-        if (several_start and _has_a_first(group)) or (is_firm and _are_weak(group)) or is_excluded(project, folder):
+    for group in groups.values():
+        if (several_start and _has_a_first(group)) or (is_firm and _are_weak(group)):
             restarted.append(group)
         else:
             shared += group
@@ -244,20 +272,12 @@ def _are_weak(group: Iterable[NumberedPath]) -> bool:
 
 def _completed(sequence: Sequence, every: list[Sequence]) -> Sequence:
     """The sequence with its subfolders and layout filled in, from its entries and the other sequences."""
-    series, found = sequence
-    subfolders = {entry.folder for entry in found} - set(series.folders)
-    folder_records = sum(not entry.name.suffix for entry in found)
+    series, found, _ = sequence
+    alike = {other.series.folder for other in every if other.series.prefix in (series.prefix, *series.labels)}
+    inside = [folder for folder in alike - {series.folder} if folder.startswith(posixpath.join(series.folder, ""))]
     completed = series._replace(
-        subfolders=tuple(sorted(posixpath.relpath(folder, series.folder or ".") for folder in subfolders)),
-        apart=(*series.apart, *_subfolders_apart(series, every)),
-        has_folders=series.has_folders or 2 * folder_records > len(found),
+        subfolders=_from(series, {entry.folder for entry in found} - set(series.folders)),
+        apart=series.apart if series.is_listed else (*series.apart, *_from(series, inside)),
+        has_folders=series.has_folders or 2 * sum(not entry.name.suffix for entry in found) > len(found),
     )
-    return Sequence(completed, found)
-
-
-def _subfolders_apart(series: Series, every: list[Sequence]) -> tuple[str, ...]:
-    inside = posixpath.join(series.folder, "")
-    alike = (other.series.folder for other in every if other.series.prefix == series.prefix)
-    return tuple(
-        folder.removeprefix(inside) for folder in alike if folder.startswith(inside) and folder != series.folder
-    )
+    return sequence._replace(series=completed)

@@ -43,6 +43,7 @@ from floodmark.support.git.log import (
     messages,
     removed_since,
     renames,
+    subjects,
     touches,
     uncommitted_renames,
     whole_changes,

@@ -81,6 +81,11 @@ def messages(repo: Repo, commit: str) -> list[Message]:
     return [Message(*entry.rsplit("\n", 1)) for entry in entries]
 
 
+def subjects(repo: Repo, commits: Iterable[str]) -> dict[str, str]:
+    listed = run(repo, *LOG, "--no-walk", "--stdin", "-z", "--format=%H %s", stdin=as_lines(commits))
+    return {entry.partition(" ")[0]: entry for entry in split_fields(listed)}
+
+
 def files_ever_in(repo: Repo, folder: str) -> list[str]:
     options = ("--all", "--full-history", "--root", "--no-renames", "--diff-filter=A", "--name-only", "-z", "--format=")
     return [path.lstrip("\n") for path in split_fields(run(repo, *LOG, *options, "--", literal(folder)))]
