@@ -1,6 +1,7 @@
 """A small series in a repository with many files, or many commits: `nox -s bench -- large`."""
 
 import shutil
+import time
 from functools import partial
 
 import everyday
@@ -8,7 +9,6 @@ import rig
 from rig import FLOODMARK, Row, medians, once
 
 RECORDS = dict(map(rig.record, range(1, 101)))
-CONFIG = '[series.proposals]\ndir = "proposals"\n'
 LETTERS = str.maketrans("0123456789", "abcdefghij")
 
 
@@ -19,11 +19,7 @@ def other_file(number):
     return f"pkg{number % 200}/docs/page-{str(number).translate(LETTERS)}.md"
 
 
-def doctor(repo, *, configured, after_staging=False):
-    config = repo / "floodmark.toml"
-    config.unlink(missing_ok=True)
-    if configured:
-        config.write_text(CONFIG)
+def doctor(repo, *, after_staging=False):
     if after_staging:
         with open(repo / other_file(1), "a") as stream:
             stream.write("x\n")
@@ -34,18 +30,11 @@ def doctor(repo, *, configured, after_staging=False):
 def among_many_files(folder, runs):
     files = RECORDS | dict.fromkeys(map(other_file, range(100_000 - len(RECORDS))), "x\n")
     repo = rig.build(folder / "many-files", [("refs/heads/main", None, files)])
-    configured = partial(doctor, repo, configured=True)
-    work = {
-        "found": partial(doctor, repo, configured=False),
-        "configured": configured,
-        "alone": partial(doctor, rig.series(folder, len(RECORDS)), configured=True),
-    }
-    timed = medians(work, runs)
-    yield Row("doctor, 100,000 files, no config", timed["found"], "series configured", timed["configured"])
-    yield Row("doctor, 100,000 files, series configured", timed["configured"], "no other files", timed["alone"])
-    work = {"found": partial(doctor, repo, configured=False, after_staging=True), "configured": configured}
-    timed = medians(work, runs)
-    yield Row("doctor, 100,000 files, no config, after git add", timed["found"], "configured", timed["configured"])
+    alone = partial(doctor, rig.series(folder, len(RECORDS)))
+    time.sleep(2)  # a fresher index is not cached
+    for name, is_staged in (("doctor, 100,000 files", False), ("the same, just after git add", True)):
+        timed = medians({"many": partial(doctor, repo, after_staging=is_staged), "alone": alone}, runs)
+        yield Row(name, timed["many"], "no other files", timed["alone"])
 
 
 def on_a_long_history(folder, runs):

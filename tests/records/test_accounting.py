@@ -238,6 +238,16 @@ def test_a_series_with_no_records_is_never_chosen_over_one_that_has_them(repo):
     assert "--series adr" in asked(repo)
 
 
+def test_records_that_link_to_the_pull_request_of_their_number_are_not_counted_on(repo):
+    repo.commit({f"rfcs/000{n}-t.md": f"# T\n\nPR: https://example.invalid/pull/{n}\n" for n in range(1, 6)})
+    assert "--number" in asked(repo)
+
+
+def test_a_heading_that_every_record_has_is_no_title(repo):
+    repo.commit(records("rfcs", [1, 2], text="# Meta\n\n- Name: Gas\n") | {"rfcs/template.md": "# Meta\n\n- Name: ?\n"})
+    assert repo.read(repo.json("allocate", "wheel")["path"]) == "# Meta\n\n- Name: wheel\n"
+
+
 def test_a_decision_about_templates_is_no_template(adrs):
     adrs.commit({"docs/adr/invoice-template.md": "# Invoice template\n\n## Context\n\nPurple, with a {logo}.\n"})
     assert "Purple" not in adrs.read(adrs.json("allocate", "new")["path"])

@@ -29,6 +29,8 @@ def listed(repo):
         (records("specs", [1, 2], "{:03}-t{}/spec.md"), "specs/003-new/spec.md"),
         (records("keps", [77, 169, 420], "{}-t{}/README.md"), "keps/421-new/README.md"),
         ({f"rfcs/000{n}-t/000{n}-t.md": "# T\n" for n in (1, 2)}, "rfcs/0003-new/0003-new.md"),
+        ({f"000{n}-t/000{n}-t.md": "# T\n" for n in (1, 2)}, "0003-new/0003-new.md"),
+        (records("oeps", [1]) | records("oeps/decisions", [2, 3]), "oeps/0004-new.md"),
         (records("papers", [1, 2, 3], "p{:04}.md"), "papers/p0004.md"),
         (records("docs/adr", [1, 2], "决策-{:03}.md"), "docs/adr/决策-003.md"),
         (records("rfd", [1, 2], "{:04}/README.adoc", "= T\n"), "rfd/0003/README.adoc"),

@@ -10,6 +10,7 @@ from floodmark.numbering.survey import Claimant, Survey, records_at
 from floodmark.records import layouts, names
 from floodmark.records.names import HIGHEST, MAX_DIGITS, Name
 from floodmark.records.series import question_about_sharing
+from floodmark.records.series.definition import latest_records
 from floodmark.records.trees import OnDisk
 from floodmark.support import git
 from floodmark.support.errors import RefusalError, UsageError
@@ -54,7 +55,7 @@ def doubt_about_counting_on(survey: Survey) -> tuple[str, str] | None:
     latest = sorted(survey.counted())[-_LATEST:]
     gaps = sorted(later - earlier for earlier, later in pairwise(latest))
     usual_gap = gaps[(len(gaps) - 1) // 2] if len(gaps) >= _FEWEST_GAPS else 1
-    if usual_gap >= _PLAINLY_NO_COUNT or (usual_gap > 1 and _came_with_their_pull_requests(survey)):
+    if usual_gap >= _PLAINLY_NO_COUNT or _came_with_their_pull_requests(survey, ask_git=usual_gap > 1):
         return (
             f"the numbers of {series.place} look like those of pull requests or issues: {str(latest[-4:])[1:-1]}",
             "give yours with --number N, and set sequential = false in the config; or, to count on, pass --accept-jump",
@@ -80,12 +81,15 @@ def _has_turned_to_dates(survey: Survey) -> bool:
     return True
 
 
-def _came_with_their_pull_requests(survey: Survey) -> bool:
-    """Whether most of the latest records were added by a commit whose subject has `#` and their number."""
-    added = ((change.commit, survey.root_path(path)) for change in _latest_additions(survey) for path in change.added)
-    latest = [(commit, survey.tree[path].number) for commit, path in added if path in survey.tree][:_LATEST]
-    subjects = git.subjects(survey.project.repo, dict(latest)) if latest and survey.project.repo else {}
-    return 2 * sum(bool(re.search(rf"[#!]{number}\b", subjects[commit])) for commit, number in latest) > len(latest)
+def _came_with_their_pull_requests(survey: Survey, *, ask_git: bool) -> bool:
+    """Whether most of the latest records name the pull request of their number, or came in a commit that does."""
+    said = OnDisk(survey.project).texts(latest_records(survey.tree))
+    if ask_git and survey.project.repo:
+        added = {survey.root_path(path): change.commit for change in _latest_additions(survey) for path in change.added}
+        subjects = git.subjects(survey.project.repo, {added[path] for path in said if path in added})
+        said = {path: text + subjects.get(added.get(path, ""), "") for path, text in said.items()}
+    naming = [re.search(rf"(?:/pull/|\(#|request #){survey.tree[path].number}\b", text) for path, text in said.items()]
+    return len(naming) > _FEWEST_GAPS and 2 * len(list(filter(None, naming))) > len(naming)
 
 
 def own_branch(survey: Survey) -> tuple[int, str] | None:

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import chain
 from typing import NamedTuple
 
-from floodmark.markup import in_a_cell, statuses
+from floodmark.markup import Heading, in_a_cell, statuses
 from floodmark.markup.document import Document
 from floodmark.markup.frontmatter_editor import Digits, Settable, compose
 from floodmark.records import layouts
@@ -31,6 +31,7 @@ _NAMED = regex.lazy(
     r"|\[(FEATURE NAME|###-feature-name)\]|(\$ARGUMENTS)|\[?(YYYY-MM-DD)\]?"
 )
 _MEANINGS = {"feature name": "title", "$arguments": "title", "###-feature-name": "stem", "yyyy-mm-dd": "date"}
+_BLANK = regex.lazy(r"(?i:\b(?:title|name)\b)|NNN|XXX|NUMBER|\{.*\}|<.*>|\[[^\]]+\](?!\()")
 _EXAMPLE = regex.lazy(r"example|x{3}|n{3}|slug|title|^0+\b", re.IGNORECASE)
 
 # A comment, a line of markup, or a paragraph.
@@ -216,6 +217,12 @@ def template_title_pattern(heading: str, learned: str) -> str:
     # NNNN shows a width. A word such as NUMBER shows none, so the neighbours decide.
     is_padded = NUMBER not in learned or re.search("(?i)nnn|xxx|000|###", number[0])
     return heading[: number.start()] + (DIGITS if is_padded else NUMBER) + separator(heading[number.end() :]) + TITLE
+
+
+def blank_title(template: Document) -> Heading | None:
+    """The heading that waits for a title. It may come after a section of instructions, or be of the second level."""
+    top = [heading for heading in template.headings if heading.level == 1] or template.headings[:1]
+    return next((heading for heading in top if _BLANK.search(heading.text)), None)
 
 
 def without_example_links(template: str) -> str:

@@ -24,10 +24,10 @@ from floodmark.records.conventions import (
     without_example_links,
 )
 from floodmark.records.names import Name
-from floodmark.records.templates import blank_title
 from floodmark.support import regex
 from floodmark.support.errors import RefusalError
 from floodmark.support.splice import Replacement
+from floodmark.support.tally import of_most
 
 _DATE_KEY = regex.lazy(
     r"(?:(?:start|creation|created|updated)[-_]?)?date|(?:date[-_]|last[-_])?(?:created|updated?)(?:[-_]?(?:at|on))?"
@@ -100,7 +100,7 @@ class Values:
             return self.status
         if self._given.get(key):
             return self._given[key]
-        if key in ("title", "feature_name"):  # the second is that of Rust's RFCs, and of the many that copy them
+        if key in ("title", "name", "feature_name"):  # the last is in Rust's RFCs, and in the many that copy them
             titles = [(one.name, one.value(key)) for one in self._neighbours if one.has(key)]
             return self.by_pattern(conventions.title_pattern(titles) or TITLE)
         if _DATE_KEY.fullmatch(key):
@@ -139,7 +139,7 @@ class RecordComposer:
         self._draft, self._suffix, self._markup = draft, models.suffix, formats.of(models.suffix)
         self._neighbours = [Example(models.suffix, text, other) for other, text in models.neighbours]
         self._template = template = Example(models.suffix, models.template) if models.template else None
-        blank = self._blank = blank_title(template) if template else None
+        blank = self._blank = conventions.blank_title(template) if template else None
         self._instructions = ""
         """The sections above a template's title. They are kept as they are, unless the writer brings a text."""
         if template and blank and blank != template.headings[0]:
@@ -228,6 +228,8 @@ class RecordComposer:
         """The body with its title heading. It gets none if the series has none, unless it would be empty."""
         needs_none = "title" in model.fields or "title" in body.lines or (self._neighbours and body.text.strip())
         old, in_model = (one.headings[0] if self._blank else one.title for one in (body, model))
+        if old and "name" in body.lines and old.text in of_most([[one.heading] for one in self._neighbours]):
+            return body  # `Meta`, say, which they all have
         pattern = self._title_pattern((in_model.text or "Title") if in_model else "")
         title = self._values.by_pattern(pattern or ("" if needs_none else TITLE))
         title += "**" * (title.startswith("**") and title.count("**") == 1)

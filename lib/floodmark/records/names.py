@@ -1,5 +1,6 @@
 """What a filename or an id says. The write hook imports this on every write, so it stays light."""
 
+import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -83,6 +84,10 @@ def parse(filename: str) -> Name | None:
     """The parts of a document's filename. None if it is no record's, as a template's or a dated note's is not."""
     suffix = formats.suffix_of(filename)
     return parse_stem(filename.removesuffix(suffix), suffix) if suffix else None
+
+
+def of_any_file(filename: str) -> Name | None:
+    return parse(filename) or parse_stem(*posixpath.splitext(filename))
 
 
 def parse_stem(stem: str, suffix: str = "") -> Name | None:

@@ -142,7 +142,7 @@ def is_numbered(series: Series, path: str) -> bool:
 
 
 def _name_of_any(path: str) -> Name | None:
-    return layouts.name_of(path) or names.parse_stem(*posixpath.splitext(names.filename_of(path)))
+    return layouts.name_of(path) or names.of_any_file(names.filename_of(path))
 
 
 def _is_in_a_numbered_folder(series: Series, path: str) -> bool:

@@ -6,10 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.markup import Heading, Markup, formats
+from floodmark.markup import Markup, formats
 from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.records import layouts, names
+from floodmark.records.conventions import blank_title
 from floodmark.records.series.definition import Series
 from floodmark.support import regex
 from floodmark.support.encoding import plain
@@ -25,7 +26,6 @@ _REAL_DATE = regex.lazy(r"(?im)^\W*(?:date|created)\W+20[0-9]{2}-[0-9]{2}-[0-9]{
 _PLACEHOLDER = regex.lazy(
     r"YYYY|NNN|XXX|\{[\w {]|\[[^\]\n]+\](?![(\[:])|<[a-z][^<>\n]* [^<>\n]*>|(?i:^\W*[^\n]{0,12}title\W*$)", re.M
 )
-_BLANK = regex.lazy(r"(?i:\b(?:title|name)\b)|NNN|XXX|NUMBER|\{.*\}|<.*>|\[[^\]]+\](?!\()")
 _LONG = 6000
 _OF_SPEC_KIT = ".specify/templates/spec-template.md"
 
@@ -104,12 +104,6 @@ def _has_a_blank_title(project: Project, place: Path) -> bool:
         return False
     blank = blank_title(Document(place.name, plain(project.read(place))))
     return blank is not None and "title" in blank.text.lower()
-
-
-def blank_title(template: Document) -> Heading | None:
-    """The heading that waits for a title. It may come after a section of instructions, or be of the second level."""
-    top = [heading for heading in template.headings if heading.level == 1] or template.headings[:1]
-    return next((heading for heading in top if _BLANK.search(heading.text)), None)
 
 
 def _further_afield(project: Project, home: Path, series: Series) -> Iterator[Path]:

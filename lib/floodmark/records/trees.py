@@ -6,6 +6,7 @@ import stat
 import sys
 import time
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -172,9 +173,13 @@ class InGit(Tree):
             entries = git.tree_files(repo, commit) if commit else git.index_files(repo, *_DOCUMENTS)
         self._repo, self._entries = repo, entries
         self._folders = grouped(entries, lambda path: path.rpartition("/")[0])
+        self._ordered = sorted(self._folders)  # `0` follows `/`, so a folder's subfolders are one slice of these
 
     def paths(self, under: str) -> list[str] | None:
-        return [path for inner, paths in self._folders.items() if _is_listed(inner, under) for path in paths] or None
+        near = self._ordered[
+            bisect_left(self._ordered, under) : bisect_left(self._ordered, f"{under}0") if under else None
+        ]
+        return [path for inner in near if _is_listed(inner, under) for path in self._folders[inner]] or None
 
     def every_document(self) -> list[str]:
         return [path for path in self._entries if layouts.is_document(path)]

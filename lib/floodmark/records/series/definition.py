@@ -166,7 +166,8 @@ class Series(NamedTuple):
         if (
             self.is_flat or not self.folder or (self.scheme.prefix and not self.is_listed)
         ):  # those hold other things too
-            return posixpath.dirname(folder) == self.folder and names.filename_of(folder) in STAGES
+            parts = posixpath.relpath(f"/{folder}", f"/{self.folder}").split("/")
+            return all(part in STAGES or (not self.folder and part[:1] == "0") for part in parts)  # `0012-x/0012-x.md`
         inner = (folder[len(top) :] for top in self._tops if is_within(folder, top))
         return any(self.is_listed or not folder_names.is_aside(part) for part in inner)
 

@@ -12,6 +12,7 @@ from floodmark.config import SeriesConfig
 from floodmark.project import Project
 from floodmark.records import layouts, names
 from floodmark.records.metadata import Metadata
+from floodmark.records.names import Name
 from floodmark.records.series import entries, folder_names, sequences
 from floodmark.records.series.definition import Series
 from floodmark.records.series.sequences import Sequence
@@ -27,6 +28,7 @@ _SAMPLE = 10
 _MOST_CHAPTERS = 40
 _WORTH_A_LOOK = 3
 _DIGIT = regex.lazy("[0-9]")
+_YEAR = regex.lazy("/(?:19|20)[0-9]{2}")
 _TEMPLATE = regex.lazy(r"(?:.*/)?(0+-)?template\.\w+", re.IGNORECASE)
 
 
@@ -164,7 +166,7 @@ def candidates(project: Project, snapshot: Tree, homes: Iterable[str], known: li
                 taken.update(paths)
                 settled.update(series.folders)
     # A stray among another series' records is set aside there.
-    return [one for one in found if one.is_certain or one.series.folder not in settled]
+    return [one for one in found if one.is_certain or settled.isdisjoint(_owners(one.series.folder))]
 
 
 def _each_candidate(snapshot: Tree, homes: Iterable[str], usual: list[str], taken: set[str]) -> Iterator[Candidate]:
@@ -175,6 +177,14 @@ def _each_candidate(snapshot: Tree, homes: Iterable[str], usual: list[str], take
             for sequence in sequences.below(snapshot.project, SeriesConfig(home), snapshot):
                 if not sequence.is_inner or sequence.series.folder == home or folder_names.strength(home):
                     yield Candidate(snapshot, sequence, home, usual)
+
+
+def _owners(folder: str) -> list[str]:
+    """Itself, and its parent if it is named after a record."""
+    parent, name = posixpath.split(folder)
+    return (
+        [folder, parent] if (numbered := names.parse_stem(name)) and entries.has_padded_number(numbered) else [folder]
+    )
 
 
 def _upwards(folder: str) -> list[str]:
@@ -188,31 +198,34 @@ def _is_the_projects(project: Project, folder: str) -> bool:
     return not any(config.is_in(project.root / parent) for parent in _upwards(folder))
 
 
-def likely_homes(paths: Iterable[str]) -> list[str]:
+def likely_homes(paths: Iterable[str], *, thorough: bool = False) -> list[str]:
     """The folders that these files make worth a look. Outer ones come first, and decide about their subfolders."""
     weights: Counter[str] = Counter()
+    held: dict[str, list[Name]] = {}
     for folder, inside in grouped(paths, lambda path: path.rpartition("/")[0]).items():
-        if folder_names.is_for_records(names.filename_of(folder)):
+        parent, _, own_name = folder.rpartition("/")
+        if folder_names.is_for_records(own_name):
             weights[folder] += _WORTH_A_LOOK
-        if _DIGIT.search("".join(inside)):  # few folders, so the rest cost little
-            for home, weight in filter(None, map(_weighed, inside)):
-                weights[home] += weight
+        if name := names.parse_stem(own_name):
+            held.setdefault(parent, []).append(name)
+        filenames = [path[len(folder) :].lstrip("/") for path in inside]
+        if _DIGIT.search("".join(filenames)):  # few folders, so the rest cost little
+            held.setdefault(folder, []).extend(filter(None, map(names.of_any_file, filenames)))
+            weights[folder] += sum(map(names.is_dated, filenames)) if thorough else 0
+    for folder, numbered in held.items():
+        # Only reading tells chapters from records, so `01` and `02` wait until one is repeated, or nothing is found.
+        is_read = thorough or len({(name.prefix, name.key) for name in numbered}) < len(numbered)
+        for name in numbered[:: len(numbered) // _MOST_CHAPTERS + 1]:
+            weights[folder] += (is_read or not entries.is_weak(name)) + entries.has_padded_number(name)
+            weights[folder] += _WORTH_A_LOOK * folder_names.suggests_records(name.prefix)
     homes: Counter[str] = Counter()
     for folder, weight in weights.items():
-        homes[folder_names.home_of(folder)] += weight
-    worth = (home for home, weight in homes.items() if weight >= _WORTH_A_LOOK or folder_names.strength(home))
+        if weight or (held.get(folder) and folder_names.strength(folder_names.home_of(folder))):
+            homes[folder_names.home_of(folder)] += weight
+    worth = (
+        home for home, weight in homes.items() if weight + (not home) >= _WORTH_A_LOOK or folder_names.strength(home)
+    )
     return sorted(home for home in worth if not folder_names.is_not_the_projects(home))
-
-
-def _weighed(path: str) -> tuple[str, int] | None:
-    """The folder that holds a numbered or dated file, or the numbered folder that it is in; and what that weighs."""
-    for entry in (path, path.rpartition("/")[0]):
-        folder, _, filename = entry.rpartition("/")
-        if name := names.parse_stem(filename):
-            return folder, 3 if folder_names.suggests_records(name.prefix) else 1 + entries.has_padded_number(name)
-        if names.is_dated(filename):
-            return folder, 1
-    return None
 
 
 def signs(project: Project, snapshot: Tree) -> list[str]:
@@ -221,13 +234,7 @@ def signs(project: Project, snapshot: Tree) -> list[str]:
     with suppress(GitError):  # the survey will say so
         paths += project.repo.from_root(git.files_ever_in(project.repo, project.git_prefix)) if project.repo else []
     backlogs = [f"{folder}/tasks" for folder in folder_names.BACKLOGS if snapshot.exists(f"{folder}/config.yml")]
-    homes = [
-        *backlogs,
-        *likely_homes({path for path in paths if layouts.is_document(path) and not _is_a_chapter(path)}),
-    ]
+    documents = {path for path in paths if layouts.is_document(path)}
+    dated = likely_homes((path for path in documents if _YEAR.search(path)), thorough=True)
+    homes = dict.fromkeys([*backlogs, *likely_homes(documents), *dated])
     return [home for home in homes if _is_the_projects(project, home) and not folder_names.is_of_other_matter(home)]
-
-
-def _is_a_chapter(path: str) -> bool:
-    name = layouts.name_of(path)
-    return name is not None and entries.is_weak(name) and name.number not in entries.YEARS

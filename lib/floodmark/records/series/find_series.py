@@ -45,10 +45,10 @@ def find_series(project: Project, snapshot: Tree, *, thorough: bool = False, for
     if not any(one.entries and for_one in ("", one.series.name) for one in listed):
         homes += [folder for folder in discovery.usual_folders(project) if snapshot.paths(folder) is not None]
         homes += ["specs"] if (project.root / ".specify").is_dir() else []
-        homes += ["", *snapshot.about_documents(discovery.likely_homes)]
+        homes += snapshot.about_documents(discovery.likely_homes)
     found = discovery.candidates(project, snapshot, homes, listed)
     if thorough and not (listed or any(one.is_certain for one in found)):
-        homes += discovery.likely_homes(filter(entries.is_any_document, snapshot.every_document()))
+        homes += discovery.likely_homes(filter(entries.is_any_document, snapshot.every_document()), thorough=True)
         found = discovery.candidates(project, snapshot, homes, [])
     # Beside a config, an empty folder is nothing to tell of.
     certain = [one for one in found if one.is_certain and (one.is_in_use or not listed)]

@@ -62,8 +62,9 @@ def below(project: Project, options: SeriesConfig, snapshot: Tree, *, listed_as:
     listing = blank.listing(snapshot)
     every = entries.below(posixpath.commonpath(blank.folders), listing)
     below = {entry.folder for entry in every} - set(blank.folders)
+    starting = {folder_names.home_of(entry.folder) for entry in every if entry.name.number <= 1}
     nested = [other.dir for _, other in project.config.series if other.dir.startswith(f"{options.dir}/")]
-    apart = {*nested, *(folder for folder in below if _is_apart(project, blank, folder, nested))}
+    apart = {*nested, *(folder for folder in below if _is_apart(project, blank, folder, nested, starting))}
     every = [entry for entry in every if entry.folder not in apart and (blank.folder or blank.reaches(entry.folder))]
     readable = [entry for entry in every if entry.is_readable]
     main = with_prefix(blank, readable or every)
@@ -79,11 +80,12 @@ def below(project: Project, options: SeriesConfig, snapshot: Tree, *, listed_as:
     return [_completed(sequence, sequences) for sequence in sequences]
 
 
-def _is_apart(project: Project, series: Series, folder: str, nested: list[str]) -> bool:
+def _is_apart(project: Project, series: Series, folder: str, nested: list[str], starting: set[str]) -> bool:
     """By the config's word. Without that, if it is for examples or images, or is named for records of its own."""
     if is_excluded(project, folder) or any(names.is_within(folder, other) for other in nested):
         return True
-    is_its_own = folder_names.strength(folder_names.home_of(folder)) > folder_names.strength(series.folder)
+    home = folder_names.home_of(folder)
+    is_its_own = home in starting and folder_names.strength(home) > folder_names.strength(series.folder)
     return not series.is_listed and (is_its_own or folder_names.is_aside(folder.removeprefix(series.folder)))
 
 
