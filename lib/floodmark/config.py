@@ -35,6 +35,10 @@ class Acceptance(NamedTuple):
     paths: tuple[str, ...] = ()
 
 
+class _NoRemote(tuple[str, ...]):
+    """`fetch = []`, as opposed to no `fetch` at all."""
+
+
 class Config(NamedTuple):
     version: int = 1
     base: str = ""
@@ -58,6 +62,10 @@ class Config(NamedTuple):
     max_sleep_days: int = 90
     series: tuple[tuple[str, SeriesConfig], ...] = ()
     accept: tuple[Acceptance, ...] = ()
+
+    @property
+    def reads_origin(self) -> bool:
+        return not isinstance(self.fetch, _NoRemote)
 
 
 def find(folder: Path) -> tuple[Path, dict[str, Any]] | None:
@@ -139,7 +147,10 @@ def _config(table: object) -> Config:
         plain["fetch"] = [plain["fetch"]]
     if not isinstance(accept, list):
         raise UsageError("'accept' must be a list of tables", "write [[accept]] above each accepted finding")
-    return Config(**_checked(plain, Config, ""), series=_every_series(series), accept=tuple(map(_acceptance, accept)))
+    settings = _checked(plain, Config, "")
+    if plain.get("fetch") == []:
+        settings["fetch"] = _NoRemote()
+    return Config(**settings, series=_every_series(series), accept=tuple(map(_acceptance, accept)))
 
 
 def _every_series(tables: object) -> tuple[tuple[str, SeriesConfig], ...]:

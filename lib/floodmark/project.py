@@ -74,6 +74,7 @@ class Project(Bounds):
         self._said.clear()
         self.swept.clear()
         self.look_again()
+        self.keep_offline(is_offline=False)
         for name, attribute in vars(Project).items():
             if isinstance(attribute, cached_property):
                 vars(self).pop(name, None)

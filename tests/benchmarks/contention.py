@@ -1,8 +1,10 @@
 """Clones race for numbers on one remote, while `next` fetches beside each: `python contention.py [TOTAL [CLONES]]`.
 
-It fails if any number is given twice, or any allocate or next fails.
+It fails if any number is given twice, or any allocate or next fails. Half of the clones run the command that
+FLOODMARK_OLDER names, if it is set. First it shows what reading origin costs.
 """
 
+import os
 import statistics
 import subprocess
 import sys
@@ -10,13 +12,17 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import rig
+
+OLDER = os.environ.get("FLOODMARK_OLDER")
 
 
 def run(clone, *words):
     start = time.perf_counter()
-    command = [*rig.FLOODMARK, *words, "--remote", "origin"]
+    is_older = OLDER and int(clone.name.removeprefix("clone")) % 2
+    command = [*([OLDER] if is_older else rig.FLOODMARK), *words, "--remote", "origin"]
     done = subprocess.run(command, cwd=clone, capture_output=True, text=True)
     return done, time.perf_counter() - start
 
@@ -47,8 +53,27 @@ def make_clones(folder, count):
     return [folder / f"clone{index}" for index in range(count)]
 
 
+def cost_of_reading(folder, branches):
+    """`next` in a clone, when origin has not changed, when one branch has, and with --offline."""
+    commits = [(f"refs/heads/topic-{n}", 0, {"topic": str(n)}) for n in range(branches - 1)]
+    origin = rig.build(folder / f"origin{branches}", [("refs/heads/main", None, dict([rig.record(1)])), *commits])
+    clone = folder / f"clone-of-{branches}"
+    rig.git(folder, "clone", "-q", origin, clone)
+    ask = partial(rig.once, [*rig.FLOODMARK, "next"], clone)
+
+    def changed():
+        rig.commit(origin)
+        return ask()
+
+    offline = partial(rig.once, [*rig.FLOODMARK, "next", "--offline"], clone)
+    timed = rig.medians({"changed": changed, "unchanged": ask, "offline": offline}, 7)
+    for state in ("unchanged", "changed"):
+        yield rig.Row(f"next, {branches:,} branches, {state}", timed[state], "--offline", timed["offline"])
+
+
 def main(total=1000, clones=8):
     with rig.scratch() as folder, ThreadPoolExecutor(clones) as pool:
+        rig.show_ratios([row for branches in (10, 2000) for row in cost_of_reading(folder, branches)])
         start = time.perf_counter()
         races = list(pool.map(lambda clone: race(clone, total // clones), make_clones(folder, clones)))
         elapsed = time.perf_counter() - start

@@ -19,11 +19,15 @@ def number_of(path):
     return int(path.rpartition("/")[2][:4])
 
 
-def committed(repo):
+def committed(repo, refs="--all"):
     """By brute force: the number of every file in every commit that any ref or HEAD reaches."""
-    objects = [line.partition(" ") for line in repo.git("rev-list", "--all", "--objects").splitlines()]
+    objects = [line.partition(" ") for line in repo.git("rev-list", refs, "--objects").splitlines()]
     folders = [oid for oid, _, path in objects if path in FOLDERS]
     return {number_of(name) for oid in folders for name in repo.git("ls-tree", "--name-only", oid).split()}
+
+
+def users_refs(repo):
+    return [line for line in repo.git("for-each-ref").splitlines() if "\trefs/floodmark/" not in line]
 
 
 def on_disk(tree):
@@ -38,15 +42,16 @@ def folder_of(tree):
 class Clone:
     """What one repository, with all its worktrees, could see."""
 
-    def __init__(self, first, hub):
-        self.trees = [first]
+    def __init__(self, first, hub, origin=None):
+        self.trees, self.origin = [first], origin
         self.issued = set()
         first.git("remote", "add", "hub", hub.path)
         first.git("config", "merge.directoryRenames", "true")
 
     def visible(self):
         in_trees = {number_of(path) for tree in self.trees for path in on_disk(tree)}
-        return self.issued | committed(self.trees[0]) | in_trees
+        on_origin = committed(self.origin, "--branches") if self.origin else set()
+        return self.issued | committed(self.trees[0]) | in_trees | on_origin
 
 
 class World:
@@ -61,8 +66,9 @@ class World:
         return f"n{self.count}"
 
     def issue(self, clone, tree, *words, also_visible=frozenset()):
-        visible = clone.visible() | also_visible
+        visible, refs = clone.visible() | also_visible, users_refs(tree)
         number = number_of(tree.ok(*words))
+        assert users_refs(tree) == refs
         assert number == max(visible) + 1
         clone.issued.add(number)
         return number
@@ -142,7 +148,7 @@ class World:
         clone.trees.append(tree.worktree(self.name()))
 
     def clone(self, clone, tree):
-        self.clones.append(Clone(tree.clone(tree.path.parent / self.name()), self.hub))
+        self.clones.append(Clone(tree.clone(tree.path.parent / self.name()), self.hub, tree))
 
     def fetch(self, clone, tree):
         tree.try_git("fetch", "--prune", "origin")
@@ -172,6 +178,15 @@ def test_no_visible_number_is_issued_again_and_doctor_knows_the_duplicates(adrs,
     for _ in range(60):
         _, tree = world.step()
         assert [number for rule, number in tree.findings() if rule == "duplicate-number"] == duplicates(tree)
+
+
+@pytest.mark.parametrize("seed", range(30, 32))
+def test_nor_one_that_is_on_origin_in_clones_that_have_no_config_and_never_fetch(adrs, seed):
+    world = World(adrs, seed, (*COMMON, "push", "push", "renumber", "rebase"))
+    world.clones = [Clone(world.hub.clone(adrs.path.parent / name), world.hub, world.hub) for name in "ab"]
+    for _ in range(60):
+        world.step()
+    assert all(clone.trees[0].git("for-each-ref", "refs/floodmark/seen") for clone in world.clones)
 
 
 @posix_only

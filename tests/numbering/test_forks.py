@@ -37,7 +37,10 @@ def test_pull_requests_count_when_asked_for_and_a_closed_one_loses_its_merge_ref
     assert clone.json("next", "--pull-requests")["next"] == 4
     server.git("update-ref", "-d", f"refs/{kind}/7/merge")
     assert clone.ok("allocate", "x", "--fetch", "origin", "--pull-requests") == "0004-x"
-    assert clone.git("for-each-ref", "--format=%(refname)", f"refs/{kind}") == f"refs/{kind}/origin/7/head"
+    assert clone.git("for-each-ref", f"refs/{kind}") == ""
+    clone.write(clone.adr(3, "ours"))
+    assert "probably closed" in clone.run("doctor", "--pull-requests").err
+    assert clone.findings() == []
 
 
 def test_a_remote_that_cannot_be_fetched_is_exit_2_unless_offline(contributor, tmp_path):

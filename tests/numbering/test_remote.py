@@ -9,6 +9,7 @@ import pytest
 from floodmark import open_project
 from floodmark.numbering.board import is_loopback
 from floodmark.numbering.claim import ClaimRequest, claim_number
+from floodmark.numbering.fetch import asked
 from floodmark.numbering.remote_claims import place_of
 from floodmark.numbering.survey import RemoteOptions
 from floodmark.records import series
@@ -86,17 +87,17 @@ def test_a_claim_goes_onto_the_chain_that_was_surveyed_whatever_is_fetched_meanw
         return ClaimRequest(survey.next, f"{survey.next:04}-ours", survey.next)
 
     project = open_project(one.path)
-    assert claim_number(project, series.single(project), RemoteOptions("origin"), make_bid) == 4
+    assert claim_number(project, series.single(project), asked(project, RemoteOptions("origin")), make_bid) == 4
 
 
 @posix_only
 def test_a_ref_that_another_fetch_has_locked_is_waited_for(server, tmp_path):
     one, two = server.clone(tmp_path / "one"), server.clone(tmp_path / "two")
     two.ok("allocate", "theirs", *SHARED)
-    lock = ".git/refs/floodmark/remotes/origin/floodmark/claims/docs-adr.lock"
+    lock = ".git/refs/floodmark/seen/origin/floodmark%2Fclaims%2Fdocs-adr.lock"
     one.write({lock: ""})
     script = (
-        f'[ -e "{tmp_path}/asked" ] && rm -f "{one.path / lock}"; touch "{tmp_path}/asked"; exec git upload-pack "$@"'
+        f'echo >>"{tmp_path}/n"; [ $(wc -l <"{tmp_path}/n") = 3 ] && rm "{one.path / lock}"; exec git upload-pack "$@"'
     )
     hook(one, ".git/unlocking", script)
     one.git("config", "remote.origin.uploadpack", one.path / ".git/unlocking")
@@ -104,16 +105,15 @@ def test_a_ref_that_another_fetch_has_locked_is_waited_for(server, tmp_path):
 
 
 @pytest.mark.parametrize(("old", "new"), [("fix", "fix/x"), ("fix/x", "fix")])
-def test_a_branch_that_is_in_a_new_ones_way_is_put_aside_with_its_numbers(adrs, server, tmp_path, old, new):
-    adrs.commit(adrs.adr(3, "dropped"))
-    adrs.git("push", "-q", server.path, f"HEAD:refs/heads/{old}")
+def test_a_branch_that_has_gone_is_in_no_ones_way_and_keeps_its_numbers(adrs, server, tmp_path, old, new):
     clone = server.clone(tmp_path / "clone")
+    adrs.branch("one", adrs.adr(4, "dropped"))
+    adrs.branch("two", adrs.adr(3, "later"))
+    adrs.git("push", "-q", server.path, f"one:refs/heads/{old}")
+    clone.ok("next")
     server.git("branch", "-D", old)
-    server.git("branch", new, "main")
-    done = clone.run("allocate", "x", *SHARED)
-    assert done.out == "0004-x\n"
-    assert f"origin/{old} is gone" in done.err
-    assert clone.git("rev-parse", f"origin/{new}") == server.git("rev-parse", "main")
+    adrs.git("push", "-q", server.path, f"two:refs/heads/{new}")
+    assert clone.run("allocate", "x") == (0, "0005-x\n", "")
 
 
 def test_a_push_url_that_leads_elsewhere_is_refused_and_one_of_several_is_used(server, tmp_path):

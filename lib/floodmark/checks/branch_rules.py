@@ -98,7 +98,8 @@ def _one_side_moves(context: Context, record: Record, rivals: list[InWorktree]) 
 
 def survey_incomplete(rule: Rule, context: Context) -> Iterator[Finding]:
     for message, fix in _blind_spots(context):
-        yield rule.finding(None, (), message, fix, subject=message)
+        saw_nothing = context.survey.failures and not context.inventory.held
+        yield rule._replace(severity="error" if saw_nothing else "warning").finding(None, (), message, fix, message)
 
 
 def _blind_spots(context: Context) -> Iterator[tuple[str, Fix | str]]:
@@ -108,9 +109,12 @@ def _blind_spots(context: Context) -> Iterator[tuple[str, Fix | str]]:
         yield f"other refs were not compared: {context.failure}", _TRY_AGAIN
     for source in survey.failures:
         yield f"could not survey the {source.name}: {source.reason}", _TRY_AGAIN
-    for remote, reason in survey.fetched.items():
-        if reason:
-            yield f"could not fetch {remote}, so it may have records that were not compared: {reason}", _TRY_AGAIN
+    for remote, answer in survey.fetched.items():
+        if answer.trouble:
+            yield (
+                f"could not fetch {remote}, so it may have records that were not compared: {answer.trouble}",
+                _TRY_AGAIN,
+            )
     if context.collision_finder is None:
         return
     branches = context.collision_finder.branches

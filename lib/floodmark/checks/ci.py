@@ -10,14 +10,13 @@ from typing import Any, NamedTuple
 from floodmark.checks import catalogue
 from floodmark.checks.rule import Finding
 from floodmark.checks.run import Verdict
+from floodmark.numbering.survey import FETCH_SECONDS
 from floodmark.project import Project
 from floodmark.support import files, git
 from floodmark.support.errors import GitError, UsageError, describe
 
 _QUEUE_BRANCH = re.compile(r"gh-readonly-queue/(.+)/pr-[0-9]+-[^/]+")
 
-# A whole history takes far longer than the few refs that `remote_timeout` is meant for.
-_FETCH_SECONDS = 1800
 _INCOMPLETE = catalogue.rule_named("survey-incomplete")
 
 
@@ -144,11 +143,15 @@ def publish_summary(project: Project, job: Job, summary: str) -> None:
 def _fetch(repo: git.Repo, job: Job) -> tuple[Job, list[Finding]]:
     """Every branch with its history, and the default branch's name if it is needed and the host did not give it."""
     try:
-        git.fetch_history(repo, "origin", "origin", _FETCH_SECONDS)
-        if job.upstream_url:
-            git.fetch_history(repo, job.upstream_url, "upstream", _FETCH_SECONDS)
+        for name, source in {"origin": "origin", "upstream": job.upstream_url}.items():
+            deepen = ["--unshallow"] if git.shallow_commits(repo) else []
+            if source:  # the checkout is thrown away, so its remote-tracking branches may move
+                git.Line(repo, source, FETCH_SECONDS).fetch(
+                    [f"+refs/heads/*:refs/remotes/{name}/*"], "--prune", *deepen
+                )
         if not (job.target or job.default_branch):
-            job = job._replace(default_branch=git.default_branch(repo, "origin", _FETCH_SECONDS))
+            head = git.Line(repo, "origin", FETCH_SECONDS).refs(())[1]
+            job = job._replace(default_branch=head.removeprefix("refs/heads/"))
     except GitError as error:
         fix = "let the job read the repository; or check out all branches with their history, and pass --offline"
         return job, [_INCOMPLETE.finding(None, (), f"could not fetch the other branches: {error.message}", fix)]

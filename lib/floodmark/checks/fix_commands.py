@@ -56,8 +56,14 @@ def _steps_to(branches: Branches, ref: str) -> list[Argv]:
     if full.startswith(_LOCAL):
         return _steps_to_local(branches, ref)
     if number := branches.pull_request(ref):
-        return [("git", "switch", "-c", f"pr-{number}", ref)]
-    remote, _, name = ref.partition("/")
+        return [("git", "switch", "-c", f"pr-{number}", branches.others[ref])]
+    remote = ref.partition("/")[0]
+    fetch: list[Argv] = [("git", "fetch", remote)] if remote in branches.survey.fetched else []  # we moved no branch
+    return fetch + _steps_to_tracking(branches, ref)
+
+
+def _steps_to_tracking(branches: Branches, ref: str) -> list[Argv]:
+    full, (remote, _, name) = branches.full_names.get(ref, ""), ref.partition("/")
     if not (full.startswith(_TRACKING) and name):
         return [("git", "switch", "--detach", ref)]
     if _LOCAL + name in branches.survey.tips.refs:  # it lacks the record, so it is behind

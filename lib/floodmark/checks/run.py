@@ -38,12 +38,12 @@ def examine(
     *,
     base: str | None = None,
     all_refs: bool = False,
-    fetched: Mapping[str, str] | None = None,
+    remotes: RemoteOptions | None = None,
     texts: Mapping[str, str] | None = None,
 ) -> Examined:
-    """`fetched` has each remote that was asked just now, and what went wrong. `texts` are searched for citations."""
+    """`texts` are searched for citations."""
     inventory = store.load(project, one, snapshot)
-    survey = local.survey(project, one, inventory.held, fetched)
+    survey = local.survey(project, one, inventory.held, remotes)
     failure = ""
     if project.repo and not survey.sources["refs"].failed:
         try:
@@ -141,12 +141,13 @@ def doctor(
 ) -> Verdict:
     """Apply every rule to every series. Nothing of the user's changes, and only `remotes` makes it fetch."""
     catalogue.check_names(project)
+    project.keep_offline(bool(remotes and remotes.offline))
     snapshot, found = _what_to_examine(project, staged, citations)
     chosen = found.series
-    fetched = _fetch(project, remotes, staged)
+    remotes = remotes and _asked(project, remotes, staged)
     texts = searched_texts(project) if citations else None
     examined = [
-        examine(project, one, snapshot, chosen, base=base, all_refs=all_refs, fetched=fetched, texts=texts)
+        examine(project, one, snapshot, chosen, base=base, all_refs=all_refs, remotes=remotes, texts=texts)
         for one in chosen
     ]
     if remotes and not staged and any(map(_adds_a_record, examined)):
@@ -220,17 +221,14 @@ def _set_aside(examined: list[Examined], found: Found, snapshot: Tree) -> dict[s
     return dict(sorted(reasons.items()))
 
 
-def _fetch(project: Project, remotes: RemoteOptions | None, staged: bool) -> Mapping[str, str]:
-    """Each remote that was asked, and any trouble. A commit does not wait for those that the config names."""
-    if remotes is None:
-        return {}
-    is_asked_for = remotes.fetch or remotes.pull_requests
+def _asked(project: Project, remotes: RemoteOptions, staged: bool) -> RemoteOptions:
+    """A commit does not wait for the remotes that the config names."""
     is_configured = project.config.fetch or project.config.pull_requests
-    if not is_asked_for and (staged or not is_configured):
-        return {}
-    from floodmark.numbering.fetch import fetch_others
+    if remotes.fetched is not None or not (remotes.fetch or remotes.pull_requests or (is_configured and not staged)):
+        return remotes
+    from floodmark.numbering.fetch import asked
 
-    return fetch_others(project, remotes)
+    return asked(project, remotes, with_origin=False)
 
 
 def _adds_a_record(part: Examined) -> bool:

@@ -235,7 +235,7 @@ def lines_from_before_the_rival(arrivals: Arrivals, cited: Iterable[Cited]) -> s
     The reflog knows what a branch held before a rebase or a squash, but only in the clone where that was done.
     """
     history = arrivals.history
-    once_checked_out = git.checked_out_lately(history.repo, _MOST_ENTRIES)
+    once_checked_out = git.reflog(history.repo, _MOST_ENTRIES)
     alone = [commit for commit, seen in arrivals.seen_in(once_checked_out).items() if seen is Seen.OURS]
     if not alone:
         return None

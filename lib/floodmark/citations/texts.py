@@ -141,7 +141,11 @@ def why_never_edited(path: str) -> str:
 
 
 def files_citing(
-    project: Project, series: Series, is_wanted: Callable[[int], bool], known: Iterable[Name] = ()
+    project: Project,
+    series: Series,
+    is_wanted: Callable[[int], bool],
+    known: Iterable[Name] = (),
+    among: dict[str, Path] | None = None,
 ) -> dict[int, list[str]]:
     """For each wanted number that is cited, the files that cite it, in order.
 
@@ -149,7 +153,7 @@ def files_citing(
     """
     grammar = Grammar(series, known=[name for name in known if is_wanted(name.number)])
     found: dict[int, list[str]] = {}
-    for path, _, _, document in documents(project):
+    for path, _, _, document in documents(project, among):
         # Most files have none of the numbers at all, which is many times quicker to tell.
         if not any(is_wanted(int(digits)) for digits in set(_DIGITS.findall(document.text))):
             continue
@@ -157,3 +161,16 @@ def files_citing(
             if is_wanted(number):
                 found.setdefault(number, []).append(path)
     return found
+
+
+def files_citing_one(project: Project, series: Series, number: int) -> list[str]:
+    """The same for one number, quickly: git first finds the few files that have it after a label or the folder."""
+    among = None
+    if project.repo:
+        words = "|".join(
+            re.sub(r"\W", ".", word) for word in (*series.labels, names.filename_of(series.folder)) if word
+        )
+        found = git.files_matching(project.repo, f"({words})[^0-9]{{0,3}}0*{number}([^0-9]|$)")
+        if not (among := without_generated(project, {path: project.root / path for path in found})):
+            return []
+    return files_citing(project, series, number.__eq__, among=among).get(number, [])

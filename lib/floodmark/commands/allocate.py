@@ -11,6 +11,7 @@ from floodmark.numbering import claims_file, local
 from floodmark.numbering.choose import choose_number, own_branch, rivals_of_a_reservation
 from floodmark.numbering.claim import ClaimRequest, claim_number
 from floodmark.numbering.claims_file import Claim
+from floodmark.numbering.fetch import asked
 from floodmark.numbering.survey import RemoteOptions, Survey
 from floodmark.project import Project
 from floodmark.records import layouts, lookup, names, series
@@ -73,6 +74,7 @@ def allocate(
     If `words` is a reserved id, the record fills that reservation. `along_with` is asked before the number is
     claimed, so that its refusal spends none.
     """
+    project.keep_offline(offline)
     one = series.single(project)
     draft = Draft(words, title, status, body, source, category, tuple(tags))
     checked_draft(one, draft)  # bad input is refused before anything is locked or fetched
@@ -84,7 +86,7 @@ def allocate(
         raise UsageError("--below-mark needs --number", "without one, the number is always above the mark")
     project.writable(project.locate(one.folder))
     request = _Request(draft, number, below_mark, reserve, along_with)
-    options = RemoteOptions(remote, offline, accept_jump or number is not None, fetch, pull_requests)
+    options = asked(project, RemoteOptions(remote, offline, accept_jump or number is not None, fetch, pull_requests))
     with project.lock(dry_run=dry_run):
         plan = claim_number(project, one, options, partial(_claim_request, request), dry_run=dry_run)
         if not (dry_run or reserve):
@@ -117,7 +119,7 @@ def _claim_request(request: _Request, survey: Survey) -> ClaimRequest[_Plan]:
         _note_namesakes(survey, record.name)
     changes = ChangeSet("allocation", [Edit(record.path, project.locate(record.path), b"", record.data)])
     plan = _Plan(record, list(_notes(survey, record)), request.along_with(record) if request.along_with else changes)
-    return ClaimRequest(number, record.name.stem, plan, project.user if request.reserve else "")
+    return ClaimRequest(number, record.name.stem, plan, project.user if request.reserve else "", path=record.path)
 
 
 def _slug_of(reservation: Claim) -> str:

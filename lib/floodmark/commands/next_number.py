@@ -8,8 +8,9 @@ from typing import NamedTuple
 from floodmark.citations.texts import files_citing
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.choose import doubt_about_counting_on
-from floodmark.numbering.claim import fetch_and_survey, note_a_jump, note_limits
+from floodmark.numbering.claim import note_a_jump, note_limits, survey_everywhere
 from floodmark.numbering.claims_file import describe_claim
+from floodmark.numbering.fetch import asked
 from floodmark.numbering.survey import Outlier, RemoteOptions, Source, Survey
 from floodmark.project import Project
 from floodmark.records import series
@@ -56,8 +57,11 @@ def next_number(
     offline: bool = False,
 ) -> NextNumber:
     """The next number and the evidence for it. Nothing is claimed."""
-    options = RemoteOptions(remote, offline, fetch=fetch, pull_requests=pull_requests)
-    survey = fetch_and_survey(project, series.single(project), options)
+    project.keep_offline(offline)
+    one = series.single(project)
+    survey = survey_everywhere(
+        project, one, asked(project, RemoteOptions(remote, offline, False, fetch, pull_requests))
+    )
     note_limits(survey)
     if doubt := question_about_sharing(survey.series) if survey.series.may_share else doubt_about_counting_on(survey):
         project.note("allocate would ask: {}; {}".format(*doubt))

@@ -1,5 +1,6 @@
 """init, and its undoing. Each form is idempotent, and none overwrites what someone else wrote."""
 
+import posixpath
 import re
 from collections.abc import Collection
 from contextlib import suppress
@@ -22,7 +23,7 @@ from floodmark.records.series import sequences
 from floodmark.records.series.definition import Series
 from floodmark.records.series.find_series import find_series
 from floodmark.records.trees import OnDisk
-from floodmark.support import files
+from floodmark.support import files, git
 from floodmark.support.errors import OutsideError, RefusalError, UsageError
 
 _VERBS = ("doctor", "migrate", "allocate", "report", "renumber", "list", "show", "act", "status", "index")
@@ -189,6 +190,12 @@ def _config(project: Project, also: list[str]) -> Step:
     return Step(place.name, "written")
 
 
+def _may_share_claims(project: Project, found: list[Series]) -> bool:
+    """A claim publishes its slug, so not where git ignores the records."""
+    private = project.ignored(posixpath.join(one.folder, "0001-new.md") for one in found)
+    return project.repo is not None and "origin" in git.remotes(project.repo) and not private
+
+
 def _with_series(project: Project, found: list[Series], also: list[str], file: Document) -> Document:
     """The config with these series. It says outright what was guessed, so that nothing is read differently."""
     import tomlkit
@@ -210,6 +217,11 @@ def _with_series(project: Project, found: list[Series], also: list[str], file: D
             is_a_series = any(is_within(folder, home) or is_within(home, folder) for home in inner)
             if not (is_a_series or sequences.is_excluded(project, folder)):
                 settings.setdefault("exclude", []).append(folder)
+    if not file.text and _may_share_claims(project, found):
+        settings["remote"] = "origin"
+        project.note(
+            "allocate will push a small claim to origin for each number; to stop that, remove `remote` from the config"
+        )
     tables = settings.setdefault("series", tomlkit.table(is_super_table=True))
     for one in found:
         name = one.name if one.is_listed or one.name not in tables else f"{one.folder}:{one.prefix}".rstrip(":")

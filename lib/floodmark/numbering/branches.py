@@ -119,8 +119,13 @@ class Branches:
         """Resolve the base that was named. A clone that never checked `main` out has only `origin/main`."""
         if upstream := self._in_upstream(wanted):
             return upstream
+        refs = self.survey.tips.refs  # which may be fresher than git's own
         for revision in (wanted, f"refs/remotes/origin/{wanted}"):
-            if commit := git.commit_of(self.repo, revision):
+            if (
+                commit := refs.get(revision)
+                or refs.get(f"refs/remotes/{revision}")
+                or git.commit_of(self.repo, revision)
+            ):
                 return Base(short_ref(revision), commit)
         return None
 

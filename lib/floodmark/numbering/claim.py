@@ -3,21 +3,23 @@
 import os
 import shlex
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
 from floodmark import config
+from floodmark.citations.texts import files_citing_one
 from floodmark.numbering import claims_file, local
 from floodmark.numbering.claims_file import Claim
-from floodmark.numbering.fetch import fetch_all, fetch_remote, note_unasked_upstream
+from floodmark.numbering.fetch import note_unasked_upstream, read_remote
 from floodmark.numbering.local import SHALLOW, UNSHALLOW
-from floodmark.numbering.remote_claims import RemoteClaim, configured_ref, push_onto_chains, push_target, with_remotes
+from floodmark.numbering.remote_claims import RemoteClaim, push_onto_chains, push_target, with_remotes
 from floodmark.numbering.survey import LOCAL, RemoteOptions, Survey
 from floodmark.project import Project
 from floodmark.records.names import HIGHEST, MAX_DIGITS
 from floodmark.records.series.definition import Series
 from floodmark.support import clock, git
 from floodmark.support.errors import GitError, RefusalError, UsageError
+from floodmark.support.words import some
 
 _GAP_WORTH_A_NOTE = 5
 
@@ -27,13 +29,9 @@ _FAILURES_WITHOUT_A_RIVAL = 3
 Planned = TypeVar("Planned")
 
 
-def fetch_and_survey(project: Project, series: Series, options: RemoteOptions) -> Survey:
-    """Fetch, and survey. Nothing is refused here: a source that fails is listed as unreachable."""
-    return survey_everywhere(project, series, options.with_config(project.config), fetch_all(project, options, series))
-
-
-def survey_everywhere(project: Project, series: Series, options: RemoteOptions, fetched: Mapping[str, str]) -> Survey:
-    survey = with_remotes(local.survey(project, series, fetched=fetched)._replace(options=options))
+def survey_everywhere(project: Project, series: Series, options: RemoteOptions) -> Survey:
+    """`options` are those that `fetch.asked` gave. Nothing is refused here: a source that fails is listed as such."""
+    survey = with_remotes(local.survey(project, series, options=options))
     if project.config.board:
         from floodmark.numbering import board
 
@@ -51,6 +49,10 @@ def note_limits(survey: Survey) -> None:
             project.note(f"{SHALLOW}; fix it with: {shlex.join(UNSHALLOW)}")
         elif source.failed:
             project.note(f"the {source.name} source was not surveyed: {source.reason}")
+        elif source.name == "worktrees" and source.reachable and source.reason:
+            project.note(f"a worktree is {source.reason}; if it is gone for good, run git worktree prune")
+        elif source.name == "origin" and source.reason and "origin" in survey.fetched:
+            project.note(f"what origin has gained since it was last fetched was not seen: {source.reason}")
     if not survey.failures:
         note_unasked_upstream(project, survey.options)
 
@@ -74,6 +76,8 @@ class ClaimRequest(NamedTuple, Generic[Planned]):
     reserved_by: str = ""
     was: str = ""
     """The id of the record that is to be renumbered."""
+    path: str = ""
+    """Where the record is, or will be."""
 
 
 def claim_number(
@@ -84,17 +88,19 @@ def claim_number(
     *,
     dry_run: bool = False,
 ) -> Planned:
-    """Survey, have `make_bid` choose, and claim its choice: on the remote if there is one, and then here.
+    """Survey, have `make_request` choose, and claim its choice: on the remote if there is one, and then here.
 
-    `make_bid` is called again after each lost race. The claim goes before the caller's files: a number spent on no
+    `make_request` is called again after each lost race. The claim goes before the caller's files: a number spent on no
     file costs nothing, whereas a file with no claim could have its number issued again.
     """
-    survey = fetch_and_survey(project, series, options)
+    survey = survey_everywhere(project, series, options)
     request = _checked_request(survey, make_request)
     if not dry_run:
         survey, request = _push_claim(survey, request, make_request)
         record_claim(survey, request)
     _tell(survey, request.number)
+    if request.number > survey.mark:  # or else it was reserved, or looked into
+        _note_citations(survey, request.number)
     return request.plan
 
 
@@ -145,9 +151,13 @@ def _push_claim(
         target = push_target(repo, remote)
         while True:
             surveyed = survey.chains[remote]
-            wanted = RemoteClaim(
-                request.number, request.id, project.user, clock.utc_stamp(), request.number != survey.next
+            # A claim is published, and the slug of a record that git ignores is not to be.
+            told = (
+                survey.naming.short_id(request.number)
+                if request.path and project.ignored([request.path])
+                else request.id
             )
+            wanted = RemoteClaim(request.number, told, project.user, clock.utc_stamp(), request.number != survey.next)
             pushed = push_onto_chains(project, repo, remote, target, surveyed, wanted)
             if pushed.returncode == 0:
                 return survey, request
@@ -156,14 +166,15 @@ def _push_claim(
             # For a random time, so that the losers of one race do not all meet again in the next.
             losses += 1
             time.sleep(min(0.05 * losses, 0.5) * os.urandom(1)[0] / 255)
-            fetch_remote(project, repo, remote, configured_ref(repo, survey.series))
-            survey = survey_everywhere(project, survey.series, survey.options, survey.fetched)
+            fetched = {**survey.fetched, remote: read_remote(project, survey.options, remote, [remote])}
+            survey = survey_everywhere(project, survey.series, survey.options._replace(fetched=fetched))
             request = _checked_request(survey, make_request)
             failures = failures + 1 if survey.chains[remote] == surveyed else 0
             if failures >= _FAILURES_WITHOUT_A_RIVAL:
                 raise git.failure(pushed)
     except GitError as error:
-        raise _refusal("remote", error.message) from error
+        way_on = "if you may not push there, pass --remote= to only read it, or --offline to go without"
+        raise UsageError(_refusal("remote", error.message).message, way_on) from error
 
 
 def _tell(survey: Survey, number: int) -> None:
@@ -177,6 +188,14 @@ def _tell(survey: Survey, number: int) -> None:
         note_a_jump(survey)
     elif number - survey.next >= project.config.outlier_gap and survey.series.options.sequential:
         project.note(f"{number} is far above the mark, {survey.mark}; the series will go on from there")
+
+
+def _note_citations(survey: Survey, number: int) -> None:
+    """Files may cite a record that was never written, or that is somewhere we cannot see."""
+    if citing := files_citing_one(survey.project, survey.series, number):
+        survey.project.note(
+            f"{survey.naming.short_id(number)} is cited already, perhaps for another record, by {some(citing)}"
+        )
 
 
 def _refusal(source: str, reason: str | None) -> UsageError:

@@ -1,42 +1,50 @@
-"""Bringing remotes' branches, claims and pull requests here. No local branch, tag or FETCH_HEAD changes."""
+"""Reading remotes into refs of our own. No ref of the user's changes, and no hook of theirs runs."""
 
-import os
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from urllib.parse import quote
 
-from floodmark.numbering.remote_claims import USUAL_CLAIM_REFS, configured_ref, copy_of
-from floodmark.numbering.survey import KEPT_REFS, RemoteOptions, short_ref
+from floodmark.numbering.remote_claims import USUAL_CLAIM_REFS, copy_of, lost_from
+from floodmark.numbering.survey import SEEN_REFS, Fetched, RemoteOptions
 from floodmark.project import Project
-from floodmark.records.series.definition import Series
 from floodmark.support import git, progress, regex
-from floodmark.support.errors import UsageError
+from floodmark.support.errors import GitError, UsageError
 
-_OPTIONS = ("--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules", "--refmap=")
-_PULL_REQUESTS = ("pull", "merge-requests")
-_LOCAL_REF_TROUBLE = regex.lazy(
-    rb"cannot lock ref|unable to update local ref|could not be updated|fetching ref \S+ fail"
+_PULL_REQUESTS = ("refs/pull/*", "refs/merge-requests/*")
+_PASSING_TROUBLE = regex.lazy(
+    "cannot lock ref|unable to update local|could not be updated|fetching ref|find remote ref"
 )
 _ATTEMPTS = 12
+_SECONDS_FOR_ORIGIN = 5
 
 
-def fetch_all(project: Project, options: RemoteOptions, series: Series | None = None) -> dict[str, str]:
-    """Fetch each remote that the options or the config name. For each, what went wrong, if anything."""
-    return {name: _trouble_with(project, name, options, series) for name in _to_ask(project, options)}
+def asked(project: Project, options: RemoteOptions, *, with_origin: bool = True) -> RemoteOptions:
+    """The options and the config's, with what each remote has just answered. Call it before taking the lock.
 
-
-def fetch_others(project: Project, options: RemoteOptions) -> dict[str, str]:
-    """The same for a verb that claims nothing: the config's `remote` is asked only for its pull requests."""
-    wanted = options.with_config(project.config)
-    names = _to_ask(project, options)
-    if not wanted.pull_requests:
-        names = [name for name in names if name in (*options.fetch, *project.config.fetch)]
-    return {name: _trouble_with(project, name, options, None) for name in names}
+    Without `with_origin`, as for doctor, the config's `remote` is asked only for its pull requests.
+    """
+    is_read = with_origin or project.config.remote in (*options.fetch, *project.config.fetch)
+    options, fetched = options.with_config(project.config), {}
+    known = () if options.offline else _remotes(project)
+    named = [options.remote] if options.remote and (is_read or options.pull_requests) else []
+    for name in () if options.offline else options.fetch:
+        # The config is everyone's, and a maintainer's clone of upstream has no remote by that name.
+        if name in known or name not in project.config.fetch:
+            named.append(name)
+        else:
+            project.note(f"the config's `fetch` names '{name}', but this clone has no such remote")
+    named = named or ["origin"] * options.pull_requests
+    unasked = ["origin"] * (with_origin and project.config.reads_origin and "origin" in known)
+    for name in () if options.offline else dict.fromkeys([*named, *unasked]):
+        fetched[name] = read_remote(project, options, name, known, is_named=name in named)
+    return options._replace(fetched=fetched)
 
 
 def note_unasked_upstream(project: Project, options: RemoteOptions) -> None:
     """In a fork, the numbers that matter are upstream's."""
-    wanted = options.with_config(project.config)
-    if options.offline or "upstream" in (wanted.remote, *wanted.fetch):
+    if options.offline or "upstream" in (options.remote, *options.fetch, *project.config.fetch):
         return
     if "upstream" in _remotes(project):
         project.note(
@@ -45,82 +53,81 @@ def note_unasked_upstream(project: Project, options: RemoteOptions) -> None:
         )
 
 
-def fetch_remote(project: Project, repo: git.Repo, remote: str, claim_ref: str = "") -> None:
-    """One remote's branches and claims."""
-    # A pattern may match nothing, whereas a plain name fails until the first claim has been pushed.
-    claims = claim_ref or USUAL_CLAIM_REFS
-    refspecs = (f"+{claims}*:{copy_of(remote, claims)}*", f"+refs/heads/*:refs/remotes/{remote}/*")
-    _fetch(project, repo, remote, "--no-prune", refspecs)
-
-
 def _remotes(project: Project) -> Collection[str]:
-    return git.remotes(project.repo) if project.repo else ()
+    with suppress(GitError):  # the survey will say so
+        return git.remotes(project.repo) if project.repo else ()
+    return ()
 
 
-def _to_ask(project: Project, options: RemoteOptions) -> list[str]:
-    if options.offline:
-        return []
-    wanted = options.with_config(project.config)
-    names = [wanted.remote] if wanted.remote else []
-    for name in wanted.fetch:
-        # The config is everyone's, and a maintainer's clone of upstream has no remote by that name.
-        if name in options.fetch or name in _remotes(project):
-            names.append(name)
-        else:
-            project.note(f"the config's `fetch` names '{name}', but this clone has no such remote")
-    if wanted.pull_requests and not names:
-        return ["origin"]
-    return names
+def read_remote(
+    project: Project, options: RemoteOptions, remote: str, known: Collection[str], *, is_named: bool = True
+) -> Fetched:
+    """Try again while the fault is another fetch's, or a branch went between the listing and the fetch."""
+    repo, seconds = project.repo, options.seconds or project.config.remote_timeout
+    if repo is None or remote.startswith("-") or remote not in known:
+        return Fetched(f"there is no git remote named '{remote}'")
+    line = git.Line(repo, remote, seconds)
+    with progress.stage(f"fetching from {remote}"):
+        for attempt in range(1, _ATTEMPTS + 1):
+            try:
+                return _read(project, options, line, is_named)
+            except UsageError as error:
+                trouble = error.message
+            if not _PASSING_TROUBLE.search(trouble):
+                break
+            time.sleep(0.02 * attempt)
+    return Fetched(trouble, is_named=is_named)
 
 
-def _trouble_with(project: Project, remote: str, options: RemoteOptions, series: Series | None) -> str:
-    repo = project.repo
-    try:
-        if repo is None or remote.startswith("-") or remote not in git.remotes(repo):
-            raise UsageError(f"there is no git remote named '{remote}'")
-        with progress.stage(f"fetching from {remote}"):
-            fetch_remote(project, repo, remote, configured_ref(repo, series) if series else "")
-            if options.with_config(project.config).pull_requests:
-                _fetch_pull_requests(project, repo, remote)
-    except UsageError as error:
-        return error.message
-    return ""
+def _read(project: Project, options: RemoteOptions, line: git.Line, is_named: bool) -> Fetched:
+    """One round trip, and a second only for the tips that no ref here has."""
+    repo, remote = line.repo, line.remote
+    before = git.refs(repo).direct
+    claims = [f"{USUAL_CLAIM_REFS}*", *(series.claim_ref for _, series in project.config.series if series.claim_ref)]
+    patterns = ["refs/heads/*", *claims, *(_PULL_REQUESTS if options.pull_requests and is_named else ())]
+    listed, head = line.refs(patterns, None if is_named else _SECONDS_FOR_ORIGIN)
+    here = set(before.values())
+    missing = [ref for ref, commit in listed.items() if commit not in here]
+    passed_over = []
+    if git.shallow_commits(repo) and remote not in options.fetch:  # one old branch would bring its whole history
+        base = project.config.base.removeprefix(f"{remote}/")
+        wanted = (f"refs/heads/{base}" if base else head, *claims, *_PULL_REQUESTS)
+        passed_over = [ref for ref in missing if not _matches(ref, wanted)]
+    # A name with no slash is never in another's way, so none has to be pruned, and its numbers stay spent.
+    kept_as = {
+        ref: f"{SEEN_REFS}{remote}/{quote(ref[5:], safe='', errors='surrogateescape')}"
+        for ref in set(missing).difference(passed_over)
+    }
+    if kept_as:
+        complaint = line.fetch(f"+{ref}:{ours}" for ref, ours in kept_as.items())
+        after = git.refs(repo).direct
+        if any(after.get(ours) == before.get(ours) for ours in kept_as.values()):  # as from a shallow remote
+            raise GitError(f"git did not take all that {remote} has: {complaint}")
+        listed |= {ref: after[ours] for ref, ours in kept_as.items()}
+    _keep_claims(project, line, {ref: commit for ref, commit in listed.items() if _matches(ref, claims)}, before)
+    if passed_over:
+        project.note(f"this is a shallow clone, so of {remote}'s branches only the base was fetched")
+    tips = {ref: "" if ref in passed_over else commit for ref, commit in listed.items() if not _matches(ref, claims)}
+    return Fetched("", tips, head, is_named)
 
 
-def _fetch_pull_requests(project: Project, repo: git.Repo, remote: str) -> None:
-    """They are pruned, since a /merge ref that has gone is the only sign that one was closed."""
-    refspecs = [f"+refs/{kind}/*:refs/{kind}/{remote}/*" for kind in _PULL_REQUESTS]
-    _fetch(project, repo, remote, "--prune", refspecs)
+def _matches(ref: str, patterns: Collection[str]) -> bool:
+    return any(fnmatchcase(ref, pattern) for pattern in patterns)
 
 
-def _fetch(project: Project, repo: git.Repo, remote: str, pruning: str, refspecs: Iterable[str]) -> None:
-    """Try again while the fault is with our own refs: another fetch is moving them, or a stale one is in the way."""
-    arguments = ("fetch", "--quiet", *_OPTIONS, pruning, "--no-prune-tags", remote, *refspecs)
-    for attempt in range(1, _ATTEMPTS + 1):
-        result = git.call(repo, *arguments, timeout=project.config.remote_timeout)
-        if result.returncode == 0:
-            return
-        if not _LOCAL_REF_TROUBLE.search(result.stderr):
-            break
-        if b"remote prune" in result.stderr or b"exists; cannot create" in result.stderr:
-            _make_way(project, repo, remote)
-        time.sleep(0.02 * attempt)
-    raise git.failure(result)
-
-
-def _make_way(project: Project, repo: git.Repo, remote: str) -> None:
-    """git cannot hold both `fix` and `fix/x`. The one that the remote has dropped is put aside, with its numbers."""
-    listing = git.run(repo, "ls-remote", "--heads", remote, timeout=project.config.remote_timeout)
-    tracking = f"refs/remotes/{remote}/"
-    live = {tracking + line.partition("\trefs/heads/")[2] for line in os.fsdecode(listing).split("\n") if line}
-    needed_as_folders = {folder for ref in live for folder in _folders_of(ref)}
-    for ref, commit in git.refs(repo).direct.items():
-        if ref.startswith(tracking) and (ref in needed_as_folders or not live.isdisjoint(_folders_of(ref))):
-            # Another fetch may be doing the same, so only the next attempt can tell whether this worked.
-            moves = git.as_lines([f"update {KEPT_REFS}{commit} {commit}", f"delete {ref} {commit}"])
-            if git.call(repo, "update-ref", "--stdin", stdin=moves).returncode == 0:
-                project.note(f"{short_ref(ref)} is gone from {remote} and was in the way; see {KEPT_REFS}{commit}")
-
-
-def _folders_of(ref: str) -> list[str]:
-    return [ref[:index] for index, letter in enumerate(ref) if letter == "/"]
+def _keep_claims(project: Project, line: git.Line, theirs: Mapping[str, str], before: Mapping[str, str]) -> None:
+    """Bring our copy of each chain forward. One that the remote has lost, as after a mirror push, is never dropped."""
+    repo, remote = line.repo, line.remote
+    updates, vanished = [], [ref for ref in before if ref.startswith(copy_of(remote, "refs/"))]
+    for ref, new in theirs.items():
+        copy = copy_of(remote, ref)
+        old = before.get(copy, "")
+        if old in ("", new) or git.is_in_history(repo, old, new):
+            vanished = [other for other in vanished if other != copy]
+            updates += [f"update {copy} {new} {old or '0' * len(new)}"] if old != new else []
+        elif not git.is_in_history(repo, new, old):  # or else our next claim puts them all back
+            updates += [f"update {lost_from(copy)}{old} {old}", f"update {copy} {new} {old}"]
+    if updates:
+        git.update_refs(repo, updates)
+    if vanished:
+        project.note(f"claims that this clone has seen are gone from {remote}, and still count here")

@@ -28,14 +28,14 @@ class FolderMove(NamedTuple):
 
 
 def possible_moves(series: Series, changes: Iterable[git.Change]) -> set[str]:
-    """The commits that might be moves: those that brought the first records or many, or that took records away."""
+    """The commits that might be moves: those that brought the first records or many, or took away or rewrote some."""
     found = set()
     arrivals: dict[int, list[str]] = {}
     for change in changes:
         added, removed = len(series.members(change.added)), len(series.members(change.removed))
         if added:
             arrivals.setdefault(change.time, []).append(change.commit)
-        if added > 1 or removed > added:
+        if added > 1 or removed > added or len(change.modified) > 1:
             found.add(change.commit)
     return found.union(arrivals[min(arrivals)]) if arrivals else found
 
@@ -90,9 +90,13 @@ def _copies(repo: git.Repo, series: Series, ours: Collection[str], commit: str) 
 
 def _left_for(repo: git.Repo, series: Series, change: git.Change) -> list[str]:
     """The folder that the series moved to, if the commit emptied it and most of its records are there."""
-    taken = series.members(change.removed)
+
+    def left() -> set[str]:
+        return series.members_at(repo, change.commit).keys() - taken.keys()
+
+    taken = series.members([*change.removed, *change.modified])  # forwarding stubs may be left
     destinations = counterparts(series, taken, change.added)
-    if not destinations and len(taken) > 1 and not series.members_at(repo, change.commit):
+    if not destinations and len(taken) > 1 and not left():
         destinations = _copies(repo, series, taken, change.commit)
     if not destinations:
         return []
@@ -102,7 +106,7 @@ def _left_for(repo: git.Repo, series: Series, change: git.Change) -> list[str]:
         return []
     # The destination may lie within the old folder, and so may other series.
     own_folders = {*series.folders, *_folders_of(taken)} - {folder}
-    return [folder] if own_folders.isdisjoint(_folders_of(series.members_at(repo, change.commit))) else []
+    return [folder] if own_folders.isdisjoint(_folders_of(left())) else []
 
 
 def _folders_of(paths: Iterable[str]) -> set[str]:
@@ -133,7 +137,7 @@ def read_folder_log(project: Project, repo: git.Repo, series: Series, tips: Tips
             known |= _brought_up_to_date(repo, series, known, tips.commits)
         cache.save(store, known)
     return FolderLog(
-        added_by={path: commit for commit, _, added, _ in known["changes"] for path in added},
+        added_by={path: commit for commit, _, added, *_ in known["changes"] for path in added},
         came_from={folder for came_from, _ in known["moves"].values() for folder in came_from},
         went_to={folder for _, went_to in known["moves"].values() for folder in went_to},
     )
@@ -179,11 +183,12 @@ def _excluding(tips: Collection[str]) -> list[str]:
 
 def _changes(repo: git.Repo, series: Series, revisions: Collection[str]) -> _Changes:
     found = {}
-    for change in git.changes(repo, revisions, series.pathspecs):
-        added = list(filter(layouts.may_hold_number, change.added))
-        removed = list(filter(layouts.may_hold_number, change.removed))
-        if added or removed:
-            found[change.commit] = git.Change(change.commit, change.time, added, removed)
+    in_any_case = [spec.replace("(literal)", "(literal,icase)") for spec in series.pathspecs]
+    for change in git.changes(repo, revisions, in_any_case, "ADM"):
+        added, removed = (list(filter(layouts.may_hold_number, paths)) for paths in (change.added, change.removed))
+        modified = list(series.members(change.modified))
+        if added or removed or len(modified) > 1:
+            found[change.commit] = git.Change(change.commit, change.time, added, removed, modified[:2])
     return found
 
 
@@ -196,7 +201,9 @@ def every_folder(
     def log_of(key: str) -> FolderLog:
         return read_folder_log(project, repo, series.moved_to(key), tips)
 
-    keys = [series.key]
+    # Another branch may have the folder's name in other letter case.
+    spellings = {path[: len(series.key)] for path in log_of(series.key).added_by}
+    keys = [series.key, *sorted(key for key in spellings - {series.key} if key.lower() == series.key.lower())]
     if tips.head and tree.keys().isdisjoint(log_of(series.key).added_by):
         keys += _left_since(repo, tips.head, series, tree)
     for key in keys:  # it grows as moves are found

@@ -20,7 +20,7 @@ from floodmark.numbering.survey import (
     short_ref,
 )
 from floodmark.project import Project
-from floodmark.records.names import Name
+from floodmark.records.names import Name, is_within
 from floodmark.records.series.definition import Series
 from floodmark.records.store import held_in
 from floodmark.records.trees import OnDisk
@@ -39,10 +39,10 @@ _NUMBERED = regex.lazy(r"(?![0-9]{8}-|[0-9]{4}-[0-9]{2}-[0-9]{2})([0-9]{3,9})-.+
 
 
 def survey(
-    project: Project, series: Series, tree: Mapping[str, Name] | None = None, fetched: Mapping[str, str] | None = None
+    project: Project, series: Series, tree: Mapping[str, Name] | None = None, options: RemoteOptions | None = None
 ) -> Survey:
     """Read every local source. `tree` is the records to take for this checkout's, in place of those on disk."""
-    found = Survey(project, series, RemoteOptions().with_config(project.config), fetched or {})
+    found = Survey(project, series, (options or RemoteOptions()).with_config(project.config))
     readers: dict[str, Callable[[Survey], Survey]] = {
         "tree": partial(_tree, tree),
         "refs": _refs,
@@ -82,7 +82,11 @@ def _refs(survey: Survey) -> Survey:
     project, repo = survey.project, survey.project.repo
     if repo is None:
         return survey.with_source(Source("refs", reachable=False, reason=NO_GIT))
-    tips = read_tips(repo)
+    for module in git.submodules(repo):
+        if is_within(survey.series.key, module):
+            way_on = f"check it out with `git submodule update --init`, and run floodmark there: --root {module}"
+            raise UsageError(f"{survey.series.place} is in a submodule, whose history this repository lacks; {way_on}")
+    tips = read_tips(repo, survey.fetched)
     known = {survey.git_path(path): name for path, name in survey.tree.items()} if repo.prefix else survey.tree
     every = every_folder(project, repo, survey.series, tips, known)
     survey = survey._replace(tips=tips, other_folders=list(every)[1:])
@@ -127,7 +131,12 @@ def _worktrees(survey: Survey) -> Survey:
 
     numbers = numbers_of(name for held in siblings.values() for name in held.values())
     gone = ", ".join(project.way_to(top) for top in checkouts if not top.is_dir())
-    source = Source("worktrees", numbers, holders, reason=f"no longer on disk: {gone}" if gone else None)
+    source = Source(
+        "worktrees",
+        numbers,
+        holders,
+        reason=f"not on disk, so what is uncommitted there was not seen: {gone}" if gone else None,
+    )
     return survey.with_source(source, siblings=siblings)
 
 

@@ -4,7 +4,8 @@ import json
 import os
 import re
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from floodmark.numbering.survey import NO_GIT, OWN_REFS, Claimant, Source, Survey
@@ -55,6 +56,11 @@ def copy_of(remote: str, ref: str) -> str:
     return f"{OWN_REFS}remotes/{remote}/{ref.removeprefix('refs/')}"
 
 
+def lost_from(copy: str) -> str:
+    """Where a copy's earlier tips are kept, once the remote has another chain in their place."""
+    return f"{OWN_REFS}lost/{copy.removeprefix(OWN_REFS)}/"
+
+
 def push_target(repo: git.Repo, remote: str) -> str:
     """What to push claims to: the remote, or if it has several push URLs, the one that it is also read from."""
     urls = git.remotes(repo)[remote]
@@ -95,13 +101,13 @@ class Chain(NamedTuple):
     claims: list[RemoteClaim]
 
 
-def read_chain(repo: git.Repo, remote: str, ref: str) -> Chain:
-    """The chain as last fetched."""
-    tip = git.commit_of(repo, copy_of(remote, ref))
-    if tip is not None:
-        return Chain(ref, tip, _claims(repo, tip, f"{ref} on {remote}"))
+def read_chain(repo: git.Repo, own_refs: Mapping[str, str], remote: str, ref: str) -> Chain:
+    """The chain as last fetched, with any claims that the remote has lost."""
+    if tip := own_refs.get(copy := copy_of(remote, ref)):
+        lost = [commit for name, commit in own_refs.items() if name.startswith(lost_from(copy))]
+        return Chain(ref, tip, _claims(repo, [tip, *lost], f"{ref} on {remote}"))
     if ref.startswith("refs/heads/") and (local := git.commit_of(repo, ref)):
-        _claims(repo, local, f"the branch {ref}")  # someone's work, which a claim would keep from being pushed
+        _claims(repo, [local], f"the branch {ref}")  # someone's work, which a claim would keep from being pushed
     return Chain(ref, None, [])
 
 
@@ -111,16 +117,15 @@ def push_onto_chains(
     """Push the claim onto every chain. It fails unless each still ends where it did when it was read."""
     commits = {chain.ref: _commit(repo, claim, chain.tip) for chain in chains}
     refspecs = [f"{commit}:{ref}" for ref, commit in commits.items()]
-    timeout = project.config.remote_timeout
+    line = git.Line(repo, remote, project.config.remote_timeout)
     # Without --atomic a lost race is just as safe, but may spend a number on one of the chains.
     atomic = ["--atomic"] if len(chains) > 1 else []
-    result = git.call(repo, *_PUSH, *atomic, target, *refspecs, timeout=timeout)
+    result = line.call(*_PUSH, *atomic, target, *refspecs)
     if b"does not support --atomic" in result.stderr:
-        result = git.call(repo, *_PUSH, target, *refspecs, timeout=timeout)
+        result = line.call(*_PUSH, target, *refspecs)
     if result.returncode == 0:
-        # The number is won even if this fails, as it may beside a fetch.
-        updates = [f"update {copy_of(remote, ref)} {commit}" for ref, commit in commits.items()]
-        git.call(repo, "update-ref", "--stdin", stdin=git.as_lines(updates))
+        with suppress(GitError):  # the number is won even if this fails, as it may beside a fetch
+            git.update_refs(repo, [f"update {copy_of(remote, ref)} {commit}" for ref, commit in commits.items()])
     return result
 
 
@@ -136,9 +141,9 @@ def _commit(repo: git.Repo, claim: RemoteClaim, parent: str | None) -> str:
     return made.decode().strip()
 
 
-def _claims(repo: git.Repo, tip: str, where: str) -> list[RemoteClaim]:
+def _claims(repo: git.Repo, tips: list[str], where: str) -> list[RemoteClaim]:
     found = []
-    for message in git.messages(repo, tip):
+    for message in git.messages(repo, *tips):
         claim = _parse(message)
         if claim is None:
             problem = f"{where} holds a commit that is not a version 1 claim"
@@ -167,23 +172,34 @@ def with_remotes(survey: Survey) -> Survey:
     Their branches and pull requests are among the refs, but it is here that a failure to fetch them shows.
     """
     shared = survey.options.remote
-    others = [remote for remote in dict.fromkeys([*survey.options.fetch, *survey.fetched]) if remote != shared]
+    earlier = [
+        match[1] for name in survey.tips.own if (match := re.match(f"{OWN_REFS}remotes/(.+)/floodmark/claims/", name))
+    ]
+    others = [
+        remote for remote in dict.fromkeys([*survey.options.fetch, *survey.fetched, *earlier]) if remote != shared
+    ]
     if shared:
         survey = _read(survey, "remote", [shared])
+    if "origin" in others and "origin" not in survey.options.fetch:  # read by default, so it has no say over the rest
+        survey = _read(survey, "origin", [others.pop(others.index("origin"))])
     return _read(survey, "fetched remotes", others) if others else survey
 
 
 def _read(survey: Survey, name: str, remotes: list[str]) -> Survey:
     """Add these remotes' claims as one source. One that was not asked never counts as failed."""
-    repo, asked = survey.project.repo, [remote for remote in remotes if remote in survey.fetched]
-    trouble = "; ".join(filter(None, map(survey.fetched.get, asked)))
+    repo, asked = (
+        survey.project.repo,
+        {remote: answer for remote, answer in survey.fetched.items() if remote in remotes},
+    )
+    trouble = "; ".join(answer.trouble for answer in asked.values() if answer.trouble)
+    needed = [answer for answer in asked.values() if answer.is_named]
     try:
         if repo is None:
             raise UsageError(NO_GIT)
         refs = claim_refs(repo, survey.series, [survey.series.key, *survey.other_keys])
-        chains = {remote: [read_chain(repo, remote, ref) for ref in refs] for remote in remotes}
+        chains = {remote: [read_chain(repo, survey.tips.own, remote, ref) for ref in refs] for remote in remotes}
     except FloodmarkError as error:
-        return survey.with_source(Source(name, reachable=False, reason=trouble or error.message, failed=bool(asked)))
+        return survey.with_source(Source(name, reachable=False, reason=trouble or error.message, failed=bool(needed)))
 
     held, counted_up_to = {}, set()
     for remote, its_chains in chains.items():
@@ -197,6 +213,9 @@ def _read(survey: Survey, name: str, remotes: list[str]) -> Survey:
     unasked = ", ".join(remote for remote in remotes if remote not in asked)
     reason = trouble or (f"{unasked} was not asked; these are its claims as last fetched" if unasked else None)
     source = source._replace(
-        vouches_for=trusted.__contains__, reachable=not reason, reason=reason, failed=bool(trouble)
+        vouches_for=trusted.__contains__,
+        reachable=not reason,
+        reason=reason,
+        failed=any(answer.trouble for answer in needed),
     )
     return survey.with_source(source, chains={**survey.chains, **chains})

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+from urllib.parse import unquote
 
 from floodmark.config import Config
 from floodmark.numbering.claims_file import Claim
@@ -18,12 +19,26 @@ if TYPE_CHECKING:
     from floodmark.numbering.remote_claims import Chain
 
 OWN_REFS = "refs/floodmark/"
-KEPT_REFS = f"{OWN_REFS}kept/"
-"""Remote-tracking branches that had to make way for others. They are no lines of work, but their numbers are spent."""
+SEEN_REFS = f"{OWN_REFS}seen/"
+"""Remotes' refs as we last fetched them. Their numbers are spent, but they are no lines of work."""
+_COUNTED_REFS = (SEEN_REFS, f"{OWN_REFS}kept/")
+FETCH_SECONDS = 1800
+"""For a CI job. A whole history takes far longer than the few refs that `remote_timeout` is meant for."""
 
 NO_GIT = "not a git repository"
 LOCAL = ("tree", "worktrees", "refs", "branches", "claims")
 """The sources on this machine's disk, nearest first. Every verb reads these; the others only to choose a number."""
+
+
+class Fetched(NamedTuple):
+    """What a remote answered."""
+
+    trouble: str = ""
+    tips: Mapping[str, str] = {}
+    """Its branches and pull requests, under its own names. One that was not fetched has no commit."""
+    head: str = ""
+    is_named: bool = True
+    """It was not only read by default, so a number cannot do without it."""
 
 
 class Tips(NamedTuple):
@@ -35,6 +50,9 @@ class Tips(NamedTuple):
     worktrees: Sequence[git.Worktree] = ()
     shallow: Sequence[str] = ()
     kept: Sequence[str] = ()
+    """More commits whose numbers count: stashes, and what was fetched before."""
+    own: Mapping[str, str] = {}
+    """floodmark's refs."""
 
     @property
     def commits(self) -> set[str]:
@@ -42,20 +60,33 @@ class Tips(NamedTuple):
         return {*self.refs.values(), *filter(None, heads), *self.kept}
 
 
-def read_tips(repo: git.Repo) -> Tips:
-    refs, symbolic, current = git.refs(repo)
-    return Tips(
-        refs={name: oid for name, oid in refs.items() if not name.startswith(OWN_REFS)},
-        symbolic=symbolic,
-        head=refs[current] if current else git.commit_of(repo, "HEAD"),
-        current=current,
-        worktrees=git.worktrees(repo),
-        shallow=git.shallow_commits(repo),
-        kept=[oid for name, oid in refs.items() if name.startswith(KEPT_REFS)],
-    )
+def read_tips(repo: git.Repo, fetched: Mapping[str, Fetched]) -> Tips:
+    """What was fetched in this run stands in for the remote-tracking branches, which we never move."""
+    every, symbolic, current = git.refs(repo)
+    own = {name: oid for name, oid in every.items() if name.startswith(OWN_REFS)}
+    users = refs = {name: oid for name, oid in every.items() if name not in own}
+    for remote, answer in fetched.items():
+        if not answer.trouble:
+            tracking = f"refs/remotes/{remote}/"
+            theirs = {tracking + name[5:].removeprefix("heads/"): oid for name, oid in answer.tips.items()}
+            refs = {name: oid for name, oid in refs.items() if name in theirs or not name.startswith(tracking)}
+            refs |= {name: oid for name, oid in theirs.items() if oid}
+            symbolic.setdefault(f"{tracking}HEAD", tracking + answer.head.removeprefix("refs/heads/"))
+    kept = [oid for name, oid in own.items() if name.startswith(_COUNTED_REFS) and "floodmark%2F" not in name]
+    kept += users.values() if fetched else ()
+    kept += git.reflog(repo, -1, "refs/stash") if "refs/stash" in refs else ()
+    for folder in (repo.common_dir, *repo.common_dir.glob("worktrees/*")):
+        autostashes = (
+            folder / name for name in ("rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH")
+        )
+        kept += [file.read_text("ascii").strip() for file in autostashes if file.exists()]
+    head = refs[current] if current else git.commit_of(repo, "HEAD")
+    return Tips(refs, symbolic, head, current, git.worktrees(repo), git.shallow_commits(repo), kept, own)
 
 
 def short_ref(name: str) -> str:
+    if name.startswith(SEEN_REFS):
+        return unquote(name.removeprefix(SEEN_REFS).replace("/heads%2F", "/"))
     return name.removeprefix("refs/heads/").removeprefix("refs/remotes/")
 
 
@@ -67,10 +98,15 @@ class RemoteOptions(NamedTuple):
     fetch: Sequence[str] = ()
     """Remotes that are only read."""
     pull_requests: bool = False
+    seconds: float = 0
+    """In place of the config's `remote_timeout`."""
+    fetched: Mapping[str, Fetched] | None = None
+    """What each remote answered, once they have been asked."""
 
     def with_config(self, config: Config) -> "RemoteOptions":
-        remote = self.remote or config.remote
-        only_read = [name for name in dict.fromkeys([*self.fetch, *config.fetch]) if name != remote]
+        remote = config.remote if self.remote is None else self.remote
+        named = [*self.fetch, *config.fetch, "" if remote else config.remote]
+        only_read = [name for name in dict.fromkeys(named) if name not in ("", remote)]
         return self._replace(remote=remote, fetch=only_read, pull_requests=self.pull_requests or config.pull_requests)
 
 
@@ -122,8 +158,6 @@ class Survey(NamedTuple):
     project: Project
     series: Series
     options: RemoteOptions
-    fetched: Mapping[str, str]
-    """Each remote that was asked just now, and what went wrong, if anything."""
     tree: Mapping[str, Name] = {}
     tips: Tips = Tips()
     other_folders: Sequence[Series] = ()
@@ -140,6 +174,10 @@ class Survey(NamedTuple):
     def with_source(self, source: Source, **found: Any) -> "Survey":
         """The survey with one more source, and with the fields that this has found."""
         return self._replace(sources={**self.sources, source.name: source}, **found)
+
+    @property
+    def fetched(self) -> Mapping[str, Fetched]:
+        return self.options.fetched or {}
 
     @property
     def ignored(self) -> frozenset[int]:

@@ -37,6 +37,10 @@ class Bounds:
             self._readable_folders.add(folder)
         return files.read(place, limit, status=status)
 
+    def keep_offline(self, is_offline: bool) -> None:
+        """While it holds, not even a partial clone fetches what it lacks."""
+        self.repo = self.repo._replace(is_offline=is_offline) if self.repo else None
+
     def look_again(self) -> None:
         """Forget where folders lead."""
         self._real_folders.clear()

@@ -9,6 +9,7 @@ from floodmark.edits import journal
 from floodmark.edits.apply import abort_journal, drop_journal, finish_journal, has_begun
 from floodmark.markup import ids
 from floodmark.moves.choices import Choices
+from floodmark.numbering import fetch as fetching
 from floodmark.numbering.survey import RemoteOptions
 from floodmark.project import Project
 from floodmark.records import layouts, lookup
@@ -46,6 +47,9 @@ def renumber(
     request = Request(to, below_mark, base, options, Choices(follow, keep, exclude), dry_run)
     asked = {"a record": target is not None, "--all": all_records, "--catch-up": catch_up, "--undo": undo}
     action = _one_action(asked | {"--abort": abort}, request)
+    project.keep_offline(offline)
+    if action in ("a record", "--all"):
+        request = request._replace(options=fetching.asked(project, options))
     with project.lock(dry_run=dry_run):
         if action == "--abort":
             return _abort(project)

@@ -41,13 +41,9 @@ def move_one(project: Project, target: str, request: Request) -> Plan:
 def move_all(project: Project, request: Request) -> Plan:
     """Every record that `doctor` tells to move, and every placeholder draft. The number 0 is often a real one."""
     inventories = store.load_all(project)
-    # Ask a `doctor` that has fetched every remote that the move itself would ask.
     from floodmark.checks.run import doctor, later_claimants
 
-    options = request.options
-    if remote := options.remote or project.config.remote:
-        options = options._replace(fetch=[*options.fetch, remote])
-    verdict = doctor(project, base=request.base, remotes=options)
+    verdict = doctor(project, base=request.base, remotes=request.options)
     for finding in verdict.findings:
         if finding.rule == "survey-incomplete":
             project.note(finding.message)
@@ -90,7 +86,7 @@ class _Mover:
         move = self._next_move(survey, record, self._claimed)
         if not self._claimed:
             self._rehearse(move)
-        return ClaimRequest(move.new.number, move.new.stem, move, was=record.id)
+        return ClaimRequest(move.new.number, move.new.stem, move, was=record.id, path=record.path)
 
     def _rehearse(self, first: Move) -> None:
         """So that whatever would refuse the change does it before any number is spent."""

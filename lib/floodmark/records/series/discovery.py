@@ -72,6 +72,11 @@ class Candidate:
         return self.points >= _CERTAIN
 
     @property
+    def has_moved(self) -> bool:
+        """It has only the stubs that say where its records went."""
+        return bool(self._numbers) and all(said.is_pointer for said in self._sample)
+
+    @property
     def is_in_use(self) -> bool:
         return bool(self._names) or self.series.is_dated
 
@@ -233,8 +238,9 @@ def signs(project: Project, snapshot: Tree) -> list[str]:
     paths = snapshot.about_documents(list)
     with suppress(GitError):  # the survey will say so
         paths += project.repo.from_root(git.files_ever_in(project.repo, project.git_prefix)) if project.repo else []
-    backlogs = [f"{folder}/tasks" for folder in folder_names.BACKLOGS if snapshot.exists(f"{folder}/config.yml")]
+    meant = [f"{folder}/tasks" for folder in folder_names.BACKLOGS if snapshot.exists(f"{folder}/config.yml")]
+    meant += project.repo.from_root(filter(folder_names.strength, git.submodules(project.repo))) if project.repo else []
     documents = {path for path in paths if layouts.is_document(path)}
     dated = likely_homes((path for path in documents if _YEAR.search(path)), thorough=True)
-    homes = dict.fromkeys([*backlogs, *likely_homes(documents), *dated])
+    homes = dict.fromkeys([*meant, *likely_homes(documents), *dated])
     return [home for home in homes if _is_the_projects(project, home) and not folder_names.is_of_other_matter(home)]

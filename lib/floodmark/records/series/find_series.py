@@ -52,6 +52,8 @@ def find_series(project: Project, snapshot: Tree, *, thorough: bool = False, for
         found = discovery.candidates(project, snapshot, homes, [])
     # Beside a config, an empty folder is nothing to tell of.
     certain = [one for one in found if one.is_certain and (one.is_in_use or not listed)]
+    if for_one == "" and len(certain) > 1:
+        certain = [one for one in certain if not one.has_moved] or certain
     doubtful = [one.sequence for one in found if not one.is_certain]
     return _settled([*listed, *(one.sequence for one in certain)], listed or _likeliest(certain), doubtful)
 

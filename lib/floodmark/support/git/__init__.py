@@ -6,6 +6,7 @@ from floodmark.support.git.index import (
     announce,
     binary_files,
     files_containing,
+    files_matching,
     filtered,
     ignored,
     index_files,
@@ -31,7 +32,6 @@ from floodmark.support.git.log import (
     changed_between,
     changed_on_disk,
     changes,
-    checked_out_lately,
     commit_graph,
     commits,
     files_ever_in,
@@ -41,6 +41,7 @@ from floodmark.support.git.log import (
     lines_matching,
     merge_bases,
     messages,
+    reflog,
     removed_since,
     renames,
     subjects,
@@ -50,11 +51,10 @@ from floodmark.support.git.log import (
 )
 from floodmark.support.git.objects import SYMLINK_MODE, TreeEntry, files_in, find_entries, inspect, read, tree_files
 from floodmark.support.git.repository import (
+    Line,
     Worktree,
     commit_of,
     current_branch,
-    default_branch,
-    fetch_history,
     find_repo,
     hooks_folder,
     main_checkout,
@@ -64,6 +64,8 @@ from floodmark.support.git.repository import (
     setting,
     setting_scope,
     shallow_commits,
+    submodules,
+    update_refs,
     worktrees,
 )
-from floodmark.support.git.runner import Repo, as_lines, call, failure, kill_group, literal, run
+from floodmark.support.git.runner import Repo, call, failure, kill_group, literal, run

@@ -127,6 +127,12 @@ def files_containing(repo: Repo, text: str) -> list[str]:
     return split_fields(call(repo, "grep", "--no-color", "-lzIF", "-e", text).stdout)
 
 
+def files_matching(repo: Repo, pattern: str) -> list[str]:
+    """The project's files, untracked ones too, that match an extended pattern in any case."""
+    options = ("--no-color", "--no-recurse-submodules", "--untracked", "-lzIiE")
+    return repo.from_root(split_fields(call(repo, "grep", *options, "-e", pattern, "--", literal(repo.prefix)).stdout))
+
+
 def stage(repo: Repo, paths: Collection[str]) -> None:
     """Make the index agree with the disk for these paths, in one atomic step."""
     if paths:

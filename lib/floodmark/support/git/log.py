@@ -4,14 +4,12 @@ import os
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from floodmark.support.git.runner import LOG, Repo, answer, as_lines, call, failure, literal, run, split_fields
+from floodmark.support.git.runner import LOG, OFFLINE, Repo, answer, as_lines, call, failure, literal, run, split_fields
 
 _EVERY_PARENT = ("--full-history", "-c")
 _FIRST_PARENT = ("--first-parent", "--diff-merges=first-parent")
 
 _RENAMES = ("-M", "-l0", "--diff-filter=RD", "--raw", "--no-abbrev", "-z")
-# Comparing contents would otherwise make a partial clone fetch them.
-_OFFLINE = {"GIT_ALLOW_PROTOCOL": ""}
 
 _MOST_LINE_RANGES = 200
 
@@ -23,6 +21,8 @@ class Change(NamedTuple):
     time: int
     added: list[str]
     removed: list[str]
+    modified: list[str]
+    """Only if they were asked for."""
 
 
 class Message(NamedTuple):
@@ -38,14 +38,14 @@ def additions(
     return _log(repo, revisions, (*walk, "--root", "--diff-filter=A"), pathspecs)
 
 
-def changes(repo: Repo, revisions: Iterable[str], pathspecs: Iterable[str]) -> Iterator[Change]:
-    """Each commit that added or removed files, newest first. Merges count too."""
-    return _log(repo, revisions, (*_EVERY_PARENT, "--root", "--diff-filter=AD"), pathspecs)
+def changes(repo: Repo, revisions: Iterable[str], pathspecs: Iterable[str], kinds: str = "AD") -> Iterator[Change]:
+    """Each commit that added or removed files, or with M among the `kinds` modified any; newest first. Merges too."""
+    return _log(repo, revisions, (*_EVERY_PARENT, "--root", f"--diff-filter={kinds}"), pathspecs)
 
 
 def whole_changes(repo: Repo, commits: Iterable[str]) -> Iterator[Change]:
     """All that each of these commits added and removed, anywhere. Merges and root commits are left out."""
-    return _log(repo, commits, ("--no-walk", "--min-parents=1", "--max-parents=1", "--diff-filter=AD"), ())
+    return _log(repo, commits, ("--no-walk", "--min-parents=1", "--max-parents=1", "--diff-filter=ADM"), ())
 
 
 def _log(repo: Repo, revisions: Iterable[str], options: Iterable[str], pathspecs: Iterable[str]) -> Iterator[Change]:
@@ -58,9 +58,11 @@ def _log(repo: Repo, revisions: Iterable[str], options: Iterable[str], pathspecs
         header, _, rest = block.lstrip("\0").partition("\0")
         if fields := list(filter(None, rest.removeprefix("\n").split("\0"))):
             commit, _, time = header.partition(" ")
-            change = Change(commit, int(time or 0), [], [])
+            change = Change(commit, int(time or 0), [], [], [])
             for status, path in zip(fields[::2], fields[1::2], strict=True):
-                (change.added if status.startswith("A") else change.removed).append(path)
+                (
+                    change.added if status[0] == "A" else change.modified if set(status) == {"M"} else change.removed
+                ).append(path)
             yield change
 
 
@@ -75,9 +77,9 @@ def commits(repo: Repo, revisions: Iterable[str], most: int = -1) -> list[str]:
     return run(repo, "rev-list", f"--max-count={most}", "--stdin", stdin=as_lines(revisions)).decode().split()
 
 
-def messages(repo: Repo, commit: str) -> list[Message]:
-    """Those of a commit and its ancestors, newest first."""
-    entries = split_fields(run(repo, *LOG, "-z", "--format=%B%n%T", commit, "--"))
+def messages(repo: Repo, *commits: str) -> list[Message]:
+    """Those of some commits and their ancestors, newest first."""
+    entries = split_fields(run(repo, *LOG, "-z", "--format=%B%n%T", *commits, "--"))
     return [Message(*entry.rsplit("\n", 1)) for entry in entries]
 
 
@@ -132,17 +134,17 @@ class Rename(NamedTuple):
 def renames(repo: Repo, revisions: Iterable[str], pathspecs: Iterable[str]) -> list[Rename]:
     """Each path that left in these commits, newest first."""
     options = (*_RENAMES, "--topo-order", "--format=")
-    return _parsed(run(repo, *LOG, *options, *revisions, "--", *pathspecs, env=_OFFLINE))
+    return _parsed(run(repo, *LOG, *options, *revisions, "--", *pathspecs, env=OFFLINE))
 
 
 def uncommitted_renames(repo: Repo, pathspecs: Iterable[str]) -> list[Rename]:
     """The same since the last commit. git sees a rename once the new path is in the index."""
-    return _parsed(run(repo, "diff-index", *_RENAMES, "HEAD", "--", *pathspecs, env=_OFFLINE))
+    return _parsed(run(repo, "diff-index", *_RENAMES, "HEAD", "--", *pathspecs, env=OFFLINE))
 
 
 def is_in_history(repo: Repo, commit: str, tip: str) -> bool:
     """False too if git no longer has the commit."""
-    return call(repo, "merge-base", "--is-ancestor", commit, tip, env=_OFFLINE).returncode == 0
+    return call(repo, "merge-base", "--is-ancestor", commit, tip, env=OFFLINE).returncode == 0
 
 
 def _parsed(output: bytes) -> list[Rename]:
@@ -207,9 +209,9 @@ def latest_changes(repo: Repo, head: str, most: int) -> list[tuple[str, list[str
     return found
 
 
-def checked_out_lately(repo: Repo, most: int) -> list[str]:
-    """The commits that HEAD's reflog has, newest first."""
-    listed = call(repo, "rev-list", "--walk-reflogs", f"--max-count={most}", "HEAD", "--").stdout
+def reflog(repo: Repo, most: int, ref: str = "HEAD") -> list[str]:
+    """The commits that a reflog has, newest first."""
+    listed = call(repo, "rev-list", "--walk-reflogs", f"--max-count={most}", ref, "--").stdout
     return list(dict.fromkeys(listed.decode().split()))
 
 

@@ -2,13 +2,21 @@
 
 import os
 import re
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from subprocess import CompletedProcess
 from typing import NamedTuple
 
 from floodmark.support import files
-from floodmark.support.git.runner import Repo, answer, call, failure, run
+from floodmark.support.git.runner import Repo, answer, as_lines, call, checked, failure, run, split_fields
+
+_NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
+_FETCH = (
+    "--quiet", "--refmap=", "--no-tags", "--no-prune", "--no-prune-tags", "--no-write-fetch-head", "--no-auto-gc",
+    "--no-write-commit-graph", "--no-recurse-submodules",
+)  # fmt: skip
 
 
 class Worktree(NamedTuple):
@@ -161,20 +169,49 @@ def setting_scope(repo: Repo, name: str) -> str:
     return (answer(repo, "config", "--show-scope", "--get", name) or "").partition("\t")[0]
 
 
+def update_refs(repo: Repo, instructions: Iterable[str]) -> None:
+    run(repo, *_NO_HOOKS, "update-ref", "--stdin", stdin=as_lines(instructions))
+
+
+def submodules(repo: Repo) -> list[str]:
+    """Their folders, from the top level."""
+    if not (repo.top / ".gitmodules").exists():
+        return []
+    listed = call(repo, "config", "-z", "--file", ".gitmodules", "--get-regexp", r"\.path$").stdout
+    return [entry.partition("\n")[2].strip("/") for entry in split_fields(listed)]
+
+
+class Line:
+    """The one way to reach a remote. It has `seconds` for all that it is asked, and never prompts."""
+
+    def __init__(self, repo: Repo, remote: str, seconds: float) -> None:
+        self.repo, self.remote, self._seconds = repo, remote, seconds
+        self._deadline = time.monotonic() + seconds
+        ssh = os.environ.get("GIT_SSH_COMMAND") or setting(repo, "core.sshCommand") or os.environ.get("GIT_SSH", "ssh")
+        # Any other program may not take OpenSSH's options.
+        self._env = {"GIT_SSH_COMMAND": f"{ssh} -o BatchMode=yes"} if re.match(r"(?:\S*/)?ssh(?: |$)", ssh) else {}
+
+    def call(self, *args: str, stdin: bytes = b"", seconds: float | None = None) -> CompletedProcess[bytes]:
+        left = min(max(self._deadline - time.monotonic(), 0.01), seconds or self._seconds)
+        return call(
+            self.repo, *_NO_HOOKS, "-c", "credential.interactive=false", *args, stdin=stdin, env=self._env, timeout=left
+        )
+
+    def refs(self, patterns: Iterable[str], seconds: float | None = None) -> tuple[dict[str, str], str]:
+        """Those of its refs that match, and the branch that its HEAD names."""
+        listing = os.fsdecode(
+            checked(self.call("ls-remote", "--symref", "--", self.remote, "HEAD", *patterns, seconds=seconds))
+        )
+        head = re.search(r"^ref: (\S+)\tHEAD$", listing, re.MULTILINE)
+        found = re.findall(r"^([0-9a-f]+)\t(refs/(?!remotes/)[^\n^]+)$", listing, re.MULTILINE)
+        return {ref: commit for commit, ref in found}, head[1] if head else ""
+
+    def fetch(self, refspecs: Iterable[str], *options: str) -> str:
+        """Only these refspecs are followed, whatever the remote's own are. It gives git's warnings."""
+        result = self.call("fetch", *_FETCH, *options, "--stdin", "--", self.remote, stdin=as_lines(refspecs))
+        checked(result)
+        return failure(result).message.partition(": ")[2]
+
+
 def hooks_folder(repo: Repo) -> Path:
     return repo.top / os.fsdecode(run(repo, "rev-parse", "--git-path", "hooks")).rstrip("\n")
-
-
-def fetch_history(repo: Repo, source: str, name: str, timeout: float) -> None:
-    """Make refs/remotes/NAME/* the branches of a remote or a URL, with all of their history and of HEAD's."""
-    options = ["--quiet", "--prune", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--no-write-fetch-head"]
-    if (repo.common_dir / "shallow").exists():
-        options.append("--unshallow")
-    run(repo, "fetch", *options, "--", source, f"+refs/heads/*:refs/remotes/{name}/*", timeout=timeout)
-
-
-def default_branch(repo: Repo, remote: str, timeout: float) -> str:
-    """The branch that a remote's HEAD names. Empty if it names none."""
-    listing = os.fsdecode(run(repo, "ls-remote", "--symref", "--", remote, "HEAD", timeout=timeout))
-    match = re.match(r"ref: refs/heads/(.+)\tHEAD", listing)
-    return match[1] if match else ""

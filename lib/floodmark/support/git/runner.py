@@ -3,7 +3,7 @@
 import os
 import signal
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,10 +20,15 @@ _ENVIRONMENT = {
     "GIT_FLUSH": "0",
     # Never prompt.
     "GIT_TERMINAL_PROMPT": "0",
-    "GIT_ASKPASS": "",
+    "GIT_ASKPASS": os.environ.get("GIT_ASKPASS", "")
+    if {"CI", "JENKINS_URL"} & os.environ.keys()
+    else "",  # a job's gives credentials
+    "DISPLAY": "",
     "SSH_ASKPASS_REQUIRE": "never",
     "GCM_INTERACTIVE": "never",
 }
+OFFLINE = {"GIT_ALLOW_PROTOCOL": ""}
+"""With this, not even a partial clone fetches what it lacks."""
 # User config must not change an answer.
 LOG = ("-c", "log.follow=false", "log", "--no-show-signature", "--no-color", "--no-notes", "--encoding=UTF-8")
 
@@ -34,6 +39,7 @@ class Repo(NamedTuple):
     common_dir: Path
     prefix: str = ""
     """The project's root, from the top level, with its slash."""
+    is_offline: bool = False
 
     def from_root(self, paths: Iterable[str]) -> list[str]:
         """Those of these paths from the top level that are in the project, from its root."""
@@ -45,31 +51,52 @@ def call(
 ) -> subprocess.CompletedProcess[bytes]:
     """Run git, whatever its exit code. With a timeout it has no terminal, so that ssh cannot prompt either."""
     inherited = {name: value for name, value in os.environ.items() if name not in _DROPPED}
+    environment = {**inherited, **_ENVIRONMENT, **(OFFLINE if repo.is_offline else {}), **(env or {})}
     try:
-        process = subprocess.Popen(
-            ["git", *args],
-            cwd=repo.top,
-            env={**inherited, **_ENVIRONMENT, **(env or {})},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=timeout is not None,
-        )
+        if timeout is None:
+            done = subprocess.run(
+                ["git", *args], cwd=repo.top, env=environment, input=stdin, capture_output=True, check=False
+            )
+            return subprocess.CompletedProcess(args, done.returncode, done.stdout, done.stderr)
+        return _timed(repo, args, stdin, environment, timeout)
     except OSError as error:
         raise GitError(f"cannot run git: {error.strerror}", "install git, or put it on the PATH") from error
-    with process:
-        try:
-            out, err = process.communicate(stdin, timeout)
-        except subprocess.TimeoutExpired as error:
-            kill_group(process)
-            raise GitError(f"git gave no answer within {timeout:g} s") from error
-    return subprocess.CompletedProcess(args, process.returncode, out, err)
+    except subprocess.TimeoutExpired as error:
+        raise GitError(f"git gave no answer within {timeout:.0f} s") from error
+
+
+def _timed(
+    repo: Repo, args: Sequence[str], stdin: bytes, environment: dict[str, str], timeout: float
+) -> subprocess.CompletedProcess[bytes]:
+    """Its output goes to files, since an ssh that lingers would keep a pipe open."""
+    from tempfile import TemporaryFile
+
+    packs = repo.common_dir / "objects" / "pack"
+    unfinished = set(packs.glob("tmp_*"))
+    with TemporaryFile() as out, TemporaryFile() as err:
+        streams: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": out, "stderr": err}
+        with subprocess.Popen(
+            ["git", *args], cwd=repo.top, env=environment, start_new_session=True, **streams
+        ) as process:
+            try:
+                process.communicate(stdin, timeout)
+            except BaseException:  # in its own session, Ctrl-C does not reach it
+                kill_group(process)
+                for pack in set(packs.glob("tmp_*")) - unfinished:
+                    pack.unlink(missing_ok=True)
+                raise
+        out.seek(0)
+        err.seek(0)
+        return subprocess.CompletedProcess(args, process.returncode, out.read(), err.read())
 
 
 def kill_group(process: subprocess.Popen[bytes]) -> None:
     """Stop a process started in its own session, and its children with it: they would keep our pipes open."""
     if hasattr(os, "killpg"):
-        with suppress(ProcessLookupError):
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGTERM)  # on which git removes its lock files
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)
             os.killpg(process.pid, signal.SIGKILL)
         return
     import psutil  # Windows has no process groups
@@ -85,7 +112,10 @@ def kill_group(process: subprocess.Popen[bytes]) -> None:
 
 def run(repo: Repo, *args: str, **options: Any) -> bytes:
     """The output of a `call` that has to succeed."""
-    result = call(repo, *args, **options)
+    return checked(call(repo, *args, **options))
+
+
+def checked(result: subprocess.CompletedProcess[bytes]) -> bytes:
     if result.returncode:
         raise failure(result)
     return result.stdout
