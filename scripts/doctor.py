@@ -14,7 +14,7 @@ from floodmark.checks.run import doctor
 from floodmark.cli.arguments import base_option, fork_options
 from floodmark.cli.dispatch import Context
 from floodmark.commands.doctor import check_up
-from floodmark.numbering.survey import FETCH_SECONDS, RemoteOptions
+from floodmark.numbering.survey import RemoteOptions
 from floodmark.output import Reply
 from floodmark.output.doctor import doctor_reply
 
@@ -38,8 +38,6 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, context: Context) -> Reply:
-    remotes = RemoteOptions(
-        offline=args.offline, fetch=args.fetch, pull_requests=args.pull_requests, seconds=FETCH_SECONDS * args.ci
-    )
+    remotes = RemoteOptions(offline=args.offline, fetch=args.fetch, pull_requests=args.pull_requests, is_ci=args.ci)
     checkup = context.call(check_up, partial(context.call, doctor, remotes=remotes))
     return doctor_reply(checkup, args.format, context.project)

@@ -1,8 +1,8 @@
 """example:
   floodmark hook pre-write < event.json
 
-pre-write exits 2 to block the write. If it cannot judge, it says so and exits 0. session-start prints what is pending,
-and always exits 0. `init --agent NAME` wires up both.
+pre-write exits 2 to block the write, also if it cannot judge a numbered document. session-start prints what is
+pending, and always exits 0. `init --agent NAME` wires up both.
 """
 
 from argparse import ArgumentParser, Namespace

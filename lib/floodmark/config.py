@@ -33,6 +33,7 @@ class Acceptance(NamedTuple):
     reason: str = ""
     number: int = -1
     paths: tuple[str, ...] = ()
+    about: str = ""
 
 
 class _NoRemote(tuple[str, ...]):

@@ -58,7 +58,7 @@ class World:
     def __init__(self, repo, seed, actions):
         self.hub = repo.clone(repo.path.parent / "hub.git", "--bare")
         self.clones = [Clone(repo, self.hub)]
-        self.shared = set()
+        self.shared, self.moved = set(), set()
         self.chance, self.actions, self.count = random.Random(seed), actions, 0
 
     def name(self):
@@ -99,7 +99,11 @@ class World:
             tree.write({self.chance.choice(paths[-2:]): None})
 
     def renumber(self, clone, tree):
-        self.issue(clone, tree, "renumber", self.chance.choice(on_disk(tree)[1:]))
+        """A record that another branch has moved gets that number again, so each is moved only once."""
+        path = self.chance.choice(on_disk(tree)[1:])
+        if (slug := path.rpartition("-")[2]) not in self.moved:
+            self.moved.add(slug)
+            self.issue(clone, tree, "renumber", path)
 
     def kill_and_reset(self, clone, tree):
         """A renumber that was killed and thrown away may spend its number, but changes nothing ever after."""

@@ -47,11 +47,12 @@ def test_an_event_that_cannot_be_judged_is_said_so_and_passes(adrs, stdin):
     assert "event" in done.err
 
 
-def test_bad_config_and_bad_usage_do_not_block(adrs):
+def test_a_bad_config_blocks_only_a_numbered_document_and_bad_usage_nothing(adrs):
     adrs.write({"floodmark.toml": "nonsense = 1"})
     done = write(adrs, "docs/adr/0002-twin.md", "")
-    assert done.code == 0
+    assert done.code == 2
     assert "nonsense" in done.err
+    assert write(adrs, "docs/oauth2.md", "").code == 0
     assert adrs.run("hook", "pre-write", "--nope").code == 0
 
 

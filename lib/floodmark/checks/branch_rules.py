@@ -1,17 +1,18 @@
 """The rules that compare this tree with other refs, worktrees and reservations: one function and one row each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from floodmark.checks import precedence
-from floodmark.checks.fix_commands import removal_fixes, renumber_fix
+from floodmark.checks.fix_commands import removal_fixes, removal_of_a_twin, renumber_fix
 from floodmark.checks.fixes import Fix, command, shell
-from floodmark.checks.rule import Context, Finding, Rule
+from floodmark.checks.rule import Context, Finding, Holder, Rule
 from floodmark.numbering import collisions
 from floodmark.numbering.branches import FETCH_BRANCHES, Branches
 from floodmark.numbering.claims_file import describe_claim
 from floodmark.numbering.collisions import Holding, InWorktree
 from floodmark.numbering.local import SHALLOW, UNSHALLOW
 from floodmark.records.store import Record
+from floodmark.support import clock
 from floodmark.support.words import at_most, some
 
 _TRY_AGAIN = "fix that, then run this again"
@@ -23,9 +24,31 @@ def branch_collision(rule: Rule, context: Context) -> Iterator[Finding]:
     if finder is None:
         return
     reported = set()
-    for _, own, rivals in finder.collisions:
+    texts = finder.texts([held for _, own, rivals in finder.collisions if not own.written for held in (own, *rivals)])
+    for record, own, rivals in finder.collisions:
+        if precedence.is_on_the_base(finder.branches, own) and not any(
+            precedence.is_on_the_base(finder.branches, one) for one in rivals
+        ):
+            continue
         reported.add(own.name.key)
-        yield _collision_here(rule, finder.branches, own, rivals)
+        finding = _collision_here(rule, finder.branches, own, rivals)
+        keeper = finding.holders[0]
+        if keeper.path != own.path and texts[own.path].gist == texts[keeper.path].gist != ():
+            finding = finding._replace(holders=(), remedy=removal_of_a_twin(context, record, keeper.path))
+        yield finding
+    for record in finder.added:
+        claims = (
+            ()
+            if record.name.sub or record.name.key in reported
+            else finder.branches.shared_claims.get(record.name.number)
+        )
+        if claims and not finder.branches.claim_of(record.name):
+            message = f"{record.name.filename} has a number that {claims[0].by} has claimed, for {claims[0].id}"
+            words = "if it is that record, commit it under that name first; else"
+            holders = (Holder(record.path, (finder.branches.here,), is_here=True, moves=True),)
+            yield rule.about(
+                record, message, command(context.project, "renumber", record.path, words=words), holders=holders
+            )
     if context.all_refs:
         for group in finder.anywhere(reported):
             yield _collision_anywhere(rule, finder.branches, group)
@@ -40,10 +63,37 @@ def _collision_here(rule: Rule, branches: Branches, own: Holding, rivals: list[H
     if sum(not holder.idle for holder in holders) < 2:
         rule = rule._replace(severity="warning")
         message += f" ({', '.join(sorted({holder.idle for holder in holders if holder.idle}))})"
+    fix, claim = renumber_fix(branches, holders), branches.claim_of(own.name)
+    if holders[0].is_here and holders[0].path == own.path and rule.severity == "error":
+        if branches.survey.options.is_ci and not (claim and _have_all_seen(branches, claim.at, holders[1:])):
+            words = "the other's check may have passed already, so have that one renumbered, or else"
+            fix = command(branches.survey.project, "renumber", own.path, words=words)
+        else:
+            rule = rule._replace(severity="warning")
+    elif not claim and own.name.number in branches.shared_claims:  # whoever has it now, it was typed over a claim
+        rule = rule._replace(severity="error")
     paths = [held.path for held in (own, *rivals)]
     refs = [branches.here, *(ref for rival in rivals for ref in rival.refs)]
-    finding = rule.finding(own.name.number, paths, message, renumber_fix(branches, holders))
+    finding = rule.finding(own.name.number, paths, message, fix)
     return finding._replace(refs=tuple(dict.fromkeys(refs)), holders=holders)
+
+
+def _have_all_seen(branches: Branches, claimed_at: str, rivals: Iterable[Holder]) -> bool:
+    """Whether each live rival was last pushed after the claim, so that its own check has failed on that."""
+    claimed = clock.parse(claimed_at)
+    tips = [
+        branches.others[ref]
+        for rival in rivals
+        for ref in rival.refs
+        if ref in branches.others and not branches.idleness(ref)
+    ]
+    return claimed is not None and all(branches.committed(tip) >= claimed.timestamp() for tip in tips)
+
+
+def reused_number(rule: Rule, context: Context) -> Iterator[Finding]:
+    for record, former in context.collision_finder.reusing() if context.collision_finder else ():
+        fix = command(context.project, "renumber", record.path, words="unless it is that record under a new name")
+        yield rule.about(record, f"its number was that of {former}, which may still be cited", fix, former)
 
 
 def _collision_anywhere(rule: Rule, branches: Branches, group: list[Holding]) -> Finding:
@@ -97,34 +147,33 @@ def _one_side_moves(context: Context, record: Record, rivals: list[InWorktree]) 
 
 
 def survey_incomplete(rule: Rule, context: Context) -> Iterator[Finding]:
-    for message, fix in _blind_spots(context):
-        saw_nothing = context.survey.failures and not context.inventory.held
-        yield rule._replace(severity="error" if saw_nothing else "warning").finding(None, (), message, fix, message)
-
-
-def _blind_spots(context: Context) -> Iterator[tuple[str, Fix | str]]:
-    """What could not be looked at, each with its fix."""
-    survey = context.survey
+    """A gate that could not judge does not pass. What this machine alone lacks, or can fetch, only warns."""
+    survey, blind = context.survey, rule._replace(severity="error")
     if context.failure:
-        yield f"other refs were not compared: {context.failure}", _TRY_AGAIN
+        yield _incomplete(blind, f"other refs were not compared: {context.failure}")
     for source in survey.failures:
-        yield f"could not survey the {source.name}: {source.reason}", _TRY_AGAIN
+        yield _incomplete(
+            blind if source.name == "refs" else rule, f"could not survey the {source.name}: {source.reason}"
+        )
     for remote, answer in survey.fetched.items():
         if answer.trouble:
-            yield (
-                f"could not fetch {remote}, so it may have records that were not compared: {answer.trouble}",
-                _TRY_AGAIN,
-            )
-    if context.collision_finder is None:
+            yield _incomplete(blind, f"could not fetch {remote}, so its records were not compared: {answer.trouble}")
+    for path, reason in context.unsearched.items():
+        yield rule.finding(None, [path], f"it was not searched for citations: {reason}", _TRY_AGAIN)
+    if context.branches is None:
         return
-    branches = context.collision_finder.branches
+    branches = context.branches
     if branches.is_cut_short:
-        yield SHALLOW, shell(*UNSHALLOW)
+        yield _incomplete(rule, SHALLOW, shell(*UNSHALLOW))
     # In a repository with no commit there is nothing that a base would have shown.
     if branches.base is None and survey.tips.commits:
         missing = f"the base '{branches.wanted_base}' does not exist" if branches.wanted_base else "no base was found"
         fix = shell(*FETCH_BRANCHES, words="name the base with --base REF or `base` in the config, or fetch it")
-        yield f"{missing}, so only uncommitted records were compared with other refs", fix
+        yield _incomplete(rule, f"{missing}, so only uncommitted records were compared with other refs", fix)
+
+
+def _incomplete(rule: Rule, message: str, fix: Fix | str = _TRY_AGAIN) -> Finding:
+    return rule.finding(None, (), message, fix, subject=message)
 
 
 def pending_renumber(rule: Rule, context: Context) -> Iterator[Finding]:
@@ -135,6 +184,7 @@ def pending_renumber(rule: Rule, context: Context) -> Iterator[Finding]:
 
 RULES = (
     Rule("branch-collision", "error", "another ref has a different record at an added number", branch_collision),
+    Rule("reused-number", "warning", "an added record has a number that another has had on the base", reused_number),
     Rule("stale-copy", "error", "the base has an added record under another number", stale_copy),
     Rule("claim-conflict", "warning", "a worktree or a reservation has the number", claim_conflict, decides=False),
     Rule("survey-incomplete", "warning", "something that might hold a number could not be read", survey_incomplete),

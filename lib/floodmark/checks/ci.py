@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from floodmark.checks import catalogue
 from floodmark.checks.rule import Finding
 from floodmark.checks.run import Verdict
+from floodmark.numbering.remote_claims import USUAL_CLAIM_REFS, copy_of
 from floodmark.numbering.survey import FETCH_SECONDS
 from floodmark.project import Project
 from floodmark.support import files, git
@@ -105,7 +106,13 @@ class Outcome(NamedTuple):
 
 
 def in_a_job(
-    project: Project, examine: Callable[..., Verdict], base: str | None, *, new_only: bool, offline: bool
+    project: Project,
+    examine: Callable[..., Verdict],
+    base: str | None,
+    *,
+    new_only: bool,
+    offline: bool,
+    pull_requests: bool,
 ) -> Outcome:
     """Only what is new fails a branch. Every fault fails the default branch, unless `new_only` is asked for."""
     if project.repo is None:
@@ -117,7 +124,7 @@ def in_a_job(
         raise UsageError("--ci found neither GitHub's variables nor GitLab's", "name the base with --base REF")
     blind: list[Finding] = []
     if not offline:
-        job, blind = _fetch(repo, job)
+        job, blind = _fetch(project, repo, job, pull_requests or project.config.pull_requests)
     base = _base(project, repo, job, base)
     new_only = new_only or not _is_on_the_mainline(repo, job, base)
     verdict = examine(base=base, new_only=new_only, require_base=False)
@@ -125,7 +132,7 @@ def in_a_job(
         finding._replace(severity="error")
         for finding in dict.fromkeys([*blind, *_blind_spots(repo, job, base, verdict)])
     ]
-    seen = [finding for finding in verdict.findings if finding.rule != _INCOMPLETE.name]
+    seen = [finding for finding in verdict.findings if finding.rule != _INCOMPLETE.name or finding.paths]
     return Outcome(job, verdict._replace(ok=verdict.ok and not blind, findings=blind + seen), base, blind)
 
 
@@ -140,15 +147,17 @@ def publish_summary(project: Project, job: Job, summary: str) -> None:
         project.note(f"the job summary was not written: {describe(error)}")
 
 
-def _fetch(repo: git.Repo, job: Job) -> tuple[Job, list[Finding]]:
-    """Every branch with its history, and the default branch's name if it is needed and the host did not give it."""
+def _fetch(project: Project, repo: git.Repo, job: Job, pull_requests: bool) -> tuple[Job, list[Finding]]:
+    """Every branch with its history, the claims, and the default branch's name if the host did not give it."""
+    claims = [USUAL_CLAIM_REFS, *(series.claim_ref for _, series in project.config.series if series.claim_ref)]
     try:
         for name, source in {"origin": "origin", "upstream": job.upstream_url}.items():
             deepen = ["--unshallow"] if git.shallow_commits(repo) else []
-            if source:  # the checkout is thrown away, so its remote-tracking branches may move
-                git.Line(repo, source, FETCH_SECONDS).fetch(
-                    [f"+refs/heads/*:refs/remotes/{name}/*"], "--prune", *deepen
-                )
+            refspecs = [f"+refs/heads/*:refs/remotes/{name}/*", *(f"+{ref}*:{copy_of(name, ref)}*" for ref in claims)]
+            if pull_requests and name == "upstream":  # a fork has none of them
+                refspecs.append("+refs/merge-requests/*:refs/merge-requests/upstream/*")
+            if source:  # the checkout is thrown away, so its refs may move
+                git.Line(repo, source, FETCH_SECONDS).fetch(refspecs, "--prune", *deepen)
         if not (job.target or job.default_branch):
             head = git.Line(repo, "origin", FETCH_SECONDS).refs(())[1]
             job = job._replace(default_branch=head.removeprefix("refs/heads/"))
@@ -182,7 +191,12 @@ def _is_on_the_mainline(repo: git.Repo, job: Job, base: str) -> bool:
 
 def _blind_spots(repo: git.Repo, job: Job, base: str, verdict: Verdict) -> Iterator[Finding]:
     for part in verdict.examined:
-        yield from (finding for finding in part.findings if finding.rule == _INCOMPLETE.name)
-    if job.checks_out_the_target and git.commit_of(repo, base) and not git.commits(repo, ["HEAD", f"^{base}"], most=1):
-        message = f"the checkout is {job.target} itself, so the pull request was not examined"
+        yield from (finding for finding in part.findings if finding.rule == _INCOMPLETE.name and not finding.paths)
+    merged = [
+        f"^{ref}"
+        for ref in (base, f"refs/remotes/origin/{job.branch}")
+        if job.checks_out_the_target and git.commit_of(repo, ref)
+    ]
+    if merged and not git.commits(repo, ["HEAD", *merged], most=1):
+        message = f"the checkout is {job.branch or job.target} itself, so the pull request was not examined"
         yield _INCOMPLETE.finding(None, (), message, "run this on pull_request, not on pull_request_target")

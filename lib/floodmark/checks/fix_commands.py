@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterator, Sequence
 
 from floodmark.checks.fixes import Argv, Fix, command, shell
-from floodmark.checks.rule import Holder
+from floodmark.checks.rule import Context, Holder
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.collisions import StaleCopy
 from floodmark.records import layouts
+from floodmark.records.store import Record
 from floodmark.support import git
 from floodmark.support.words import SESSIONS
 
@@ -28,7 +29,12 @@ def renumber_fix(branches: Branches, holders: Sequence[Holder]) -> Fix:
     # Asking costs a git process for each collision, and only matters under nox.
     noxfile = f"{branches.others[home]}:{branches.repo.prefix}noxfile.py"
     has_noxfile = SESSIONS in os.environ and any(git.inspect(branches.repo, [noxfile]))
-    return renumber.after(*_steps_to(branches, home), has_noxfile=has_noxfile)
+    steps = _steps_to(branches, home)
+    if any("switch" in step for step in steps):  # or what one fix has staged would go along to the next one's branch
+        steps.insert(0, ("git", "diff", "--exit-code", "--stat", "HEAD"))
+        commit = ("git", "commit", "-m", f"Renumber {layouts.without_suffix(layouts.identity(mover.path))}")
+        renumber = renumber._replace(steps=(*renumber.steps, commit))
+    return renumber.after(*steps, has_noxfile=has_noxfile)
 
 
 def _has_moved_on(branches: Branches, branch: str, path: str) -> bool:
@@ -103,3 +109,14 @@ def removal_fixes(branches: Branches, copies: list[StaleCopy]) -> Iterator[Fix]:
         elif not is_identical:
             words = f"move any new text into {original}, then remove the copy"
         yield shell(*argv, path, words=words)
+
+
+def removal_of_a_twin(context: Context, copy: Record, original: str) -> Fix:
+    """A second number would make two records of one."""
+    is_tracked = copy.path in context.survey.history
+    argv = [*(("git", "rm", "-f") if is_tracked else ("rm",)), *([] if copy.name.suffix else ["-r"])]
+    return shell(
+        *argv,
+        copy.entry,
+        words=f"{original} has the same title and text, so keep what else you need there, and remove this",
+    )

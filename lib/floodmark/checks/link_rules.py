@@ -84,7 +84,7 @@ def _fix(trail: Trail) -> str:
     return "; ".join(["correct the link, or remove it", *hints])
 
 
-def searched_texts(project: Project) -> dict[str, str]:
+def searched_texts(project: Project, unsearched: dict[str, str]) -> dict[str, str]:
     """The texts to search for citations: not those that `renumber` leaves alone, which may tell of the past."""
     from floodmark.citations import texts
     from floodmark.citations.texts import is_excluded, why_never_edited
@@ -93,7 +93,7 @@ def searched_texts(project: Project) -> dict[str, str]:
     for path in list(places):
         if is_excluded(project, path) or why_never_edited(path) or _is_a_template(path):
             del places[path]
-    return {file.path: file.document.text for file in texts.documents(project, places)}
+    return {file.path: file.document.text for file in texts.documents(project, places, unsearched.__setitem__)}
 
 
 def _is_a_template(path: str) -> bool:
@@ -125,7 +125,12 @@ def dangling_citation(rule: Rule, context: Context) -> Iterator[Finding]:
             written = text[citation.start : citation.end]
             message = f"it cites the number {written}, which no record in {inventory.series.place} has"
             yield rule.finding(
-                number, [path], message, _dangling_fix(survey, number), line=text.count("\n", 0, citation.start) + 1
+                number,
+                [path],
+                message,
+                _dangling_fix(survey, number),
+                str(number),
+                line=text.count("\n", 0, citation.start) + 1,
             )
 
 

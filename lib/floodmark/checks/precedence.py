@@ -1,6 +1,6 @@
 """Who keeps a number. It is decided from files and refs alone, so that every clone names the same record to move."""
 
-from collections.abc import Iterable
+import math
 from datetime import UTC
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
 from floodmark.support import clock
 
-_ON_BASE, _COMMITTED, _UNCOMMITTED = range(3)
+_ON_BASE, _CLAIMED, _COMMITTED, _UNCOMMITTED = range(4)
 
 
 def across_refs(branches: Branches, group: list[Holding]) -> tuple[Holder, ...]:
@@ -21,7 +21,7 @@ def across_refs(branches: Branches, group: list[Holding]) -> tuple[Holder, ...]:
     One clone fetches closed pull requests and another does not. So where two live records collide, the idle ones
     come last and have no say.
     """
-    ordered = sorted(group, key=lambda held: (_standing(branches, held.name, held.refs), held.name.filename))
+    ordered = sorted(group, key=lambda held: (standing(branches, held), held.name.filename))
     holders = [_holder(branches, held) for held in ordered]
     live = [holder for holder in holders if not holder.idle]
     if len(live) < 2:
@@ -32,29 +32,43 @@ def across_refs(branches: Branches, group: list[Holding]) -> tuple[Holder, ...]:
 def comes_first(branches: Branches, name: Name, rivals: list[Name]) -> bool:
     """Among the worktrees of one clone, which all know what `allocate` handed out."""
     handed_out = {claim.id for claim in branches.survey.claims}
-    first = min([name, *rivals], key=lambda one: (_standing(branches, one), one.stem not in handed_out, one.filename))
+    first = min(
+        [name, *rivals], key=lambda one: (_standing_of(branches, one), one.stem not in handed_out, one.filename)
+    )
     return first == name
 
 
-def _standing(branches: Branches, name: Name, refs: Iterable[str] = ()) -> tuple[int, int]:
-    if branches.base and name.filename in branches.base_identities:
-        return _ON_BASE, 0
-    if not branches.mainlines.isdisjoint(refs):
-        return _ON_BASE, 1
-    if name.filename in branches.lineage.authored:
-        return _COMMITTED, branches.lineage.authored[name.filename]
-    return _UNCOMMITTED, 0
+def is_on_the_base(branches: Branches, held: Holding) -> bool:
+    return standing(branches, held)[0] == _ON_BASE
+
+
+def standing(branches: Branches, held: Holding) -> tuple[int, float]:
+    is_on_a_mainline = not branches.mainlines.isdisjoint(held.refs)
+    if held.written:
+        return (_ON_BASE, 0) if is_on_a_mainline else (_COMMITTED, held.written)
+    return min(_standing_of(branches, held.name), (_ON_BASE if is_on_a_mainline else _UNCOMMITTED, 1))
+
+
+def _standing_of(branches: Branches, name: Name) -> tuple[int, float]:
+    """The base comes first, then the holder of the shared claim, then the first to be committed. No rename matters."""
+    every = branches.names_of(name)
+    if branches.base and not branches.base_identities.isdisjoint(every):
+        return _ON_BASE, 0 if name.filename in branches.base_identities else 2
+    times = [branches.lineage.authored[one] for one in every if one in branches.lineage.authored]
+    if branches.claim_of(name):
+        return _CLAIMED, min(times, default=math.inf)
+    return (_COMMITTED, min(times)) if times else (_UNCOMMITTED, 0)
 
 
 def _holder(branches: Branches, held: Holding) -> Holder:
-    refs = _refs(branches, held.name, list(held.refs), held.is_here)
+    refs = _refs(branches, None if held.written else held.name, list(held.refs), held.is_here)
     reasons = [branches.idleness(ref) for ref in held.refs]
     is_idle = not held.is_here and all(reasons)
     return Holder(held.path, refs, held.is_here, moves=False, idle=min(reasons) if is_idle else "")
 
 
-def _refs(branches: Branches, name: Name, others: list[str], is_here: bool) -> tuple[str, ...]:
-    if branches.base and name.filename in branches.base_identities:
+def _refs(branches: Branches, name: Name | None, others: list[str], is_here: bool) -> tuple[str, ...]:
+    if branches.base and name and name.filename in branches.base_identities:
         return (branches.base.name,)  # nearly every branch has it
     return (branches.here, *others) if is_here else tuple(others)
 
@@ -73,13 +87,14 @@ class InOneTree:
         ordered = sorted(records, key=lambda record: (self._lateness(record), record.name.filename, record.path))
         return _first_keeps([Holder(record.path, self._refs(record), is_here=True, moves=False) for record in ordered])
 
-    def _lateness(self, record: Record) -> tuple[int, int, str]:
-        branches, identity = self._branches, record.name.filename
-        if branches and not branches.is_added(record.name):
-            never = len(branches.arrivals)
-            return _ON_BASE, branches.arrivals.get(identity, never), _created(record)
-        if branches and identity in branches.lineage.authored:
-            return _COMMITTED, branches.lineage.authored[identity], ""
+    def _lateness(self, record: Record) -> tuple[int, float, str]:
+        if branches := self._branches:
+            every = branches.names_of(record.name)
+            if not branches.is_added(record.name) or not branches.base_identities.isdisjoint(every):
+                places = [branches.arrivals[one][0] for one in every if one in branches.arrivals]
+                return _ON_BASE, min(places, default=math.inf), _created(record)
+            if (found := _standing_of(branches, record.name))[0] != _UNCOMMITTED:
+                return *found, ""
         # No other clone has it, so what only this one knows may count.
         is_by_hand = record.id not in self._handed_out
         return _UNCOMMITTED, is_by_hand, _created(record)

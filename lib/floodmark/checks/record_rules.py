@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from floodmark.checks import link_rules
+from floodmark.checks.fix_commands import removal_of_a_twin
 from floodmark.checks.fixes import Fix, command, shell
 from floodmark.checks.precedence import InOneTree
 from floodmark.checks.rule import Context, Finding, Rule
+from floodmark.citations.renames import RecordText
 from floodmark.markup import formats, ids
 from floodmark.markup.document import SECTION_NAMES, Document
 from floodmark.markup.ids import Key
@@ -39,7 +41,9 @@ def duplicates_left_behind(rule: Rule, context: Context) -> Iterator[Finding]:
         if record and record.name.stem != stray.name.stem and not names.companions([record.name, stray.name]):
             message = f"2 records share the number {record.name.short_id}, one in a folder that the series has left"
             fix = _bringing(survey, stray, inventory.series)
-            yield rule.finding(stray.name.number, (stray.path, record.path), message, fix, stray.name.sub)
+            yield rule.finding(
+                stray.name.number, (stray.path, record.path), message, fix, f"{stray.name.sub} left behind"
+            )
 
 
 def _strays(survey: Survey, inventory: Inventory) -> Iterator[Record]:
@@ -77,10 +81,24 @@ def duplicate_number(rule: Rule, context: Context) -> Iterator[Finding]:
         holders = order.holders(named) if len(named) > 1 else ()
         if holders:
             fix = command(context.project, "renumber", holders[-1].path)
+            if twins := _twins(context, [next(one for one in named if one.path == holder.path) for holder in holders]):
+                fix, holders = removal_of_a_twin(context, *twins), ()
         else:
             fix = Fix(f"set the id in {group[-1].path} to {_wanted_id(group[-1])}")
         yield rule.finding(number, [record.path for record in group], message, fix, sub, holders=holders)
     yield from duplicates_left_behind(rule, context)
+
+
+def _twins(context: Context, records: list[Record]) -> tuple[Record, str] | None:
+    """A record that has the title and text of an earlier one, and that one's path."""
+    if len({record.metadata.title for record in records}) < len(records):
+        first: dict[tuple[str, ...], str] = {}
+        texts = context.inventory.snapshot.texts([record.path for record in records])
+        for record in records:
+            gist = RecordText(record.path, texts[record.path], frozenset()).gist
+            if gist and first.setdefault(gist, record.path) != record.path:
+                return record, first[gist]
+    return None
 
 
 def id_mismatch(rule: Rule, context: Context) -> Iterator[Finding]:

@@ -60,17 +60,25 @@ class Finding(NamedTuple):
         return self.repair is not None
 
     def is_within(self, old: "Finding") -> bool:
-        """Whether this is the old fault, or what is left of it, wherever its files have moved in the series."""
+        """Whether this is the old fault, or what is left of it, however its files have been moved or renamed."""
         if (self.rule, self.number, self.subject) != (old.rule, old.number, old.subject):
             return False
-        mine = {layouts.identity(path) for path in self.paths}
-        theirs = {layouts.identity(path) for path in old.paths}
+        mine, theirs = ({_kept_name(path) for path in finding.paths} for finding in (self, old))
         return len(self.paths) <= len(old.paths) and mine <= theirs
+
+
+def _kept_name(path: str) -> object:
+    name = layouts.name_of(path)
+    return name.key if name else layouts.identity(path)
 
 
 def accepts(acceptance: Acceptance, finding: Finding) -> bool:
     """With paths, a third record at an accepted number is a new finding."""
-    if acceptance.rule != finding.rule or acceptance.number not in (-1, finding.number):
+    if (
+        acceptance.rule != finding.rule
+        or acceptance.number not in (-1, finding.number)
+        or acceptance.about not in ("", finding.subject)
+    ):
         return False
     if not acceptance.paths:
         return True
@@ -88,6 +96,7 @@ class Context:
         finder: CollisionFinder | None = None,
         *,
         texts: Mapping[str, str] | None = None,
+        unsearched: Mapping[str, str] | None = None,
         all_refs: bool = False,
         failure: str = "",
         is_shown: bool = True,
@@ -98,6 +107,8 @@ class Context:
         self.branches = finder.branches if finder else None
         self.texts = texts or {}
         """The files to search for citations, if that was asked for."""
+        self.unsearched = unsearched or {}
+        """Those that could not be, and why."""
         self.all_refs, self.failure = all_refs, failure
         self._is_shown = is_shown
 

@@ -40,6 +40,7 @@ def examine(
     all_refs: bool = False,
     remotes: RemoteOptions | None = None,
     texts: Mapping[str, str] | None = None,
+    unsearched: Mapping[str, str] | None = None,
 ) -> Examined:
     """`texts` are searched for citations."""
     inventory = store.load(project, one, snapshot)
@@ -48,12 +49,15 @@ def examine(
     if project.repo and not survey.sources["refs"].failed:
         try:
             finder = CollisionFinder(Branches(survey, project.repo, base), inventory)
-            context = Context(inventory, survey, every, finder, texts=texts, all_refs=all_refs)
+            context = Context(inventory, survey, every, finder, texts=texts, unsearched=unsearched, all_refs=all_refs)
             return Examined(inventory, survey, finder.branches, catalogue.findings(context))
         except GitError as error:
             failure = error.message
     return Examined(
-        inventory, survey, None, catalogue.findings(Context(inventory, survey, every, texts=texts, failure=failure))
+        inventory,
+        survey,
+        None,
+        catalogue.findings(Context(inventory, survey, every, texts=texts, unsearched=unsearched, failure=failure)),
     )
 
 
@@ -145,9 +149,20 @@ def doctor(
     snapshot, found = _what_to_examine(project, staged, citations)
     chosen = found.series
     remotes = remotes and _asked(project, remotes, staged)
-    texts = searched_texts(project) if citations else None
+    unsearched: dict[str, str] = {}
+    texts = searched_texts(project, unsearched) if citations else None
     examined = [
-        examine(project, one, snapshot, chosen, base=base, all_refs=all_refs, remotes=remotes, texts=texts)
+        examine(
+            project,
+            one,
+            snapshot,
+            chosen,
+            base=base,
+            all_refs=all_refs,
+            remotes=remotes,
+            texts=texts,
+            unsearched=unsearched,
+        )
         for one in chosen
     ]
     if remotes and not staged and any(map(_adds_a_record, examined)):

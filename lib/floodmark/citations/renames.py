@@ -32,13 +32,24 @@ class RecordText:
         self._path, self._text, self._boilerplate = path, text, boilerplate
 
     @cached_property
-    def is_pointer(self) -> bool:
-        return metadata.extract(self._text.encode("utf-8", "replace"), self._path).is_pointer
+    def said(self) -> metadata.Metadata:
+        return metadata.extract(self._text.encode("utf-8", "replace"), self._path)
 
-    def shares_most_with(self, other: "RecordText") -> bool:
-        """Half their word trigrams, in at least 50 words of their own: two fresh stubs are not the same record."""
+    @cached_property
+    def gist(self) -> tuple[str, ...]:
+        """Its title, and the words below that. Empty if it has none below."""
+        document = Document(self._path, self._text)
+        words = document.text[document.title.end if document.title else document.head.body :].split()
+        return (self.said.title, *words) if words else ()
+
+    def is_copy_of(self, other: "RecordText | None", old: int, new: int) -> bool:
+        """Of two with one slug: the same but for those numbers, or half the word trigrams of 50 words of their own."""
+        if other is None:
+            return False
         mine, theirs = self._trigrams, other._trigrams
-        return bool(mine and theirs) and 4 * len(mine & theirs) >= len(mine) + len(theirs)
+        return self.is_renumbered_as(other, old, new) or (
+            bool(mine and theirs) and 4 * len(mine & theirs) >= len(mine) + len(theirs)
+        )
 
     def is_renumbered_as(self, other: "RecordText", old: int, new: int) -> bool:
         """The two are the same, however short, but for spacing and those two numbers."""
@@ -83,15 +94,15 @@ class TextReader:
         return frozenset(line.strip() for line in template.split("\n"))
 
 
-def real_renames(project: Project, repo: git.Repo, inventory: Inventory, found: list[Rename]) -> list[tuple[str, str]]:
+def real_renames(repo: git.Repo, inventory: Inventory, found: list[Rename]) -> list[tuple[str, str]]:
     """Each old path and its new one, which is empty if the file was removed and another took its place."""
-    mistaken = _mistaken(project, repo, inventory, found)
+    mistaken = mistaken_renames(repo, inventory, found)
     return [(one.old, "" if one in mistaken else one.new) for one in found]
 
 
-def _mistaken(project: Project, repo: git.Repo, inventory: Inventory, found: list[Rename]) -> set[Rename]:
+def mistaken_renames(repo: git.Repo, inventory: Inventory, found: list[Rename]) -> set[Rename]:
     """The renames that git got wrong. A real one keeps more than half of the record's own words."""
-    doubtful = list(filter(_is_doubtful, found))
+    project, doubtful = inventory.snapshot.project, list(filter(_is_doubtful, found))
     if not doubtful:
         return set()
     blobs = {blob: blob for one in doubtful for blob in (one.old_blob, one.new_blob) if blob.strip("0")}
@@ -211,7 +222,7 @@ class Renames:
                 return []
             found = git.uncommitted_renames(project.repo, pathspecs)
             found += _committed(project, project.repo, head, sorted(pathspecs))
-            pairs = real_renames(project, project.repo, self._inventory, found)
+            pairs = real_renames(project.repo, self._inventory, found)
         except GitError as error:
             reason = error.message
             if "promisor" in reason:

@@ -15,7 +15,6 @@ from floodmark.records.series.definition import Series
 from floodmark.records.trees import OnDisk, every_file, left_out
 from floodmark.support import files, git, progress
 from floodmark.support.encoding import Decoded, decode
-from floodmark.support.errors import describe
 from floodmark.support.words import some
 
 _NEVER_IN_TEXT = re.compile(rb"[\x01-\x06\x0e-\x19]|\0{4}")  # a lone NUL may be a slip
@@ -41,8 +40,11 @@ class Text(NamedTuple):
     document: Decoded
 
 
-def documents(project: Project, among: dict[str, Path] | None = None) -> Iterator[Text]:
-    """Each text file, in order. What cannot be read is noted."""
+def documents(
+    project: Project, among: dict[str, Path] | None = None, passed_over: Callable[[str, str], None] | None = None
+) -> Iterator[Text]:
+    """Each text file, in order. What cannot be read is noted, or given to `passed_over` with the reason."""
+    passed_over = passed_over or (lambda path, reason: project.note(f"not searched for citations: {path}: {reason}"))
     if among is None:
         among = places(project)
     for path, place in progress.track(sorted(among.items()), "searching for citations"):
@@ -56,12 +58,12 @@ def documents(project: Project, among: dict[str, Path] | None = None) -> Iterato
                 continue
             data = files.read(place)
         except OSError as error:
-            project.note(f"not searched for citations: {describe(error)}")
+            passed_over(path, error.strerror or str(error))
             continue
         if not (document := decode(data)).fault:
             yield Text(path, place, data, document)
         elif not _NEVER_IN_TEXT.search(data):
-            project.note(f"not searched for citations: {path}: {document.fault}")
+            passed_over(path, document.fault)
 
 
 def places(project: Project) -> dict[str, Path]:

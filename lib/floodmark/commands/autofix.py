@@ -19,8 +19,7 @@ from floodmark.project import Project
 from floodmark.support.errors import RefusalError, UsageError
 from floodmark.support.words import one_line
 
-# A row in the config names only the file, so for an index it would hide every later fault as well.
-_NEVER_ACCEPTED = ("pending-renumber", "stale-index")
+_NEVER_ACCEPTED = ("pending-renumber", "stale-index", "survey-incomplete")
 _LONGEST_REASON = 1000
 _NOT_TEXT = re.compile("[\ud800-\udfff]")
 
@@ -62,8 +61,12 @@ def accept_existing(project: Project, verdict: Verdict, reason: str, *, strict: 
         accepted = [finding for finding in accepted if ignored.isdisjoint(finding.paths)]
     if not accepted:
         return Accepted([], "")
-    faults = dict.fromkeys((finding.rule, finding.paths) for finding in accepted)
-    rows = [{"rule": rule, "paths": list(paths), "reason": reason} for rule, paths in faults]
+    # A file may get another fault of the same rule, which is not to be hidden.
+    faults = dict.fromkeys((one.rule, one.paths, one.subject) for one in accepted)
+    rows = [
+        {"rule": rule, "paths": list(paths), **({"about": about} if about else {}), "reason": reason}
+        for rule, paths, about in faults
+    ]
     with project.lock():
         place = project.root / name
         edit = plan_file(project, place, project.read_optional(place))

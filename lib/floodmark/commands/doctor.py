@@ -30,6 +30,7 @@ def check_up(
     new_only: bool = False,
     staged: bool = False,
     offline: bool = False,
+    pull_requests: bool = False,
     ci: bool = False,
     fix: bool = False,
     diff: bool = False,
@@ -45,7 +46,7 @@ def check_up(
     if ci:
         from floodmark.checks.ci import in_a_job  # a plain doctor does not pay for these imports
 
-        done.job = in_a_job(project, examine, base, new_only=new_only, offline=offline)
+        done.job = in_a_job(project, examine, base, new_only=new_only, offline=offline, pull_requests=pull_requests)
         done.verdict = done.job.verdict
         return done
     done.verdict, done.is_preview = examine(), diff

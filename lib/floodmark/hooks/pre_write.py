@@ -13,26 +13,45 @@ from floodmark.numbering.survey import Survey
 from floodmark.project import Project
 from floodmark.records import layouts, series
 from floodmark.records.names import Name
+from floodmark.records.series import entries, folder_names
 from floodmark.records.series.definition import Series
 from floodmark.records.trees import OnDisk
 from floodmark.support.encoding import plain
+from floodmark.support.errors import FloodmarkError, describe
 from floodmark.support.words import some
 
 
 def objections(writes: list[Write], root: str | None = None, folder: str | None = None) -> dict[str, list[str]]:
     """Why these writes, made together, should be blocked: the reasons for each path. Empty if they may go ahead."""
     projects: dict[Path, tuple[Project, list[Write]]] = {}
+    found: dict[str, list[str]] = {}
     for write in writes:
         try:
             project = open_project(root, folder=folder, start=Path(write.path).resolve().parent)
         except NoProjectError:
             continue
+        except (FloodmarkError, OSError) as error:
+            found |= _unjudged([write], error)
+            continue
         if _path_in(project, write.path):
             projects.setdefault(project.root, (project, []))[1].append(write)
-    found: dict[str, list[str]] = {}
     for project, its_writes in projects.values():
-        found |= _Change(project, its_writes).objections()
+        try:
+            found |= _Change(project, its_writes).objections()
+        except (FloodmarkError, OSError) as error:
+            found |= _unjudged(its_writes, error)
     return found
+
+
+def _unjudged(writes: list[Write], error: FloodmarkError | OSError) -> dict[str, list[str]]:
+    """With no series to go by, a name such as `oauth2.md` is not taken for a record's."""
+    named = ((write, layouts.name_of(Path(write.path).as_posix())) for write in writes if not write.is_deletion)
+    numbered = [
+        write
+        for write, name in named
+        if name and (not name.lead or not entries.is_weak(name) or folder_names.suggests_records(name.prefix))
+    ]
+    return {write.path: [f"it cannot be judged until this is put right: {describe(error)}"] for write in numbered}
 
 
 class _Change:
@@ -101,7 +120,11 @@ def _path_in(project: Project, path: str) -> str:
 
 def _errors_about(project: Project, examined: Examined, path: str) -> list[Finding]:
     findings, _ = apply_config(project, examined.findings)
-    return [finding for finding in findings if finding.severity == "error" and path in finding.paths]
+    return [
+        finding
+        for finding in findings
+        if finding.severity == "error" and (path in finding.paths or finding.rule == "survey-incomplete")
+    ]
 
 
 def _worded(finding: Finding) -> str:

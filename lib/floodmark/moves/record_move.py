@@ -130,6 +130,27 @@ class Surroundings:
         live = set(map(layouts.identity, in_worktrees)) - self._finder.retired(in_worktrees)
         return bool(live or self._finder.of([record]))
 
+    def number_given_elsewhere(self, record: Record) -> int | None:
+        return self._finder.moved_to(record) if self._finder and record.name.number else None
+
+    def place_in_line(self, record: Record) -> int:
+        """How many records, of those that this branch collides with too, will ask for a number before this one.
+
+        Each clone works out the same order, so those that move at once, with no shared claims, end up apart.
+        """
+        if self._finder is None or self.survey.options.remote:
+            return 0
+        branches, movers, keepers = self._finder.branches, [], []
+        for _, own, rivals in self._finder.collisions:
+            keeper, *others = precedence.across_refs(branches, [own, *rivals])
+            movers += [one for one in others if not one.idle]
+            keepers.append(keeper)  # a job may tell it to move too
+        tracking = {name for name, ref in branches.full_names.items() if not ref.startswith("refs/heads/")}
+        # This clone's own claims keep its own branches apart.
+        line = [one for one in dict.fromkeys((*movers, *keepers)) if one.is_here or tracking.intersection(one.refs)]
+        places = (place for place, one in enumerate(line) if one.is_here and one.path == record.path)
+        return next(places, 0) if any(not one.is_here and one in movers for one in line) else 0
+
     def told_to_make_way(self, record: Record) -> list[Holder]:
         """If this record keeps its number, the rivals on live branches that `doctor` tells to move."""
         if self._finder is None:

@@ -6,14 +6,18 @@ import shlex
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from floodmark.numbering.survey import Survey, short_ref
 from floodmark.records import layouts
 from floodmark.records.names import Name
 from floodmark.support import git, progress
 from floodmark.support.errors import UsageError
+from floodmark.support.tally import grouped
 from floodmark.support.words import to_run
+
+if TYPE_CHECKING:
+    from floodmark.numbering.remote_claims import RemoteClaim
 
 FETCH_BRANCHES = ("git", "fetch", "origin", "+refs/heads/*:refs/remotes/origin/*")
 _USUAL_BASES = (
@@ -23,7 +27,7 @@ _USUAL_BASES = (
     "refs/heads/main",
     "refs/heads/master",
 )
-# Nobody will merge these. They are git's own bookkeeping, and the refs that GitLab leaves on a runner.
+# Nobody will merge these. They are git's and jj's bookkeeping, and the refs that jobs leave on a runner.
 _NOT_LINES_OF_WORK = (
     "refs/tags/",
     "refs/stash",
@@ -34,6 +38,8 @@ _NOT_LINES_OF_WORK = (
     "refs/prefetch/",
     "refs/pipelines/",
     "refs/keep-around/",
+    "refs/jj/",
+    "refs/remotes/pull/",
 )
 # An entry of GitHub's merge queue also holds those ahead of it, which must not fail for its sake.
 _MERGE_QUEUE = "/gh-readonly-queue/"
@@ -42,13 +48,23 @@ _SECONDS_A_DAY = 24 * 60 * 60
 
 
 class EverHad:
-    """Which of some records each commit's history has held, as one bit a record."""
+    """Which arrivals of some records each commit's history holds, as one bit an arrival.
 
-    def __init__(self, bits: dict[str, int], masks: dict[str, int]) -> None:
-        self._bits, self._masks = bits, masks
+    A record that was squashed or picked has arrived twice, and a merge brings it unless both sides share the arrival.
+    """
+
+    def __init__(self, bits: dict[str, int], masks: dict[str, int], times: list[int]) -> None:
+        self._bits, self._masks, self._times = bits, masks, times
 
     def __call__(self, commit: str, identity: str) -> bool:
-        return bool(self._masks.get(commit, 0) & self._bits[identity])
+        return bool(self._masks.get(commit, 0) & self._bits.get(identity, 0))
+
+    def brought(self, tip: str, identity: str, into: Iterable[str]) -> int | None:
+        """When a tip's record was written, if merging the tip would bring it anew into these commits."""
+        new = self._masks.get(tip, 0) & self._bits.get(identity, 0)
+        for commit in into:
+            new &= ~self._masks.get(commit, 0)
+        return self._times[new.bit_length() - 1] if new else None
 
     def how_many(self, commit: str) -> int:
         return self._masks.get(commit, 0).bit_count()
@@ -71,28 +87,36 @@ class Lineage:
 
     @cached_property
     def authored(self) -> dict[str, int]:
-        """When each committed record took its number, by the author's clock, which a rebase leaves alone."""
-        first: dict[str, int] = {}
-        oldest_first = self._changes[::-1]
-        for change in sorted(oldest_first, key=self._when):
-            replaced = {name.key: name.filename for name in self._names(change.removed)}
-            for name in self._names(change.added):
-                # A record that is given a new title in its name has had its number all along.
-                when = first.get(replaced.get(name.key, ""), self._when(change))
-                first.setdefault(name.filename, when)
-        return first
+        """When each record was first committed under its name, by the author's clock, which a rebase leaves alone."""
+        latest_first = sorted(self._changes, key=self._when, reverse=True)
+        return {name.filename: self._when(change) for change in latest_first for name in self._names(change.added)}
+
+    @cached_property
+    def retitled(self) -> dict[str, str]:
+        """Each name that took another's place at its number, and that other."""
+        found: dict[str, str] = {}
+        for change in self._changes:
+            found |= in_place_of(self._names(change.added), self._names(change.removed))
+        return found
 
     def ever_had(self, identities: Collection[str]) -> EverHad:
-        bits = {identity: 1 << place for place, identity in enumerate(identities)}
+        bits: dict[str, int] = {}
         had: dict[str, int] = {}
+        times: list[int] = []
         for change in self._changes:
-            had[change.commit] = sum({bits.get(name.filename, 0) for name in self._names(change.added)})
+            added, removed = (
+                {name.filename for name in self._names(paths)} for paths in (change.added, change.removed)
+            )
+            for identity in (added - removed).intersection(identities):
+                bit = 1 << len(times)
+                bits[identity], had[change.commit] = bits.get(identity, 0) | bit, had.get(change.commit, 0) | bit
+                times.append(self._when(change))
         for commit, facts in self.graph.items():
             mask = had.get(commit, 0)
             for parent in facts.parents:
                 mask |= had[parent]
             had[commit] = mask
-        return EverHad(bits, had)
+        return EverHad(bits, had, times)
 
     def _when(self, change: git.Change) -> int:
         return self.graph[change.commit].written
@@ -100,6 +124,18 @@ class Lineage:
     def _names(self, git_paths: list[str]) -> list[Name]:
         known = self._survey.history
         return [known[path] for path in map(self._survey.root_path, git_paths) if path in known]
+
+
+def in_place_of(added: Collection[Name], removed: Collection[Name]) -> dict[str, str]:
+    """For each added name, the one at its number that went in the same change; of several, the most alike."""
+    from difflib import get_close_matches
+
+    gone = grouped(set(removed).difference(added), lambda name: name.key)
+    return {
+        name.filename: get_close_matches(name.filename, [old.filename for old in gone[name.key]], 1, 0)[0]
+        for name in set(added).difference(removed)
+        if name.key in gone
+    }
 
 
 class Base(NamedTuple):
@@ -146,11 +182,11 @@ class Branches:
 
     @property
     def mainlines(self) -> set[str]:
-        """The base's branch on the remotes that others merge into. It may be ahead of the base as it was named."""
+        """The base, and its branch on the remotes that others merge into, which may be ahead of it."""
         if self.base is None:
             return set()
         branch = self.base.name.removeprefix("origin/").removeprefix("upstream/")
-        return {f"origin/{branch}", f"upstream/{branch}"}
+        return {self.base.name, f"origin/{branch}", f"upstream/{branch}"}
 
     def require_base(self) -> None:
         """Refuse a base that was named and is missing. Before the first commit, there is none to miss."""
@@ -200,14 +236,46 @@ class Branches:
         return {name.filename for commit in self.settled[1:] for name in self.files_at(commit).values()}
 
     @cached_property
-    def arrivals(self) -> dict[str, int]:
-        """For each identity that the base has had, its place in the order in which they reached it."""
+    def arrivals(self) -> dict[str, tuple[int, str]]:
+        """For each identity that the base has had: its place in the order in which they reached it, and the commit."""
         log = git.additions(self.repo, self.settled[:1], self.survey.pathspecs, first_parent=True)
-        order: dict[str, int] = {}
+        order: dict[str, tuple[int, str]] = {}
         for place, change in enumerate(reversed(list(log))):
             for path in change.added:
-                order.setdefault(layouts.identity(path), place)
+                order.setdefault(layouts.identity(path), (place, change.commit))
         return order
+
+    def names_of(self, name: Name) -> list[str]:
+        """Each filename that a record has had at its number, its own first."""
+        found = [name.filename]
+        while (former := self._retitled.get(found[-1])) and former not in found:
+            found.append(former)
+        return found
+
+    @cached_property
+    def _retitled(self) -> dict[str, str]:
+        head = self.survey.tips.head
+        return self.lineage.retitled | in_place_of(
+            self.survey.tree.values(), self.files_at(head).values() if head else ()
+        )
+
+    @cached_property
+    def shared_claims(self) -> "dict[int, list[RemoteClaim]]":
+        """As they were last fetched."""
+        if not self.survey.tips.own:
+            return {}
+        from floodmark.numbering.remote_claims import with_remotes
+
+        chains = (chain for chains in with_remotes(self.survey).chains.values() for chain in chains)
+        claims = (claim for chain in chains for claim in chain.claims if self.survey.series.may_own(claim.id))
+        return grouped(claims, lambda claim: claim.number)
+
+    def claim_of(self, name: Name) -> "RemoteClaim | None":
+        """The shared claim that a record holds, by its id now or before."""
+        claims = () if name.sub else self.shared_claims.get(name.number, ())
+        if own := [claim for claim in claims if claim.id == name.stem]:
+            return own[0]
+        return next((one for one in claims if one.id in map(layouts.without_suffix, self.names_of(name))), None)
 
     def files_at(self, commit: str) -> dict[str, Name]:
         return self.survey.members_at(commit)
@@ -244,7 +312,7 @@ class Branches:
         match = re.fullmatch(_PULL_REQUEST, self.full_names.get(ref, ""))
         return match[1] if match else ""
 
-    def _committed(self, tip: str) -> int:
+    def committed(self, tip: str) -> int:
         commit = self.lineage.graph.get(tip)  # a ref may point at an annotated tag
         return commit.committed if commit else 0
 
@@ -264,7 +332,7 @@ class Branches:
                 return "probably closed"
         days = self.survey.project.config.dormant_days
         if self.base and days:
-            behind = self._committed(self.base.commit) - self._committed(self.others[ref])
+            behind = self.committed(self.base.commit) - self.committed(self.others[ref])
             if behind >= days * _SECONDS_A_DAY:
                 return "dormant"
         return ""

@@ -1,17 +1,19 @@
 """Different records that hold one number, on different refs or in this clone's other worktrees."""
 
-from collections.abc import Collection
+import math
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.citations.renames import RecordText, TextReader
+from floodmark.citations.renames import RecordText, TextReader, mistaken_renames
 from floodmark.markup.ids import Key
 from floodmark.numbering.branches import Branches, EverHad
 from floodmark.numbering.survey import Survey
 from floodmark.records import layouts, names
 from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
+from floodmark.support import git
 from floodmark.support.tally import grouped
 
 
@@ -22,6 +24,8 @@ class Holding(NamedTuple):
     name: Name
     refs: dict[str, str]
     is_here: bool
+    written: float | None = None
+    """When it took its number. It is given only where a rival has the very same name."""
 
 
 class Collision(NamedTuple):
@@ -38,11 +42,11 @@ class StaleCopy(NamedTuple):
 
 
 class CollisionFinder:
-    """This tree against the other refs. Each question takes a fixed number of git processes."""
+    """What merging this tree with each other ref would hold. Each question takes a fixed number of git processes."""
 
     def __init__(self, branches: Branches, inventory: Inventory) -> None:
         self.branches, self._inventory = branches, inventory
-        self._reader = TextReader(branches.repo, inventory)
+        self.reader = TextReader(branches.repo, inventory)
 
     @cached_property
     def added(self) -> list[Record]:
@@ -51,27 +55,166 @@ class CollisionFinder:
     @cached_property
     def collisions(self) -> list[Collision]:
         """Each added record that has rivals."""
-        return self._collisions(self.added)
+        return [*self.of(self.added), *self._under_one_name()]
 
-    def of(self, records: Collection[Record]) -> list[tuple[Record, list[Holding]]]:
-        """Each of these records that has rivals on other refs, with them."""
-        return [(collision.record, collision.rivals) for collision in self._collisions(records)]
-
-    def _collisions(self, records: Collection[Record]) -> list[Collision]:
-        field = self._field({record.name.key for record in records})
+    def of(self, records: Collection[Record]) -> list[Collision]:
+        """Each of these records that has rivals on other refs."""
+        groups, had = self._groups({record.name.key for record in records})
         found = []
         for record in records:
-            group = field.groups.get(record.name.key, [])
-            own = next((held for held in group if held.name == record.name), None)
-            if own and (rivals := field.rivals(own, group)):
-                found.append(Collision(record, own, rivals))
+            group = groups.get(record.name.key, [])
+            for own in (held for held in group if held.name == record.name):
+                rivals = (other._replace(refs=self._meeting(own, other, had)) for other in group if other is not own)
+                if live := [rival for rival in rivals if rival.refs and not names.are_one(own.name, rival.name)]:
+                    found.append(Collision(record, own, live))
         return found
 
+    def _meeting(self, own: Holding, other: Holding, had: EverHad) -> dict[str, str]:
+        """The refs whose merge with this tree would hold both."""
+        branches, identity = self.branches, own.name.filename
+        is_on_base = other.name.filename in branches.base_identities
+        if other.is_here and self._is_retitled(own.name):
+            return {}  # they shared the number before
+        found = {}
+        for ref, document in other.refs.items():
+            tip = branches.others[ref]
+            if ref in own.refs:  # if both are here too, that tells nothing that duplicate-number does not
+                holds_both = not other.is_here
+            else:
+                is_replaced = had(tip, identity) and all(
+                    had.brought(head, identity, [tip]) is None for head in branches.heads
+                )
+                holds_both = not (is_replaced or self._is_ours_before_a_rewrite(ref, own, other))
+            if holds_both and (ref in branches.mainlines or not is_on_base):
+                found[ref] = document
+        return found
+
+    def _is_retitled(self, name: Name) -> bool:
+        return not self.branches.base_identities.isdisjoint(self.branches.names_of(name)[1:])
+
+    def _is_ours_before_a_rewrite(self, ref: str, own: Holding, other: Holding) -> bool:
+        """On this branch as it was last pushed: under a former name, or in the commit that was since amended."""
+        branches = self.branches
+        if ref.partition("/")[2] != branches.here or ref in branches.mainlines:
+            return False
+        if branches.lineage.authored.get(other.name.filename, -1) == branches.lineage.authored.get(own.name.filename):
+            texts = self.texts([own, other])
+            return texts[own.path].is_copy_of(texts[other.path], 0, 0)
+        return other.name.filename in branches.names_of(own.name)
+
     def anywhere(self, skip: Collection[Key]) -> list[list[Holding]]:
-        """For each number that any two refs collision, the records that do."""
-        field = self._field({name.key for name in self._known.values()}.difference(skip))
-        contesting = (field.contesting(group) for _, group in sorted(field.groups.items()))
-        return [group for group in contesting if group]
+        """For each number at which any two refs collide, the records that do."""
+        groups, had = self._groups({name.key for name in self._known.values()}.difference(skip))
+        branches = self.branches
+
+        def stands_beside(held: Holding, other: Holding) -> bool:
+            """Somewhere, `held` is more than what `other` was replaced with."""
+            tips = ((ref, branches.others[ref]) for ref in held.refs)
+            return held.is_here or any(ref in other.refs or not had(tip, other.name.filename) for ref, tip in tips)
+
+        def collide(one: Holding, other: Holding) -> bool:
+            is_plain_duplicate = (one.is_here and other.is_here) or {
+                one.name.filename,
+                other.name.filename,
+            } <= branches.base_identities
+            return (
+                not (is_plain_duplicate or names.are_one(one.name, other.name))
+                and stands_beside(one, other)
+                and stands_beside(other, one)
+            )
+
+        # Nearly always the first one tried collides, so this stays linear.
+        found = (
+            [one for one in group if any(collide(one, other) for other in group)] for _, group in sorted(groups.items())
+        )
+        return [group for group in found if group]
+
+    def _groups(self, keys: Collection[Key]) -> tuple[dict[Key, list[Holding]], EverHad]:
+        """The records in the running for each of these numbers, where that is more than one."""
+        shared = self._shared_keys(keys)
+        if not shared:
+            return {}, EverHad({}, {}, [])
+        copies = self.branches.copies([path for group in shared.values() for paths in group.values() for path in paths])
+        every = [
+            self._holding(name, paths, copies) for group in shared.values() for name, paths in sorted(group.items())
+        ]
+        every = _contested([one for one in every if one.is_here or one.refs])
+        had = self.branches.lineage.ever_had({one.name.filename for one in every}) if every else EverHad({}, {}, [])
+        every = _contested([one for one in (self._as_merged(one, had) for one in every) if one.is_here or one.refs])
+        texts = self.texts(every)
+        left = self._left_by_the_base(every, texts) | self._landed_under_another_title(every, texts, had)
+        every = [one for one in every if not (texts[one.path].said.is_pointer or one.path in left)]
+        return grouped(_contested(every), lambda one: one.name.key), had
+
+    def _as_merged(self, held: Holding, had: EverHad) -> Holding:
+        """With only the refs that would bring it. What this branch or the base has had and removed stays removed."""
+        branches = self.branches
+        if held.is_here:
+            return held
+        with_base = [*branches.heads, *branches.settled[:1]]
+        refs = {}
+        for ref, document in held.refs.items():
+            into = branches.heads if ref in branches.mainlines else with_base
+            if had.brought(branches.others[ref], held.name.filename, into) is not None:
+                refs[ref] = document
+        return held._replace(refs=refs)
+
+    def texts(self, held: Collection[Holding]) -> dict[str, RecordText]:
+        elsewhere = {one.path: next(iter(one.refs.values())) for one in held if not one.is_here}
+        return self.reader.here([one.path for one in held if one.is_here]) | self.reader.in_git(elsewhere)
+
+    def _under_one_name(self) -> Iterator[Collision]:
+        """With no slug, two additions have one name, and only their titles tell them apart."""
+        branches = self.branches
+        records = [record for record in self._inventory.records if not record.name.tail and record.name.number]
+        if not (records and branches.settled):
+            return
+        before = branches.files_at(branches.settled[-1])  # the merge base
+        records = [record for record in records if record.path not in before]
+        copies = branches.copies([record.path for record in records])
+        texts = self.reader.in_git(
+            {f"{ref}:{path}": name for path, refs in copies.items() for ref, name in refs.items()}
+        )
+        had = branches.lineage.ever_had({record.name.filename for record in records}) if texts else EverHad({}, {}, [])
+        for record in records:
+            identity, refs = record.name.filename, copies[record.path]
+            written = {ref: had.brought(branches.others[ref], identity, branches.heads) for ref in refs}
+            theirs = {
+                ref: when
+                for ref, when in written.items()
+                if when is not None and texts[f"{ref}:{record.path}"].said.title not in ("", record.metadata.title)
+            }
+            if theirs:
+                ours = had.brought(branches.heads[0], identity, ())
+                own = Holding(
+                    record.path,
+                    record.name,
+                    {ref: refs[ref] for ref in refs if ref not in theirs},
+                    True,
+                    ours or math.inf,
+                )
+                rival = Holding(
+                    record.path, record.name, {ref: refs[ref] for ref in theirs}, False, min(theirs.values())
+                )
+                yield Collision(record, own, [rival])
+
+    def reusing(self) -> list[tuple[Record, str]]:
+        """Each added record at a number that another has had on the base, and that other's path."""
+        branches = self.branches
+        shared = self._shared_keys({record.name.key for record in self.added})
+        pairs = []
+        for record in self.added:
+            group = shared.get(record.name.key, {})
+            beside = names.companions(group)
+            for name, (path, *_) in group.items():
+                is_gone = name.filename not in self._here and (
+                    name.filename not in branches.base_identities or name.filename in branches.names_of(record.name)
+                )
+                if is_gone and name not in beside and name.filename in branches.arrivals:
+                    old = f"{branches.arrivals[name.filename][1]}:{branches.survey.git_path(path)}"
+                    pairs.append((record, git.Rename(path, record.path, old, "")))
+        replaced = mistaken_renames(branches.repo, self._inventory, [rename for _, rename in pairs])
+        return [(record, rename.old) for record, rename in pairs if rename in replaced]
 
     def stale_copies(self) -> list[StaleCopy]:
         """Added records that the base has under another number."""
@@ -79,91 +222,90 @@ class CollisionFinder:
         tip = self.branches.settled_tip
         if not suspects or tip is None:
             return []
-        ours = self._reader.here({record.path for record, _ in suspects})
+        ours = self.reader.here({record.path for record, _ in suspects})
         theirs = self._originals(tip, {path for _, path in suspects})
         found = []
         for record, path in suspects:
-            if original := theirs.get(path):
-                copy, numbers = ours[record.path], (record.name.number, self.branches.on_base[path].number)
-                is_identical = copy.is_renumbered_as(original, *numbers)
-                if is_identical or copy.shares_most_with(original):
-                    found.append(StaleCopy(record, path, is_identical))
+            copy, numbers = ours[record.path], (record.name.number, self.branches.on_base[path].number)
+            if copy.is_copy_of(theirs.get(path), *numbers):
+                found.append(StaleCopy(record, path, copy.is_renumbered_as(theirs[path], *numbers)))
         return found
+
+    def moved_to(self, record: Record) -> int | None:
+        """The higher number that another branch has given this very record, if that is free here."""
+        name, branches = record.name, self.branches
+        taken = {other.key for other in (*self._inventory.held.values(), *branches.on_base.values())}
+        alike = (path for path, other in self._known.items() if other.tail == name.tail and other.number > name.number)
+        copies = branches.copies([path for path in alike if name.slug and self._known[path].key not in taken])
+        held = [Holding(path, self._known[path], refs, False) for path, refs in copies.items() if refs]
+        if not held:
+            return None
+        texts, had = self.texts(held) | self.reader.here([record.path]), branches.lineage.ever_had([name.filename])
+        for one in sorted(held, key=lambda one: -one.name.number):
+            has_had_it = any(had(branches.others[ref], name.filename) for ref in one.refs)
+            if has_had_it or texts[record.path].is_copy_of(texts[one.path], name.number, one.name.number):
+                return one.name.number
+        return None
 
     def retired(self, paths: Collection[str]) -> set[str]:
         """The identities, of these paths, that the base or this branch once had and has since renamed or removed."""
-        identities = {name.filename for name in map(self.branches.name_of, paths) if name}
+        branches = self.branches
+        identities = {name.filename for name in map(branches.name_of, paths) if name} - self._here.keys()
         if not identities:
             return set()
-        branches = self.branches
         had = branches.lineage.ever_had(identities)
-        off_base = identities - branches.base_identities
-        by_base = {identity for identity in off_base if had(branches.settled_tip or "", identity)}
-        return by_base | self._removed_here(identities, had)
+        by_base = {one for one in identities - branches.base_identities if had(branches.settled_tip or "", one)}
+        return by_base | {one for one in identities if any(had(head, one) for head in branches.heads)}
 
-    def left_by_the_base(self, held: Collection[Holding], texts: dict[str, RecordText]) -> set[str]:
-        """The paths of those that the base has under another number: by slug, and if it may be merged, by text."""
+    def _left_by_the_base(self, held: Collection[Holding], texts: dict[str, RecordText]) -> set[str]:
+        """The paths of those that the base has under another number, so that they cannot land as they are."""
         on_base, tip = self.branches.on_base, self.branches.settled_tip
-        off_base = [one for one in held if one.name.filename not in self.branches.base_identities]
-        suspects = [(one, path) for one in off_base for path in self._namesakes(one.name)]
+        suspects = [
+            (one, path)
+            for one in held
+            if not one.is_here and one.name.filename not in self.branches.base_identities
+            for path in self._namesakes(one.name)
+        ]
         if not suspects or tip is None:
             return set()
         originals = self._originals(tip, {path for _, path in suspects})
         found = set()
         for one, path in suspects:
-            if self._is_idle(one) or _is_copy(one, texts[one.path], on_base[path], originals.get(path)):
+            # What a closed pull request began has often been rewritten since, so its text proves nothing.
+            is_idle = all(map(self.branches.idleness, one.refs))
+            if is_idle or texts[one.path].is_copy_of(originals.get(path), one.name.number, on_base[path].number):
                 found.add(one.path)
         return found
 
-    def _is_idle(self, held: Holding) -> bool:
-        """What a closed pull request began has often been rewritten since, so its text proves nothing."""
-        return not held.is_here and all(map(self.branches.idleness, held.refs))
+    def _landed_under_another_title(self, held: list[Holding], texts: dict[str, RecordText], had: EverHad) -> set[str]:
+        """The paths of what closed pull requests and dormant branches began. Those would only be warned of."""
+        branches = self.branches
+        landed = {one.name.key: texts[one.path] for one in held if one.name.filename in branches.base_identities}
+        idle = (
+            one for one in held if one.name.key in landed and not one.is_here and all(map(branches.idleness, one.refs))
+        )
+        return {
+            one.path
+            for one in idle
+            if had(branches.settled_tip or "", one.name.filename)
+            or texts[one.path].is_copy_of(landed[one.name.key], 0, 0)
+        }
 
     def _namesakes(self, name: Name) -> list[str]:
         """Where the base has this slug under another number."""
         alike = self._base_by_slug.get(name.slug, []) if name.slug else []
         return [path for path, other in alike if other.key != name.key and other.number]
 
-    def _removed_here(self, identities: set[str], had: EverHad) -> set[str]:
-        absent = identities - self._here.keys()
-        return {identity for identity in absent if any(had(head, identity) for head in self.branches.heads)}
-
     def _originals(self, tip: str, paths: set[str]) -> dict[str, RecordText]:
         """The texts of the base's records: as this tree has them, if it does."""
         here = paths & self._inventory.held.keys()
-        return self._reader.here(here) | self._reader.in_git(self.branches.documents_at([tip], paths - here)[tip])
+        return self.reader.here(here) | self.reader.in_git(self.branches.documents_at([tip], paths - here)[tip])
 
     def _namesakes_on_base(self) -> list[tuple[Record, str]]:
         """Each added record with the base's path for its slug, unless it is this branch that renumbered it."""
         pairs = [(record, path) for record in self.added for path in self._namesakes(record.name)]
-        absent = {layouts.identity(path) for _, path in pairs} - self._here.keys()
-        if not absent:
-            return pairs
-        renumbered = self._removed_here(absent, self.branches.lineage.ever_had(absent))
+        renumbered = self.retired([path for _, path in pairs])
         return [(record, path) for record, path in pairs if layouts.identity(path) not in renumbered]
-
-    def _field(self, keys: Collection[Key]) -> "_Field":
-        """The records that are in the running for these numbers."""
-        held = self._holdings(keys)
-        retired = self.retired([one.path for group in held.values() for one in group])
-        groups = {}
-        for key, group in held.items():
-            standing = _without_companions([one for one in group if one.is_here or one.name.filename not in retired])
-            if len(standing) > 1:
-                groups[key] = standing
-        return _Field(self, groups, retired, self._reader)
-
-    def _holdings(self, keys: Collection[Key]) -> dict[Key, list[Holding]]:
-        """What this tree and the tips hold at each of these keys, where that is more than one record."""
-        shared = self._shared_keys(keys)
-        copies = self.branches.copies([path for group in shared.values() for paths in group.values() for path in paths])
-        found = {}
-        for key, group in shared.items():
-            holdings = [self._holding(name, paths, copies) for name, paths in sorted(group.items())]
-            held = [one for one in holdings if one.is_here or one.refs]
-            if len(held) > 1:
-                found[key] = held
-        return found
 
     def _holding(self, name: Name, paths: list[str], copies: dict[str, dict[str, str]]) -> Holding:
         """One record, whichever of its paths each ref has it at."""
@@ -196,92 +338,14 @@ class CollisionFinder:
         return grouped(self.branches.on_base.items(), lambda item: item[1].slug)
 
 
-class _Field:
-    """Groups of records that share a number, and the tests of whether two of them really collide."""
-
-    def __init__(
-        self, finder: CollisionFinder, groups: dict[Key, list[Holding]], retired: set[str], reader: TextReader
-    ) -> None:
-        self.groups = groups
-        self._finder, self._branches, self._retired, self._reader = finder, finder.branches, retired, reader
-        self._everyone = [held for group in groups.values() for held in group]
-        self._mentioned: set[str] = set()
-
-    def rivals(self, own: Holding, group: list[Holding]) -> list[Holding]:
-        """The rivals of a record in this tree, each on the refs where it really is one."""
-        found = []
-        for other in group:
-            if other is own or other.name.filename in self._retired or other.path in self._renumbered:
-                continue
-            refs = {ref: document for ref, document in other.refs.items() if self._is_rival_on(ref, own, other)}
-            if refs and self._differ(own, other):
-                found.append(other._replace(refs=refs))
-        return found
-
-    def contesting(self, group: list[Holding]) -> list[Holding]:
-        """Those that collide with any other. Nearly always the first one tried does, so this stays linear."""
-        live = [held for held in group if held.path not in self._renumbered]
-        return [one for one in live if any(self._collide(one, other) for other in live if other is not one)]
-
-    def _is_rival_on(self, ref: str, own: Holding, other: Holding) -> bool:
-        if ref in own.refs:  # where both are here, a ref with both tells nothing that duplicate-number does not
-            return not other.is_here
-        return not self._has_replaced(ref, own)
-
-    def _collide(self, one: Holding, other: Holding) -> bool:
-        if one.is_here and other.is_here:
-            return False
-        if {one.name.filename, other.name.filename} <= self._branches.base_identities:
-            return False
-        return self._stands_beside(one, other) and self._stands_beside(other, one) and self._differ(one, other)
-
-    def _stands_beside(self, held: Holding, earlier: Holding) -> bool:
-        """Somewhere, `held` is more than what `earlier` was replaced with."""
-        return held.is_here or not all(self._has_replaced(ref, earlier) for ref in held.refs)
-
-    def _has_replaced(self, ref: str, earlier: Holding) -> bool:
-        return ref not in earlier.refs and self._had(self._branches.others[ref], earlier.name.filename)
-
-    def _differ(self, one: Holding, other: Holding) -> bool:
-        first, second = self._texts[one.path], self._texts[other.path]
-        if first.is_pointer or second.is_pointer or names.are_one(one.name, other.name):
-            return False
-        if not first.shares_most_with(second):
-            return True
-        if not self._mentioned.issuperset((one.path, other.path)):
-            self._mentioned.update((one.path, other.path))
-            both = f"{_located(one)} and {_located(other)}"
-            self._branches.survey.project.note(f"{both} share most of their text, so they count as one record")
-        return False
-
-    @cached_property
-    def _renumbered(self) -> set[str]:
-        return self._finder.left_by_the_base(self._everyone, self._texts)
-
-    @cached_property
-    def _had(self) -> EverHad:
-        return self._branches.lineage.ever_had({held.name.filename for held in self._everyone})
-
-    @cached_property
-    def _texts(self) -> dict[str, RecordText]:
-        here = [held.path for held in self._everyone if held.is_here]
-        elsewhere = {held.path: next(iter(held.refs.values())) for held in self._everyone if not held.is_here}
-        return self._reader.here(here) | self._reader.in_git(elsewhere)
-
-
-def _is_copy(held: Holding, text: RecordText, name: Name, original: RecordText | None) -> bool:
-    if original is None:
-        return False
-    return text.is_renumbered_as(original, held.name.number, name.number) or text.shares_most_with(original)
-
-
-def _without_companions(group: list[Holding]) -> list[Holding]:
-    beside = names.companions(held.name for held in group)
-    return [held for held in group if held.name not in beside]
-
-
-def _located(held: Holding) -> str:
-    return held.path if held.is_here else f"{held.path} on {next(iter(held.refs))}"
+def _contested(held: list[Holding]) -> list[Holding]:
+    """Those that share their number with another, less translations and the like."""
+    found = []
+    for group in grouped(held, lambda one: one.name.key).values():
+        beside = names.companions(one.name for one in group)
+        records = [one for one in group if one.name not in beside]
+        found += records if len(records) > 1 else []
+    return found
 
 
 class InWorktree(NamedTuple):

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from urllib.parse import quote
 
 from floodmark.numbering.remote_claims import USUAL_CLAIM_REFS, copy_of, lost_from
-from floodmark.numbering.survey import SEEN_REFS, Fetched, RemoteOptions
+from floodmark.numbering.survey import FETCH_SECONDS, SEEN_REFS, Fetched, RemoteOptions
 from floodmark.project import Project
 from floodmark.support import git, progress, regex
 from floodmark.support.errors import GitError, UsageError
@@ -63,7 +63,7 @@ def read_remote(
     project: Project, options: RemoteOptions, remote: str, known: Collection[str], *, is_named: bool = True
 ) -> Fetched:
     """Try again while the fault is another fetch's, or a branch went between the listing and the fetch."""
-    repo, seconds = project.repo, options.seconds or project.config.remote_timeout
+    repo, seconds = project.repo, FETCH_SECONDS if options.is_ci else project.config.remote_timeout
     if repo is None or remote.startswith("-") or remote not in known:
         return Fetched(f"there is no git remote named '{remote}'")
     line = git.Line(repo, remote, seconds)

@@ -98,8 +98,7 @@ class RemoteOptions(NamedTuple):
     fetch: Sequence[str] = ()
     """Remotes that are only read."""
     pull_requests: bool = False
-    seconds: float = 0
-    """In place of the config's `remote_timeout`."""
+    is_ci: bool = False
     fetched: Mapping[str, Fetched] | None = None
     """What each remote answered, once they have been asked."""
 

@@ -76,14 +76,14 @@ def _entry(entry: FindingGroup, here: Collection[str]) -> list[str]:
 
 
 def _records(collision: Finding, here: Collection[str]) -> list[str]:
-    roles = {holder.path: role(holder) for holder in collision.holders}
+    roles = [(holder.path, holder.is_here, role(holder)) for holder in collision.holders]
     if collision.rule == "stale-copy":
-        copy, original = collision.paths[:2]
-        roles = {copy: "the stale copy", original: "the record"}
-    text = []
-    for path in dict.fromkeys((*roles, *collision.paths)):
-        text.append(_located(path, 1 if path in here else None, roles.get(path, "")))
-    return text
+        roles = [
+            (path, path in here, said)
+            for path, said in zip(collision.paths, ("the stale copy", "the record"), strict=False)
+        ]
+    roles += [(path, path in here, "") for path in collision.paths if all(path != other for other, _, _ in roles)]
+    return [_located(path, 1 if is_here else None, said) for path, is_here, said in roles]
 
 
 def _finding(finding: Finding) -> str:

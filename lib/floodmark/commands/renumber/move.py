@@ -97,6 +97,11 @@ class _Mover:
 
     def _next_move(self, survey: Survey, record: Record, earlier: list[Move]) -> Move:
         number = choose_number(survey, self._request.to, below_mark=self._request.below_mark, moving=record.name)
+        setting = self._planner.setting(record.series)
+        if self._request.to is None:
+            number = setting.number_given_elsewhere(record) or max(
+                number, setting.survey.next + setting.place_in_line(record)
+            )
         # In a dry run or a rehearsal, the survey does not know of the earlier moves.
         taken = {move.new.number for move in earlier if move.record.series == record.series} | survey.ignored
         while number in taken:
