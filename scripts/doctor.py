@@ -34,6 +34,7 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--diff", action="store_true", help="show what --fix would change, and write nothing")
     parser.add_argument("--accept-existing", metavar="REASON", help="write today's errors to the config as accepted")
     fork_options(parser)
+    parser.add_argument("--drift", action="store_true", help="also warn of records that name paths which have gone")
     parser.add_argument("--offline", action="store_true", help="fetch nothing, whatever the config or --ci would")
 
 

@@ -132,6 +132,18 @@ class Project(Bounds):
     def display(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else str(path)
 
+    def path_of(self, typed: str) -> str:
+        """From the root, for a path that was typed from here or from there. It need not exist yet."""
+        places = [Path(os.path.abspath(os.path.join(start, typed))) for start in (Path.cwd(), self.root)]
+        inside = sorted(
+            (place for place in places if place.is_relative_to(self.root)), key=lambda one: not one.exists()
+        )
+        if not inside:
+            raise UsageError(f"{typed} is outside the project")
+        if not inside[0].exists():
+            self.note(f"there is no {typed}")
+        return "/".join(inside[0].relative_to(self.root).parts)
+
     def way_to(self, place: Path) -> str:
         """From the root, so that a report names no folder of one machine."""
         with suppress(ValueError):  # on Windows it may be on another drive

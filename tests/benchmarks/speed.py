@@ -4,9 +4,10 @@ import everyday
 import gate
 import large
 import migrate
+import reach
 import renumber
 import reports
 import rig
 
 if __name__ == "__main__":
-    rig.main(__doc__, everyday.measure, large.measure, gate.measure, reports.measure, renumber.measure, migrate.measure)
+    rig.main(__doc__, *(part.measure for part in (everyday, large, gate, reports, renumber, migrate, reach)))

@@ -26,7 +26,7 @@ def test_a_stale_index_fails_and_the_printed_fix_mends_it(indexed, text):
 
 
 def test_staged_judges_the_index_that_would_be_committed(indexed):
-    indexed.ok("allocate", "third")
+    indexed.write(indexed.adr(3, "third"))
     indexed.git("add", "-A")
     indexed.ok("index")
     assert indexed.findings() == []
@@ -50,3 +50,17 @@ def test_accepting_todays_errors_does_not_switch_the_rule_off(indexed):
     indexed.write({INDEX: FIRST})
     indexed.run("doctor", "--accept-existing", "old")
     assert indexed.findings() == [("stale-index", None)]
+
+
+def test_no_verb_leaves_the_index_stale(indexed):
+    indexed.commit({INDEX: "## Accepted\n\n" + FIRST + SECOND + "\n## Proposed\n\nNone.\n\n## Superseded\n"})
+    for line in ("allocate third --supersedes 1", "act accept 3", "renumber 2", "renumber --undo"):
+        indexed.ok(*line.split())
+        assert indexed.findings() == [], line
+    assert indexed.read(INDEX).endswith(f"## Superseded\n\n{FIRST}")
+
+
+def test_check_names_what_a_navigation_lacks(adrs):
+    adrs.write({"mkdocs.yml": "nav:\n  - adr/0001-first.md\n  # - adr/0002-second.md\n"})
+    done = adrs.run("index", "--check", "--file", "mkdocs.yml")
+    assert (done.code, "0002-second" in done.err, "0001-first" in done.err) == (1, True, False)

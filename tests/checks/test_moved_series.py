@@ -11,7 +11,7 @@ def stranded(adrs):
     """A branch from before the move has merged main, and its record has stayed in the old folder."""
     adrs.branch("side", adrs.adr(3, "ours"))
     adrs.git("mv", "docs/adr", "docs/decisions")
-    adrs.commit({"docs/decisions/0003-theirs.md": "# 3. Theirs\n"})
+    adrs.commit({"docs/decisions/0003-theirs.md": "# 3. Theirs\n\nStatus: Accepted\n"})
     adrs.git("checkout", "-q", "side")
     adrs.git("-c", "merge.directoryRenames=false", "merge", "-q", "--no-edit", "main")
     return adrs

@@ -9,13 +9,15 @@ OLD, NEW = "docs/adr/0001-first.md", "docs/adr/0003-third.md"
 
 
 def test_both_records_link_to_each_other(adrs):
-    assert adrs.ok("allocate", "third", "--supersedes", "1") == "0003-third"
+    assert adrs.ok("allocate", "third", "--supersedes", "1", "--status", "accepted") == "0003-third"
     assert "Status: Superseded by [3. third](0003-third.md)\n" in adrs.read(OLD)
     assert "\nSupersedes [1. first](0001-first.md)\n" in adrs.read(NEW)
     assert adrs.findings() == []
 
 
-@pytest.mark.parametrize("extra", [["9"], [""], ["2"], ["PROP-7"], ["1", "--reserve"], ["1", "--status", "Rejected"]])
+@pytest.mark.parametrize(
+    "extra", [["9"], [""], ["2", "--status", "accepted"], ["PROP-7"], ["1", "--reserve"], ["1", "--status", "Rejected"]]
+)
 def test_a_refusal_spends_no_number(adrs, extra):
     adrs.ok("act", "supersede", "2", "--by", "1")
     adrs.write({"proposals/PROP-007-a-101010.md": proposal("PROP-007-a-101010")})
@@ -33,7 +35,7 @@ def test_a_dry_run_writes_neither(adrs):
 
 @posix_only
 def test_a_killed_run_leaves_both_records_or_neither(adrs):
-    for copy in killed_at_each_step(adrs, "allocate", "third", "--supersedes", "1", stride=2):
+    for copy in killed_at_each_step(adrs, "allocate", "third", "--supersedes", "1", "--status", "accepted", stride=2):
         if ("pending-renumber", None) in copy.findings():
             copy.ok("renumber")
         assert ("Superseded by" in copy.read(OLD)) == (copy.path / NEW).exists()
@@ -49,3 +51,14 @@ def test_adr_tools_reads_the_series_afterwards(repo):
     repo.ok("allocate", "--title", "Use Postgres", "--supersedes", "2")
     assert '_3 -> _2 [label="Supersedes"' in adr("generate", "graph")
     assert "* [3. Use Postgres](0003-use-postgres.md)" in adr("generate", "toc")
+
+
+@pytest.mark.parametrize(("action", "status"), [("accept", "superseded"), ("reject", "accepted")])
+def test_a_record_is_in_force_until_its_successor_is_accepted(adrs, action, status):
+    done = adrs.run("allocate", "third", "--supersedes", "1", "--supersedes", "2")
+    assert "0001-first stays in force until 0003-third is accepted" in done.err
+    assert adrs.git("status", "--porcelain") == f"?? {NEW}"
+    assert adrs.findings() == []
+    adrs.ok("act", action, "3")
+    assert [adrs.json("show", number)["status"] for number in "12"] == [status, status]
+    assert adrs.findings() == []

@@ -225,7 +225,7 @@ CONFLICT = "<<<<<<< HEAD\nAccepted\n=======\nRejected\n>>>>>>> topic"
         (adr(1, CONFLICT), "merge conflict"),
         (adr(1, CONFLICT).replace("\n", "\r\n"), "merge conflict"),
         (adr(1, "- 2025-01-02 proposed\n- 2025-02-03 accepted"), "several statuses"),
-        ("# 1. A\n\n| Date | Status |\n|---|---|\n| 2025 | Proposed |\n", "not read"),
+        ("# 1. A\n\n| Date | Status |\n|---|---|\n| 2025 | Proposed |\n| 2026 | Accepted |\n", "not read"),
         ('+++\nstatus = "proposed"\n+++\n# 1. A\n', "not read"),
     ],
 )

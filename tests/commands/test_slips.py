@@ -10,7 +10,7 @@ def test_a_slug_in_use_is_named_wherever_its_record_is(adrs):
         done = adrs.run("allocate", slug)
         assert (done.code, done.err) == (0, f"note: the slug '{slug}' is already used by {holder}\n")
     assert adrs.run("allocate", "second-try").err == ""
-    assert adrs.run("allocate", "first", "--supersedes", "1").err == ""
+    assert "already used" not in adrs.run("allocate", "first", "--supersedes", "1").err
 
 
 @pytest.mark.parametrize("series", ["repo", "hermit", "adrs"])

@@ -33,7 +33,10 @@ def test_curie_collides_on_four_numbers(tmp_path):
 
 def test_phoenix_has_only_look_alikes(tmp_path):
     phoenix = Repo.corpus("phoenix", tmp_path, pulls=True)
-    assert phoenix.findings("--all-refs") == [("bad-frontmatter", number) for number in (62, 87, 174, 255)]
+    assert phoenix.findings("--all-refs") == sorted(
+        [*(("bad-frontmatter", n) for n in (62, 87, 174, 255)), *(("unknown-status", n) for n in (34, 82, 89))],
+        key=lambda finding: finding[1],
+    )
     assert {163, 259} <= {gap["from"] for gap in phoenix.json("next")["gaps"]}
 
 

@@ -209,7 +209,7 @@ def test_two_backups_in_one_second_are_both_kept(adrs, at):
 
 
 def test_a_new_record_supersedes_each_that_is_named(adrs):
-    new = adrs.ok("allocate", "both", "--supersedes", "1", "--supersedes", "2")
+    new = adrs.ok("allocate", "both", "--supersedes", "1", "--supersedes", "2", "--status", "accepted")
     assert {one["number"] for one in adrs.json("show", new)["supersedes"]} == {1, 2}
     assert {adrs.json("show", number)["status"] for number in "12"} == {"superseded"}
 

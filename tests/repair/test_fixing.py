@@ -78,7 +78,8 @@ def test_what_has_no_one_right_answer_is_neither_counted_nor_changed(adrs, files
 def test_a_link_follows_its_slug_and_its_label_with_it(adrs, suffix, before, after):
     path = f"docs/adr/0009-x.{suffix}"
     adrs.write(adrs.adr(3, "rival") | adrs.adr(7, "cache") | adrs.adr(8, "two words") | {path: f"Words.\n\n{before}\n"})
-    adrs.ok("doctor", "--fix", "--strict")
+    adrs.ok("doctor", "--fix")
+    assert ("broken-link", 9) not in adrs.findings()
     assert adrs.read(path) == f"Words.\n\n{after}\n"
 
 

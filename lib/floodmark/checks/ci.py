@@ -138,8 +138,6 @@ def in_a_job(
 
 def publish_summary(project: Project, job: Job, summary: str) -> None:
     """Add to the job's summary page. The verdict is in the log too, so it stands if this fails."""
-    if not job.summary_file:
-        return
     try:
         with open(job.summary_file, "a", encoding="utf-8", errors="backslashreplace") as page:
             page.write(summary)

@@ -1,20 +1,30 @@
-"""The rule about citations that a move has left behind. Until a record has moved, it asks git nothing."""
+"""The rules about what a move has left behind: citations of a record, and a record's mentions of a path."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from floodmark.checks.fixes import command
 from floodmark.checks.rule import Context, Finding, Rule
+from floodmark.markup import formats, statuses
 from floodmark.numbering.branches import Branches
 from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
+from floodmark.support import git, regex
 from floodmark.support.errors import GitError
+from floodmark.support.tally import grouped
+from floodmark.support.words import at_most
 
 if TYPE_CHECKING:
     from floodmark.citations.history import History
     from floodmark.citations.stale import Stale
+
+
+_OF_A_REMOVAL = regex.lazy(
+    r"(?i)\b(?:remov|delet|retir|drop|renam|replac|mov(?:e|ing)|legacy|old\b|former|previous|no longer)"
+)
 
 
 def stale_citation(rule: Rule, context: Context) -> Iterator[Finding]:
@@ -55,6 +65,58 @@ def stale_citations(branches: Branches, inventory: Inventory) -> Iterator[tuple[
             yield record, was.name, found
 
 
+def missing_path(rule: Rule, context: Context) -> Iterator[Finding]:
+    """Each record in force that names a path which was there when that line was written, and is not now."""
+    project, repo, head = context.project, context.project.repo, context.survey.tips.head
+    if not (repo and head and context.branches) or context.drift_since is None:
+        return
+    from floodmark.citations.texts import PATH
+
+    in_force = {one.path: one for one in context.readable if statuses.stage(one.metadata.status) == "in force"}
+    named = []
+    for path, whole in context.inventory.snapshot.texts(in_force).items():
+        text = formats.of(path).masked(whole, code=False)  # a comment is usually the template's
+        for paragraph in re.finditer(r".+(?:\n(?![-*|] ).+)*", text):
+            for match in () if _OF_A_REMOVAL.search(paragraph[0]) else PATH.finditer(text, *paragraph.span()):
+                if "/" in match[1] or (text[match.start() - 1] == "`" and "." in match[1]):
+                    named.append((path, text.count("\n", 0, match.start()) + 1, match[1]))
+    gone = {name for _, _, name in named if ".." not in name and not context.inventory.snapshot.exists(name)}
+    fates = _fates(context, repo, gone, head) if gone else {}
+    for path, its in grouped((one for one in named if one[2] in fates), lambda one: one[0]).items():
+        written = (
+            git.blame(repo, repo.prefix + path, {line for _, line, _ in its}, project.read(project.locate(path))) or {}
+        )
+        then = git.inspect(repo, [f"{written.get(line, head)}:{repo.prefix}{name}" for _, line, name in its])
+        if lost := {name: line for (_, line, name), was_there in zip(its, then, strict=True) if was_there}:
+            told = [
+                f"{name}, which is now {fates[name]}" if fates[name] else f"{name}, which is gone"
+                for name in sorted(lost)
+            ]
+            fix = "bring the record up to date, or supersede it"
+            yield rule.about(
+                in_force[path],
+                f"it names {'; '.join(at_most(told, 3))}",
+                fix,
+                " ".join(sorted(lost)),
+                line=min(lost.values()),
+            )
+
+
+def _fates(context: Context, repo: git.Repo, gone: set[str], head: str) -> dict[str, str]:
+    """Those of these paths that git has had since `drift_since`, each with where it is now, if anywhere."""
+    revisions = [head, f"^{context.drift_since}"] if context.drift_since else [head]
+    pathspecs = [git.literal(repo.prefix + name) for name in gone]
+    removing = [change.commit for change in git.changes(repo, revisions, pathspecs, "D")]
+    moves = git.uncommitted_renames(repo, ()) + (git.renames(repo, ["--no-walk", *removing], ()) if removing else [])
+    found: dict[str, str] = {}
+    for move in moves:
+        old, new = move.old.removeprefix(repo.prefix), move.new.removeprefix(repo.prefix)
+        for name in gone.intersection(old.rsplit("/", depth)[0] for depth in range(old.count("/") + 1)):
+            now = new.removesuffix(old[len(name) :]) if new.endswith(old[len(name) :]) else ""
+            found[name] = found.get(name) or (now if now and context.inventory.snapshot.exists(now) else "")
+    return found
+
+
 def history_of(branches: Branches) -> History:
     from floodmark.citations.history import History
 
@@ -80,4 +142,7 @@ def _moved_records(branches: Branches, inventory: Inventory) -> list[tuple[Recor
     return moved
 
 
-RULES = (Rule("stale-citation", "warning", "this branch cites a record by a number that it has left", stale_citation),)
+RULES = (
+    Rule("stale-citation", "warning", "this branch cites a record by a number that it has left", stale_citation),
+    Rule("missing-path", "warning", "a record in force names a path that has since gone", missing_path),
+)

@@ -11,23 +11,20 @@ from floodmark.indexes import index_paths
 from floodmark.markup.document import Document
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
-from floodmark.records import layouts, metadata, names, series
+from floodmark.records import layouts, metadata, series
 from floodmark.records.series.definition import Series
 from floodmark.records.store import Inventory
 from floodmark.support import regex
 
 if TYPE_CHECKING:
-    from floodmark.citations.grammar import Citation
+    pass
 
-_URL = regex.lazy(r"://[^\s<>\"')\]]*\Z")
-_FOLDER = regex.lazy(r"(?<![\w.-])([\w.-]*\w)/\Z")
-_LINKED_TO_A_URL = regex.lazy(r"[^\[\]\n]{0,200}+\]\(<?\w+://")
-_LONGEST_URL = 500
+_OF_THE_PAST = regex.lazy(r"(?i)change(?:log|s\b)|history|release|archive|20[0-9]{2}-?[01][0-9]")
 
 
 def broken_link(rule: Rule, context: Context) -> Iterator[Finding]:
     renames = Renames(context.project, context.inventory, context.every_series)
-    for source, number, targets in _linking_documents(context.inventory):
+    for source, number, targets in _linking_documents(context):
         paths = {target: _linked_from(source, target, context.project.git_prefix) for target in targets}
         broken = {target: series for target, path in paths.items() if (series := _series_that_lacks(context, path))}
         if not broken:
@@ -64,13 +61,20 @@ def _series_that_lacks(context: Context, path: str) -> Series | None:
     return None
 
 
-def _linking_documents(inventory: Inventory) -> Iterator[tuple[str, int | None, list[str]]]:
+def _linking_documents(context: Context) -> Iterator[tuple[str, int | None, list[str]]]:
     """Each one's path, its number, and its links to what is named like a record."""
+    inventory, prefix = context.inventory, context.project.git_prefix
     for record in inventory.records:
         if record.metadata.link_lines:
             yield record.path, record.name.number, record.metadata.link_lines.split("\n")
     for path, text in inventory.snapshot.texts(index_paths(inventory)).items():
         yield path, None, list(metadata.record_links(Document(path, text)))
+    seen = {record.path for record in inventory.records}.union(index_paths(inventory)) if context.texts else ()
+    others = [one for one in context.every_series if one != inventory.series]
+    for path, text in context.texts.items():
+        if layouts.is_document(path) and path not in seen and not any(one.members([path]) for one in others):
+            links = metadata.record_links(Document(path, text))
+            yield path, None, [link for link in links if place_in(inventory.series, _linked_from(path, link, prefix))]
 
 
 def _fix(trail: Trail) -> str:
@@ -84,12 +88,16 @@ def _fix(trail: Trail) -> str:
     return "; ".join(["correct the link, or remove it", *hints])
 
 
-def searched_texts(project: Project, unsearched: dict[str, str]) -> dict[str, str]:
+def searched_texts(project: Project, unsearched: dict[str, str], only: list[str] | None = None) -> dict[str, str]:
     """The texts to search for citations: not those that `renumber` leaves alone, which may tell of the past."""
     from floodmark.citations import texts
     from floodmark.citations.texts import is_excluded, why_never_edited
 
-    places = texts.places(project)
+    places = (
+        texts.places(project)
+        if only is None
+        else texts.without_generated(project, {path: project.root / path for path in only})
+    )
     for path in list(places):
         if is_excluded(project, path) or why_never_edited(path) or _is_a_template(path):
             del places[path]
@@ -108,30 +116,26 @@ def number_in(target: str) -> int | None:
 
 def dangling_citation(rule: Rule, context: Context) -> Iterator[Finding]:
     """Report each number with no record, once for each file, at the first line that cites it."""
-    if not context.texts:
-        return
-    from floodmark.citations.grammar import Form, Grammar
+    survey, inventory = context.survey, context.inventory
+    present = _numbers_cited_alike(survey.project, inventory) | survey.ignored | {0} if context.texts else set()
+    for path, cited in context.citations.items():
+        for (number, _), (line, written) in cited.items():
+            if number not in present:
+                message = f"it cites the number {written}, which no record in {inventory.series.place} has"
+                yield rule.finding(number, [path], message, _dangling_fix(survey, number), str(number), line=line)
 
-    survey, inventory, texts = context.survey, context.inventory, context.texts
-    grammar = Grammar(inventory.series, inventory.labels)
-    present = _numbers_cited_alike(survey.project, inventory) | survey.ignored | {0}
-    for path, text in texts.items():
-        firsts: dict[int, Citation] = {}
-        for citation in grammar.citations(text, path):
-            is_sure = citation.form in (Form.SHORT, Form.PATH)
-            if is_sure and citation.number not in present and _is_ours(citation, text, survey):
-                firsts.setdefault(citation.number, citation)
-        for number, citation in firsts.items():
-            written = text[citation.start : citation.end]
-            message = f"it cites the number {written}, which no record in {inventory.series.place} has"
-            yield rule.finding(
-                number,
-                [path],
-                message,
-                _dangling_fix(survey, number),
-                str(number),
-                line=text.count("\n", 0, citation.start) + 1,
-            )
+
+def cites_superseded(rule: Rule, context: Context) -> Iterator[Finding]:
+    """A changelog, or a note with a date in its name, tells of the past."""
+    for path, cited in context.citations.items():
+        if context.inventory.series.covers(path) or _OF_THE_PAST.search(path):
+            continue
+        for key, (line, _) in cited.items():
+            numbered = context.inventory.by_key.get(key, [])
+            successors = context.successions.successors(numbered[0]) if len(numbered) == 1 else []
+            if successors and not any(one.name.key in cited for one in successors):
+                old, fix = numbered[0].id, f"cite {successors[-1].id}, if what this says still holds"
+                yield rule.finding(key[0], [path], f"it cites {old}, which is superseded", fix, old, line=line)
 
 
 def _numbers_cited_alike(project: Project, inventory: Inventory) -> set[int]:
@@ -144,30 +148,15 @@ def _numbers_cited_alike(project: Project, inventory: Inventory) -> set[int]:
     return numbers
 
 
-def _is_ours(citation: "Citation", text: str, survey: Survey) -> bool:
-    """Not if it is in a URL or in another folder, nor `RFC 7807`, far above this series' numbers."""
-    before = text[max(citation.start - _LONGEST_URL, 0) : citation.start]
-    if _URL.search(before) or _LINKED_TO_A_URL.match(text, citation.end):
-        return False
-    folder = _FOLDER.search(before)
-    if folder and not folder[1].isdigit() and not _may_hold(survey.series, folder[1].lower()):
-        return False
-    may_be_the_ietfs = "rfc" in survey.series.labels and text[citation.start] != "0"
-    return not (may_be_the_ietfs and citation.number > survey.mark + survey.project.config.outlier_gap)
-
-
-def _may_hold(ours: Series, folder: str) -> bool:
-    """`ADR-11/12` has no folder, but `adrs/12` may mean `docs/decisions`."""
-    is_its_own = any(names.filename_of(own).lower() == folder for own in ours.folders)
-    return is_its_own or folder.startswith(ours.labels)
-
-
 def _dangling_fix(survey: Survey, number: int) -> str:
     holders = survey.holders(number)
     return "; ".join(["correct the number, or remove the citation", *(f"it was taken by {who}" for who in holders[:1])])
 
 
-RULES = (Rule("dangling-citation", "warning", "a file cites a number that no record has", dangling_citation),)
+RULES = (
+    Rule("dangling-citation", "warning", "a file cites a number that no record has", dangling_citation),
+    Rule("cites-superseded", "warning", "a file cites a superseded record, and not its successor", cites_superseded),
+)
 
 
 def _linked_from(source: str, target: str, git_prefix: str) -> str:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
@@ -11,7 +12,7 @@ from floodmark.checks.fixes import Fix, command, shell
 from floodmark.checks.precedence import InOneTree
 from floodmark.checks.rule import Context, Finding, Rule
 from floodmark.citations.renames import RecordText
-from floodmark.markup import formats, ids
+from floodmark.markup import formats, ids, statuses
 from floodmark.markup.document import SECTION_NAMES, Document
 from floodmark.markup.ids import Key
 from floodmark.numbering.survey import Survey
@@ -24,6 +25,7 @@ from floodmark.support.errors import RefusalError
 from floodmark.support.splice import spliced
 from floodmark.support.tally import of_most
 
+_QUALIFIED = regex.lazy(r"(?i)(?:super[sc]edes|replaces).*?[0-9][\w.-]*+[^\w\n]++(?!and\b|[a-z]++[- ]?[0-9])[a-z]")
 _REST_OF_AN_ID = regex.lazy(r"(?:-[a-z0-9]++)*?-[0-9]{6}[a-z]?\b")
 
 
@@ -108,6 +110,16 @@ def id_mismatch(rule: Rule, context: Context) -> Iterator[Finding]:
             message = f"its id '{written}' names {'another' if ids.key_of(written) else 'no'} number"
             fix = f"set its id to {_wanted_id(record)}, if the filename is the one that is right"
             yield rule.about(record, message, fix, written, line=context.document(record.path).line_of_field("id"))
+    numbered = [record for record in context.readable if record.metadata.number]
+    wrong = [
+        record
+        for record in numbered
+        if ids.key_of(record.metadata.number) not in (record.name.key, (record.name.number, ""))
+    ]
+    for record in wrong if 2 * len(wrong) <= len(numbered) + 1 else ():  # or else `number` is something else here
+        written, line = record.metadata.number, context.document(record.path).line_of_field("number")
+        fix = f"set it to {record.name.number}, if the filename is the one that is right"
+        yield rule._replace(severity="warning").about(record, f"its `number` is {written}", fix, written, line=line)
 
 
 def bad_frontmatter(rule: Rule, context: Context) -> Iterator[Finding]:
@@ -214,6 +226,66 @@ def _wanted_id(record: Record) -> str:
     return record.id if record.series.scheme.id_is_stem else record.name.short_id
 
 
+def _as_it_is(document: Document) -> Document:
+    """Any repair brings the index along, so this one need do nothing more."""
+    return document
+
+
+def unknown_status(rule: Rule, context: Context) -> Iterator[Finding]:
+    """A word that several records use is the series' own. If the latest records give none, the habit has ended."""
+    records = [record for record in context.readable if record.name.number and record.metadata.fault != "invalid"]
+    used = Counter([record.metadata.status for record in records])
+    known = sum(count for word, count in used.items() if statuses.is_known(word))
+    is_a_habit = 3 * known > 2 * len(records) and of_most([[bool(one.metadata.status)] for one in records[-5:]]) == [
+        True
+    ]
+    odd = {word for word, count in used.items() if not statuses.is_known(word) and (count == 1 or not word)}
+    if not (odd and is_a_habit) or context.inventory.series.scheme.statuses:
+        return
+    usual = ", ".join([word for word, _ in used.most_common() if statuses.is_known(word)][:4])
+    for record in (record for record in records if record.metadata.status in odd):
+        word = record.metadata.status
+        message = f"its status '{word}' is not a known one" if word else "it gives no status that can be read"
+        yield rule.about(record, message, f"give it a status as the others do: {usual}", word)
+
+
+def status_mismatch(rule: Rule, context: Context) -> Iterator[Finding]:
+    for record in context.readable:
+        if other := record.metadata.other_status:
+            message = f"it is {record.metadata.status} in one place, and {other.lower()} in another"
+            yield rule.about(record, message, "make the two agree")
+
+
+def one_way_supersession(rule: Rule, context: Context) -> Iterator[Finding]:
+    for record in (record for record in context.readable if record.metadata.relation_lines):
+        said = context.successions.said_by(record)
+        for written in said.unknown_successors:
+            yield rule.about(record, f"its successor, {written}, does not exist", "correct that id", written)
+        for old in said.supersedes if _stage_of(record) == "in force" else ():
+            # In any words: "Partly superseded by", or a section on it, is the writer's choice.
+            tells_of_it = rf"(?is)(?:super[sc]ede|replace|amend).{{0,200}}?(?<![0-9])0*{record.name.number}(?![0-9])"
+            text = context.inventory.snapshot.text(old.path) if _stage_of(old) in ("open", "in force") else ""
+            if text and not (statuses.is_partial(old.metadata.status) or re.search(tells_of_it, text)):
+                yield _missing_half(rule, context, old, record)
+
+
+def _stage_of(record: Record) -> str:
+    return statuses.stage(record.metadata.status) if statuses.is_known(record.metadata.status) else ""
+
+
+def _missing_half(rule: Rule, context: Context, old: Record, new: Record) -> Finding:
+    """Words after the id, as in `Supersedes ADR-7 (its storage)`, may limit it, so then nothing is written unasked."""
+    from floodmark.edits.supersede import Ruling
+
+    ruling, project = Ruling(context.project, [context.inventory]), context.project
+    is_qualified = _QUALIFIED.search(re.sub(r"\[.*?\]\(.*?\)", "0", context.inventory.snapshot.text(new.path)))
+    repair = None
+    if not (is_qualified or old.metadata.status_file or project.ignored([new.path])):
+        repair = context.if_it_works(old.path, partial(ruling.superseded, old, successor=ruling.other(new)))
+    fix = command(project, "act", "supersede", old.path, "--by", new.path, words="unless only a part is replaced")
+    return rule.about(old, f"it is {old.metadata.status}, though {new.id} supersedes it", fix, new.id, repair=repair)
+
+
 def stale_index(rule: Rule, context: Context) -> Iterator[Finding]:
     series = context.inventory.series
     if not series.options.index:
@@ -234,7 +306,7 @@ def stale_index(rule: Rule, context: Context) -> Iterator[Finding]:
         return
     for change in remarks.changes:
         subject = f"{change.kind} {change.record or change.message}"
-        yield rule.finding(None, [path], change.message, fix, subject, line=change.line)
+        yield rule.finding(None, [path], change.message, fix, subject, line=change.line, repair=_as_it_is)
     for doubt in remarks.doubts:
         finding = rule.finding(None, [path], doubt.message, "fix that by hand", doubt.message)
         yield finding._replace(line=doubt.line, severity="error" if doubt.is_wrong else "warning")
@@ -251,6 +323,9 @@ RULES = (
     Rule("unlisted-series", "warning", "there is a series that the config does not list", unlisted_series),
     Rule("merge-conflict", "warning", "a record still has the markers of a merge conflict", merge_conflict),
     Rule("heading-mismatch", "warning", "the heading names another number", heading_mismatch),
+    Rule("unknown-status", "warning", "a status is missing or misspelt", unknown_status),
+    Rule("status-mismatch", "warning", "a record gives two statuses that disagree", status_mismatch),
+    Rule("one-way-supersession", "warning", "only one of two records tells of a supersession", one_way_supersession),
     Rule("broken-link", "warning", "a link leads to a record that does not exist", link_rules.broken_link),
     Rule("stale-index", "error", "the series' index does not agree with its records", stale_index),
 )

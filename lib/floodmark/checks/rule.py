@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from floodmark.checks.fixes import Fix
 from floodmark.config import Acceptance
@@ -10,11 +10,15 @@ from floodmark.markup.document import Document
 from floodmark.numbering.collisions import CollisionFinder
 from floodmark.numbering.survey import Survey
 from floodmark.records import layouts
+from floodmark.records.lookup import Successions
 from floodmark.records.series.definition import Series
 from floodmark.records.store import Inventory, Record
 from floodmark.records.trees import OnDisk
 from floodmark.support.errors import RefusalError
 from floodmark.support.tally import grouped
+
+if TYPE_CHECKING:
+    from floodmark.citations.texts import CitedNumbers
 
 Severity = Literal["error", "warning"]
 
@@ -98,6 +102,7 @@ class Context:
         texts: Mapping[str, str] | None = None,
         unsearched: Mapping[str, str] | None = None,
         all_refs: bool = False,
+        drift_since: str | None = None,
         failure: str = "",
         is_shown: bool = True,
     ) -> None:
@@ -109,12 +114,27 @@ class Context:
         """The files to search for citations, if that was asked for."""
         self.unsearched = unsearched or {}
         """Those that could not be, and why."""
+        self.drift_since = drift_since
+        """Since which commit to look for paths that have gone. Empty for all of history, and None for not at all."""
         self.all_refs, self.failure = all_refs, failure
         self._is_shown = is_shown
 
     @cached_property
     def readable(self) -> list[Record]:
         return [record for record in self.inventory.records if record.metadata.fault != "unreadable"]
+
+    @cached_property
+    def successions(self) -> Successions:
+        return Successions([self.inventory])
+
+    @cached_property
+    def citations(self) -> "dict[str, CitedNumbers]":
+        """What each of `texts` surely cites."""
+        if not self.texts:
+            return {}
+        from floodmark.citations.texts import sure_citations
+
+        return sure_citations(self.survey, self.inventory, self.texts)
 
     def document(self, path: str) -> Document:
         """In which to find a finding's line. That is for an editor, so it is the disk's even when the index is judged.

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from floodmark.checks import branch_rules, catalogue
 from floodmark.checks.groups import distinct_findings, with_stale_copies_first
@@ -20,7 +21,10 @@ from floodmark.records.series.find_series import Found
 from floodmark.records.store import Inventory, Record
 from floodmark.records.trees import InGit, OnDisk, Tree
 from floodmark.support import git
+from floodmark.support.encoding import plain
 from floodmark.support.errors import GitError, UsageError
+
+_OF_ANY_FILE = ("broken-link", "dangling-citation", "cites-superseded")
 
 
 class Examined(NamedTuple):
@@ -37,28 +41,22 @@ def examine(
     every: list[Series],
     *,
     base: str | None = None,
-    all_refs: bool = False,
     remotes: RemoteOptions | None = None,
-    texts: Mapping[str, str] | None = None,
-    unsearched: Mapping[str, str] | None = None,
+    **asked_for: Any,
 ) -> Examined:
-    """`texts` are searched for citations."""
+    """`asked_for` is what `Context` takes, for the rules that do not always run."""
     inventory = store.load(project, one, snapshot)
     survey = local.survey(project, one, inventory.held, remotes)
     failure = ""
     if project.repo and not survey.sources["refs"].failed:
         try:
             finder = CollisionFinder(Branches(survey, project.repo, base), inventory)
-            context = Context(inventory, survey, every, finder, texts=texts, unsearched=unsearched, all_refs=all_refs)
+            context = Context(inventory, survey, every, finder, **asked_for)
             return Examined(inventory, survey, finder.branches, catalogue.findings(context))
         except GitError as error:
             failure = error.message
-    return Examined(
-        inventory,
-        survey,
-        None,
-        catalogue.findings(Context(inventory, survey, every, texts=texts, unsearched=unsearched, failure=failure)),
-    )
+    context = Context(inventory, survey, every, failure=failure, **asked_for)
+    return Examined(inventory, survey, None, catalogue.findings(context))
 
 
 def findings_on_base(examined: list[Examined]) -> list[Finding]:
@@ -94,7 +92,7 @@ def _faults_at(examined: list[Examined], part: Examined, repo: git.Repo, commit:
     for other in part.survey.other_folders if home is None else ():
         if f"/{other.key}".endswith(f"/{series.folder}") and other.members_at(repo, commit):
             snapshot = InGit(project, repo._replace(prefix=other.key.removesuffix(series.folder)), commit)
-    citing = snapshot.texts({finding.paths[0] for finding in part.findings if finding.rule == "dangling-citation"})
+    citing = snapshot.texts({finding.paths[0] for finding in part.findings if finding.rule in _OF_ANY_FILE})
     every = [one.inventory.series for one in examined]
     context = Context(Inventory(home or series, snapshot), part.survey, every, texts=citing, is_shown=False)
     return catalogue.findings(context, catalogue.OF_ONE_TREE)
@@ -115,6 +113,8 @@ class Verdict(NamedTuple):
     """With `new_only` and `staged`, what earlier commits of this branch brought. They are not in `findings`."""
     set_aside: Mapping[str, str] = {}
     """The numbered files that are neither records nor unread, and why."""
+    changed: Sequence[str] = ()
+    """In a CI job, the files that the change adds or edits."""
     lacks_untracked: bool = False
     """Untracked files were not searched for further series."""
 
@@ -140,6 +140,7 @@ def doctor(
     new_only: bool = False,
     staged: bool = False,
     citations: bool = False,
+    drift: bool = False,
     require_base: bool = True,
     remotes: RemoteOptions | None = None,
 ) -> Verdict:
@@ -150,21 +151,20 @@ def doctor(
     chosen = found.series
     remotes = remotes and _asked(project, remotes, staged)
     unsearched: dict[str, str] = {}
-    texts = searched_texts(project, unsearched) if citations else None
-    examined = [
-        examine(
-            project,
-            one,
-            snapshot,
-            chosen,
-            base=base,
-            all_refs=all_refs,
-            remotes=remotes,
-            texts=texts,
-            unsearched=unsearched,
-        )
-        for one in chosen
-    ]
+    is_ci = bool(remotes and remotes.is_ci)
+    change = _change_since(project, base if is_ci else None)
+    texts = (
+        searched_texts(project, unsearched, None if citations else list(change.before))
+        if citations or change.before
+        else {}
+    )
+    asked_for: dict[str, Any] = {
+        "all_refs": all_refs,
+        "texts": texts,
+        "unsearched": unsearched,
+        "drift_since": "" if drift else change.since,
+    }
+    examined = [examine(project, one, snapshot, chosen, base=base, remotes=remotes, **asked_for) for one in chosen]
     if remotes and not staged and any(map(_adds_a_record, examined)):
         from floodmark.numbering.fetch import note_unasked_upstream
 
@@ -172,7 +172,10 @@ def doctor(
     is_a_commit = staged and not _is_pre_commit_run()
     if require_base:
         _require_base(project, examined, base, is_commit_hook=is_a_commit and new_only)
-    standing, accepted = catalogue.apply_config(project, _all_findings(examined))
+    every = _all_findings(examined)
+    if not citations:  # unasked, only the lines that the change adds are of interest
+        every = [finding for finding in every if not _is_on_an_old_line(finding, chosen, texts, change)]
+    standing, accepted = catalogue.apply_config(project, every)
     verdict = Verdict(
         ok=True,
         records=sum(len(part.inventory.records) for part in examined),
@@ -185,7 +188,37 @@ def doctor(
     )
     if new_only:
         verdict = _only_the_new(verdict, is_a_commit)
-    return verdict._replace(ok=not any(catalogue.fails(finding, strict) for finding in verdict.findings))
+    deciding = (finding for finding in verdict.findings if not (is_ci and finding.rule == "missing-path"))
+    return verdict._replace(
+        ok=not any(catalogue.fails(finding, strict) for finding in deciding), changed=list(change.before)
+    )
+
+
+class _Change(NamedTuple):
+    since: str | None
+    before: dict[str, str]
+    """Each file that it adds or changes, with the text that it had."""
+
+
+def _change_since(project: Project, base: str | None) -> _Change:
+    with suppress(GitError):  # the base is missing, which is told
+        if (repo := project.repo) and base and (since := "".join(git.merge_bases(repo, base, "HEAD")[:1])):
+            paths = repo.from_root(git.changed_between(repo, since, "HEAD"))
+            before = {
+                path: plain(data)
+                for path, data in git.read(repo, {path: f"{since}:{repo.prefix}{path}" for path in paths})
+            }
+            return _Change(since, dict.fromkeys(paths, "") | before)
+    return _Change(None, {})
+
+
+def _is_on_an_old_line(finding: Finding, every: list[Series], texts: Mapping[str, str], change: _Change) -> bool:
+    """A record's own links are always checked."""
+    path = "".join(finding.paths[:1])
+    if finding.rule not in _OF_ANY_FILE or path not in texts or not finding.line:
+        return False
+    is_always_checked = finding.rule == "broken-link" and any(one.covers(path) for one in every)
+    return not is_always_checked and texts[path].split("\n")[finding.line - 1].strip() in change.before[path]
 
 
 def later_claimants(verdict: Verdict) -> list[Record]:

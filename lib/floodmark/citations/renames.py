@@ -240,7 +240,7 @@ def place_in(series: Series, path: str) -> Place | None:
             folder, name = "/".join(parts[:depth]), names.parse_stem(part)
             if name and folder in series.folders and not _is_a_file(parts[depth:]):
                 return Place(folder, name, "/".join(parts[depth + 1 :]))
-    return layouts.split(path) if series.covers(path) else None
+    return layouts.split_draft(path) if series.covers(path) else None
 
 
 def exists_in(inventory: Inventory, path: str) -> bool:

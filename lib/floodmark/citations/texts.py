@@ -1,21 +1,27 @@
 """The project's text files: which are searched for citations, and which are never rewritten."""
 
+import math
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from floodmark.citations.grammar import Grammar
+from floodmark.citations.grammar import Citation, Form, Grammar
+from floodmark.markup.ids import Key
 from floodmark.project import REPORTS, Project
 from floodmark.records import layouts, names, series
 from floodmark.records.names import Name
 from floodmark.records.series.definition import Series
+from floodmark.records.store import Inventory
 from floodmark.records.trees import OnDisk, every_file, left_out
-from floodmark.support import files, git, progress
-from floodmark.support.encoding import Decoded, decode
+from floodmark.support import files, git, progress, regex
+from floodmark.support.encoding import Decoded, decode, plain
 from floodmark.support.words import some
+
+if TYPE_CHECKING:
+    from floodmark.numbering.survey import Survey
 
 _NEVER_IN_TEXT = re.compile(rb"[\x01-\x06\x0e-\x19]|\0{4}")  # a lone NUL may be a slip
 
@@ -31,6 +37,13 @@ _LOCK = re.compile(r".*(?:\.lock|\.lockfile|[-.]lock\.(?:json|ya?ml|hcl|toml))|g
 _RECORDING = re.compile(r"\.(?:cast|har|vcr|ttyrec)$|(?:^|/)_*(?:(?:vcr_)?cassettes|recordings)_*/")
 
 _DIGITS = re.compile("[0-9]{1,30}")
+_URL = regex.lazy(r"://[^\s<>\"')\]]*\Z")
+_FOLDER = regex.lazy(r"(?<![\w.-])([\w.-]*\w)/\Z")
+_LINKED_TO_A_URL = regex.lazy(r"[^\[\]\n]{0,200}+\]\(<?\w+://")
+_LONGEST_URL = 500
+PATH = regex.lazy(r"(?<![\w./@~:-])(?:\.{0,2}/)*+([\w.@-]+(?:/[\w.@\[\]-]+)*)(?<![.\]])")
+CitedNumbers = dict[Key, tuple[int, str]]
+"""For each number that a file cites: the first line that does, and the number as it is written."""
 
 
 class Text(NamedTuple):
@@ -176,3 +189,51 @@ def files_citing_one(project: Project, series: Series, number: int) -> list[str]
         if not (among := without_generated(project, {path: project.root / path for path in found})):
             return []
     return files_citing(project, series, number.__eq__, among=among).get(number, [])
+
+
+def sure_citations(survey: "Survey", inventory: Inventory, files: Mapping[str, str]) -> dict[str, CitedNumbers]:
+    grammar = Grammar(inventory.series, inventory.labels)
+    found: dict[str, CitedNumbers] = {}
+    for path, text in files.items():
+        for one in grammar.citations(text, path):
+            if (
+                one.form in (Form.SHORT, Form.PATH)
+                and (one.number, one.sub) not in found.get(path, ())
+                and _is_ours(one, text, survey)
+            ):
+                found.setdefault(path, {})[one.number, one.sub] = (
+                    text.count("\n", 0, one.start) + 1,
+                    text[one.start : one.end],
+                )
+    return found
+
+
+def _is_ours(citation: Citation, text: str, survey: "Survey") -> bool:
+    """Not if it is in a URL or in another folder, nor `RFC 7807`, far above this series' numbers."""
+    before = text[max(citation.start - _LONGEST_URL, 0) : citation.start]
+    if _URL.search(before) or _LINKED_TO_A_URL.match(text, citation.end):
+        return False
+    folder = _FOLDER.search(before)
+    if folder and not folder[1].isdigit() and not _may_hold(survey.series, folder[1].lower()):
+        return False
+    may_be_the_ietfs = "rfc" in survey.series.labels and text[citation.start] != "0"
+    return not (may_be_the_ietfs and citation.number > survey.mark + survey.project.config.outlier_gap)
+
+
+def _may_hold(ours: Series, folder: str) -> bool:
+    """`ADR-11/12` has no folder, but `adrs/12` may mean `docs/decisions`."""
+    is_its_own = any(names.filename_of(own).lower() == folder for own in ours.folders)
+    return is_its_own or folder.startswith(ours.labels)
+
+
+def older_than_the_record(survey: "Survey", lines: list[tuple[Key, str, str]]) -> list[bool]:
+    """For each number, file and line that cites it: whether the line was there first, and so is of another project."""
+    repo = survey.project.repo
+    if repo is None:
+        return [False] * len(lines)
+    births: dict[Key, tuple[float, str]] = {}
+    for path, name in survey.history.items():
+        births[name.key] = min(births.get(name.key, (math.inf, "")), survey.added_by[survey.git_path(path)])
+    wanted = {(key, path): f"{births[key][1]}^:{repo.prefix}{path}" for key, path, _ in lines if key in births}
+    before = {key: plain(data) for key, data in git.read(repo, wanted)}
+    return [text.strip() in before.get((key, path), "") for key, path, text in lines]

@@ -39,7 +39,7 @@ TABLE = {
     "hook": Verb(WIRING, "Answer a coding agent's hook event on stdin."),
     "mcp": Verb(WIRING, "Serve the verbs to a coding agent, over stdio."),
     "renumber": Verb(RECORDS, "Move one record to a free number, with its citations.", refreshes=True),
-    "list": Verb(RECORDS, "List the records, those that need a decision first.", only_reads=True),
+    "list": Verb(RECORDS, "List or search the records, or find those that bear on a file.", only_reads=True),
     "show": Verb(RECORDS, "Print a record, with its status, what it supersedes and what cites it.", only_reads=True),
     "index": Verb(RECORDS, "Keep a series' list of records right, and resolve conflicts in it.", refreshes=True),
     "resolve-id": Verb(RECORDS, "Turn what someone typed into one record's filename.", only_reads=True),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from floodmark.edits import ChangeSet, Edit
 from floodmark.edits.apply import apply_changes
+from floodmark.indexes import with_indexes
 from floodmark.markup import ids
 from floodmark.numbering import claims_file, local
 from floodmark.numbering.choose import choose_number, own_branch, rivals_of_a_reservation
@@ -90,7 +91,8 @@ def allocate(
     with project.lock(dry_run=dry_run):
         plan = claim_number(project, one, options, partial(_claim_request, request), dry_run=dry_run)
         if not (dry_run or reserve):
-            apply_changes(project, plan.changes)
+            beside = [Edit(path, project.locate(path), b"", data) for path, data in plan.record.beside.items()]
+            apply_changes(project, with_indexes(project, plan.changes._replace(edits=[*plan.changes.edits, *beside])))
             for note in plan.notes:
                 project.note(note)
             one.scheme.created(project, plan.record.name.stem, plan.record.data)

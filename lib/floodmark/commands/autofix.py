@@ -14,6 +14,7 @@ from floodmark.checks.rule import Finding
 from floodmark.checks.run import Verdict
 from floodmark.edits import ChangeSet, Edit, plan_edit, plan_file
 from floodmark.edits.apply import apply_changes, apply_edit
+from floodmark.indexes import with_indexes
 from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.support.errors import RefusalError, UsageError
@@ -38,7 +39,8 @@ def fix_findings(project: Project, verdict: Verdict, *, dry_run: bool = False) -
             real = project.locate(path).resolve()  # a symlinked index and its target are one file
             if repair:
                 edits[real] = (edits.get(real) or plan_edit(project, path)).then(repair)
-        changed = apply_changes(project, ChangeSet("fix", list(edits.values())), dry_run=dry_run)
+        changes = ChangeSet("fix", list(edits.values()))
+        changed = apply_changes(project, with_indexes(project, changes) if fixable else changes, dry_run=dry_run)
     return Fixes(fixable, changed)
 
 

@@ -7,9 +7,10 @@ from floodmark.citations import texts
 from floodmark.citations.find import Finder
 from floodmark.citations.subject import Certainty, Subject, Subjects
 from floodmark.numbering import local
+from floodmark.numbering.survey import Survey
 from floodmark.project import Project
 from floodmark.records import lookup, store
-from floodmark.records.lookup import SuccessionReader
+from floodmark.records.lookup import Successions
 from floodmark.records.store import Record
 from floodmark.support.errors import RefusalError
 
@@ -36,29 +37,18 @@ def show(project: Project, record_id: str) -> Shown:
     if record.metadata.fault == "unreadable":
         raise RefusalError(f"{record.path}: {record.metadata.detail}")
     inventory = next(one for one in inventories if one.series == record.series)
-    document, reader = inventory.document(record.path), SuccessionReader(inventories)
-    supersedes, superseded_by = reader.said_in(document, inventory)
-    for its_inventory in inventories:
-        for other, said in zip(reversed(its_inventory.records), its_inventory.documents(), strict=True):
-            if str(record.name.number) in said.text:
-                told = reader.said_in(said, its_inventory)
-                if record in told.superseded_by and other not in supersedes:
-                    supersedes.append(other)
-                if record in told.supersedes and other not in superseded_by:
-                    superseded_by.append(other)
-    subject = Subjects(inventory, local.survey(project, record.series, inventory.held)).of(record)
-    return Shown(record, document.text, supersedes, superseded_by, list(_citations(project, subject)))
+    survey, successions = local.survey(project, record.series, inventory.held), Successions(inventories)
+    cited_by = list(_citations(survey, Subjects(inventory, survey).of(record)))
+    text = inventory.snapshot.text(record.path)
+    return Shown(record, text, successions.supersedes(record), successions.superseded_by(record), cited_by)
 
 
-def _citations(project: Project, subject: Subject) -> Iterator[Citing]:
-    finder = Finder(subject)
-    certain = {Certainty.CERTAIN, Certainty.KEY}
-    if len(subject.titles) == 1:
-        certain.add(Certainty.SHORT)
-    for file in texts.documents(project):
-        if subject.owns(file.path):
-            continue
-        for line in finder.lines(file):
-            found = {mention.certainty for mention in line.mentions} - {Certainty.ANOTHER, Certainty.RIVAL}
-            if found:
-                yield Citing(file.path, line.number, bool(found & certain))
+def _citations(survey: Survey, subject: Subject) -> Iterator[Citing]:
+    finder, passed_over = Finder(subject), {Certainty.ANOTHER, Certainty.RIVAL}
+    files = (file for file in texts.documents(survey.project) if not subject.owns(file.path))
+    lines = [(line, {mention.certainty for mention in line.mentions}) for file in files for line in finder.lines(file)]
+    older = texts.older_than_the_record(survey, [(subject.name.key, line.file.path, line.text) for line, _ in lines])
+    for (line, found), is_older in zip(lines, older, strict=True):
+        is_short = Certainty.SHORT in found and len(subject.titles) == 1 and not is_older
+        if found - passed_over:
+            yield Citing(line.file.path, line.number, is_short or bool(found & {Certainty.CERTAIN, Certainty.KEY}))

@@ -17,12 +17,15 @@ from floodmark.support.errors import RefusalError, UsageError
 from floodmark.support.jsonedit import Route
 
 NOTE_MARK = "<!-- floodmark -->"
-_NOTE = f"""{NOTE_MARK}
+_NOTE_OF_0_2 = f"""{NOTE_MARK}
 ## Numbered records
 
 Allocate, never number by hand. To add a proposal, an ADR or any other numbered record, run
 `floodmark allocate <SLUG>`, or call floodmark's `allocate` tool if you have it. It creates the file and prints its id.
 Then fill that file in.
+"""
+_NOTE = f"""{_NOTE_OF_0_2}
+Before you change code, run `floodmark list --for <PATH>` (the `list` tool's `for`) and read the records that it names.
 """
 _NOTE_OF_0_1 = f"""{NOTE_MARK}
 ## Numbered records
@@ -43,15 +46,18 @@ def note_block(path: Path) -> ManagedBlock:
 
 
 def _add(text: str) -> str:
-    """The text with our note at its end. A note that is there already is left, even if it was reworded."""
-    return text if NOTE_MARK in text else Document("", text).with_lines(f"\n{_NOTE}" if text else _NOTE).text
+    """The text with our note at its end. One that is there is brought up to date, unless it was reworded."""
+    old, new = (note.replace("\n", newline_of(text)) for note in (_NOTE_OF_0_2, _NOTE))
+    if NOTE_MARK in text:
+        return text if "list --for" in text else text.replace(old, new)
+    return Document("", text).with_lines(f"\n{_NOTE}" if text else _NOTE).text
 
 
 def _strip(text: str) -> str:
     if NOTE_MARK not in text:
         return text
     newline = newline_of(text)
-    for note in (_NOTE, _NOTE_OF_0_1):
+    for note in (_NOTE, _NOTE_OF_0_2, _NOTE_OF_0_1):
         above, found, below = text.partition(note.replace("\n", newline))
         if found:
             return (above.removesuffix(newline) if above.endswith(newline * 2) else above) + below

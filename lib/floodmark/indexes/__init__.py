@@ -1,12 +1,20 @@
 """A series' index, the list of its records that people read, and where it is. It is derived, and claims no number."""
 
 import posixpath
+from functools import partial
 
 from floodmark import config
-from floodmark.records import layouts
+from floodmark.edits import ChangeSet, destination, plan_edit
+from floodmark.markup.document import Document
+from floodmark.project import Project
+from floodmark.records import layouts, series
 from floodmark.records.store import Inventory
-from floodmark.support.errors import UsageError
+from floodmark.records.trees import OnDisk
+from floodmark.support.encoding import plain
+from floodmark.support.errors import RefusalError, UsageError
 
+NAVIGATION = (".yml", ".yaml")
+"""A site's config, as `mkdocs.yml` is. It is checked, and never written."""
 _NAMES = ("readme", "index", "_index", "toc")
 
 
@@ -15,13 +23,13 @@ def index_paths(inventory: Inventory) -> list[str]:
 
     The configured one may not exist yet. No file is read.
     """
-    series = inventory.series
-    if series.options.index:
-        return [checked_index_path(series.options.index, f"series.{series.name}.index")]
+    own = inventory.series
+    if own.options.index:
+        return [checked_index_path(own.options.index, f"series.{own.name}.index")]
     found = []
     for path in inventory.others:
         folder, filename = posixpath.split(path)
-        if folder == series.folder and layouts.is_document(path) and layouts.without_suffix(filename).lower() in _NAMES:
+        if folder == own.folder and layouts.is_document(path) and layouts.without_suffix(filename).lower() in _NAMES:
             found.append(path)
     return found
 
@@ -29,6 +37,37 @@ def index_paths(inventory: Inventory) -> list[str]:
 def checked_index_path(written: str, source: str) -> str:
     """A path from the root that `source` gave for an index."""
     path = config.inner_folder(written)
-    if not path or not layouts.is_document(path):
+    if not path or not (layouts.is_document(path) or path.endswith(NAVIGATION)):
         raise UsageError(f"{source} must name a document inside the project", 'for example "docs/adr/README.md"')
     return path
+
+
+def with_indexes(project: Project, changes: ChangeSet) -> ChangeSet:
+    """The change, with what it means for each index that the config names. One that cannot follow is noted."""
+    if not any(options.index for _, options in project.config.series):
+        return changes
+    from floodmark.indexes.update import IndexUpdate
+
+    disk, edits = OnDisk(project), {edit.path: edit for edit in changes.edits}
+    gone = {path for old in changes.moves for path in (old, *(disk.paths(old) or ()))}
+    pending = {path: data for path, data in disk.read(gone - edits.keys()) if isinstance(data, bytes)}
+    pending |= {path: edit.after for path, edit in edits.items()}
+    after = OnDisk(project, {destination(path, changes.moves): data for path, data in pending.items()}, gone)
+    for one in series.find(project.widened(), after):
+        inventory = Inventory(one, after)
+        for path in index_paths(inventory) if one.options.index else ():
+            document = Document(path, plain(edits[path].after)) if path in edits else inventory.document(path)
+            update = IndexUpdate(project, inventory, document)
+            try:
+                if update.has_index and (text := update.revised(is_named=True)) != document.text:
+                    edits[path] = (edits.get(path) or plan_edit(project, path)).then(partial(_with_text, text))
+            except RefusalError as error:
+                project.note(f"the index was left as it is: {error.message}")
+            for change in update.remarks.changes:
+                if "; fill in" in change.message:
+                    project.note(f"{path}: the new row of {change.record}: {change.message.partition('; ')[2]}")
+    return changes._replace(edits=list(edits.values()))
+
+
+def _with_text(text: str, document: Document) -> Document:
+    return Document(document.path, text)

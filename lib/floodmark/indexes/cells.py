@@ -2,14 +2,14 @@
 
 import posixpath
 import re
-from functools import cached_property
+from functools import cache, cached_property
 
 from floodmark.citations.relink import relabelled
 from floodmark.indexes.index_text import Remarks
 from floodmark.indexes.listings import IndexRow, Listing, Reference, References, has_title
 from floodmark.markup import ids, statuses
 from floodmark.markup.ids import Id, Key
-from floodmark.records.lookup import escaped_target, link_target
+from floodmark.records.lookup import Successions, escaped_target, link_target
 from floodmark.records.store import Record
 from floodmark.support.splice import Replacement, Span, splice, spliced
 from floodmark.support.tally import commonest
@@ -126,6 +126,13 @@ class StatusCells:
         self.column = self._find_column()
         """None if the listing shows no status. In a list, 0."""
         self._cells = [(entry.record, shown[self.column]) for entry, shown in self._texts() if self.column in shown]
+        self._usual, self._successions = cache(self._usual_cell), Successions([self._inventory])
+        self._has_links = any(references.within(cell) for _, cell in self._cells)
+        self._is_padded = any(
+            entry.row.text[slice(*places[self.column])].endswith("  ")
+            for entry, places in self._shown.items()
+            if self.column in places
+        )
 
     def span_in(self, text: str) -> Span | None:
         return None if self.column is None else self._places(text).get(self.column)
@@ -137,6 +144,9 @@ class StatusCells:
             return ""
         if whole := self._whole_line(record):
             return whole
+        return self._usual(status)
+
+    def _usual_cell(self, status: str) -> str:
         alike = [cell for other, cell in self._cells if other and other.metadata.status == status]
         plain = [cell for cell in alike if _is_only_a_status(cell) and self._agrees(cell, status)]
         return commonest(plain, statuses.spelled_like(status, (statuses.word_of(cell) for _, cell in self._cells)))
@@ -152,7 +162,7 @@ class StatusCells:
         if cell and (reason := self._reason_to_leave(cell, record)):
             remarks.doubt(entry.row.line, f"the row says that {record.id} is {word}, and the record {status}; {reason}")
             return
-        entry.row.text = _refilled(entry.row.text, span, self._in_place_of(cell, record))
+        entry.row.text = _refilled(entry.row.text, span, self._in_place_of(cell, record), self._is_padded)
         remarks.change(entry.row.line, "status", record.id, f"{record.id} is {status}, not {word.lower() or 'blank'}")
 
     def _places(self, text: str) -> dict[int, Span]:
@@ -204,6 +214,10 @@ class StatusCells:
             return "that may not be a status"
         if any(statuses.meaning(word) in statuses.named_in(said) for said in self._said_in(record)):
             return "the record has both words"
+        if statuses.meaning(word) == "superseded" and any(
+            statuses.stage(new.metadata.status) == "in force" for new in self._successions.superseded_by(record)
+        ):
+            return "its successor says so too"
         return ""
 
     def _in_place_of(self, cell: str, record: Record) -> str:
@@ -215,8 +229,7 @@ class StatusCells:
 
     def _whole_line(self, record: Record) -> str:
         """`Superseded by` and its link, if the listing has such rows, and the link also works from here."""
-        has_links = any(self._references.within(cell) for _, cell in self._cells)
-        if not has_links or posixpath.dirname(record.path) != posixpath.dirname(self._references.path):
+        if not self._has_links or posixpath.dirname(record.path) != posixpath.dirname(self._references.path):
             return ""
         said = self._said_in(record)[0]
         is_one_line = "|" not in said and said.count("(") == said.count(")")
@@ -239,9 +252,9 @@ def _is_only_a_status(cell: str) -> bool:
     return statuses.is_known(word) and words_of(cell) == words_of(word)
 
 
-def _refilled(text: str, span: Span, content: str) -> str:
+def _refilled(text: str, span: Span, content: str, is_padded: bool) -> str:
     """The row with new content in one cell. A padded cell keeps its width, if the content fits."""
     cell = text[slice(*span)]
     lead, padding = cell[: len(cell) - len(cell.lstrip())][:1], cell[len(cell.rstrip()) :]
     filled = lead + content + padding[:1]
-    return text[: span[0]] + (filled.ljust(len(cell)) if len(padding) > 1 else filled) + text[span[1] :]
+    return text[: span[0]] + (filled.ljust(len(cell)) if is_padded else filled) + text[span[1] :]

@@ -1,8 +1,9 @@
 """One series' index in one document: from the text that it has to the text that it should have."""
 
 import copy
+import re
 
-from floodmark.indexes import placement
+from floodmark.indexes import NAVIGATION, placement
 from floodmark.indexes.cells import NumberCells, StatusCells
 from floodmark.indexes.index_text import HEADER, Remarks, between_markers, both_sides, squeezed, with_room
 from floodmark.indexes.listings import IndexRow, Listing, ListingReader, References
@@ -42,7 +43,7 @@ class IndexUpdate:
 
     @property
     def has_index(self) -> bool:
-        return bool(self._listings)
+        return bool(self._listings) or self.remarks.path.endswith(NAVIGATION)
 
     @property
     def listed(self) -> int:
@@ -50,6 +51,12 @@ class IndexUpdate:
 
     def revised(self, *, is_named: bool) -> str:
         """`is_named`: the user called this the index."""
+        if self.remarks.path.endswith(NAVIGATION):
+            listed = re.sub(r"(?<!\S)#.*", "", self._original)
+            for record in self._inventory.records:
+                if record.name.filename not in listed:
+                    self.remarks.doubt(None, f"the navigation lacks {record.path}", is_wrong=True)
+            return self._original
         base = set()
         if self._union.conflicts:
             if not self._holds_the_conflicts():
@@ -79,7 +86,14 @@ class IndexUpdate:
         if self._marked is not None and not listings:
             text, block = with_room(text, path, self._marked)
             listings = [Listing(block, 0, [])]
-        return text, listings
+        elif model := next((one for one in listings if one.statuses and one.records), None):
+            empty = tables.room_under_headings(Document(path, text), model.block, [one.block for one in listings])
+            listings += [
+                Listing(block, model.column, [])
+                for block in empty
+                if len(statuses.named_in(block.heading)) == 1 and len(words_of(block.heading)) <= 2
+            ]
+        return text, sorted(listings, key=lambda listing: listing.block.start)
 
     def _holds_the_conflicts(self) -> bool:
         """Whether each conflict is made of whole rows."""

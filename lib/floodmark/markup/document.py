@@ -3,7 +3,7 @@
 import re
 import sys
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate, product
 from typing import NamedTuple
@@ -21,6 +21,8 @@ SECTION_NAMES = ("abstract", "context", "introduction", "motivation", "overview"
 _TOP = 8192  # how far into the body its fields are looked for
 _FIRST_LINE = regex.lazy(r"(?:\s++|<!--.*?-->)*+([^\r\n]*+)", re.DOTALL)
 _REST_OF_LINE = regex.lazy(r"[^\r\n]*+")
+_STATUS_LABEL = regex.lazy(r"[Ss](?:tatus|TATUS|tate\b)")
+_ONE_ROW = regex.lazy(r"(?im)^((?:\|[^|\n]*+)*?)\|[ *]*+status[ *]*+\|.*\n\|[ :]*+-.*\n(\|.*)$(?!\n\|)")
 _CONFLICT = regex.lazy(
     r"^<{7,}+(?: [^\n]*+)?\r?\n(?P<ours>(?:(?![<|=]{7})[^\n]*+\n)*+)"
     r"(?:\|{7,}+[^\n]*+\n(?P<base>(?:(?![<=]{7})[^\n]*+\n)*+))?"
@@ -34,10 +36,11 @@ _STATEMENT = regex.lazy(
     r"(?:(?P<forward>super[sc]edes|replaces)|(?:super[sc]eded|replaced)[*_]*+[ _-]by)(?P<marks>[ \t*_:|]*+)",
     re.IGNORECASE | re.MULTILINE,
 )
+_MAY_RELATE = regex.lazy("uper[sc]ede|eplace[sd]|UPER[SC]EDE|EPLACE[SD]")
 _OPENS_A_LIST = regex.lazy(r"\s*\n[ \t]*+[-*] ")
 _GAP = r"""(?:[ \t*_"']|(?:,|&|and\b)\s*+)"""
 _REST_OF_AN_ID = regex.lazy(r"(?:-[\w.-]++)?[\]`]?(?![\w(])")
-_IN_PART = regex.lazy(r"[*_]*+(?:['’]s\b| ?§| \(?(?:in part|part(?:ial)?ly))")
+_IN_PART = regex.lazy(r"[*_]*+(?:['’]s\b| ?§|[^\n0-9]{1,80}?(?<![\w-])(?:in part|part(?:ial)?ly|only)\b)")
 _LONGEST = 4000
 
 
@@ -155,7 +158,30 @@ class Document:
     def status_spans(self) -> list[Span]:
         """Every place outside the frontmatter that gives a status."""
         spans = [_trimmed(self.lines[key], 2) for key in statuses.KEYS if key in self.lines]
-        return [*spans, self.under_status_heading] if self.under_status_heading else spans
+        spans += filter(None, [self.under_status_heading])
+        # Beside another status, a table may well be about something else.
+        return spans or ([self.status_cell] if self.status_cell and not self.value("status") else [])
+
+    @cached_property
+    def statuses(self) -> list[str]:
+        """Each known one that it gives for itself: in its frontmatter, above its sections, or under Status."""
+        said = list(map(self.head.text, statuses.KEYS))
+        if len(_STATUS_LABEL.findall(self.text)) > 1:  # or there is no second, and nothing need be parsed
+            sections = [heading for heading in self.headings if heading != self.title]
+            for start, end in self.status_spans:
+                if all(heading.level <= 2 for heading in [one for one in sections if one.start <= start][-1:]):
+                    said.append(self.text[start:end])
+        return list(filter(statuses.is_known, [self.status, *map(statuses.word_of, said)]))
+
+    @cached_property
+    def status_cell(self) -> Span | None:
+        """Its cell in a table of one row, near the top."""
+        table = "|" in self.text and _ONE_ROW.search(self.text, self.head.body, self.head.body + _TOP // 8)
+        if table and self.visible[table.start()] == "|":
+            cell = re.match(rf"(?:\|[^|]*+){{{table[1].count('|')}}}\| *+([^|]*?) *\|", table[2])
+            if cell and statuses.is_known(statuses.word_of(cell[1])):
+                return table.start(2) + cell.start(1), table.start(2) + cell.end(1)
+        return None
 
     @cached_property
     def under_status_heading(self) -> Span | None:
@@ -230,19 +256,18 @@ class Relation(NamedTuple):
     """This document supersedes the other."""
     written: str
     """A link's target, or else the id as it stands."""
-    id: Id | None
-    span: Span
+    is_link: bool
 
 
-def relations(document: Document, labels: Collection[str]) -> Iterator[Relation]:
-    """`labels` are what a record is called. Superseding a part of one does not count, nor does an example in code."""
-    for statement in _STATEMENT.finditer(document.text):
+def relations(document: Document) -> Iterator[Relation]:
+    """Superseding a part of a record does not count, nor does an example in code."""
+    for statement in _STATEMENT.finditer(document.text) if _MAY_RELATE.search(document.text) else ():
         start = statement.start("marks")
         if start < document.head.body or document.visible[start - 1] != " ":
-            yield from _named(document, statement, labels)
+            yield from _named(document, statement)
 
 
-def _named(document: Document, statement: re.Match[str], labels: Collection[str]) -> Iterator[Relation]:
+def _named(document: Document, statement: re.Match[str]) -> Iterator[Relation]:
     offset = statement.end()
     rest = document.text[offset : offset + _LONGEST]
     links = {link.start: link for link in document.markup.links(rest, in_code=True)}
@@ -253,16 +278,14 @@ def _named(document: Document, statement: re.Match[str], labels: Collection[str]
         typed = None if start in links else ids.at(rest, start, document.line_end(offset + start) - offset)
         if start in links:
             written, end = rest[slice(*links[start].target)], links[start].end
-        elif typed and _is_an_id(typed, statement, labels) and (tail := _REST_OF_AN_ID.match(rest, typed.end)):
+        elif typed and _is_an_id(typed, statement) and (tail := _REST_OF_AN_ID.match(rest, typed.end)):
             written, end = rest[start : tail.end()], tail.end()
         else:
             return
         if not _IN_PART.match(rest, end):
-            yield Relation(bool(statement["forward"]), written, typed, (offset + start, offset + end))
+            yield Relation(bool(statement["forward"]), written, typed is None)
 
 
-def _is_an_id(typed: Id, statement: re.Match[str], labels: Collection[str]) -> bool:
+def _is_an_id(typed: Id, statement: re.Match[str]) -> bool:
     """The number in `Replaces 3 services` is none."""
-    if typed.label:
-        return typed.label in labels
     return not typed.is_plain or bool(re.search("[:|]", statement["marks"]))

@@ -11,6 +11,7 @@ OPENING = ("draft", "proposed", "to do", "todo", "predraft", "prediscussion", "i
            "planned", "backlog", "open", "new")  # fmt: skip
 """The statuses that a record can start in, the likeliest first."""
 _OTHERS = (
+    "part(?:ial)?ly[ -]super[sc]eded|(?:super[sc]eded|amended)[ -]in[ -]part|under[ -]consideration|"
     "abandoned|accepted|active|adopted|amended|approved|archived|blocked|cancell?ed|closed|committed|completed?|decided"
     "|declined|deferred|deprecated|discussion|dismissed|done|drafting|experimental|final|implementable|implemented"
     "|implementing|in[ -]progress|in[ -]review|obsolete|on[ -]hold|postponed|publish(?:ed)?|ready|rejected|replaced"
@@ -18,6 +19,7 @@ _OTHERS = (
 )
 _ALIKE = {
     "draft": ("drafting",),
+    "proposed": ("pending", "review", "in review", "under review", "discussion", "under consideration"),
     "accepted": ("approved", "adopted", "decided"),
     "rejected": ("declined",),
     "deprecated": ("obsolete", "retired"),
@@ -33,7 +35,8 @@ CLOSED = ("dismissed", "resolved")
 """Those of a record that needs no more looking at."""
 CARRIED_OUT = ("active", "committed", "done", "final", "implemented", "published", "resolved", "shipped", "stable")
 """The meanings of the statuses that come after an acceptance."""
-ENDED = ("abandoned", "archived", "cancelled", "deprecated", "dismissed", "rejected", "superseded", "withdrawn")
+ENDED = ("abandoned", "archived", "cancelled", "closed", "deprecated", "dismissed", "rejected", "superseded",
+         "withdrawn")  # fmt: skip
 """The meanings of those that say that a record does not hold, or no longer does."""
 _KNOWN = regex.lazy(rf"(?<![^\W_])(?:{'|'.join(OPENING)}|{_OTHERS})(?![^\W_])", re.IGNORECASE)
 _WORD = regex.lazy(r"[^\W\d_]+(?:['’][a-z]+)?")
@@ -70,16 +73,23 @@ def word_span(said: str) -> tuple[int, int] | None:
 
 
 def meaning(status: str) -> str:
-    """The usual word for a status, in lower case: `accepted` for `Approved`."""
-    return _MEANINGS.get(status.lower(), status.lower())
+    """The usual word for a status, in lower case: `accepted` for `Approved`, and for `Partly superseded`."""
+    word = status.lower()
+    return "accepted" if is_partial(word) else _MEANINGS.get(word.replace("-", " "), word)
+
+
+def is_partial(status: str) -> bool:
+    return "part" in status.lower() and is_known(status)
+
+
+def stage(status: str) -> str:
+    """`open`, `in force`, or the meaning of a status that ends a record."""
+    word = meaning(status)
+    return word if word in ENDED else "open" if word in (*OPENING, *WAITING) else "in force"
 
 
 def is_known(word: str) -> bool:
     return bool(_KNOWN.fullmatch(word))
-
-
-def is_undecided(status: str) -> bool:
-    return bool(re.fullmatch(r"(?i)(?:in[ -]|under[ -])?(?:review|discussion|consideration)|drafting", status))
 
 
 def named_in(text: str) -> list[str]:

@@ -1,6 +1,7 @@
 """A document's tables and lists, as rows of text. Nothing here knows about records."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -14,6 +15,7 @@ DELIMITER = re.compile(r"(?=.*\|)[ \t|:]*+-[ \t|:-]*+\r?")
 _ITEM = re.compile(r"([ \t]*+)(\*++|[-+]|[0-9]{1,9}+[.)])[ \t]++(?=\S)(?!- )")  # `* - ` opens a row of a list-table
 _PIPE = re.compile(r"(?<!\\)\|")
 _CODE_SPAN = re.compile(r"`[^`]*+`")
+_NOTHING = re.compile(r"\W*+_*(?:none|no \w+|empty|n/a)[\w ]{0,20}+\W*+_*", re.IGNORECASE)
 _RULES = re.compile(r"[ \t]*+\|=++\s*+")
 
 
@@ -38,6 +40,9 @@ class Block:
     """A list's indent and kind of bullet. Empty for a table."""
     header: str = ""
     rows: list[Row] = field(default_factory=list)
+    opening: list[str] = field(default_factory=list)
+    instead: list[str] = field(default_factory=list)
+    """For one that is not there yet: what goes above its first row, and the lines that stay while it has none."""
 
     @property
     def is_table(self) -> bool:
@@ -66,7 +71,7 @@ class Block:
         found: list[str] = []
         for row in self.rows:
             found += [*(row.gap if found else ()), row.text, *row.more]
-        return found
+        return [*self.opening, *found] if found else self.instead
 
     def usual_gap(self) -> list[str]:
         return list(commonest([tuple(row.gap) for row in self.rows[1:]], ()))
@@ -75,6 +80,18 @@ class Block:
 def find(document: Document) -> list[Block]:
     """Outside frontmatter, code and comments."""
     return _Scanner(document).blocks()
+
+
+def room_under_headings(document: Document, model: Block, taken: list[Block]) -> Iterator[Block]:
+    """Where a block like the model could go: in each section that has nothing, or only a word such as `None`."""
+    lines, used = document.text.split("\n"), {block.heading for block in taken}
+    opening = [document.newline[:-1], *(lines[model.start - 2 : model.start] if model.header else ())]
+    for heading in document.headings:
+        said = document.text[slice(*document.span_under(heading))].rstrip()
+        if heading.text not in used and (not said or _NOTHING.fullmatch(said)):
+            first = document.line_at(heading.end)
+            last = first + said.count("\n")
+            yield Block(first, last, heading.text, model.marker, model.header, [], opening, lines[first:last])
 
 
 def _cells(text: str) -> list[Span]:
@@ -131,7 +148,7 @@ class _Scanner:
             return False
         is_deeper = _indent(line) > _indent(block.marker)
         if _ITEM.match(line):
-            return is_deeper and bool(re.search(r"\]\(|[0-9]", block.rows[-1].text[len(block.marker) :]))
+            return is_deeper and bool(re.search("[0-9]", block.rows[-1].text[len(block.marker) :]))
         is_wrapped = number == block.end and line[0].isalnum() and number not in self._headings
         return is_deeper or is_wrapped
 

@@ -169,6 +169,11 @@ def _with_id(record: Record, new: Name, document: Document) -> Document:
         wanted = new.stem
     elif number and number.key != new.key:
         wanted = spliced(written, (number.start, number.end), new.digits + new.sub)
-    if document.head.fault or wanted == written:
+    changes = {"id": wanted} if wanted != written else {}
+    if (said := document.head.text("number")).isdigit() and int(said) == record.name.number != new.number:
+        changes["number"] = ids.respelled(said, new.digits)
+    if document.head.fault or not changes:
         return document
-    return document.with_frontmatter({"id": Digits(wanted) if wanted.isdigit() else wanted})
+    return document.with_frontmatter(
+        {key: Digits(value) if value.isdigit() else value for key, value in changes.items()}
+    )

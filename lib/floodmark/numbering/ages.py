@@ -1,5 +1,6 @@
 """How old a record is, and how long it has gone without an edit. A clone resets every file's time, so git is asked."""
 
+import functools
 import os
 from datetime import UTC, datetime
 from functools import partial
@@ -19,7 +20,7 @@ class Ages:
 
     def __init__(self, project: Project) -> None:
         self._project, self.now = project, project.now()
-        self._histories: dict[str, tuple[dict[str, int], dict[str, int]]] = {}
+        self._history, self._changed = functools.cache(self._read_history), functools.cache(self._read_changed)
 
     def of(self, record: Record) -> int | None:
         """The days since its own date, or else since its first commit. None if it has neither."""
@@ -30,11 +31,24 @@ class Ages:
 
     def last_edited(self, record: Record) -> datetime | None:
         """Its last commit if it is committed and unchanged, or else its file's time."""
-        last = self._history(record.series)[1]
+        last = self._history(record.series)[1].get(record.path)
         try:
-            return _moment(last.get(record.path) or os.stat(self._project.locate(record.path)).st_mtime)
+            if last and record.path not in self._changed(record.series):
+                return _moment(last)
+            return _moment(os.stat(self._project.locate(record.path)).st_mtime)
         except OSError:
             return None
+
+    def _read_history(self, series: Series) -> tuple[dict[str, int], dict[str, int]]:
+        try:
+            return _read(local.survey(self._project, series))
+        except GitError as error:
+            self._project.note(f"ages are from the files alone, since {error.message}")
+            return {}, {}
+
+    def _read_changed(self, series: Series) -> set[str]:
+        repo = self._project.repo
+        return set(repo.from_root(git.changed_on_disk(repo, "HEAD", series.pathspecs)) if repo else ())
 
     def days_since(self, moment: datetime | None) -> int | None:
         """In calendar days, so that an answer stays the same all day."""
@@ -42,24 +56,14 @@ class Ages:
             return None
         return max((self.now.date() - moment.astimezone(self.now.tzinfo).date()).days, 0)
 
-    def _history(self, series: Series) -> tuple[dict[str, int], dict[str, int]]:
-        if series.name not in self._histories:
-            try:
-                self._histories[series.name] = _read(local.survey(self._project, series))
-            except GitError as error:
-                self._project.note(f"ages are from the files alone, since {error.message}")
-                self._histories[series.name] = {}, {}
-        return self._histories[series.name]
-
 
 def _read(survey: Survey) -> tuple[dict[str, int], dict[str, int]]:
-    """When each record was first committed, by its filename; and when last, by its path, if it is unchanged since."""
+    """When each record was first committed, by its filename; and when last, by its path."""
     project, head = survey.project, survey.tips.head
     if project.repo is None or head is None:
         return {}, {}
     stamp: list[object] = [head, *survey.pathspecs, *survey.tips.shallow]
     store = project.cache_file("touches", f"{project.checkout_key} {survey.series.name}")
-    changed = git.changed_on_disk(project.repo, head, survey.pathspecs)
     first: dict[str, int] = {}
     last: dict[str, int] = {}
     lines = cache.remembered(store, stamp, partial(git.touches, project.repo, head, survey.pathspecs))
@@ -80,8 +84,6 @@ def _read(survey: Survey) -> tuple[dict[str, int], dict[str, int]]:
         }
         for name in names:
             first.setdefault(name.filename, earlier.get(name.tail, earlier.get(name.key, born)))
-    for git_path in changed:
-        last.pop(survey.root_path(git_path), None)
     return first, last
 
 

@@ -120,8 +120,8 @@ def _with_slash(folder: str) -> str:
 class FolderLog(NamedTuple):
     """Its paths are from git's top level."""
 
-    added_by: dict[str, str]
-    """Every path, and the oldest commit that added it."""
+    added_by: dict[str, tuple[int, str]]
+    """Every path, with the time and the id of the oldest commit that added it."""
     came_from: set[str]
     went_to: set[str]
 
@@ -137,7 +137,7 @@ def read_folder_log(project: Project, repo: git.Repo, series: Series, tips: Tips
             known |= _brought_up_to_date(repo, series, known, tips.commits)
         cache.save(store, known)
     return FolderLog(
-        added_by={path: commit for commit, _, added, *_ in known["changes"] for path in added},
+        added_by={path: (time, commit) for commit, time, added, *_ in known["changes"] for path in added},
         came_from={folder for came_from, _ in known["moves"].values() for folder in came_from},
         went_to={folder for _, went_to in known["moves"].values() for folder in went_to},
     )
@@ -194,7 +194,7 @@ def _changes(repo: git.Repo, series: Series, revisions: Collection[str]) -> _Cha
 
 def every_folder(
     project: Project, repo: git.Repo, series: Series, tips: Tips, tree: Mapping[str, Name]
-) -> dict[Series, dict[str, str]]:
+) -> dict[Series, dict[str, tuple[int, str]]]:
     """The series in each folder that it was moved from or to, its own first, with `FolderLog.added_by`."""
 
     @functools.cache

@@ -90,7 +90,7 @@ def _refs(survey: Survey) -> Survey:
     known = {survey.git_path(path): name for path, name in survey.tree.items()} if repo.prefix else survey.tree
     every = every_folder(project, repo, survey.series, tips, known)
     survey = survey._replace(tips=tips, other_folders=list(every)[1:])
-    added_by: dict[str, str] = {}
+    added_by: dict[str, tuple[int, str]] = {}
     history: dict[str, Name] = {}
     for home, added in every.items():
         added_by |= added
@@ -98,12 +98,16 @@ def _refs(survey: Survey) -> Survey:
 
     def holders(number: int) -> list[Claimant]:
         gone = [(path, name) for path, name in records_at(number, history) if path not in survey.tree]
-        return [Claimant(name.stem, f"{path} {_origin(repo, added_by[survey.git_path(path)])}") for path, name in gone]
+        return [
+            Claimant(name.stem, f"{path} {_origin(repo, added_by[survey.git_path(path)][1])}") for path, name in gone
+        ]
 
     # With no record on disk, as outside a sparse checkout, those of HEAD stand in for the tree.
     in_head = numbers_of(survey.members_at(tips.head).values() if tips.head and not survey.tree else ())
     source = Source("refs", numbers_of(history.values()), holders, in_head.__contains__)
-    return survey.with_source(source._replace(reason=SHALLOW if tips.shallow else None), history=history)
+    return survey.with_source(
+        source._replace(reason=SHALLOW if tips.shallow else None), history=history, added_by=added_by
+    )
 
 
 def _origin(repo: git.Repo, commit: str) -> str:

@@ -162,6 +162,8 @@ class Survey(NamedTuple):
     other_folders: Sequence[Series] = ()
     """The series in each folder that it was moved from or to. These give their paths from git's top level."""
     history: Mapping[str, Name] = {}
+    added_by: Mapping[str, tuple[int, str]] = {}
+    """When, and by which commit, each of those was first added. These paths are from git's top level."""
     siblings: Mapping[Path, Mapping[str, Name]] = {}
     claims: Sequence[Claim] = ()
     other_keys: Sequence[str] = ()

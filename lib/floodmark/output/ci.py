@@ -9,6 +9,7 @@ from floodmark.checks.ci import Outcome, publish_summary
 from floodmark.checks.groups import in_groups, number_label
 from floodmark.checks.rule import Finding
 from floodmark.checks.run import Verdict
+from floodmark.commands.reach import bearing_on
 from floodmark.numbering.survey import short_ref
 from floodmark.output import Reply, WorkflowCommand, of_json, verdict, with_refusals
 from floodmark.output.tables import escape, markdown_document, pasteable
@@ -96,7 +97,7 @@ def _property(text: str) -> str:
     return _data(text).replace(":", "%3A").replace(",", "%2C")
 
 
-def job_summary(outcome: Outcome) -> str:
+def job_summary(outcome: Outcome, project: Project) -> str:
     result = "could not compare" if outcome.blind else "passed"
     if not (outcome.verdict.ok or outcome.blind):
         result = "failed"
@@ -112,10 +113,20 @@ def job_summary(outcome: Outcome) -> str:
         blocks += [f"### {entry.severity}: {entry.rule}{number}", listed, f"Fix: {pasteable(entry.fix)}"]
     if len(groups) > _MOST_ENTRIES:
         blocks.append(f"The log has {len(groups) - _MOST_ENTRIES} more.")
+    inventories = [part.inventory for part in outcome.verdict.examined]
+    if outcome.verdict.changed and (bearing := bearing_on(project, inventories, outcome.verdict.changed)):
+        items = [
+            f"{one.id} ({one.metadata.status or 'no status'}): {reasons[0].message}" for one, reasons in bearing.items()
+        ]
+        blocks += [
+            "### Records that bear on the changed files",
+            "\n".join(f"- {escape(item)}" for item in at_most(items, _MOST_ENTRIES)),
+        ]
     return markdown_document(*blocks) + "\n"
 
 
 def in_a_job(answer: Reply, outcome: Outcome, project: Project) -> Reply:
-    publish_summary(project, outcome.job, job_summary(outcome))
+    if outcome.job.summary_file:
+        publish_summary(project, outcome.job, job_summary(outcome, project))
     messages = [f"could not compare this checkout with the other branches: {one.message}" for one in outcome.blind[:1]]
     return with_refusals(answer, messages, outcome.blind[0].fix if messages else "", code=2)

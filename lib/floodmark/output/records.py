@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from floodmark import output
 from floodmark.output import BOLD, Reply, as_paragraphs, split_lines, tables
+from floodmark.records.lookup import title_of
+from floodmark.support import regex
 from floodmark.support.tally import grouped
-from floodmark.support.words import days, shortened
+from floodmark.support.words import at_most, days, shortened
 
 if TYPE_CHECKING:
     from floodmark.commands.list_records import Listed, Listing
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 _ROOM_FOR_EVERY_COLUMN = 120
 _LONGEST_WORD = 16
+_MARKUP = regex.lazy(r"[^\w ,.:()'/-]|_|:(?=\S)")
 
 
 def listed(listing: Listing) -> Reply:
@@ -27,6 +30,10 @@ def listed(listing: Listing) -> Reply:
 
 
 def _as_text(listing: Listing) -> list[str]:
+    if listing.is_a_search and not listing.rows:
+        return ["none found"]
+    if any(row.reasons for row in listing.rows):
+        return [line for row in listing.rows for line in _with_reasons(row)]
     rows = [_row(row) for row in listing.rows]
     # Those that some record has a value for. On a narrow terminal, the title needs the room more than two of them.
     wanted = ["id", "status", "source", "category", "age", "title"]
@@ -39,6 +46,26 @@ def _as_text(listing: Listing) -> list[str]:
     if listing.hidden:
         lines += ["", f"{listing.hidden} dismissed or resolved hidden; --all shows them."]
     return lines
+
+
+def _with_reasons(row: Listed) -> list[str]:
+    reasons = [f"{one.message} ({one.path}:{one.line}): {shortened(one.text, 100)}" for one in row.reasons]
+    heading = output.coloured(
+        f"{row.record.id} ({row.record.metadata.status or 'no status'}): {row.record.title}", BOLD
+    )
+    return [heading, *(f"  {line}" for line in at_most(reasons, 3))]
+
+
+def as_graph(listing: Listing) -> Reply:
+    """In Mermaid, whose entities keep a title from being read as markup."""
+    nodes = {row.record: f"r{place}" for place, row in enumerate(listing.rows)}
+    lines = ["graph TD"]
+    for record, node in nodes.items():
+        label = f"{record.name.short_id}: {title_of(record)} ({record.metadata.status})".removesuffix(" ()")
+        label = _MARKUP.sub(lambda special: f"#{ord(special[0])};", label)
+        lines.append(f'  {node}["{label}"]')
+    edges = ((nodes[new], nodes[old]) for new, old in listing.successions.pairs if new in nodes and old in nodes)
+    return Reply([*lines, *(f"  {new} -->|supersedes| {old}" for new, old in edges)])
 
 
 def _row(row: Listed) -> dict[str, str]:
@@ -62,6 +89,7 @@ def _row_json(row: Listed) -> dict[str, object]:
         "age_days": row.age_days,
         "series": record.series.name,
         "warning": row.warning or None,
+        "reasons": [reason._asdict() for reason in row.reasons],
     }
 
 

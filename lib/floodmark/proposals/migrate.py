@@ -8,6 +8,7 @@ from typing import NamedTuple
 from floodmark.citations.inference import Action
 from floodmark.edits import ChangeSet, Edit, journal, plan_edit
 from floodmark.edits.apply import apply_edit, begin_changes, finish_journal, prepare_changes
+from floodmark.indexes import with_indexes
 from floodmark.moves import Move, Planner
 from floodmark.moves.choices import Choices
 from floodmark.moves.decisions import Decisions
@@ -101,7 +102,7 @@ def _rename_all(project: Project, inventories: list[Inventory], *, dry_run: bool
     due, left = _sort_out(project, inventories)
     changes = _plan(project, inventories, due)
     if changes.edits or changes.moves:
-        prepared = prepare_changes(project, changes)
+        prepared = prepare_changes(project, with_indexes(project, changes))
         if not dry_run:
             begin_changes(project, prepared)
             seen.follow(project, {record.id: new.stem for record, new in due})

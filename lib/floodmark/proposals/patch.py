@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import cast
 
-from floodmark.edits import Edit, plan_edit
-from floodmark.edits.apply import apply_edit
+from floodmark.edits import ChangeSet, Edit, plan_edit
+from floodmark.edits.apply import apply_changes
+from floodmark.indexes import with_indexes
 from floodmark.markup import frontmatter_editor, paragraphs
 from floodmark.markup.document import Document
 from floodmark.markup.frontmatter_editor import Settable
@@ -41,7 +42,7 @@ def patch(
         entry = re.sub(r"(?<![\w@])@now\b", stamp, as_note(decision)).lstrip("\n")
         edit = plan_edit(project, record.path, lambda document: revise(document, values, entry))
         if not dry_run:
-            apply_edit(project, edit)
+            apply_changes(project, with_indexes(project, ChangeSet("patch", [edit])))
     return edit
 
 

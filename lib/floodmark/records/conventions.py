@@ -155,7 +155,7 @@ def first_status(examples: list[Example], template: Example | None, *, is_comple
     undecided = (
         status
         for status in used
-        if statuses.is_undecided(status) or (status in offered[:1] and not statuses.is_known(status))
+        if statuses.meaning(status) in statuses.WAITING or (status in offered[:1] and not statuses.is_known(status))
     )
     return next(iter([*opening, *undecided]), "") or _likely_first(used)
 

@@ -19,6 +19,8 @@ _DIGIT = regex.lazy("[0-9]")
 _MAIN_DOCUMENTS = ("spec", "readme", "index", "_index", "proposal", "adr", "rfc")
 """What is read of a record that is a folder: the first of these that it has."""
 
+METADATA_FILES = ("/kep.yaml", "/metadata.yaml", "/metadata.yml")
+"""Beside a folder's main document, one of these may give its status."""
 _FURNITURE = regex.lazy(r"readme|index|template|agents|claude|contributing|changelog", re.IGNORECASE)
 _PLACEHOLDER = regex.lazy(r"(?<![A-Za-z0-9])(?:N{3,9}|X{3,9}|n{3,9}|x{3,9})(?![A-Za-z0-9])")
 

@@ -4,17 +4,20 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from floodmark.markup import ids
-from floodmark.markup.document import Document, Relation, relations
+from floodmark.markup import ids, statuses
+from floodmark.markup.document import Document
 from floodmark.markup.ids import Id
 from floodmark.project import Project
 from floodmark.records import layouts, names, store
+from floodmark.records.metadata import relation_lines
 from floodmark.records.store import Inventory, Record
 from floodmark.support.errors import RefusalError
+from floodmark.support.tally import grouped
 from floodmark.support.words import to_run
 
 
@@ -133,25 +136,62 @@ def by_spelling(records: Iterable[Record]) -> dict[str, Record]:
 class Succession(NamedTuple):
     supersedes: list[Record]
     superseded_by: list[Record]
+    unknown_successors: list[str]
+    """The ids, as written, that no record has."""
 
 
-class SuccessionReader:
+class Successions:
+    """Which records supersede which."""
+
     def __init__(self, inventories: list[Inventory]) -> None:
-        self._by_path = by_spelling(store.all_records(inventories))
+        self._inventories = {inventory.series.name: inventory for inventory in inventories}
+        self._records = store.all_records(inventories)
 
-    def said_in(self, document: Document, inventory: Inventory) -> Succession:
-        """A number with no link is one of `inventory`."""
-        found = Succession([], [])
-        for relation in relations(document, inventory.labels):
-            side = found.supersedes if relation.is_forward else found.superseded_by
-            named = self._named(document, relation, inventory)
-            side += [record for record in named if record.path != document.path and record not in side]
+    def said_by(self, record: Record, document: Document | None = None) -> Succession:
+        """As the record has it, or else as this version of it does. A number with no link is of its own series."""
+        found, inventory = Succession([], [], []), self._inventories[record.series.name]
+        for line in filter(
+            None, (relation_lines(document) if document else record.metadata.relation_lines).split("\n")
+        ):
+            side, written = found.supersedes if line[0] == ">" else found.superseded_by, line[2:]
+            typed, named = ids.at(written), []
+            if line[1] == "L":
+                named = list(filter(None, [self._by_path.get(link_destination(record.path, written))]))
+            elif typed and typed.label in ("", *inventory.labels):
+                numbered = inventory.by_key.get(typed.key, [])  # if two share the number, it has to give the whole name
+                named = [one for one in numbered if len(numbered) == 1 or (one.name.tail and one.id in written)]
+                found.unknown_successors.extend([written] if line[0] == "<" and not numbered and typed.key[0] else [])
+            side += [other for other in named if other.path != record.path and other not in side]
         return found
 
-    def _named(self, document: Document, relation: Relation, inventory: Inventory) -> list[Record]:
-        """The records that a relation names. If two share the number, it has to give the whole name."""
-        if relation.id is None:
-            record = self._by_path.get(link_destination(document.path, relation.written))
-            return [record] if record else []
-        numbered = inventory.by_key.get(relation.id.key, [])
-        return [one for one in numbered if len(numbered) == 1 or (one.name.tail and one.id in relation.written)]
+    @cached_property
+    def pairs(self) -> list[tuple[Record, Record]]:
+        """Each record and one that it supersedes, whichever of the two says so."""
+        found = []
+        for record in self._records:
+            if record.metadata.relation_lines:
+                said = self.said_by(record)
+                found += [(record, old) for old in said.supersedes] + [(new, record) for new in said.superseded_by]
+        return list(dict.fromkeys(found))
+
+    def supersedes(self, record: Record) -> list[Record]:
+        return [old for _, old in self._by_side[0].get(record.path, ())]
+
+    def superseded_by(self, record: Record) -> list[Record]:
+        return [new for new, _ in self._by_side[1].get(record.path, ())]
+
+    def successors(self, record: Record) -> list[Record]:
+        """What has taken its place, and what has taken theirs, the last at the end. Empty unless it is superseded."""
+        found = [record]
+        for one in found:  # it grows
+            if statuses.meaning(one.metadata.status) == "superseded":
+                found += [new for new in self.superseded_by(one) if new not in found]
+        return found[1:]
+
+    @cached_property
+    def _by_side(self) -> list[dict[str, list[tuple[Record, Record]]]]:
+        return [grouped(self.pairs, lambda pair: pair[0].path), grouped(self.pairs, lambda pair: pair[1].path)]
+
+    @cached_property
+    def _by_path(self) -> dict[str, Record]:
+        return by_spelling(self._records)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from floodmark.markup import Link, frontmatter, ids
-from floodmark.markup.document import Document
+from floodmark.markup.document import Document, relations
+from floodmark.markup.statuses import stage
 from floodmark.records import layouts
 from floodmark.support import clock, regex
 from floodmark.support.encoding import decode
@@ -24,7 +25,9 @@ _POINTING = regex.lazy(
     r"|(?:please )?see \0$"
 )
 
-_MAY_LINK_TO_A_RECORD = regex.lazy(r"(?:\]\(|\]:|href=|link:|xref:|<|\[\[|\.\. _.*:)\s*+(?!\S*://)[^\n)]{0,999}?[0-9]")
+_MAY_LINK_TO_A_RECORD = regex.lazy(
+    r"(?:\]\(|\]:|href=|link:|xref:|<|\[\[|\.\. _.*:)\s*+(?!\S*://)[^\n)]{0,999}?(?:[0-9]|NNN|XXX|nnn|xxx)"
+)
 DATES = ("created", "accepted_date", "resolved_date", "deferred_date", "dismissed_date", "deferred_until")
 _LONGEST_FIELD = 1000
 
@@ -75,6 +78,12 @@ class Metadata(NamedTuple):
     conflict_line: int = 0
     fault_line: int = 1
     guessed_encoding: str = ""
+    other_status: str = ""
+    """One that it also gives, and that disagrees with `status`."""
+    status_file: str = ""
+    """The file beside it that gives its status, if it gives none itself."""
+    number: str = ""
+    relation_lines: str = ""
 
     @property
     def tags(self) -> list[str]:
@@ -90,7 +99,7 @@ def extract(data: bytes, path: str = "") -> Metadata:
     decoded = decode(data)
     if decoded.fault:
         return unreadable(decoded.fault)
-    document = Document(path, decoded.text)
+    document = Document(path, fenced(decoded.text) if path.endswith(layouts.METADATA_FILES) else decoded.text)
     head, fields = document.head, document.fields
     if head.fault == "limit":
         return unreadable(head.detail)
@@ -106,6 +115,9 @@ def extract(data: bytes, path: str = "") -> Metadata:
         title=_short(fields.get("title") or words),
         has_title=bool(fields.get("title")),
         status=document.status.lower(),
+        other_status=next((one for one in document.statuses if stage(one) != stage(document.status)), ""),
+        number=_short(head.fields.get("number")),
+        relation_lines=relation_lines(document),
         source=_short(fields.get("source")),
         category=_short(fields.get("category")),
         created=_short(fields.get("created") or fields.get("date") or fields.get("created_date")),
@@ -122,6 +134,16 @@ def extract(data: bytes, path: str = "") -> Metadata:
     )
 
 
+def fenced(yaml: str) -> str:
+    """A metadata file, as a document that is all frontmatter."""
+    return f"---\n{yaml.removeprefix('---').lstrip()}\n---\n"
+
+
+def relation_lines(document: Document) -> str:
+    """Each is `>` for supersedes or `<` for superseded by, `L` for a link or `I` for an id, and what is written."""
+    return "\n".join("<>"[one.is_forward] + "IL"[one.is_link] + one_line(one.written) for one in relations(document))
+
+
 def _bad_dates(fields: dict[str, frontmatter.Value]) -> str:
     return "\n".join([key for key in DATES if fields.get(key) and clock.parse(fields[key]) is None])
 
@@ -132,7 +154,7 @@ def record_links(document: Document) -> dict[str, Link]:
     if _MAY_LINK_TO_A_RECORD.search(document.text):  # or it need not be parsed to its end
         for link in document.links:
             target = linked_path(document.text[slice(*link.target)])
-            if link.is_in_place and (layouts.split(target) or layouts.has_numbered_folder(target)):
+            if link.is_in_place and (layouts.split_draft(target) or layouts.has_numbered_folder(target)):
                 found.setdefault(target, link)
     return found
 

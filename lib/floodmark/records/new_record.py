@@ -31,6 +31,8 @@ class NewRecord(NamedTuple):
     name: Name
     path: str
     data: bytes
+    beside: Mapping[str, bytes] = {}
+    """Its metadata file, if the latest record has one."""
 
 
 def checked_draft(series: Series, given: Draft) -> Draft:
@@ -80,7 +82,17 @@ def compose_record(
     for option in ("tags", "source", "category"):
         if getattr(draft, option) and not getattr(read_back, option):
             raise UsageError(f"a record in {series.place} has no place for its {option}", "leave that option out")
-    return NewRecord(place.name, place.path, data)
+    beside = {}
+    for filename in layouts.METADATA_FILES if place.inner else ():
+        texts = OnDisk(project).texts([posixpath.dirname(path) + filename for path in latest])
+        if others := [
+            (known[path], metadata.fenced(text)) for path, text in zip(latest, texts.values(), strict=False) if text
+        ]:
+            fields = series.scheme.compose(place.name, draft._replace(body=""), now, Models("", others, ".md")).split(
+                "---\n"
+            )[1:2]
+            beside[place.entry + filename] = "".join(fields).encode("utf-8", "replace")
+    return NewRecord(place.name, place.path, data, beside)
 
 
 def _as_title(words: str, slug: str) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import starmap
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from floodmark.markup import ids
 from floodmark.markup.document import Document
@@ -69,6 +69,16 @@ class Inventory:
         paths = _documents_of_records(held, {*self._not_read, *self._parts})
         described = zip(paths, snapshot.metadata(series.folder, paths), strict=True)
         self.records = [Record(path, held[path], said, series) for path, said in described if not said.is_pointer]
+        if beside := [path for path in self.others if path.endswith(layouts.METADATA_FILES)]:
+            told = zip(beside, snapshot.metadata(f"{series.folder}/metadata", beside), strict=True)
+            given: dict[str, Any] = {
+                posixpath.dirname(path): {"status": said.status, "status_file": path}
+                for path, said in told
+                if said.status
+            }
+            for at, record in enumerate(self.records):
+                if not record.metadata.status and record.entry in given:
+                    self.records[at] = record._replace(metadata=record.metadata._replace(**given[record.entry]))
 
     @cached_property
     def unread(self) -> list[str]:

@@ -206,10 +206,12 @@ class InGit(Tree):
 class OnDisk(Tree):
     """Each folder is listed once, so make a new one to look again. What a sparse checkout lacks is read from git."""
 
-    def __init__(self, project: Project, pending: Mapping[str, bytes] | None = None) -> None:
-        """`pending` are files as they are about to be written."""
+    def __init__(
+        self, project: Project, pending: Mapping[str, bytes] | None = None, gone: Collection[str] = ()
+    ) -> None:
+        """`pending` are files as they are about to be written, and `gone` those that are about to be moved away."""
         super().__init__(project, f"disk {project.checkout_key}")
-        self._pending = pending or {}
+        self._pending, self._gone = pending or {}, gone
         self._listings: dict[str, list[str] | None] = {}
         absent = left_out(project, *_DOCUMENTS) if project.repo and git.is_sparse(project.repo) else {}
         self._left_out = InGit(project, project.repo, entries=absent) if project.repo and absent else None
@@ -217,6 +219,7 @@ class OnDisk(Tree):
     def paths(self, under: str) -> list[str] | None:
         if under not in self._listings:
             found = files_under(self.project.locate(under), under, self.project.may_read)
+            found = [path for path in found if path not in self._gone] if found and self._gone else found
             more = [path for path in self._pending if _is_listed(path.rpartition("/")[0], under)]
             more += (self._left_out and self._left_out.paths(under)) or ()
             self._listings[under] = list(dict.fromkeys([*(found or ()), *more])) if more else found
@@ -242,7 +245,8 @@ class OnDisk(Tree):
         return self.project.repo is not None and not git.is_small(self.project.repo)
 
     def exists(self, path: str) -> bool:
-        return path in self._pending or os.path.exists(self.project.locate(path)) or self._is_left_out(path)
+        is_there = path in self._pending or os.path.exists(self.project.locate(path)) or self._is_left_out(path)
+        return is_there and path not in self._gone
 
     def read(self, paths: Collection[str]) -> Iterator[tuple[str, bytes | OSError]]:
         folder_of = lru_cache(lambda folder: str(self.project.locate(folder)))  # a Path for each file is slow

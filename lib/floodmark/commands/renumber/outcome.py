@@ -8,6 +8,7 @@ from floodmark.citations.inference import Action
 from floodmark.edits import ChangeSet, Edit, journal
 from floodmark.edits.apply import begin_changes, prepare_changes
 from floodmark.edits.journal import Checkout, Journal, StoredEdit
+from floodmark.indexes import with_indexes
 from floodmark.moves.decisions import Ambiguity, Decisions, Line, PlannedMove, Renumbered
 from floodmark.project import Project
 from floodmark.records import seen
@@ -120,7 +121,7 @@ def summary(action: str, decided: Decisions) -> dict[str, Any]:
 
 def prepare(project: Project, action: str, decided: Decisions, edits: Sequence[Edit], moves: dict[str, str]) -> Journal:
     changes = ChangeSet("renumber", edits, moves, stage=True, result=summary(action, decided))
-    return prepare_changes(project, changes)
+    return prepare_changes(project, with_indexes(project, changes))
 
 
 def conclude(project: Project, prepared: Journal, last: LastMove | None, *, dry_run: bool) -> Plan:

@@ -21,6 +21,7 @@ from floodmark.support.git.index import (
     stage,
     store,
     tracked_files,
+    words_in_files,
 )
 from floodmark.support.git.log import (
     Change,

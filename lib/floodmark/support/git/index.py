@@ -133,6 +133,13 @@ def files_matching(repo: Repo, pattern: str) -> list[str]:
     return repo.from_root(split_fields(call(repo, "grep", *options, "-e", pattern, "--", literal(repo.prefix)).stdout))
 
 
+def words_in_files(repo: Repo, words: Collection[str]) -> set[tuple[str, str]]:
+    """Each tracked file and each of these words that it has. They are letters, digits and underscores."""
+    options = ("--no-color", "--no-recurse-submodules", "--no-line-number", "--no-column", "-ozIwE", "-f", "-")
+    listed = call(repo, "grep", *options, "--", literal(repo.prefix), stdin=os.fsencode("|".join(words))).stdout
+    return {row.partition("\0")[::2] for row in os.fsdecode(listed).split("\n")}
+
+
 def stage(repo: Repo, paths: Collection[str]) -> None:
     """Make the index agree with the disk for these paths, in one atomic step."""
     if paths:

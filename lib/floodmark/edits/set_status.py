@@ -13,12 +13,16 @@ from floodmark.support.errors import RefusalError
 from floodmark.support.tally import commonest
 
 _ONLY_A_SUCCESSOR = re.compile(
-    r"[*_]*\w+[*_]* by[*_]* (?:\[[^\[\]]*\]\([^()]*\)|(?:[A-Za-z]+ )?[\w.-]*[0-9][\w.-]*)\.?"
+    r"[*_]*\w+(?:[ -]\w+){0,2}[*_]* by[*_]* (?:\[[^\[\]]*\]\([^()]*\)|(?:[A-Za-z]+ )?[\w.-]*[0-9][\w.-]*)\.?"
 )
 _BY_HAND = "set its status by hand"
 _CHOICES = re.compile(r"[{\[<][\w -]+(?:[|/][^|/]+){2,}[}\]>]|[A-Za-z]+(?: ?[|/] ?[A-Za-z]+){2,}(?: by \S+)?")
 _CHECKBOX = re.compile(r"[-*+] \[[ xX]\]")
 _LOG_ENTRY = re.compile(r"^[^A-Za-z\n]*+([A-Za-z]++)(?: on)?[^A-Za-z\n]*+$", re.MULTILINE)
+_IN_ANOTHER_LANGUAGE = re.compile(
+    r"^\W*+(?:[ée]tat|statut|estado|stato|zustand|статус|状态|狀態|状態|ステータス|상태)[ *_]*+(?:[:：|]|\r?$)",
+    re.I | re.M,
+)
 # A column of a table, a cell in HTML, or a key in TOML.
 _UNREAD_PLACE = re.compile(r"(?:^|[|>])[ \t*_]*+status[ \t*_:]*+[=|<]", re.IGNORECASE | re.MULTILINE)
 
@@ -50,7 +54,14 @@ class Conventions:
     def word_for(self, status: str) -> str:
         """A series that says `approved` goes on saying that."""
         used = [record.metadata.status for record in self._inventory.records]
-        return commonest([word for word in used if statuses.meaning(word) == status], status)
+        return commonest(
+            [word for word in used if statuses.meaning(word) == status and not statuses.is_partial(word)], status
+        )
+
+    @property
+    def has_words_of_its_own(self) -> bool:
+        used = [record.metadata.status for record in self._inventory.records if record.metadata.status]
+        return len(used) > 1 and not any(map(statuses.is_known, used))
 
     def is_usual(self, status: str) -> bool:
         return sum(record.metadata.status == status.lower() for record in self._inventory.records) > 1
@@ -78,8 +89,10 @@ class StatusChange:
         old = document.status
         if _has_a_log(document):
             raise RefusalError("its Status section gives several statuses, one after another", _BY_HAND)
+        if self._conventions.has_words_of_its_own:
+            raise RefusalError("its series has statuses of its own, and it cannot be told which is meant", _BY_HAND)
         if not (old or field_in(document, ["status"]) or document.status_spans):
-            if _UNREAD_PLACE.search(document.text.partition("\n## ")[0]):
+            if _UNREAD_PLACE.search(document.text.partition("\n## ")[0]) or _IN_ANOTHER_LANGUAGE.search(document.text):
                 raise RefusalError("it seems to give its status in a form that is not read", _BY_HAND)
             document = self._with_a_place(document)
         for start, end in sorted(self._own_places(document, old), reverse=True):
@@ -98,7 +111,7 @@ class StatusChange:
         own = [(start, end) for start, end in places if _is_the_records_own(document, start, old)]
         if places and not own and not any(map(document.head.text, statuses.KEYS)):
             raise RefusalError("its only status is within a section, so it may not be the record's own", _BY_HAND)
-        for start, _ in set(places).difference(own):
+        for start, _ in {*places, *filter(None, [document.status_cell])}.difference(own):
             self._warn(f"{document.path}:{document.line_at(start)}: left alone, as it may not be the record's status")
         return own
 
@@ -119,7 +132,7 @@ class StatusChange:
         restated = self._restated(
             document, said, bool(self._successor) and not (line and _is_for_tools(document, line))
         )
-        if line and line[0].startswith("|"):
+        if document.text.startswith("|", document.text.rfind("\n", 0, start) + 1):
             restated = in_a_cell(restated)
         if not said:
             restated = _lead_in(document, start, is_field=bool(line)) + restated
@@ -173,7 +186,8 @@ def _to_replace(said: str) -> tuple[int, int]:
     span = statuses.word_span(said)
     if span is None:
         raise RefusalError(f"it cannot be told which part of '{said}' is the status", _BY_HAND)
-    if statuses.meaning(said[slice(*span)]) == "superseded" and re.match(r"[*_]* by\b", said[span[1] :]):
+    is_replaced = statuses.meaning(said[slice(*span)]) == "superseded" or statuses.is_partial(said[slice(*span)])
+    if is_replaced and re.match(r"[*_]* by\b", said[span[1] :]):
         if not _ONLY_A_SUCCESSOR.fullmatch(said):
             raise RefusalError("its status line says more of its successor, which would be lost", _BY_HAND)
         return 0, len(said)
