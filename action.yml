@@ -16,7 +16,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
       with:
         python-version: "3.12"
         update-environment: false # the job's later steps keep their own Python
@@ -27,6 +27,10 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # That Python's shared library is beside it, where nothing else has told the loader to look.
+        libraries="$(dirname "$PYTHON")/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        export LD_LIBRARY_PATH="$libraries"
+        echo "libraries=$libraries" >> "$GITHUB_OUTPUT"
         venv="$RUNNER_TEMP/floodmark"
         "$PYTHON" -I -m venv "$venv"
         installed="$venv/bin/python"
@@ -39,8 +43,11 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         PYTHON: ${{ steps.install.outputs.python }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         ARGS: ${{ inputs.args }}
       # With -P, no file of the pull request is imported in place of ours.
       run: |
+        # In a container job another user owns the checkout, and git refuses it.
+        git rev-parse --git-dir > /dev/null 2>&1 || git config --global --add safe.directory "$GITHUB_WORKSPACE"
         read -r -d '' -a words <<< "$ARGS" || true
         "$PYTHON" -P -m floodmark doctor --ci "${words[@]}"

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import tomllib
 from pathlib import Path
 
 import nox
@@ -21,6 +22,15 @@ def tests(session: nox.Session) -> None:
     if shutil.which("npm") and not (HERE / ".nox/node/node_modules/husky").exists():  # else its test is skipped
         session.run("npm", "install", "--silent", "--prefix", ".nox/node", "husky@9", external=True)
     run(session, ["tests", "embeddings"], "-m", "pytest", *(session.posargs or ["-q", "-n", "auto"]))
+
+
+@nox.session(default=False)
+def lowest(session: nox.Session) -> None:
+    """Run the tests on the lowest version of each dependency that we allow."""
+    pyproject = tomllib.loads((HERE / "pyproject.toml").read_text(encoding="utf-8"))
+    pinned = [one.replace(">=", "==") for one in pyproject["project"]["dependencies"]]
+    session.install(*pinned, *pyproject["dependency-groups"]["tests"])
+    session.run("python", "-m", "pytest", *(session.posargs or ["-q", "-n", "auto"]))
 
 
 @nox.session(venv_backend="none", default=False)

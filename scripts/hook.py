@@ -2,7 +2,7 @@
   floodmark hook pre-write < event.json
 
 pre-write exits 2 to block the write, also if it cannot judge a numbered document. session-start prints what is
-pending, and always exits 0. `init --agent NAME` wires up both.
+pending, and always exits 0. `init --agent NAME` wires up both. merge-rows is for the merge driver of `init --all`.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -13,12 +13,18 @@ from floodmark.output import Reply
 
 
 def declare(parser: ArgumentParser) -> None:
-    parser.add_argument("event", choices=("pre-write", "session-start"))
+    parser.add_argument("event", choices=("pre-write", "session-start", "merge-rows"))
+    parser.add_argument("file", nargs="?", default="", metavar="FILE", help="merge-rows: what git could not merge")
 
 
 def run(args: Namespace, context: Context) -> Reply:
     if args.event == "pre-write":
         return pre_write(args, context)
+    if args.event == "merge-rows":
+        from floodmark.hooks.git_hooks import merge_rows
+
+        merge_rows(args.file)
+        return Reply()
     return session_start(args, context)
 
 

@@ -27,7 +27,7 @@ def test_the_tools_answer_as_the_command_does(adrs):
     async def conversation(client):
         listed = {tool.name: tool for tool in (await client.list_tools()).tools}
         reading = {name for name, tool in listed.items() if tool.annotations.read_only_hint}
-        assert {"doctor", "next", "list", "show", "resolve-id"} <= reading
+        assert {"doctor", "list", "show", "resolve-id"} == reading
         assert {"allocate", "renumber", "act", "index", "doctor-fix"} <= listed.keys() - reading
         assert not {"init", "hook", "mcp"} & listed.keys()
 

@@ -37,7 +37,7 @@ def test_both_rows_are_kept_in_order_with_one_sides_edit(shelf, style):
 def test_two_wordings_of_one_row_are_left_to_choose_from(shelf):
     text = merged(shelf, BASE + row(3, "kilns", title="Heat"), BASE + row(3, "kilns", title="Fire"))
     assert shelf.indexed(text, code=1) == text
-    assert "each side has its own row for 0003-kilns" in shelf.last.err
+    assert "two rows for one record" in shelf.last.err
 
 
 def test_a_conflict_in_prose_is_not_ours(shelf):

@@ -36,8 +36,10 @@ def test_the_integrity_report_keeps_its_keys(world):
 
 def test_the_mcp_server_keeps_its_tools(world):
     assert set(REPLIES["mcp"]) - calls.mcp_replies(world) == {
-        "allocate takes supersedes: string"
-    }  # now a list, for which one string still does
+        "allocate takes supersedes: string",  # now a list, for which one string still does
+        "doctor takes pull_requests: boolean",  # these two fetch, which a tool that only reads may not
+        "next only reads: True",
+    }
 
 
 @pytest.mark.parametrize(

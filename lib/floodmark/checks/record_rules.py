@@ -19,6 +19,7 @@ from floodmark.numbering.survey import Survey
 from floodmark.records import layouts, names, store
 from floodmark.records.names import MAX_DIGITS
 from floodmark.records.series.definition import Series
+from floodmark.records.series.folder_names import has_given_up_its_number
 from floodmark.records.store import Inventory, Record
 from floodmark.support import regex
 from floodmark.support.errors import RefusalError
@@ -71,7 +72,9 @@ def duplicates(inventory: Inventory) -> dict[Key, list[Record]]:
         by_id = None if record.has_right_id else ids.key_of(record.metadata.id)
         if by_id and by_id != record.name.key:
             groups[by_id] = [*groups.get(by_id, ()), record]
-    return {key: group for key, group in groups.items() if len(group) > 1 and key[0]}
+    shared = (item for item in groups.items() if len(item[1]) > 1 and item[0][0])
+    live = ((key, [one for one in group if not has_given_up_its_number(one.path)]) for key, group in shared)
+    return {key: group for key, group in live if len(group) > 1}
 
 
 def duplicate_number(rule: Rule, context: Context) -> Iterator[Finding]:

@@ -36,6 +36,7 @@ _FLYWAY = re.compile(r"V[0-9][0-9._]*__.*\.sql")
 _LOCK = re.compile(r".*(?:\.lock|\.lockfile|[-.]lock\.(?:json|ya?ml|hcl|toml))|go\.sum|npm-shrinkwrap\.json")
 _RECORDING = re.compile(r"\.(?:cast|har|vcr|ttyrec)$|(?:^|/)_*(?:(?:vcr_)?cassettes|recordings)_*/")
 
+_CURRENT_FEATURE = ".specify/feature.json"  # git ignores it, and spec-kit goes by it
 _DIGITS = re.compile("[0-9]{1,30}")
 _URL = regex.lazy(r"://[^\s<>\"')\]]*\Z")
 _FOLDER = regex.lazy(r"(?<![\w.-])([\w.-]*\w)/\Z")
@@ -85,7 +86,7 @@ def places(project: Project) -> dict[str, Path]:
     if (host := _hosts_folder(project)) and project.may_read(host):
         found = {f"{host.name}/{path}": host / path for path in every_file(host)}
     visible = git.listed_files(project.repo, untracked=True) if project.repo else every_file(project.root)
-    found |= {path: project.root / path for path in visible}
+    found |= {path: project.root / path for path in (*visible, _CURRENT_FEATURE)}
     for one in series.find(project):
         found |= {path: project.locate(path) for path in one.listing(OnDisk(project)) if layouts.is_document(path)}
     return without_generated(project, found)

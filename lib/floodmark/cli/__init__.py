@@ -8,7 +8,7 @@ import os
 import sys
 
 from floodmark import output
-from floodmark.cli import dispatch
+from floodmark.cli import arguments, dispatch
 
 TYPE_CHECKING = False  # importing typing would slow the write hook
 if TYPE_CHECKING:
@@ -80,6 +80,8 @@ def _takes_colour(stream: TextIO) -> bool:
 
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
+    if "_ARGCOMPLETE" in os.environ:
+        arguments.complete()
     gc.set_threshold(100_000)  # records are many small tuples with no cycles, so frequent collection finds nothing
     _prepare_streams()
     try:

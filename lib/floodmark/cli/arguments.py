@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import os
 from importlib import import_module
 
 from floodmark import __version__
 from floodmark.cli.verbs import GROUPS, TABLE
-from floodmark.support.errors import UsageError
+from floodmark.support.errors import FloodmarkError, UsageError
 from floodmark.support.words import to_run
 
 TYPE_CHECKING = False  # importing typing would slow the write hook
@@ -159,3 +160,28 @@ def overview() -> str:
         lines += [f"  {name:<12}{verb.summary}" for name, verb in TABLE.items() if verb.group == group]
     lines += ["", "`floodmark VERB --help` shows a verb's options and an example."]
     return "\n".join(lines)
+
+
+def complete() -> None:
+    """Answer the shell, which has asked for completions through argcomplete. This ends the process."""
+    import argcomplete
+
+    top, typed = argparse.ArgumentParser(), os.environ.get("COMP_LINE", "").split()
+    verbs = top.add_subparsers()
+    for name, verb in TABLE.items():
+        parents = [parser_of(name)] if name in typed[1:2] else []
+        for action in verbs.add_parser(name, help=verb.summary, parents=parents, add_help=False)._actions:
+            if action.metavar in ("ID", "PATH_OR_ID"):
+                vars(action)["completer"] = _record_ids
+    argcomplete.autocomplete(top)
+
+
+def _record_ids(parsed_args: argparse.Namespace, **_: object) -> list[str]:
+    from floodmark.commands import open_project
+    from floodmark.records import store
+
+    try:
+        project = open_project(parsed_args.root, folder=parsed_args.dir, series=parsed_args.series)
+        return [record.id for record in store.all_records(store.load_all(project))]
+    except (FloodmarkError, OSError):
+        return []

@@ -23,7 +23,9 @@ from floodmark.support.errors import UsageError
 _WITHHELD = frozenset(("help", "root", "format", "judge", "judge_timeout", "forget", "remote", "fetch"))
 _WITHHELD_FROM = {
     "status": {"all"},
-    "doctor": {"fix", "accept_existing", "ci"},  # these write, and a client may run a read-only tool without asking
+    "doctor-fix": {"fix", "accept_existing", "ci"},
+    # These write or fetch, and a client may run a read-only tool without asking.
+    "doctor": {"fix", "accept_existing", "ci", "pull_requests"},
 }
 # Nor a file to read. The tool takes the text itself, under this name.
 _AS_TEXT = {
@@ -51,6 +53,7 @@ TOOLS = {
     for name, verb in TABLE.items()
     if verb.group != WIRING and name != "mail"  # mail belongs to the user, not to the project that is served
 }
+TOOLS["doctor"] = TOOLS["doctor"]._replace(options=("--offline",))
 TOOLS["doctor-fix"] = Tool("doctor", "Make the repairs that have one right answer: doctor --fix.", options=("--fix",))
 
 
@@ -88,8 +91,8 @@ class _Parameter(NamedTuple):
         return schema
 
 
-def schema_of(verb: str) -> dict[str, Any]:
-    parameters = _parameters(verb).items()
+def schema_of(tool: str) -> dict[str, Any]:
+    parameters = _parameters(tool).items()
     return {
         "type": "object",
         "properties": {name: parameter.schema() for name, parameter in parameters},
@@ -103,7 +106,7 @@ def call_of(called: str, arguments: Mapping[str, Any], root: str) -> tuple[list[
     if called not in TOOLS:
         raise UsageError(f"unknown tool '{called}'", f"the tools are {', '.join(TOOLS)}")
     tool = TOOLS[called]
-    parameters = _parameters(tool.verb)
+    parameters = _parameters(called)
     if unknown := arguments.keys() - parameters.keys():
         raise UsageError(f"{called} has no argument `{min(unknown)}`", f"its arguments are {', '.join(parameters)}")
     words, stdin = [tool.verb, *tool.options, f"--root={root}", "--format=json"], b""
@@ -128,13 +131,13 @@ def call_of(called: str, arguments: Mapping[str, Any], root: str) -> tuple[list[
     return words, stdin
 
 
-def _parameters(verb: str) -> dict[str, _Parameter]:
-    found = {}
+def _parameters(tool: str) -> dict[str, _Parameter]:
+    found, verb = {}, TOOLS[tool].verb
     for action in parser_of(verb)._actions:
         if (verb, action.dest) in _AS_TEXT:
             name, description = _AS_TEXT[verb, action.dest]
             found[name] = _Parameter(action, description, is_stdin=True)
-        elif action.dest not in (*_WITHHELD, *_WITHHELD_FROM.get(verb, ())):
+        elif action.dest not in (*_WITHHELD, *_WITHHELD_FROM.get(tool, ())):
             name = next(iter(action.option_strings), action.dest).lstrip("-").replace("-", "_")
             found[name] = _Parameter(action, action.help or str(action.metavar or ""))
     return found
@@ -165,7 +168,7 @@ async def _list_tools(_: ServerRequestContext[Any], page: types.PaginatedRequest
 
 def _listed(name: str, tool: Tool) -> types.Tool:
     hints = types.ToolAnnotations(read_only_hint=tool.only_reads)
-    return types.Tool(name=name, description=tool.summary, input_schema=schema_of(tool.verb), annotations=hints)
+    return types.Tool(name=name, description=tool.summary, input_schema=schema_of(name), annotations=hints)
 
 
 def _answer(name: str, arguments: Mapping[str, Any], root: str) -> types.CallToolResult:

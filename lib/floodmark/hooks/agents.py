@@ -1,6 +1,5 @@
 """The coding agents, one row each: our hooks in their settings, and our note in their instructions."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -37,7 +36,7 @@ Allocate, never number by hand. To add a proposal or an ADR, run `floodmark allo
 # As init writes it, and as floodmark 0.1 did. A command that someone wrote by hand is theirs.
 _OURS = re.compile(r"(?:exec sh -c ')?launcher=.*/floodmark/launcher.*|if \[ -x .*; else floodmark hook [a-z-]+; fi")
 
-_SHARED = "AGENTS.md"
+SHARED = "AGENTS.md"
 _GEMINI_SETTINGS = ".gemini/settings.json"
 
 
@@ -110,7 +109,7 @@ class Settings(NamedTuple):
             for route, command in reversed(list(self._commands(stripped, hook))):
                 if _OURS.fullmatch(command):
                     stripped = jsonedit.remove(stripped, self._with_its_group(stripped, hook, route))
-        if stripped != text and json.loads(stripped) == json.loads(self.blank):
+        if stripped != text and "".join(stripped.split()) == "".join(self.blank.split()):
             return ""
         return stripped
 
@@ -133,7 +132,7 @@ class Settings(NamedTuple):
                     yield place, command
 
     def _entries(self, text: str, hook: Hook) -> list[dict[str, Any]]:
-        events = files.parse_object(text, self.path).get("hooks", {})
+        events = files.parse_object(jsonedit.without_comments(text), self.path).get("hooks", {})
         if isinstance(events, dict):
             entries = events.get(hook.event, [])
             if _is_list_of_objects(entries) and all(_is_list_of_objects(one.get("hooks", [])) for one in entries):
@@ -158,31 +157,35 @@ def _for_each_shell(name: str) -> dict[str, object]:
 
 
 def _shared_only(project: Project) -> list[str]:
-    return [_SHARED]
+    return [SHARED]
+
+
+def _read_by_codex(project: Project) -> list[str]:
+    return ["AGENTS.override.md" if project.has("AGENTS.override.md") else SHARED]
 
 
 def _read_by_claude(project: Project) -> list[str]:
     """The files that Claude Code reads: AGENTS.md only if there is no CLAUDE.md, or that imports it."""
     own = project.root / "CLAUDE.md"
-    if not os.path.lexists(own) and os.path.lexists(project.root / _SHARED):
-        return ["CLAUDE.md"] if (project.root / ".claude" / own.name).exists() else [_SHARED]
+    if not os.path.lexists(own) and os.path.lexists(project.root / SHARED):
+        return ["CLAUDE.md"] if (project.root / ".claude" / own.name).exists() else [SHARED]
     text = project.text(own) if project.may_read(own) else ""
     if re.search(r"(?<!\S)@(?:\./)?AGENTS\.md\b", text):
-        return [_SHARED, "CLAUDE.md"]
+        return [SHARED, "CLAUDE.md"]
     return ["CLAUDE.md"]
 
 
 def _read_by_gemini(project: Project) -> list[str]:
     settings = project.root / _GEMINI_SETTINGS
     try:
-        context = files.parse_object(project.read_optional(settings) or b"{}", settings).get("context")
+        context = files.parse_object(jsonedit.without_comments(project.text(settings)) or "{}", settings).get("context")
     except (UsageError, OSError):  # wiring it is refused anyway, and unwiring the others need not be
         context = None
     named = context.get("fileName") if isinstance(context, dict) else None
     if not isinstance(named, list):
         named = [named]
     documents = [name for name in named if isinstance(name, str) and re.fullmatch(r"[\w.-]+\.md", name)]
-    return sorted(documents, key=lambda name: name != _SHARED) or ["GEMINI.md"]
+    return sorted(documents, key=lambda name: name != SHARED) or ["GEMINI.md"]
 
 
 class Agent(NamedTuple):
@@ -191,6 +194,8 @@ class Agent(NamedTuple):
     write_tools: str
     instructions: Callable[[Project], list[str]]
     """The files that it reads in this project, the one for a new note first."""
+    signs: tuple[str, ...]
+    """One of these is there if the project uses it."""
     start_event: str = "SessionStart"
     entry: Callable[[str], dict[str, object]] = _grouped
     blank: str = "{}\n"
@@ -203,20 +208,24 @@ class Agent(NamedTuple):
 
 
 AGENTS = {
-    "claude": Agent(".claude/settings.json", "PreToolUse", "Write|Edit", _read_by_claude),
+    "claude": Agent(".claude/settings.json", "PreToolUse", "Write|Edit", _read_by_claude, (".claude", "CLAUDE.md")),
     "codex": Agent(
         ".codex/hooks.json",
         "PreToolUse",
         "apply_patch",
-        _shared_only,
+        _read_by_codex,
+        signs=(".codex", "AGENTS.override.md"),
         advice="Codex skips new hooks until you trust them, with /hooks",
     ),
-    "gemini": Agent(_GEMINI_SETTINGS, "BeforeTool", "^(write_file|replace)$", _read_by_gemini),
+    "gemini": Agent(
+        _GEMINI_SETTINGS, "BeforeTool", "^(write_file|replace)$", _read_by_gemini, (".gemini", "GEMINI.md")
+    ),
     "copilot": Agent(
         ".github/hooks/floodmark.json",
         "preToolUse",
         "create|edit|str_replace_editor|apply_patch",
         _shared_only,
+        signs=(".github/copilot-instructions.md", ".github/instructions", ".github/hooks"),
         start_event="sessionStart",
         entry=_for_each_shell,
         blank='{\n  "version": 1\n}\n',

@@ -11,8 +11,9 @@ _MOVE = re.compile(r"^\*\*\* Move to: (.+)$", re.MULTILINE)
 _HUNK = re.compile(r"^@@.*$", re.MULTILINE)
 
 MAX_BYTES = 64 * 1024 * 1024  # room for the largest record, with every character escaped
-# Claude Code's, Codex's, Gemini CLI's and Copilot CLI's.
-_WRITE_TOOLS = ("Write", "Edit", "MultiEdit", "apply_patch", "write_file", "replace", "create", "edit")
+# Claude Code's, Codex's, Gemini CLI's, Copilot CLI's and VS Code's.
+_WRITE_TOOLS = ("Write", "Edit", "MultiEdit", "apply_patch", "write_file", "replace", "create", "edit", "create_file",
+                "replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file")  # fmt: skip
 _EDITOR = "str_replace_editor"
 
 
@@ -53,9 +54,14 @@ class Write:
         if self.content is not None:
             return self.content
         for old, new, everywhere in self.edits or []:
-            if old not in text:
+            # Codex, Gemini CLI and VS Code pass over spacing, and the kind of a dash or a quote.
+            loosely = r"\s*".join(word if word.isalnum() else r"[\W_]" for word in re.findall(r"[^\W_]+|\S", old))
+            if old in text:
+                text = text.replace(old, new, -1 if everywhere else 1)
+            elif match := re.search(loosely, text):
+                text = text.replace(match[0], new.strip(), -1 if everywhere else 1)
+            else:
                 return None
-            text = text.replace(old, new, -1 if everywhere else 1)
         return text
 
 
@@ -131,14 +137,16 @@ class Event:
         return {}
 
     def _writes_in(self, given: dict[str, object]) -> list[Write]:
-        path = _text(given, "file_path", "path")
+        path = _text(given, "file_path", "path", "filePath")
+        if isinstance(several := given.get("replacements"), list):
+            return [write for one in several if isinstance(one, dict) for write in self._writes_in(one)]
         if path is None:
             return writes_in(_text(given, "command", "input", "patch") or "", self.cwd or "")
         path = os.path.join(self.cwd or "", path)
         content = _text(given, "content", "file_text")
         if content is not None:
             return [Write(path, content=content)]
-        if edits := _replacements(given):
+        if (edits := _replacements(given)) or "code" in given:  # where that goes, only a model knows
             return [Write(path, edits=edits)]
         return []
 
@@ -180,7 +188,7 @@ def _replacements(given: dict[str, object]) -> list[TextEdit]:
     for step in steps:
         if not isinstance(step, dict):
             continue
-        old, new = _text(step, "old_string", "old_str"), _text(step, "new_string", "new_str")
+        old, new = _text(step, "old_string", "old_str", "oldString"), _text(step, "new_string", "new_str", "newString")
         is_many = step.get("replace_all") or step.get("allow_multiple") or step.get("expected_replacements", 1) != 1
         if old is not None and new is not None:
             found.append((old.replace("\r\n", "\n"), new, bool(is_many and old)))

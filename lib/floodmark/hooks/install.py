@@ -1,7 +1,9 @@
 """init, and its undoing. Each form is idempotent, and none overwrites what someone else wrote."""
 
+import json
 import posixpath
 import re
+import shlex
 from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
@@ -10,20 +12,21 @@ from typing import Any
 
 from floodmark import config
 from floodmark.config import SeriesConfig
-from floodmark.edits import plan_file
-from floodmark.edits.apply import apply_edit
 from floodmark.hooks import git_hooks, launcher
-from floodmark.hooks.agents import AGENTS, NOTE_MARK, Agent, note_block
-from floodmark.hooks.managed_block import ManagedBlock, Step, install_block, planned_edit, read_hook_file, remove_block
-from floodmark.markup.document import Document
+from floodmark.hooks.agents import AGENTS, NOTE_MARK, SHARED, Agent, note_block
+from floodmark.hooks.managed_block import ManagedBlock, Step, install_block, planned_edit, remove_block
+from floodmark.indexes import index_paths
+from floodmark.indexes.update import IndexUpdate
+from floodmark.numbering.survey import short_ref
 from floodmark.project import Project
-from floodmark.records import series
+from floodmark.records import series, store
 from floodmark.records.names import is_within
 from floodmark.records.series import sequences
 from floodmark.records.series.definition import Series
 from floodmark.records.series.find_series import find_series
 from floodmark.records.trees import OnDisk
 from floodmark.support import files, git
+from floodmark.support.encoding import newline_of
 from floodmark.support.errors import OutsideError, RefusalError, UsageError
 
 _VERBS = ("doctor", "migrate", "allocate", "report", "renumber", "list", "show", "act", "status", "index")
@@ -42,101 +45,194 @@ def floodmark_sessions(verbs, prefix=""):
 
         return register(only=verbs, prefix=prefix)
     except ImportError:
-        pass  # This nox has no floodmark beside it, as under pipx or uv. Use the command.
+        pass  # This nox has no floodmark beside it, as under pipx or uv.
 
     def run(session):
         if not shutil.which("floodmark"):
-            session.error("floodmark is not on the PATH. Install it: pipx install <PATH-OR-GIT-URL>")
+            way_on = "Install it: pipx install <PATH-OR-GIT-URL>"
+            session.error(f"floodmark is not on the PATH. {way_on}")
         command = ["floodmark", session.name[len(prefix) :], *session.posargs]
         if code := subprocess.call(command, cwd=session.invoked_from):
             raise SystemExit(code)
 
-    logging.getLogger("nox").addFilter(lambda record: record.msg != "uv binary not found.")
+    log = logging.getLogger("nox")
+    log.addFilter(lambda record: record.msg != "uv binary not found.")
     for verb in verbs:
-        if prefix + verb in nox.registry.get():
-            logging.getLogger("nox").warning(f"{prefix}{verb} is this project's own session, not floodmark's.")
+        name = prefix + verb
+        if name in nox.registry.get():
+            log.warning(f"{name} is this project's own session, not floodmark's.")
         else:
-            nox.session(name=prefix + verb, python=False, default=verb == "doctor")(run)
+            nox.session(name=name, python=False, default=verb == "doctor")(run)
 '''
-
-
-def _write_noxfile(project: Project) -> Step:
-    """Write a noxfile if there is none. One that exists is never changed."""
-    path = project.root / "noxfile.py"
-    before = project.read_optional(path)
-    has_proposals = any(one.scheme.id_is_stem for one in series.find(project.widened()))
-    verbs = [*_VERBS, "triage"] if has_proposals else _VERBS
-    listed = "".join(f'        "{verb}",\n' for verb in verbs)  # as ruff and black would lay it out
-    sessions = f"{_FUNCTION}\n\nfloodmark_sessions(\n    [\n{listed}    ]\n)"
-    if before is None:
-        apply_edit(project, plan_file(project, path, None, f"{sessions}\n".encode()))
-        return Step(path.name, "written")
-    if not re.search(rb"floodmark[._]sessions|from floodmark import", before):
-        return Step(path.name, "unchanged", f"for the sessions, add this at its end:\n{sessions}")
-    return Step(path.name, "unchanged")
+_NO_SOURCE = "URL-OF-FLOODMARK@COMMIT"
+_WORKFLOW = """\
+name: records
+on:
+  pull_request:
+  merge_group:
+  push:
+    branches: [{branch}]
+permissions:
+  contents: read
+jobs:
+  records:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+      - run: pipx run --spec {source} floodmark doctor --ci{options}
+"""
+_GITLAB_JOB = """\
+add this job:
+records:
+  image: python:3.12
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  script:
+    - pip install {source}
+    - floodmark doctor --ci{options}"""
 
 
 def init(
     project: Project,
     *,
+    everything: bool = False,
     git_hook: bool = False,
     agents: Collection[str] = (),
     with_noxfile: bool = True,
     also: Collection[str] = (),
+    dry_run: bool = False,
 ) -> list[Step]:
-    """Install the hooks asked for. With none, write the config and a noxfile."""
+    """Install the hooks asked for, or else write the config and a noxfile. `everything` is all that fits."""
     folders = [config.inner_folder(folder) or "" for folder in also]
-    if also and (
-        project.only_folder is None or not all(folder and project.locate(folder).is_dir() for folder in folders)
-    ):
-        raise UsageError(
-            "--also needs --dir, and a folder given from the project's root", "for example: --dir ideas --also tools"
-        )
-    with project.lock():
-        if git_hook or agents:
-            return _connect(project, _wanted(project, git_hook, agents))
-        steps = [_config(project, folders), *_connect(project, [])]
-        if with_noxfile:  # last, since its advice is long
-            steps.append(_write_noxfile(project))
-        return steps
+    if also and (project.only_folder is None or not all(one and project.locate(one).is_dir() for one in folders)):
+        hint = "for example: --dir ideas --also tools"
+        raise UsageError("--also needs --dir, and a folder given from the project's root", hint)
+    if everything:
+        git_hook = git_hook or project.repo is not None
+        agents = [name for name, agent in AGENTS.items() if name in agents or any(map(project.has, agent.signs))]
+    sets_up = everything or not (git_hook or agents)
+    with project.lock(dry_run=dry_run):
+        found = _series_to_list(project, dry_run) if sets_up else []
+        indexes = _indexes(project, found) if everything else {}
+        blocks = [ManagedBlock(_config_place(project), partial(_with_series, project, found, folders, indexes))]
+        blocks = (blocks if sets_up else []) + (git_hooks.wanted(project, sets_up) if git_hook else [])
+        for name in agents:
+            blocks += [_hooks_of(project, AGENTS[name]), note_block(_place_for_note(project, AGENTS[name]))]
+        if everything and project.has(SHARED):
+            blocks.append(note_block(project.writable(project.root / SHARED)))
+        blocks += git_hooks.merge_driver(project, indexes.values()) if indexes else []
+        for each in blocks:  # settings that cannot be read stop it before anything is written
+            with suppress(RefusalError):
+                planned_edit(project, each.path, each.add)
+        if project.repo and not dry_run:
+            files.write(project.state / launcher.SCRIPT, launcher.script())
+        steps = [install_block(project, each, dry_run) for each in {one.path: one for one in blocks}.values()]
+        steps += _ci(project, project.repo, dry_run) if everything and project.repo else []
+        return steps + ([_noxfile(project, dry_run)] if sets_up and with_noxfile else [])  # whose advice is long
 
 
-def uninstall(project: Project, *, git_hook: bool = False, agents: Collection[str] = ()) -> list[Step]:
+def _noxfile(project: Project, dry_run: bool) -> Step:
+    """One that exists is never changed."""
+    path = project.writable(project.root / "noxfile.py")
+    has_proposals = any(one.scheme.id_is_stem for one in series.find(project.widened()))
+    listed = "".join(f'        "{verb}",\n' for verb in (*_VERBS, *["triage"] * has_proposals))
+    sessions = f"{_FUNCTION}\n\nfloodmark_sessions(\n    [\n{listed}    ]\n)"  # as ruff and black would lay it out
+    if not path.exists() or re.search(r"floodmark[._]sessions|from floodmark import", project.text(path)):
+        return install_block(project, ManagedBlock(path, lambda text: text or f"{sessions}\n"), dry_run)
+    return Step(path.name, "unchanged", f"for the sessions, add this at its end:\n{sessions}")
+
+
+def _ci(project: Project, repo: git.Repo, dry_run: bool) -> list[Step]:
+    """A workflow for GitHub, unless one runs floodmark already; or for GitLab, the job to add."""
+    origin, source = git.setting(repo, "remote.origin.url") or "", _source()
+    head = git.refs(repo).symbolic.get("refs/remotes/origin/HEAD") or git.current_branch(repo) or "main"
+    values = {
+        "source": shlex.quote(f"git+{source}"),
+        "branch": json.dumps(short_ref(head).removeprefix("origin/")),
+        "options": f" --root {shlex.quote(project.git_prefix)}" if project.git_prefix else "",
+    }
+    folder, gitlab = repo.top / ".github/workflows", repo.top / ".gitlab-ci.yml"
+    if folder.is_dir() or "github.com" in origin:
+        using = (folder / name for name in project.list_folder(folder) if name.endswith((".yml", ".yaml")))
+        path = next((one for one in using if "floodmark" in project.text(one)), folder / "floodmark.yml")
+        text = project.text(path) or _WORKFLOW.format(**values)
+        step = install_block(project, ManagedBlock(path, lambda old: old or text), dry_run)
+        advice = f"floodmark was not installed from a git URL, so put one in place of {_NO_SOURCE}"
+        return [Step(step.path, "unfinished", advice) if _NO_SOURCE in text else step]
+    if (gitlab.exists() or "gitlab" in origin) and "floodmark" not in project.text(gitlab):
+        return [Step(gitlab.name, "unfinished", _GITLAB_JOB.format(**values))]
+    return []
+
+
+def _source() -> str:
+    """The URL and the commit that pip installed this floodmark from, less any password."""
+    from importlib.metadata import PackageNotFoundError, distribution
+
+    with suppress(PackageNotFoundError, KeyError):
+        origin = json.loads(distribution("floodmark").read_text("direct_url.json") or "{}")
+        if not origin["url"].startswith("file:"):
+            return re.sub(r"(?<=://)(?!git@)[^/]*@", "", origin["url"]) + f"@{origin['vcs_info']['commit_id']}"
+    return _NO_SOURCE
+
+
+def _indexes(project: Project, found: list[Series]) -> dict[str, str]:
+    """By series: the index that the config names, or else a document that lists most of its records."""
+    named = {name: options.index for name, options in project.config.series if options.index}
+    for inventory in (store.load(project, one) for one in found if not one.is_listed):
+        for path in index_paths(inventory):
+            if 2 * IndexUpdate(project, inventory, inventory.document(path)).listed > len(inventory.records):
+                named.setdefault(inventory.series.name, path)
+    return named
+
+
+def uninstall(
+    project: Project, *, git_hook: bool = False, agents: Collection[str] = (), dry_run: bool = False
+) -> list[Step]:
     """Remove the hooks and notes asked for; with none asked for, all of them."""
     if not (git_hook or agents):
         git_hook, agents = True, AGENTS
-    with project.lock():
+    with project.lock(dry_run=dry_run):
         blocks = git_hooks.possible(project) if git_hook else []
-        blocks += [_hooks_of(project, AGENTS[name]) for name in agents if _is_installed(project, AGENTS[name])]
+        blocks += [AGENTS[name].hooks(place) for name in agents for place in _installed(project, AGENTS[name])]
         blocks += [note_block(project.writable(path)) for path in _notes_to_remove(project, agents)]
-        steps = [remove_block(project, each) for each in blocks]
-    return [step for step in steps if step]
-
-
-def _wanted(project: Project, git_hook: bool, agents: Collection[str]) -> list[ManagedBlock]:
-    blocks = git_hooks.wanted(project) if git_hook else []
-    for name in agents:
-        blocks += [_hooks_of(project, AGENTS[name]), note_block(_place_for_note(project, AGENTS[name]))]
-    return list({each.path: each for each in blocks}.values())
-
-
-def _connect(project: Project, blocks: list[ManagedBlock]) -> list[Step]:
-    for each in blocks:  # settings that cannot be read stop it before anything is written
-        with suppress(RefusalError):
-            planned_edit(project, each.path, each.add)
-    if project.repo:
-        files.write(project.state / launcher.SCRIPT, launcher.script())
-    return [install_block(project, each) for each in blocks]
+        return list(filter(None, [remove_block(project, each, dry_run) for each in blocks]))
 
 
 def _hooks_of(project: Project, agent: Agent) -> ManagedBlock:
+    """Copilot reads `.github` only at the top of the repository."""
+    if project.repo and agent.settings.startswith(".github/"):
+        return agent.hooks(project.readable(project.repo.top / agent.settings))
     return agent.hooks(project.writable(project.root / agent.settings))
 
 
-def _is_installed(project: Project, agent: Agent) -> bool:
-    with suppress(OutsideError):  # floodmark wrote nothing there
-        return b"floodmark hook " in (read_hook_file(project, project.root / agent.settings) or b"")
-    return False
+def _installed(project: Project, agent: Agent) -> list[Path]:
+    """Where it has our hooks. Behind a link that leads out of the project, floodmark wrote nothing."""
+    with suppress(OutsideError):
+        places = dict.fromkeys([project.root / agent.settings, _hooks_of(project, agent).path])
+        return [place for place in places if "floodmark hook " in project.text(place)]
+    return []
+
+
+def _config_place(project: Project) -> Path:
+    existing = config.find(project.root)
+    return project.writable(existing[0] if existing else project.root / config.FILENAME)
+
+
+def _series_to_list(project: Project, dry_run: bool) -> list[Series]:
+    """A new config lists every series. One that exists gains only what --dir names."""
+    if config.find(project.root) and project.only_folder is None:
+        return []
+    found = series.present(project.widened())
+    if not found:
+        found = [series.single(project.widened())]
+        if not dry_run:
+            project.writable(project.locate(found[0].folder)).mkdir(parents=True, exist_ok=True)
+    if found[0].is_listed and found[0].chosen_folder is not None:  # a subfolder is to count for itself
+        found = [sequences.below(project, SeriesConfig(found[0].chosen_folder), OnDisk(project))[0].series]
+    if project.only_folder is None and (sharing := [one for one in found if one.may_share]):
+        raise UsageError(*series.question_about_sharing(sharing[0]))
+    return found
 
 
 def _has_note(project: Project, path: Path) -> bool:
@@ -155,11 +251,11 @@ def _place_for_note(project: Project, agent: Agent) -> Path:
 def _notes_to_remove(project: Project, leaving: Collection[str]) -> list[Path]:
     """The files whose note can go, since no agent that keeps its hooks reads them."""
     still_read = set()
-    places = []
+    places = [project.root / SHARED]
     for name, agent in AGENTS.items():
         if name in leaving:
             places += _instructions(project, agent)
-        elif _is_installed(project, agent):
+        elif _installed(project, agent):
             still_read |= {path.resolve() for path in _instructions(project, agent)}
     return list(
         dict.fromkeys(
@@ -168,40 +264,20 @@ def _notes_to_remove(project: Project, leaving: Collection[str]) -> list[Path]:
     )
 
 
-def _config(project: Project, also: list[str]) -> Step:
-    """A new config lists every series. One that exists gains only what --dir names."""
-    existing = config.find(project.root)
-    place = existing[0] if existing else project.root / config.FILENAME
-    if existing and project.only_folder is None:
-        return Step(place.name, "unchanged")
-    whole = project.widened()
-    found = series.present(whole)
-    if not found:
-        found = [series.single(whole)]
-        project.writable(project.locate(found[0].folder)).mkdir(parents=True, exist_ok=True)
-    if found[0].is_listed and found[0].chosen_folder is not None:  # a subfolder is to count for itself
-        found = [sequences.below(project, SeriesConfig(found[0].chosen_folder), OnDisk(project))[0].series]
-    if project.only_folder is None and (sharing := [one for one in found if one.may_share]):
-        raise UsageError(*series.question_about_sharing(sharing[0]))
-    edit = plan_file(project, place, project.read_optional(place)).then(partial(_with_series, project, found, also))
-    if edit.after == edit.before:
-        return Step(place.name, "unchanged")
-    apply_edit(project, edit)
-    return Step(place.name, "written")
-
-
 def _may_share_claims(project: Project, found: list[Series]) -> bool:
     """A claim publishes its slug, so not where git ignores the records."""
     private = project.ignored(posixpath.join(one.folder, "0001-new.md") for one in found)
     return project.repo is not None and "origin" in git.remotes(project.repo) and not private
 
 
-def _with_series(project: Project, found: list[Series], also: list[str], file: Document) -> Document:
+def _with_series(project: Project, found: list[Series], also: list[str], indexes: dict[str, str], text: str) -> str:
     """The config with these series. It says outright what was guessed, so that nothing is read differently."""
+    if not found:
+        return text
     import tomlkit
 
-    whole: Any = tomlkit.parse(file.text or "version = 1\n")
-    settings = whole if file.path == config.FILENAME else whole["tool"]["floodmark"]
+    whole: Any = tomlkit.parse(text or "version = 1\n")
+    settings = whole if _config_place(project).name == config.FILENAME else whole["tool"]["floodmark"]
     listed = dict(project.config.series)
     new = [one for one in found if not one.is_listed]
     if new and len(listed) + len(new) > 1 and not project.config.default_series:
@@ -217,7 +293,7 @@ def _with_series(project: Project, found: list[Series], also: list[str], file: D
             is_a_series = any(is_within(folder, home) or is_within(home, folder) for home in inner)
             if not (is_a_series or sequences.is_excluded(project, folder)):
                 settings.setdefault("exclude", []).append(folder)
-    if not file.text and _may_share_claims(project, found):
+    if not text and _may_share_claims(project, found):
         settings["remote"] = "origin"
         project.note(
             "allocate will push a small claim to origin for each number; to stop that, remove `remote` from the config"
@@ -228,6 +304,8 @@ def _with_series(project: Project, found: list[Series], also: list[str], file: D
         table = tables.setdefault(name, {"dir": one.folder or ".", "scheme": one.scheme.name})
         if one.prefix and not (one.scheme.prefix or one.is_listed):
             table["prefix"] = one.prefix.upper()
+        if one.name in indexes:
+            table["index"] = indexes[one.name]
         if one is found[0] and not set(also) <= set(one.options.also):
             table["also"] = list(dict.fromkeys([*one.options.also, *also]))
-    return Document(file.path, re.sub(r"(?<!\r)\n", file.newline, tomlkit.dumps(whole)))
+    return re.sub(r"(?<!\r)\n", newline_of(text), tomlkit.dumps(whole))

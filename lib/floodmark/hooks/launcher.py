@@ -40,9 +40,13 @@ def shared_line(words: list[str], hook: str) -> str:
 
 
 def agent_sh(event: str) -> str:
-    """It exits 2 when floodmark does, and else 0: some agents take any failure for a refusal."""
+    """It exits 2 when floodmark does, and else 0: some agents take any failure for a refusal.
+
+    An agent runs it wherever it has changed folder to, which may be in another repository.
+    """
     choose = 'if [ -f "$launcher" ]; then set -- sh "$launcher"; else set -- floodmark; fi'
-    return f'{_FIND_SCRIPT}; {choose}; "$@" hook {event}; [ $? != 2 ] || exit 2'
+    find = _FIND_SCRIPT.replace("git rev-parse", 'git -C "${CLAUDE_PROJECT_DIR:-.}" rev-parse --path-format=absolute')
+    return f'{find}; {choose}; "$@" hook {event}; [ $? != 2 ] || exit 2'
 
 
 def agent_powershell(event: str) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from floodmark.edits import Edit
-from floodmark.edits.apply import apply_edit
+from floodmark.edits import ChangeSet, Edit
+from floodmark.edits.apply import apply_changes, apply_edit
 from floodmark.project import Project
 from floodmark.support import files, stored
 from floodmark.support.encoding import decode
@@ -15,7 +15,7 @@ from floodmark.support.errors import RefusalError
 
 class Step(NamedTuple):
     path: str
-    outcome: Literal["written", "unchanged", "refused", "removed"]
+    outcome: Literal["written", "unchanged", "refused", "removed", "unfinished"]
     advice: str = ""
 
 
@@ -27,7 +27,8 @@ class ManagedBlock(NamedTuple):
 
     path: Path
     add: Callable[[str], str]
-    strip: Callable[[str], str]
+    strip: Callable[[str], str] | None = None
+    """None for what becomes the user's own, and is never taken out."""
     advice: str = ""
     """What is left for the user to do, once it is written."""
     is_program: bool = False
@@ -49,38 +50,43 @@ def read_hook_file(project: Project, place: Path) -> bytes | None:
     return project.read_optional(place)
 
 
-def install_block(project: Project, block: ManagedBlock) -> Step:
+def install_block(project: Project, block: ManagedBlock, dry_run: bool) -> Step:
     try:
         project.check_is_checked_out(block.path)
         edit = planned_edit(project, block.path, block.add)
-        if block.path.exists() and edit.after != edit.before == _changed(edit.before, block.strip):
+        if (
+            block.strip
+            and not dry_run
+            and block.path.exists()
+            and edit.after != edit.before == _changed(edit.before, block.strip)
+        ):
             kept = _Original(edit.before, _changed(edit.after, block.strip))
             if kept.stripped != kept.original or not kept.original:
                 stored.save(_original_of(project, block), kept, private=True)
     except RefusalError as refusal:
         return _refused(project, block, refusal)
-    apply_edit(project, edit)
-    if block.is_program and not os.access(block.path, os.X_OK):
+    apply_changes(project, ChangeSet("init", [edit]), dry_run=dry_run)
+    if block.is_program and not dry_run and not os.access(block.path, os.X_OK):
         block.path.chmod(block.path.stat().st_mode | 0o111)
     return Step(edit.path, "unchanged") if edit.before == edit.after else Step(edit.path, "written", block.advice)
 
 
-def remove_block(project: Project, block: ManagedBlock) -> Step | None:
+def remove_block(project: Project, block: ManagedBlock, dry_run: bool) -> Step | None:
     """None if nothing of ours is there."""
     try:
-        edit = planned_edit(project, block.path, block.strip)
+        edit = planned_edit(project, block.path, block.strip or str)
     except RefusalError as refusal:
         return _refused(project, block, refusal)
     if edit.before == edit.after:
         return None
     kept = stored.load(_original_of(project, block), _Original, "delete it, and run this again")
-    apply_edit(
-        project,
-        edit._replace(after=kept.original)
-        if kept and kept.stripped == edit.after
-        else edit._replace(may_delete=block.may_delete),
-    )
-    _original_of(project, block).unlink(missing_ok=True)
+    if kept and kept.stripped == edit.after:
+        edit = edit._replace(after=kept.original)
+    else:
+        edit = edit._replace(may_delete=block.may_delete)
+    if not dry_run:
+        apply_edit(project, edit)
+        _original_of(project, block).unlink(missing_ok=True)
     return Step(edit.path, "removed")
 
 

@@ -87,7 +87,9 @@ class _Change:
         if write.is_deletion:
             return
         before = ""
-        if write.edits is not None and source and self._disk.exists(source):
+        if source in self._pending:  # several edits of one file
+            before = plain(self._pending[source])
+        elif write.edits is not None and source and self._disk.exists(source):
             before = plain(self._project.read(self._project.locate(source)))
         text = write.applied_to(before)
         if text is not None:

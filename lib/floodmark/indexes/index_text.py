@@ -3,12 +3,16 @@
 import re
 from typing import NamedTuple
 
-from floodmark.markup import formats
+from floodmark.markup import formats, ids
 from floodmark.markup.document import Document
-from floodmark.markup.tables import DELIMITER, Block
+from floodmark.markup.tables import Block
+from floodmark.records import layouts
 from floodmark.support.encoding import newline_of
+from floodmark.support.splice import Replacement
 
 HEADER = "| Number | Title | Status |"
+# A table's row or a list's item, with its wrapped lines and the blank ones round it.
+_ROW = re.compile(r"^(?:\r?\n)*(?:.*\||[ \t]*(?:[-*+]|[0-9]+[.)]) ).*\n(?:(?:[ \t]++(?![-*+] ).*|\r)?\n)*", re.M)
 
 
 class Change(NamedTuple):
@@ -84,42 +88,37 @@ def with_room(text: str, path: str, lines: range) -> tuple[str, Block]:
     return "\n".join(every), block
 
 
-class Union(NamedTuple):
-    text: str
-    contested: dict[int, int]
-    """Each line that was in a conflict, and the line of that conflict's first marker. Both count from 0."""
-    base: set[str]
-    """The lines that both sides started from, as far as the markers give them."""
-    conflicts: int
+def with_rows_merged(document: Document, ancestor: str = "") -> Document:
+    """Each conflict that is only between rows, resolved. It goes by text, since git may not have the records yet."""
+    numbers = [about[0] for about in map(_about, _ROW.findall(document.text)) if about] if document.conflicts else []
+    step = -1 if numbers[:1] > numbers[-1:] else 1
+    merged = []
+    for conflict in document.conflicts:
+        ours, theirs = _ROW.findall(conflict["ours"]), _ROW.findall(conflict["theirs"])
+        both = set(map(squeezed, ours)).intersection(map(squeezed, theirs))
+        # What both began with, and one no longer has, was changed or removed there.
+        gone = set(map(squeezed, _ROW.findall(f"{conflict['base'] or ''}\n{ancestor}"))) - both
+        rows = [row for row in ours if squeezed(row) not in gone]
+        rows += [row for row in theirs if squeezed(row) not in gone | both]
+        header = [row for row in rows if squeezed(row) in both and not _about(row)]
+        by_record = {about: row for row in rows if (about := _about(row))}
+        if "".join(ours + theirs) == conflict["ours"] + conflict["theirs"] and len(header) + len(by_record) == len(
+            rows
+        ):
+            merged.append(
+                Replacement(*conflict.span(), "".join(header + [by_record[one] for one in sorted(by_record)[::step]]))
+            )
+    return document.edited(*merged)
 
 
-def both_sides(document: Document) -> Union:
-    """The document ends with a line break."""
-    lines: list[str] = []
-    contested: dict[int, int] = {}
-    base: set[str] = set()
-    position = 0
-    text, conflicts = document.text, document.conflicts
-    for conflict in conflicts:
-        lines += _lines(text[position : conflict.start()])
-        ours, theirs = _lines(conflict["ours"]), _lines(conflict["theirs"])
-        # How many lines it has. A formatter pads a header to the widest row, so both sides may have changed it.
-        has_header = all(len(side) > 1 and DELIMITER.fullmatch(side[1]) for side in (ours, theirs))
-        header = 2 if has_header and squeezed(ours[0]) == squeezed(theirs[0]) else 0
-        lines += ours[:header]
-        for line in ours[header:] + theirs[header:]:
-            if line.strip():
-                contested[len(lines)] = document.line_at(conflict.start()) - 1
-            lines.append(line)
-        base.update(_lines(conflict["base"] or ""))
-        position = conflict.end()
-    return Union("".join(f"{line}\n" for line in lines) + text[position:], contested, base, len(conflicts))
+def _about(row: str) -> tuple[int, str] | None:
+    """The number and the name of the record that a row links to; or else the number that it opens with."""
+    if places := layouts.places(re.findall(r"[\w./%-]+", row)):
+        return places[0].name.number, places[0].name.stem
+    shown = ids.at(row.lstrip("\r\n |-*+"))
+    return (shown.key[0], shown.sub) if shown and " " not in shown.label else None
 
 
-def squeezed(line: str) -> str:
-    """A row without its padding."""
-    return "".join(line.split())
-
-
-def _lines(text: str) -> list[str]:
-    return text.split("\n")[:-1]
+def squeezed(row: str) -> str:
+    """Without its padding, which a formatter may have changed on either side."""
+    return re.sub(r"\s+|(?<=-)-+", "", row)

@@ -5,7 +5,7 @@ import re
 
 from floodmark.indexes import NAVIGATION, placement
 from floodmark.indexes.cells import NumberCells, StatusCells
-from floodmark.indexes.index_text import HEADER, Remarks, between_markers, both_sides, squeezed, with_room
+from floodmark.indexes.index_text import HEADER, Remarks, between_markers, squeezed, with_room, with_rows_merged
 from floodmark.indexes.listings import IndexRow, Listing, ListingReader, References
 from floodmark.indexes.new_rows import Composer
 from floodmark.indexes.placement import listing_for, without_excerpts
@@ -30,20 +30,21 @@ class IndexUpdate:
     def __init__(self, project: Project, inventory: Inventory, document: Document) -> None:
         path, text = document.path, document.text
         inventory = _fit_for(project, inventory, path)
-        self._project = project
         self.remarks = Remarks(path)
         self._inventory, self._original = inventory, text
         self._newline = newline_of(text)
-        self._union = both_sides(Document(path, text if text.endswith("\n") else text + self._newline))
+        self._conflicts = [document.line_at(conflict.start()) - 1 for conflict in document.conflicts]
+        ancestor = _ancestor(project, path) if self._conflicts else ""
+        self._merged = with_rows_merged(document.with_lines(""), ancestor)
         self._references = References(project, inventory, document)
-        self._marked = between_markers(self._union.text, inventory.series.name)
-        self._text, self._listings = self._read(self._union.text, path)
+        self._marked = between_markers(self._merged.text, inventory.series.name)
+        self._text, self._listings = self._read(self._merged.text, path)
         self._displaced: list[tuple[Listing, IndexRow, Record]] = []
         self._unsure: set[str] = set()
 
     @property
     def has_index(self) -> bool:
-        return bool(self._listings) or self.remarks.path.endswith(NAVIGATION)
+        return bool(self._listings or self._merged.conflicts) or self.remarks.path.endswith(NAVIGATION)
 
     @property
     def listed(self) -> int:
@@ -57,25 +58,20 @@ class IndexUpdate:
                 if record.name.filename not in listed:
                     self.remarks.doubt(None, f"the navigation lacks {record.path}", is_wrong=True)
             return self._original
-        base = set()
-        if self._union.conflicts:
-            if not self._holds_the_conflicts():
-                return self._original
-            base = set(map(squeezed, (*self._union.base, *_ancestor(self._project, self.remarks.path).split("\n"))))
-        inherited = {row for one in self._listings for row in one.block.rows if self._is_inherited(row, base)}
+        if self._merged.conflicts:
+            message = "this conflict has more than rows, or two rows for one record; resolve it, then run this again"
+            left = self._original.find(self._merged.conflicts[0][0].rstrip())
+            self.remarks.doubt(self._original.count("\n", 0, left), message, is_wrong=True)
+            return self._original
         status_cells = {listing: StatusCells(self._references, listing) for listing in self._listings}
         for listing in self._listings:
-            self._correct(listing, status_cells[listing], inherited)
-            if not self._drop_repeats(listing, inherited):
-                self.remarks.changes.clear()
-                return self._original
+            self._correct(listing, status_cells[listing])
+            self._drop_repeats(listing)
         groups = without_excerpts(self._listings)
         self._put_in_place(groups)
         self._add(self._missing(groups, is_named), groups, status_cells)
-        if self._union.conflicts:
-            self.remarks.change(
-                min(self._union.contested.values(), default=None), "resolved", "", "it has a merge conflict"
-            )
+        if self._conflicts:
+            self.remarks.change(self._conflicts[0], "resolved", "", "it has a merge conflict")
         return self._assembled()
 
     def _read(self, text: str, path: str) -> tuple[str, list[Listing]]:
@@ -95,47 +91,29 @@ class IndexUpdate:
             ]
         return text, sorted(listings, key=lambda listing: listing.block.start)
 
-    def _holds_the_conflicts(self) -> bool:
-        """Whether each conflict is made of whole rows."""
-        contested = self._union.contested
-        outside = dict(contested)
-        for row in (row for listing in self._listings for row in listing.block.rows):
-            lines = [row.line + step for step, line in enumerate((row.text, *row.more)) if line.strip()]
-            if all(line in contested for line in lines):
-                for line in lines:
-                    del outside[line]
-        for marker in sorted(set(outside.values())):
-            message = "this conflict is not only between rows of the index; resolve it, then run this again"
-            self.remarks.doubt(marker, message, is_wrong=True)
-        return not outside
-
-    def _is_inherited(self, row: Row, base: set[str]) -> bool:
-        """It is in a conflict as both sides had it before, so one of them has changed or removed it."""
-        return row.line in self._union.contested and squeezed(row.text) in base
-
-    def _correct(self, listing: Listing, status_cells: StatusCells, inherited: set[Row]) -> None:
+    def _correct(self, listing: Listing, status_cells: StatusCells) -> None:
         numbers = NumberCells(self._references, listing, self.remarks)
         for entry in list(listing.entries):
             record = entry.record
             if record is None:
-                self._without_a_record(listing, entry, inherited)
+                self._without_a_record(listing, entry)
             elif numbers.correct(entry, record):
                 status_cells.correct(entry, record, self.remarks)
-                if entry.key != record.name.key or entry.row.line in self._union.contested:
+                if entry.key != record.name.key:
                     self._displaced.append((listing, entry, record))
             else:
                 keys = {record.name.key, *numbers.shown_keys(entry)}
                 self._unsure.update(other.path for other in self._inventory.records if other.name.key in keys)
                 listing.entries.remove(entry)
 
-    def _without_a_record(self, listing: Listing, entry: IndexRow, inherited: set[Row]) -> None:
+    def _without_a_record(self, listing: Listing, entry: IndexRow) -> None:
         row = entry.row
         if entry.link is None:
             for record in self._inventory.records:
                 if record.name.key == entry.key and record not in listing.records:
                     self._unsure.add(record.path)
                     self.remarks.doubt(row.line, f"the row has the number of {record.id}, but not its title or a link")
-        elif row in inherited or self._is_ours(listing):
+        elif self._is_ours(listing):
             placement.remove(listing, entry)
             self.remarks.change(row.line, "removed", "", f"{entry.link.written} is gone")
         else:
@@ -146,26 +124,20 @@ class IndexUpdate:
         """A table that floodmark started, in which nobody has added a column for words of their own."""
         return self._marked is not None and squeezed(listing.block.header) == squeezed(HEADER)
 
-    def _drop_repeats(self, listing: Listing, inherited: set[Row]) -> bool:
-        """Remove second rows for a record. Return False if a conflict is left, since its two sides differ."""
+    def _drop_repeats(self, listing: Listing) -> None:
         kept: dict[str, IndexRow] = {}
         moving = {entry for _, entry, _ in self._displaced}
-        for entry in sorted(listing.entries, key=lambda entry: (entry.row in inherited, entry in moving)):
+        for entry in sorted(listing.entries, key=moving.__contains__):
             if entry.record is None or (first := kept.setdefault(entry.record.path, entry)) is entry:
                 continue
-            if entry.row in inherited or _says(entry.row) == _says(first.row):
+            if _says(entry.row) == _says(first.row):
                 placement.remove(listing, entry)
                 self.remarks.change(entry.row.line, "removed", entry.record.id, f"a second row for {entry.record.id}")
-            elif entry.row.line in self._union.contested:
-                message = f"each side has its own row for {entry.record.id}; delete one, then run this again"
-                self.remarks.doubt(self._union.contested[entry.row.line], message, is_wrong=True)
-                return False
             else:
                 self.remarks.doubt(entry.row.line, f"{entry.record.id} has two rows that differ")
-        return True
 
     def _put_in_place(self, groups: list[Listing]) -> None:
-        """Rows with a new number, or from a conflict; and those under the heading of a status that they have left."""
+        """Rows with a new number, and those under the heading of a status that they have left."""
         displaced = [(listing, entry, record) for listing, entry, record in self._displaced if entry in listing.entries]
         for listing, entry, _ in displaced:
             placement.remove(listing, entry)

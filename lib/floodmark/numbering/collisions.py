@@ -12,6 +12,7 @@ from floodmark.numbering.branches import Branches, EverHad
 from floodmark.numbering.survey import Survey
 from floodmark.records import layouts, names
 from floodmark.records.names import Name
+from floodmark.records.series.folder_names import has_given_up_its_number
 from floodmark.records.store import Inventory, Record
 from floodmark.support import git
 from floodmark.support.tally import grouped
@@ -343,7 +344,7 @@ def _contested(held: list[Holding]) -> list[Holding]:
     found = []
     for group in grouped(held, lambda one: one.name.key).values():
         beside = names.companions(one.name for one in group)
-        records = [one for one in group if one.name not in beside]
+        records = [one for one in group if one.name not in beside and not has_given_up_its_number(one.path)]
         found += records if len(records) > 1 else []
     return found
 

@@ -138,15 +138,14 @@ def _place(remark: Change | Doubt) -> str:
     return f"{remark.path}:{remark.line}" if remark.line else remark.path
 
 
-def installed(steps: list[Step]) -> Reply:
+def installed(steps: list[Step], *, dry_run: bool) -> Reply:
     text = []
     for step in steps:
         advice = split_lines(step.advice)
         text += [": ".join((step.outcome, step.path, *advice[:1])), *advice[1:]]
-    text = text or ["no hook or note of floodmark's is there"]
-    data: dict[str, object] = {"steps": [step._asdict() for step in steps]}
-    refused = [step for step in steps if step.outcome == "refused"]
-    if not refused:
-        return Reply(text, data)
-    message = f"left alone: {', '.join(step.path for step in refused)}"
-    return Reply(text, data | refusal_json(message, refused[0].advice), code=1)
+    data: dict[str, object] = {"steps": [step._asdict() for step in steps], "dry_run": dry_run}
+    left = [step for step in steps if step.outcome in ("refused", "unfinished")]
+    if left:
+        data |= refusal_json(f"left for you: {', '.join(step.path for step in left)}", left[0].advice)
+    remarks = ["this was a dry run, so nothing was changed"] * dry_run
+    return Reply(text or ["no hook or note of floodmark's is there"], data, code=int(bool(left)), remarks=remarks)

@@ -1,10 +1,11 @@
 """doctor's answer: the verdict in the format that was asked for, with what any repair has changed."""
 
+from floodmark.checks.run import Verdict
 from floodmark.commands.doctor import Checkup
 from floodmark.output import Reply
 from floodmark.output.verdict import details, finding_json, verdict_json, verdict_summary
 from floodmark.project import Project
-from floodmark.support.words import counted
+from floodmark.support.words import counted, to_run
 
 
 def doctor_reply(checkup: Checkup, form: str, project: Project) -> Reply:
@@ -56,4 +57,14 @@ def _with_repairs(reply: Reply, checkup: Checkup) -> Reply:
             *listed,
         ]
     reply.data, reply.details, reply.refresh = {**(reply.data or {}), **data}, said + reply.details, True
+    return reply
+
+
+def with_old_faults(reply: Reply, verdict: Verdict) -> Reply:
+    """`init --all` ends with what doctor finds."""
+    reply.lines += ["", *details(verdict), verdict_summary(verdict)]
+    if not verdict.ok:
+        words = to_run("doctor --fix --accept-existing 'from before floodmark'")
+        reply.lines.append(f"to fix what has one right answer, and live with the rest: {words}")
+    reply.data = {**(reply.data or {}), "doctor": verdict_json(verdict)}
     return reply

@@ -9,6 +9,7 @@ from floodmark.support import regex
 from floodmark.support.encoding import newline_of
 from floodmark.support.errors import UsageError
 
+_STRING_OR_COMMENT = regex.lazy(r'("(?:[^"\\]|\\.)*+")|//[^\r\n]*+|/\*.*?\*/', re.DOTALL)
 Route = Sequence[str | int]
 """The keys and indexes that lead to a value."""
 _BETWEEN = regex.lazy(r"[\s,:]*")
@@ -26,7 +27,7 @@ class _Member(NamedTuple):
 def put(text: str, route: Route, value: object) -> str:
     """Set a value. Whatever is missing on the way is made, and an index past the end of a list appends to it."""
     text = text or "{}\n"
-    start = end = text.index("{")
+    start = end = without_comments(text).index("{")
     for depth, key in enumerate(route):
         member = _find(_members(text, start), key)
         if member is None:
@@ -37,7 +38,7 @@ def put(text: str, route: Route, value: object) -> str:
 
 def remove(text: str, route: Route) -> str:
     """Take out a value that is there, and every object or list that it alone was in, short of the outermost."""
-    start = text.index("{")
+    start = without_comments(text).index("{")
     levels = []
     for key in route:
         members = _members(text, start)
@@ -51,12 +52,13 @@ def remove(text: str, route: Route) -> str:
             return text[: members[index - 1].end] + text[members[index].end :]
         if len(members) > 1:
             return text[: members[0].start] + text[members[1].start :]
-    return text[: text.index("{") + 1] + text[text.rindex("}") :]
+    return text[: without_comments(text).index("{") + 1] + text[without_comments(text).rindex("}") :]
 
 
 def _members(text: str, opening: int) -> list[_Member]:
     """What the object or list that opens there holds."""
     members: list[_Member] = []
+    text = without_comments(text)
     position = _skip(text, opening + 1)
     while text[position] not in "}]":
         key: str | int = len(members)
@@ -117,3 +119,8 @@ def _indent(text: str) -> str:
     if found := re.search(r'\n([ \t]+)"', text):
         return found[1]
     return "" if '"' in text else "  "
+
+
+def without_comments(text: str) -> str:
+    """At the same offsets. Gemini CLI's settings may have them."""
+    return _STRING_OR_COMMENT.sub(lambda match: match[1] or " " * len(match[0]), text)

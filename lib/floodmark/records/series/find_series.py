@@ -65,6 +65,7 @@ def _likeliest(found: list[Candidate]) -> list[Sequence]:
     # hermit's skills expect a proposal, so a first one is not made a record of another kind unasked.
     usual += [one for one in found if one.is_the_hosts and one not in usual]
     by_a_tool = [one for one in in_use if discovery.is_kept_by_a_tool(one.series)]
+    by_a_tool = [one for one in by_a_tool if not folder_names.is_backlog(one.series.folder, ("decisions", "docs"))]
     numbered = [one for one in in_use if not one.series.is_dated]
     return [one.sequence for one in usual or by_a_tool or [one for one in numbered if one.is_main] or in_use]
 

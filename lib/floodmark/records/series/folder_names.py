@@ -98,15 +98,20 @@ def home_of(folder: str) -> str:
     return posixpath.dirname(folder) if is_stage(parts[-1]) else folder
 
 
-def is_backlog(folder: str) -> bool:
-    """Backlog.md keeps one sequence in `backlog/tasks` and two folders beside it."""
+def is_backlog(folder: str, kinds: tuple[str, ...] = ("tasks", "decisions", "docs")) -> bool:
+    """Backlog.md numbers each kind apart. Its tasks go on in two folders beside `backlog/tasks`."""
     parent, name = posixpath.split(folder)
-    return name == "tasks" and posixpath.basename(parent) in BACKLOGS
+    return name in kinds and posixpath.basename(parent) in BACKLOGS
+
+
+def has_given_up_its_number(path: str) -> bool:
+    """Backlog.md hands out an archived task's id again."""
+    return "backlog/archive/tasks/" in path
 
 
 def beside(folder: str) -> tuple[str, ...]:
     """The folders outside this one that share its sequence, from it."""
-    return ("../completed", "../archive/tasks") if is_backlog(folder) else ()
+    return ("../completed", "../archive/tasks") if is_backlog(folder, ("tasks",)) else ()
 
 
 def annexes(folder: str) -> list[str]:

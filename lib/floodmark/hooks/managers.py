@@ -1,6 +1,7 @@
-"""Our command in lefthook's config. Lines are added and removed whole, and the result is parsed again to verify."""
+"""Our command in a hook manager's config. Lines are added and removed whole, and the result is parsed to verify."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,12 +10,25 @@ from floodmark.hooks.managed_block import ManagedBlock
 from floodmark.support.encoding import newline_of
 from floodmark.support.errors import RefusalError
 
+PRE_COMMIT_CONFIG = ".pre-commit-config.yaml"
+"""prek reads it too."""
 _STEMS = ("lefthook", ".lefthook", ".config/lefthook")
 _YAML = (".yml", ".yaml")
 _MARK = "  # floodmark init"
+_FOR_PRE_COMMIT = """\
+- repo: local  # floodmark init: {name}
+  hooks:
+    - id: {name}
+      name: {name}
+      language: system
+      always_run: true
+      pass_filenames: false
+      stages: [pre-commit, pre-merge-commit]
+      entry: >-
+        {run}"""
 
 
-def config_in(top: Path) -> Path | None:
+def lefthook_config(top: Path) -> Path | None:
     for suffix in (*_YAML, ".json", ".jsonc", ".toml"):
         for stem in _STEMS:
             if (top / f"{stem}{suffix}").is_file():
@@ -26,6 +40,8 @@ def block(path: Path, hooks: Sequence[str], prefix: str, run: str) -> ManagedBlo
     """`prefix` tells the commands of a repository's several roots apart."""
     name = re.sub(r"[^A-Za-z0-9]+", "-", f"floodmark {prefix}").strip("-")
     command = _Command(path, hooks, name, run)
+    if path.name == PRE_COMMIT_CONFIG:
+        return ManagedBlock(path, command.add_for_pre_commit, command.strip, may_delete=False)
     return ManagedBlock(path, command.add, command.strip, "to switch it on, run: lefthook install", may_delete=False)
 
 
@@ -44,12 +60,28 @@ class _Command(NamedTuple):
         for hook in self.hooks:
             if not self._is_in(self._parsed(lines), hook):
                 lines = self._verified(lines, self._added(lines, hook), hook)
+            if "exclude" in self._parsed(lines)[hook]:
+                message = f"lefthook skips floodmark when the `exclude` of {hook} leaves no file"
+                raise RefusalError(f"{message}; move that to the commands that need it, and run this again")
         return newline_of(text).join(lines)
+
+    def add_for_pre_commit(self, text: str) -> str:
+        if re.search(rf"(?m)^[^#\n]*\bid: {self.name}(?![\w-])", text):
+            return text
+        lines = text.split(newline_of(text))
+        start = _heading(lines, range(len(lines)), "repos:")
+        if start is None:
+            raise self._by_hand()
+        indent = _indent_of(next(filter(_is_content, lines[start + 1 :]), ""))
+        entry = _FOR_PRE_COMMIT.format(name=self.name, run=shlex.join(["sh", "-c", self.run]))
+        after = [*lines[: start + 1], *(indent + line for line in entry.split("\n")), *lines[start + 1 :]]
+        self._parsed(after)
+        return newline_of(text).join(after)
 
     def strip(self, text: str) -> str:
         lines = text.split(newline_of(text))
         for at in reversed(range(len(lines))):
-            if lines[at].strip() == f"{self.name}:{_MARK}":
+            if lines[at].strip() in (f"{self.name}:{_MARK}", f"- repo: local{_MARK}: {self.name}"):
                 del lines[at : _end_of_block(lines, at)]
             elif lines[at].endswith(_MARK) and _end_of_block(lines, at) == at + 1:  # a heading with nothing left in it
                 del lines[at]
