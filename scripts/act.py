@@ -7,7 +7,7 @@
 
 A proposal takes propose, accept, defer, dismiss and resolve.
 Any other record takes propose, accept, reject, deprecate and supersede.
-It prints OK|<id>, and then whatever the caller has to know.
+In a pipe it prints OK|<id>, and then whatever the caller has to know.
 """
 
 from argparse import ArgumentParser, Namespace

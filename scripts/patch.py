@@ -1,7 +1,7 @@
 """example:
   floodmark patch PROP-19 --set category=bug reviewed=@now --decision "Seen again on staging."
 
-It prints OK|<id>, or ERROR|<reason> with exit 1 and nothing changed.
+In a pipe it prints OK|<id>, or ERROR|<reason> with exit 1 and nothing changed.
 """
 
 from argparse import ArgumentParser, Namespace

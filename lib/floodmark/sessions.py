@@ -70,7 +70,7 @@ def _session(verb: str, python: Callable[[], str | Path]) -> Callable[[nox.Sessi
         if code := subprocess.run(command, cwd=session.invoked_from, env=env, check=False).returncode:
             raise SystemExit(code)
 
-    session.__doc__ = TABLE[verb].summary
+    session.__doc__ = TABLE[verb]
     return session
 
 

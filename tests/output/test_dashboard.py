@@ -2,12 +2,13 @@
 
 import os
 import re
+import shlex
 import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from helpers import proposal
+from helpers import Repo, proposal
 
 HOSTILE = "<script>document.title = 'ran'</script> | <img src=x>"
 WAITING = "PROP-001-n1-101010"
@@ -44,11 +45,73 @@ def test_markdown_is_most_urgent_first_and_gives_one_fix_once(busy):
     assert "<script>" not in text
 
 
-def test_the_page_in_a_real_browser(busy):
-    """One test, since the fixture and the browser take far longer than all of the steps."""
-    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if chromium is None and not os.environ.get("CI"):
+@pytest.fixture
+def chromium():
+    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if found is None and not os.environ.get("CI"):
         pytest.skip("there is no chromium on the PATH")
+    return found
+
+
+@pytest.fixture
+def two_series(adrs, monkeypatch):
+    """Both count from 1. There are four live collisions, one of three records, and a dormant one."""
+    with monkeypatch.context() as long_ago:
+        long_ago.setenv("GIT_COMMITTER_DATE", "2019-01-01T00:00:00Z")
+        adrs.branch("dead", adrs.adr(8, "forgotten"))
+    waiting = f"# 1. Café {'and so on ' * 30}\n\nStatus: Proposed\n"
+    adrs.commit({"rfcs/0001-first.md": waiting} | adrs.adr(8, "alive"))
+    adrs.ok("act", "supersede", "docs/adr/0001-first.md", "--by", "docs/adr/0002-second.md")
+    adrs.commit()
+    for name in ("a", "b"):
+        adrs.branch(
+            name, {f"{folder}/000{n}-{name}{name}side.md": "" for folder in ("docs/adr", "rfcs") for n in (4, 5)}
+        )
+    adrs.branch("c", adrs.adr(4, "third") | {f"rfcs/00{n}-held.md": "" for n in range(10, 40)})
+    adrs.git("worktree", "add", "-q", "../elsewhere", "b")
+    adrs.ok("report")
+    return adrs
+
+
+def test_two_series_on_a_phone(two_series, chromium):
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page(viewport={"width": 390, "height": 720})
+        page.goto((two_series.path / "reports/dashboard.html").as_uri())
+        boxes = [one.bounding_box() for one in page.locator("#collisions li").all()]
+        assert [box["height"] < 50 and box["y"] + box["height"] < 720 for box in boxes] == [True] * 4
+        assert sorted(page.locator("#collisions .series").all_inner_texts()) == ["adr", "adr", "rfcs", "rfcs"]
+        assert "made in project/, on main" in page.inner_text("header")
+        commands = page.locator("#collisions li[data-number='4'][data-series='adr'] code").all_text_contents()
+        assert [one.startswith("cd ../elsewhere && ") for one in commands].count(True) == 1
+        assert len(commands) == 2
+        assert page.locator("#dormant").bounding_box()["y"] > page.locator("#waiting").bounding_box()["y"]
+        assert "git switch" not in page.text_content("#dormant")
+        assert "superseded by 0002-second" in page.inner_text("#rest")
+        assert page.eval_on_selector("#waiting .title", "title => title.scrollHeight <= title.clientHeight")
+        page.press("#elsewhere .more button", "Enter")
+        assert page.evaluate("[...document.querySelectorAll('#elsewhere li')].indexOf(document.activeElement)") == 20
+        assert found(page, "cafe") == ["0001-first"]
+        page.fill("#search", "bbside")
+        assert page.locator("#results .collision").count() == 4
+        page.fill("#search", "")
+        page.select_option("#series", "rfcs")
+        assert {row.get_attribute("data-series") for row in page.locator("#results li").all()} == {"rfcs"}
+        page.press("#results .more button", "Enter")
+        assert page.evaluate("[...document.querySelectorAll('#results li')].indexOf(document.activeElement)") == 20
+
+
+def test_commands_run_as_shown(two_series, tmp_path):
+    two_series.ok("ask", "add", "Which?", "--option=-x")
+    plain = Repo(tmp_path / "plain")
+    plain.write({"docs/adr/0001-a.md": "# 1. A\n\nStatus: Proposed\n"})
+    for repo, flags in ((two_series, ("--series", "rfcs")), (plain, ("--root", "."))):
+        for item in repo.json("status", *flags)["waiting"]:
+            repo.ok(*shlex.split(item["actions"][0]["command"])[1:])
+        assert repo.json("status", *flags)["waiting"] == []
+
+
+def test_the_page_in_a_real_browser(busy, chromium):
+    """One test, since the fixture and the browser take far longer than all of the steps."""
     address, problems, requests = (busy.path / "reports/dashboard.html").as_uri(), [], []
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page(viewport={"width": 375, "height": 700})

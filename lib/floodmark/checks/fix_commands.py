@@ -19,6 +19,8 @@ def renumber_fix(branches: Branches, holders: Sequence[Holder]) -> Fix:
     """Move one record: this tree's if it has to move, else the last that came."""
     movers = [holder for holder in holders if holder.moves]
     mover = next((holder for holder in movers if holder.is_here), movers[-1])
+    if mover.idle:
+        return Fix(f"nothing, unless {mover.refs[0]} comes back to life; else delete it, or name it in ignore_refs")
     renumber = command(branches.survey.project, "renumber", mover.path)
     if mover.is_here:
         return renumber

@@ -5,6 +5,7 @@ import shlex
 from functools import lru_cache
 from typing import NamedTuple
 
+from floodmark import config
 from floodmark.project import Project
 from floodmark.support.words import to_run
 
@@ -53,9 +54,11 @@ class Fix(NamedTuple):
 
 def command(project: Project, *argv: str | Blank, words: str = "") -> Fix:
     """One of our own commands, aimed at the same folder as the one that printed it."""
-    if project.only_folder is not None:
-        argv += ("--dir", project.only_folder or ".")
-    return Fix(words, (("floodmark", *argv),))
+    aim = [] if project.only_folder is None else ["--dir", project.only_folder or "."]
+    if not (project.repo or project.host.folder or config.is_in(project.root)):  # nothing else marks the root
+        aim += ["--root", "."]
+    end = argv.index("--") if "--" in argv else len(argv)
+    return Fix(words, (("floodmark", *argv[:end], *aim, *argv[end:]),))
 
 
 def shell(*argv: str, words: str = "") -> Fix:

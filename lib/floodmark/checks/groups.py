@@ -1,6 +1,6 @@
 """Findings as people read them: collisions first and each once, and many findings with one fix as one entry."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from floodmark.checks import catalogue
@@ -22,6 +22,9 @@ class FindingGroup(NamedTuple):
     fix: Fix
     holders: tuple[Holder, ...]
     message: str
+    series: str = ""
+    fixes: Sequence[Fix] = ()
+    """In an overview, a collision has its series' name if there are several, and a fix for each record that moves."""
 
     @property
     def is_collision(self) -> bool:

@@ -88,7 +88,7 @@ def main(argv: list[str] | None = None) -> int:
         reply = dispatch.answer(words, sys.stdin.buffer, _note)
         # When this returns, all of the reply has been flushed.
         _write(sys.stderr, reply.details)
-        _write(sys.stdout, reply.lines)
+        _write(sys.stdout, reply.in_words if reply.in_words and sys.stdout.isatty() else reply.lines)
         _write(sys.stderr, reply.remarks)
         reply.on_shown()
     except KeyboardInterrupt:

@@ -7,7 +7,7 @@ import os
 from importlib import import_module
 
 from floodmark import __version__
-from floodmark.cli.verbs import GROUPS, TABLE
+from floodmark.cli.verbs import EXTRAS, GROUPS, GUESSES, REFRESHING, TABLE
 from floodmark.support.errors import FloodmarkError, UsageError
 from floodmark.support.words import to_run
 
@@ -104,7 +104,8 @@ def parse(words: list[str]) -> argparse.Namespace:
     if verb not in TABLE:
         from floodmark.config import suggestion
 
-        raise UsageError(f"unknown verb '{verb}'", suggestion(verb, TABLE))
+        meant = (f"you may mean: {to_run(ours)}" for theirs, ours in GUESSES.items() if verb in theirs.split())
+        raise UsageError(f"unknown verb '{verb}'", next(meant, "") or suggestion(verb, TABLE))
     parser = parser_of(verb)
     args, left_over = parser.parse_known_args(words[1:])
     if left_over:  # perhaps words on both sides of an option. Only then is the slower way needed
@@ -129,13 +130,13 @@ def parser_of(verb: str) -> argparse.ArgumentParser:
     start = to_run(f"{verb} _").removesuffix(" _")  # what comes before its arguments
     parser = _Parser(
         prog=start,
-        description=TABLE[verb].summary,
+        description=TABLE[verb],
         epilog=str(script.__doc__).replace(f"floodmark {verb}", start),
         formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100, max_help_position=30),
         allow_abbrev=False,
     )
     parser.register("action", None, _StoreOnce)
-    _common_options(parser, getattr(script, "FORMATS", ("text", "json")), refreshes=TABLE[verb].refreshes)
+    _common_options(parser, getattr(script, "FORMATS", ("text", "json")), refreshes=verb in REFRESHING)
     script.declare(parser)
     return parser
 
@@ -155,9 +156,9 @@ def asks_for_json(words: list[str]) -> bool:
 
 def overview() -> str:
     lines = ["usage: floodmark VERB [options]", "", "Keeps records uniquely numbered across branches and clones."]
-    for group in GROUPS:
-        lines += ["", f"{group}:"]
-        lines += [f"  {name:<12}{verb.summary}" for name, verb in TABLE.items() if verb.group == group]
+    for heading, verbs in GROUPS.items():
+        lines += ["", f"{heading}:", *(f"  {verb:<12}{summary}" for verb, summary in verbs.items())]
+    lines += ["", f"for proposals: {', '.join(EXTRAS)}"]
     lines += ["", "`floodmark VERB --help` shows a verb's options and an example."]
     return "\n".join(lines)
 
@@ -168,9 +169,9 @@ def complete() -> None:
 
     top, typed = argparse.ArgumentParser(), os.environ.get("COMP_LINE", "").split()
     verbs = top.add_subparsers()
-    for name, verb in TABLE.items():
+    for name, summary in TABLE.items():
         parents = [parser_of(name)] if name in typed[1:2] else []
-        for action in verbs.add_parser(name, help=verb.summary, parents=parents, add_help=False)._actions:
+        for action in verbs.add_parser(name, help=summary, parents=parents, add_help=False)._actions:
             if action.metavar in ("ID", "PATH_OR_ID"):
                 vars(action)["completer"] = _record_ids
     argcomplete.autocomplete(top)

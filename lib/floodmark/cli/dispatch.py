@@ -11,7 +11,7 @@ from functools import cached_property
 from floodmark import __version__
 from floodmark.cli import arguments
 from floodmark.cli.arguments import HelpWanted, asks_for_json, module_name, script_of
-from floodmark.cli.verbs import TABLE
+from floodmark.cli.verbs import REFRESHING
 from floodmark.output import Reply, of_json, refusal_json, refusal_reply, refusal_text, split_lines
 from floodmark.support.errors import FloodmarkError, UsageError, describe
 
@@ -93,7 +93,7 @@ def answer(words: list[str], stdin: BinaryIO, note: Callable[[str], None]) -> Re
         reply = failure(words, error)
     if reply.data is not None and asks_for_json(words):
         reply.data = {"schema": _SCHEMA, **reply.data}
-        reply.lines = [of_json(reply.data)]
+        reply.lines, reply.in_words = [of_json(reply.data)], []
     return reply
 
 
@@ -138,4 +138,4 @@ def _run(words: list[str], stdin: BinaryIO, note: Callable[[str], None]) -> Repl
 
 def _should_refresh(verb: str, args: Namespace, reply: Reply) -> bool:
     is_preview = getattr(args, "dry_run", False)
-    return TABLE[verb].refreshes and args.artifacts and reply.refresh and not is_preview
+    return verb in REFRESHING and args.artifacts and reply.refresh and not is_preview

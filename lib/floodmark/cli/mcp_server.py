@@ -16,7 +16,7 @@ from mcp.server.lowlevel import Server
 from floodmark import __version__
 from floodmark.cli import dispatch
 from floodmark.cli.arguments import parser_of
-from floodmark.cli.verbs import TABLE, WIRING
+from floodmark.cli.verbs import GROUPS, TABLE
 from floodmark.support.errors import UsageError
 
 # The server runs outside the agent's sandbox, so no argument may name a program to run, another project, or a remote.
@@ -49,9 +49,9 @@ class Tool(NamedTuple):
 
 
 TOOLS = {
-    name: Tool(name, verb.summary, verb.only_reads)
-    for name, verb in TABLE.items()
-    if verb.group != WIRING and name != "mail"  # mail belongs to the user, not to the project that is served
+    verb: Tool(verb, summary, verb in ("doctor", "list", "show", "resolve-id"))
+    for verb, summary in TABLE.items()
+    if verb not in (*GROUPS["setting up"], "mail")  # mail belongs to the user, not to the project that is served
 }
 TOOLS["doctor"] = TOOLS["doctor"]._replace(options=("--offline",))
 TOOLS["doctor-fix"] = Tool("doctor", "Make the repairs that have one right answer: doctor --fix.", options=("--fix",))

@@ -12,6 +12,7 @@ from floodmark.proposals.mail import Delivery, Identity
 from floodmark.support import progress, stored
 from floodmark.support.errors import FloodmarkError, RefusalError, UsageError, describe
 from floodmark.support.stored import Enrolment, enrolled_projects
+from floodmark.support.tally import grouped
 from floodmark.support.words import to_run
 
 
@@ -25,10 +26,9 @@ class Known(NamedTuple):
 def known_projects() -> list[Known]:
     """One that has moved or cannot be read is listed too, with the reason."""
     found = []
-    for entry in progress.track(enrolled_projects(), "reading projects"):
-        root = entry
+    for root, (entry, *others) in progress.track(grouped(enrolled_projects(), _root_of).items(), "reading projects"):
         try:
-            root, folder = _enrolment(entry)
+            folder = None if others else _enrolment(entry)[1]  # it has an entry for each --dir that it was used with
             if not root.is_dir():
                 raise UsageError("it has moved, or is gone")
             found.append(Known(entry, root, overview_of(open_project(root, folder=folder))))

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from functools import cache
 from typing import NamedTuple
 
+from floodmark.checks.fix_commands import renumber_fix
 from floodmark.checks.fixes import Blank, Fix, command
 from floodmark.checks.groups import FindingGroup, in_groups
 from floodmark.checks.rule import Finding
@@ -19,12 +20,15 @@ from floodmark.proposals import asks
 from floodmark.proposals.asks import Ask
 from floodmark.proposals.hermit import ASKS
 from floodmark.records import lookup, seen, store
+from floodmark.records.lookup import Successions
+from floodmark.records.names import filename_of
 from floodmark.records.series import NoSeriesError
 from floodmark.records.series.definition import Series
-from floodmark.records.store import Record
+from floodmark.records.store import Inventory, Record
 from floodmark.records.trees import ARCHIVES
 from floodmark.support import clock
 from floodmark.support.errors import FloodmarkError, describe
+from floodmark.support.tally import grouped
 
 NO_STATUS = "no status"
 DRAFT = "still a draft"
@@ -48,6 +52,9 @@ class Item(NamedTuple):
 
     command: Fix = Fix()
     """The one command to offer where there is room for no more."""
+    series: str = ""
+    """Its name, where there are several."""
+    relations: str = ""
 
     @property
     def path(self) -> str:
@@ -57,12 +64,13 @@ class Item(NamedTuple):
 class Sorter:
     """Makes the items of one project, as of one moment."""
 
-    def __init__(self, project: Project, records: list[Record]) -> None:
+    def __init__(self, project: Project, inventories: list[Inventory]) -> None:
         self._project = project
         self._ages = Ages(project)
         self.now = self._ages.now
         self._seen = seen.load(project)
-        self._times_used = Counter(record.id for record in records)
+        self._times_used = Counter(record.id for record in store.all_records(inventories))
+        self._successions, self._has_several = Successions(inventories), len(inventories) > 1
 
     def place(self, record: Record) -> tuple[str, Item]:
         """The record's group (waiting, woken, accepted or rest), and its item."""
@@ -103,24 +111,30 @@ class Sorter:
         actions = [command(self._project, "act", action, name, words=action) for action in wanted if action in known]
         status = record.metadata.status or NO_STATUS
         first = actions[0] if actions else Fix()
-        return Item(record.id, record.title, status, age, why, tuple(actions), record, command=first)
+        related = [f"supersedes {old.id}" for old in self._successions.supersedes(record)]
+        related += [f"superseded by {new.id}" for new in self._successions.superseded_by(record)]
+        item = Item(record.id, record.title, status, age, why, tuple(actions), record, command=first)
+        return item._replace(series=record.series.name * self._has_several, relations=", ".join(related))
+
+    def _seen_at(self, record: Record) -> datetime | None:
+        return clock.parse(self._seen.get(seen.key_of(record)) or self._seen.get(record.id))
 
     def _sure_name(self, record: Record) -> str:
         """What resolves to this record alone. Two series may have one id, and a short id also names its twin."""
-        if self._times_used[record.id] > 1 or not record.name.tail:
+        if self._times_used[record.id] > 1 or not record.name.tail or self._project.only_series:
             return record.path
         return record.id
 
     def _waiting(self, record: Record) -> Item:
         why = DRAFT if statuses.meaning(record.metadata.status) == "draft" else "proposed, and not decided"
         wanted = ("propose", *_DECISIONS) if why == DRAFT else _DECISIONS
-        is_seen = record.metadata.responded or clock.parse(self._seen.get(record.id))
+        is_seen = record.metadata.responded or self._seen_at(record)
         touched = self._ages.last_edited(record)
         return self._marked(self._item(record, why, *wanted), record, touched, unseen=not is_seen)
 
     def _woken(self, record: Record, woke: datetime) -> Item:
         item = self._item(record, f"deferred until {woke.date()}, which has come", *_DECISIONS)
-        marked = clock.parse(self._seen.get(record.id))
+        marked = self._seen_at(record)
         touched = max(self._ages.last_edited(record) or woke, woke)
         return self._marked(item, record, touched, unseen=not (marked and marked >= woke))
 
@@ -139,7 +153,10 @@ class Sorter:
         actions = [any_answer]
         if options := asks.options_of(ask):
             why += f" ({' / '.join(options)})"
-            actions = [command(self._project, "ask", "answer", ask_id, one, words="answer") for one in options]
+            actions = [
+                command(self._project, "ask", "answer", ask_id, *["--"] * one.startswith("-"), one, words="answer")
+                for one in options
+            ]
         return Item(
             id=ask_id,
             title=str(ask.get("question")),
@@ -163,6 +180,7 @@ class Held(NamedTuple):
     """A number that this tree lacks, and that someone holds now."""
 
     id: str
+    """With its series' name, where there are several."""
     series: Series
     claim: Outstanding
 
@@ -182,9 +200,13 @@ class Overview(NamedTuple):
     """Everything that status and the dashboard count, so that they count alike."""
 
     name: str
+    checkout: str
+    """The folder and the branch in which its commands are to be run."""
     today: date
     verdict: Verdict
     collisions: list[FindingGroup]
+    dormant: list[FindingGroup]
+    """The collisions with no two live records. They come after live work."""
     outliers: list[Jump]
     other_errors: list[FindingGroup]
     other_warnings: list[FindingGroup]
@@ -220,29 +242,35 @@ def examine_widely(project: Project, base: str | None = None, *, require_base: b
 def overview_of(project: Project, verdict: Verdict | None = None) -> Overview:
     """This marks nothing as seen."""
     verdict = verdict or examine_widely(project)
-    records = [record for part in verdict.examined for record in reversed(part.inventory.records)]
-    sorter = Sorter(project, records)
+    parts = verdict.examined
+    sorter = Sorter(project, [part.inventory for part in parts])
     groups: dict[str, list[Item]] = {"waiting": sorter.asks(), "woken": [], "accepted": [], "rest": []}
     elsewhere, outliers = [], []
-    for part in verdict.examined:
-        elsewhere += _held_elsewhere(part)
-        outliers += _outliers(project, part, is_only_series=len(verdict.examined) == 1)
-    for record in records:
-        group, item = sorter.place(record)
-        groups[group].append(item)
-    # The collisions, the other errors and the other warnings.
-    kinds: dict[str, list[FindingGroup]] = {"collision": [], "error": [], "warning": []}
-    for entry in in_groups(verdict.findings):
-        kinds["collision" if entry.is_collision else entry.severity].append(entry)
-    collisions, errors, warnings = kinds["collision"], kinds["error"], kinds["warning"]
+    for part in parts:
+        survey, name = part.survey, part.survey.series.name * (len(parts) > 1)
+        here = survey.sources["tree"].numbers | survey.ignored
+        short_id = survey.naming.short_id
+        for claim in outstanding(survey, part.branches):
+            if claim.number not in here:
+                elsewhere.append(Held(f"{name} {short_id(claim.number)}".lstrip(), survey.series, claim))
+        for number, where in survey.outliers():
+            accept = command(project, "allocate", Blank("SLUG"), "--accept-jump", *["--series", name] * bool(name))
+            outliers.append(Jump(f"{name} {short_id(number)}".lstrip(), survey.series, number, where, accept))
+        for record in reversed(part.inventory.records):
+            group, item = sorter.place(record)
+            groups[group].append(item)
+    kinds = grouped(in_groups(verdict.findings), _kind_of)
+    branch = parts[0].branches if parts else None
     return Overview(
         name=project.main_root.name,
+        checkout=f"{project.root.name}/, on {branch.here}" if branch else f"{project.root.name}/",
         today=sorter.now.date(),
         verdict=verdict,
-        collisions=collisions,
+        collisions=[_with_every_fix(project, parts, one) for one in kinds.get("collision", ())],
+        dormant=[_with_every_fix(project, parts, one) for one in kinds.get("dormant", ())],
         outliers=outliers,
-        other_errors=errors,
-        other_warnings=warnings,
+        other_errors=kinds.get("error", []),
+        other_warnings=kinds.get("warning", []),
         waiting=sorted(groups["waiting"], key=_urgency),
         woken=sorted(groups["woken"], key=_urgency),
         accepted=groups["accepted"],
@@ -251,34 +279,34 @@ def overview_of(project: Project, verdict: Verdict | None = None) -> Overview:
     )
 
 
+def _kind_of(entry: FindingGroup) -> str:
+    if not entry.is_collision:
+        return entry.severity
+    is_dormant = entry.severity == "warning" and sum(not one.idle for one in entry.holders) < min(2, len(entry.holders))
+    return "dormant" if is_dormant else "collision"
+
+
+def _with_every_fix(project: Project, parts: list[Examined], collision: FindingGroup) -> FindingGroup:
+    """And with its series. A finding's own fix moves only one record."""
+    part = next((one for one in parts if one.survey.series.members(collision.findings[0].paths)), parts[0])
+    movers = [holder for holder in collision.holders if holder.moves and not holder.idle]
+    fixes = [
+        renumber_fix(part.branches, [one]) if part.branches else command(project, "renumber", one.path)
+        for one in movers
+    ]
+    series = part.survey.series.name * (len(parts) > 1)
+    return collision._replace(series=series, fixes=fixes if len(fixes) > 1 else [collision.fix])
+
+
 def mark_seen(project: Project, typed: Iterable[str]) -> list[str]:
     """Mark records or asks as seen: all of them, or none if one is unknown."""
     ask_ids = {str(ask.get("id")).lower(): str(ask.get("id")) for ask in asks.pending(project)}
     inventories = cache(lambda: store.load_all(project))  # a project with asks alone has none to load
-    ids = [ask_ids.get(text.lower()) or lookup.one_record(project, text, inventories()).id for text in typed]
+    ids = [ask_ids.get(text.lower()) or seen.key_of(lookup.one_record(project, text, inventories())) for text in typed]
     with project.lock():
         seen.mark(project, ids)
-    return ids
+    return list(map(filename_of, ids))
 
 
 def _urgency(item: Item) -> tuple[bool, bool, bool, int]:
     return not item.pinned, item.why == DRAFT, not item.unseen, -(item.age_days or 0)
-
-
-def _held_elsewhere(part: Examined) -> list[Held]:
-    survey = part.survey
-    naming = survey.naming
-    here = survey.sources["tree"].numbers | survey.ignored
-    claims = [claim for claim in outstanding(survey, part.branches) if claim.number not in here]
-    return [Held(naming.short_id(claim.number), survey.series, claim) for claim in claims]
-
-
-def _outliers(project: Project, part: Examined, *, is_only_series: bool) -> list[Jump]:
-    survey = part.survey
-    outliers = survey.outliers()
-    if not outliers:
-        return []
-    naming = survey.naming
-    scope = () if is_only_series else ("--series", survey.series.name)
-    accept = command(project, "allocate", Blank("SLUG"), "--accept-jump", *scope)
-    return [Jump(naming.short_id(one.number), survey.series, one.number, one.where, accept) for one in outliers]

@@ -109,6 +109,7 @@ class Reply:
     details   for stderr, before the result
     remarks   for stderr, after the result
     refresh   False when nothing changed that the reports show, in a verb that usually refreshes them
+    in_words  what a terminal gets in place of `lines`, where those are meant for a program
     on_shown  what to do once the result has reached its reader. The entry point calls it, after flushing
     """
 
@@ -130,6 +131,7 @@ class Reply:
         self.remarks = remarks or []
         self.refresh = refresh
         self.on_shown = on_shown
+        self.in_words: list[str] = []
 
 
 def refusal_reply(message: str, hint: str, code: int) -> Reply:

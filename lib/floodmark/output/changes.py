@@ -65,7 +65,7 @@ def renumbered(plan: Plan, *, dry_run: bool) -> Reply:
     }
     outcome = "would become" if dry_run and plan.action in ("move", "undo") else "is now"
     said = [f"{record.old_id} {outcome} {record.new_id}" for record in plan.records]
-    said.append(f"changing {counted(len(edited), 'file')}")
+    said.append(f"changing {counted(len({*edited, *plan.moves.values()}), 'file')}")
     if len(plan.records) == 1:
         said = [", ".join(said)]
     elif not (plan.records or edited or plan.moves):

@@ -19,24 +19,28 @@ if TYPE_CHECKING:
 
 
 def acted(decision: Decision, *, dry_run: bool) -> Reply:
-    text = as_diff(decision.edits) if dry_run else [f"OK|{decision.id}", *split_lines(decision.said.rstrip())]
-    data: dict[str, object] = {
+    data = {
         "id": decision.id,
         "status": decision.status,
         "changed": [edit.path for edit in decision.edits],
         "message": decision.said,
         "obstacle": decision.obstacle or None,
     }
-    if not decision.obstacle:
-        return Reply(text, data)
-    message = f"{decision.id} is accepted, but {decision.obstacle}"
-    return with_refusals(Reply(text, data), [message], "run this again once that task is taken", code=1)
+    said = split_lines(decision.said.rstrip())
+    reply = Reply(as_diff(decision.edits) if dry_run else [f"OK|{decision.id}", *said], data)
+    if not dry_run:
+        reply.in_words = [f"{decision.id} is {'now' if decision.edits else 'already'} {decision.status}", *said]
+    obstacles = [f"{decision.id} is accepted, but {decision.obstacle}"] if decision.obstacle else []
+    return with_refusals(reply, obstacles, "run this again once that task is taken", code=1)
 
 
 def patched(edit: Edit, *, dry_run: bool) -> Reply:
-    record_id = edit.place.stem
-    text = as_diff([edit]) if dry_run else [f"OK|{record_id}"]
-    return Reply(text, {"ok": True, "id": record_id, "changed": edit.before != edit.after, "dry_run": dry_run})
+    record_id, changed = edit.place.stem, edit.before != edit.after
+    data = {"ok": True, "id": record_id, "changed": changed, "dry_run": dry_run}
+    reply = Reply(as_diff([edit]) if dry_run else [f"OK|{record_id}"], data)
+    if not dry_run:
+        reply.in_words = [f"{record_id} is now updated" if changed else f"{record_id} already says that"]
+    return reply
 
 
 def judged(judgements: list[Judgement]) -> Reply:

@@ -46,16 +46,14 @@ def count_findings(entries: Sequence[FindingGroup]) -> int:
 
 def severity_noun(overview: Overview, severity: str) -> str:
     """doctor counts collisions among its errors and warnings. Beside one, the rest are therefore the `other` ones."""
-    if any(entry.severity == severity for entry in overview.collisions):
+    if any(entry.severity == severity for entry in (*overview.collisions, *overview.dormant)):
         return f"other {severity}"
     return severity
 
 
 def fate_of(holder: Holder) -> str:
     """What becomes of a record in a collision. One on a branch that will never be merged keeps nothing."""
-    if holder.moves:
-        return "moves"
-    return holder.idle or "keeps it"
+    return holder.idle or ("moves" if holder.moves else "keeps it")
 
 
 def places_of(entry: FindingGroup) -> list[Place]:
@@ -106,6 +104,7 @@ def headline(overview: Overview, mail: int = 0) -> str:
         f"{stale:,} stale": stale,
         f"{len(overview.accepted):,} accepted and not done": overview.accepted,
         f"{counted(len(overview.elsewhere), 'number')} held elsewhere": overview.elsewhere,
+        counted(len(overview.dormant), "dormant collision"): overview.dormant,
         counted(mail, "message"): mail,
         "not everything could be checked": overview.is_incomplete,
     }
@@ -129,7 +128,7 @@ def marks(item: Item) -> list[str]:
 
 
 def item_line(item: Item) -> str:
-    facts = ", ".join(filter(None, (item.why, days(item.age_days), *marks(item))))
+    facts = ", ".join(filter(None, (item.series, item.why, item.relations, days(item.age_days), *marks(item))))
     return f"{item.id}: {shortened(item.title, _LONGEST_TITLE)} ({facts})"
 
 
@@ -139,7 +138,8 @@ def _collision_line(entry: FindingGroup) -> str:
         where = f" on {some(list(holder.refs), 2)}" if holder.refs else ""
         holders.append(f"{layouts.identity(holder.path)}{where} ({fate_of(holder)})")
     said = "; ".join(holders) or entry.message
-    return joined(coloured(f"collision at {number_label(entry.findings[0])}", RED), f": {said}; fix: {entry.fix}")
+    where = f"{entry.series} {number_label(entry.findings[0])}".lstrip()
+    return joined(coloured(f"collision at {where}", RED), f": {said}; fix: {'; and: '.join(map(str, entry.fixes))}")
 
 
 def _outlier_line(jump: Jump) -> str:
@@ -160,6 +160,7 @@ def _as_text(overview: Overview, mail: int) -> list[str]:
         lines.append(f"and {left_out:,} more: {EVERYTHING}")
     if actions := next((item.actions for item in items if item.path), ()):
         lines.append(f"decide with: {to_run('act <ACTION> <ID>')} ({', '.join(action.words for action in actions)})")
+    lines += map(_collision_line, overview.dormant)
     if overview.accepted:
         lines.append(f"accepted, and not done yet: {some([item.id for item in overview.accepted])}")
     if mail:
@@ -172,7 +173,7 @@ def _as_json(overview: Overview) -> dict[str, object]:
     return {
         "name": overview.name,
         "records": overview.verdict.records,
-        "collisions": [finding_json(entry.findings[0]) for entry in overview.collisions],
+        "collisions": [finding_json(entry.findings[0]) for entry in (*overview.collisions, *overview.dormant)],
         "outliers": [
             {"series": jump.series.name, "number": jump.number, "where": jump.where} for jump in overview.outliers
         ],

@@ -1,11 +1,13 @@
 """Which waiting items the user has seen. Seen is not done: an item stays pending until it is decided."""
 
+import posixpath
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from floodmark.project import Project
+from floodmark.records.store import Record
 from floodmark.support import clock, stored
 from floodmark.support.errors import UsageError
 
@@ -28,9 +30,17 @@ def mark(project: Project, ids: Iterable[str]) -> None:
 def follow(project: Project, new_ids: Mapping[str, str]) -> None:
     """After a rename, under its lock. The old ids stay marked, since other branches still have them."""
     with suppress(UsageError):  # a damaged file is for `status` to report; the rename is done
-        seen = load(project)
-        if moved := {new: seen[old] for old, new in new_ids.items() if old in seen}:
+        seen, moved = load(project), {}
+        for key, when in seen.items():
+            if (old := posixpath.basename(key)) in new_ids:
+                moved[key.removesuffix(old) + new_ids[old]] = when
+        if moved:
             stored.save(_path(project), _Stored(seen | moved))
+
+
+def key_of(record: Record) -> str:
+    """A proposal's id has a time in it. Any other may be a record's in another series too."""
+    return record.id if record.series.scheme.id_is_stem else f"{record.series.folder}/{record.id}"
 
 
 class _Stored(NamedTuple):

@@ -140,7 +140,8 @@ def plan_of(project: Project, saved: Journal) -> Plan:
     except stored.DAMAGE as error:
         raise journal.damaged(project, error) from error
     first = told.records[0] if told.records else Renumbered("", "", 0)
-    return Plan(*first, moves=dict(saved.changes.moves), edits=list(saved.changes.edits), **told._asdict())
+    edits = [edit for edit in saved.changes.edits if edit.before != edit.after]
+    return Plan(*first, moves=dict(saved.changes.moves), edits=edits, **told._asdict())
 
 
 def nothing(action: str) -> Plan:

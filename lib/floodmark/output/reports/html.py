@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from floodmark.checks.fixes import shell
+from floodmark.checks.fixes import command
 from floodmark.checks.groups import number_label
 from floodmark.commands.status import NO_STATUS, Overview
 from floodmark.markup import formats
@@ -46,7 +46,7 @@ def as_html(page: Page) -> str:
     items = (*overview.waiting, *overview.woken, *overview.accepted, *overview.rest)
     return jinja.get_template("dashboard.html").render(
         page=page,
-        refresh=shell("floodmark", "status"),
+        refresh=command(page.project, "status"),
         overview=overview,
         tiles=_tiles(overview),
         statuses=sorted(Counter(item.status for item in items).items()),
@@ -66,10 +66,11 @@ def _tiles(overview: Overview) -> list[Tile]:
         Tile("woken", len(overview.woken), "woken", "due"),
         Tile("accepted", len(overview.accepted), "accepted, to do"),
         Tile("elsewhere", len(overview.elsewhere), "held elsewhere"),
+        _counting("dormant", len(overview.dormant), "dormant collision"),
         _counting("warnings", count_findings(overview.other_warnings), warnings),
         _counting("sequence", overview.verdict.records, "record"),
     ]
-    return [tile for tile in every if tile.size or tile.section not in ("outliers", "woken", "accepted")]
+    return [tile for tile in every if tile.size or tile.section not in ("outliers", "woken", "accepted", "dormant")]
 
 
 def _counting(section: str, size: int, noun: str, tone: str = "") -> Tile:

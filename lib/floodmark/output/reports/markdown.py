@@ -43,20 +43,25 @@ def urgent(page: Page) -> list[str]:
     ]
 
 
+def _not_urgent(page: Page) -> list[str]:
+    dormant = [_collision(page, entry) for entry in page.overview.dormant]
+    return [section("Dormant collisions", dormant), findings(page, "warning", page.overview.other_warnings)]
+
+
 def findings(page: Page, severity: str, entries: list[FindingGroup]) -> str:
     title = f"{severity_noun(page.overview, severity)}s".capitalize()
     return section(title, [_entry(page, entry) for entry in entries], "\n")
 
 
 def _collision(page: Page, entry: FindingGroup) -> str:
-    heading = f"### {escape(number_label(entry.findings[0]))} ({entry.severity}, {entry.rule})"
+    heading = f"### {escape(f'{entry.series} {number_label(entry.findings[0])}')} ({entry.severity}, {entry.rule})"
     if entry.holders:
         body = tables.markdown(
             ("record", "then"), [(link(page, one.path, one.path), role(one)) for one in entry.holders]
         )
     else:
         body = "\n".join((escape(entry.message), "", *_places(page, entry)))
-    return f"{heading}\n\n{body}\n\nFix: {pasteable(entry.fix)}"
+    return "\n\n".join((heading, body, *(f"Fix: {pasteable(fix)}" for fix in entry.fixes)))
 
 
 def _outlier(jump: Jump) -> str:
@@ -94,7 +99,7 @@ def integrity_markdown(page: Page) -> str:
         "# Integrity report",
         tables.escape(_summary(overview)),
         *urgent(page),
-        findings(page, "warning", overview.other_warnings),
+        *_not_urgent(page),
         how_to_start(page),
         *(next_markdown(one) for one in page.numbers),
     )
@@ -113,18 +118,22 @@ def _summary(overview: Overview) -> str:
 def dashboard_markdown(page: Page) -> str:
     overview = page.overview
     elsewhere = [(held.id, some(held.claim.held_by)) for held in overview.elsewhere]
-    rest = [(link(page, item.path, item.id), item.title, item.status, item.why) for item in overview.rest]
+    rest = [
+        (link(page, one.path, f"{one.series} {one.id}"), one.title, one.status, f"{one.why} {one.relations}")
+        for one in overview.rest
+    ]
     words = [f"- **{word}**: {escape(said)}" for word, said in WORDS.items()]
     return markdown_document(
         f"# {escape(overview.name)}",
-        f"{sentence(status.headline(overview))} A snapshot of {overview.today}; `{to_run('status')}` refreshes it.",
+        f"{sentence(status.headline(overview))} A snapshot of {overview.today}, in {escape(overview.checkout)};"
+        f" `{to_run('status')}` refreshes it.",
         *urgent(page),
         how_to_start(page),
         _to_decide(page, "Waiting for a decision", overview.waiting),
         _to_decide(page, "Woken deferrals", overview.woken),
         _to_decide(page, "Accepted, and not done yet", overview.accepted),
         section("Held elsewhere", _table(("number", "held by"), elsewhere)),
-        findings(page, "warning", overview.other_warnings),
+        *_not_urgent(page),
         *(_sequence(page, one) for one in page.maps),
         section("The rest", _table(("id", "title", "status", "note"), rest)),
         section("Words", words if overview.verdict.records else [], "\n"),
@@ -154,7 +163,9 @@ def _story(page: Page, cell: Cell) -> Markdown:
 def _to_decide(page: Page, title: str, items: list[Item]) -> str:
     blocks = []
     for item in items[:_MOST_ROWS]:
-        facts = ", ".join(filter(None, (item.id, item.why, days(item.age_days), *status.marks(item))))
+        facts = ", ".join(
+            filter(None, (item.series, item.id, item.why, item.relations, days(item.age_days), *status.marks(item)))
+        )
         blocks.append(f"- {link(page, item.path, item.title)} ({escape(facts)})")
         blocks += [f"  - {pasteable(action._replace(words=action.words.capitalize()))}" for action in item.actions]
     return section(title, blocks + _left_out(items), "\n")

@@ -10,6 +10,7 @@ from floodmark.checks.run import Examined
 from floodmark.commands.next_number import NextNumber
 from floodmark.commands.status import Overview
 from floodmark.output.status import fate_of
+from floodmark.project import Project
 from floodmark.records import layouts
 from floodmark.records.series.definition import Series
 from floodmark.records.store import Record
@@ -86,7 +87,7 @@ def _known_cells(overview: Overview, part: Examined, numbers: NextNumber) -> Ite
     by_number = grouped(records, lambda record: record.name.number)
     held = {one.claim.number: one.claim for one in overview.elsewhere if one.series == survey.series}
     rivals: dict[int, list[Holder]] = {}
-    for collision in (group.findings[0] for group in overview.collisions):
+    for collision in (group.findings[0] for group in (*overview.collisions, *overview.dormant)):
         if collision.number is not None and survey.series.members(collision.paths):
             rivals.setdefault(collision.number, []).extend(collision.holders)
 
@@ -150,6 +151,7 @@ def _spent(first: int, last: int) -> list[Cell]:
 
 
 class Page(NamedTuple):
+    project: Project
     overview: Overview
     numbers: list[NextNumber]
     maps: list[NumberMap]

@@ -69,7 +69,7 @@ def _page_of(project: Project, verdict: Verdict, ignored: Collection[str]) -> Pa
         found = next_number.of(part.survey, part.branches)
         numbers.append(_without_ignored(found, part, ignored))
         maps.append(page.number_map(overview, part, found))
-    return Page(overview, numbers, maps, cache(_Links(project, verdict).to), _ways_to_start(project, verdict))
+    return Page(project, overview, numbers, maps, cache(_Links(project, verdict).to), _ways_to_start(project, verdict))
 
 
 def _without_ignored(numbers: NextNumber, part: Examined, ignored: Collection[str]) -> NextNumber:

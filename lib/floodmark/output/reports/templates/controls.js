@@ -5,8 +5,13 @@ for (const section of searched) {
     const next = hidden.splice(0, 3 * section.querySelectorAll("li:not([hidden])").length);
     for (const row of next) row.hidden = false;
     sayLeftOut(section, hidden.length);
-    next[0].querySelector("a, button")?.focus();
+    focusOn(next[0]);
   });
+}
+
+// There is room to show every collision whole.
+if (matchMedia("(min-width: 62rem)").matches) {
+  for (const collision of document.querySelectorAll("#collisions .collision > details")) collision.open = true;
 }
 
 document.addEventListener("click", async ({ target }) => {

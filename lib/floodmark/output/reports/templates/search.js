@@ -1,19 +1,25 @@
 // Every row is in the page already. A search copies the rows that match to just below the box, and hides no finding.
 const search = document.getElementById("search");
 const chosen = document.getElementById("status");
+const series = document.getElementById("series");
 const results = document.getElementById("results");
 const searched = [...document.querySelectorAll(".searched")];
 let rows;
 let mostResults = CAP;
 
+// In lower case and without accents, so that "cafe" finds "Café".
+function plain(text = "") {
+  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+}
+
 function readRows() {
-  return searched.flatMap((section) => [...section.querySelectorAll("li")]).map((row) => ({
+  return [...document.querySelectorAll(".searched li"), ...document.querySelectorAll("#collisions li, #dormant li")].map((row) => ({
     row,
-    key: row.dataset.key?.toLowerCase(),
-    tail: row.dataset.tail?.toLowerCase() ?? "",
-    labels: LABELS[row.dataset.series] ?? [],
-    id: row.querySelector(".id").textContent.toLowerCase(),
-    title: row.querySelector(".title")?.textContent.toLowerCase() ?? "",
+    key: plain(row.dataset.key ?? row.dataset.number),
+    tail: plain(row.dataset.tail ?? row.querySelector(".names")?.textContent),
+    labels: LABELS[row.dataset.series || Object.keys(LABELS)[0]] ?? [],
+    id: plain(row.querySelector(".names, .id").textContent),
+    title: plain(row.querySelector(".title")?.textContent),
     path: decodedPath(row.querySelector("a.title")),
   }));
 }
@@ -21,7 +27,7 @@ function readRows() {
 function decodedPath(link) {
   const address = link?.getAttribute("href") ?? "";
   try {
-    return decodeURIComponent(address).replace(/^(\.\.\/)+/, "/").toLowerCase();
+    return plain(decodeURIComponent(address).replace(/^(\.\.\/)+/, "/"));
   } catch {
     return address; // a filename that is not UTF-8
   }
@@ -52,21 +58,27 @@ function matching(typed) {
 }
 
 function showResults() {
-  const typed = search.value.trim().toLowerCase().replaceAll("\\", "/");
-  const isFiltering = Boolean(typed || chosen.value);
+  const typed = plain(search.value.trim()).replaceAll("\\", "/");
+  const isFiltering = Boolean(typed || chosen.value || series.value);
   results.hidden = !isFiltering;
   for (const section of searched) section.hidden = isFiltering;
   document.querySelector(".calm")?.toggleAttribute("hidden", isFiltering);
   const list = results.querySelector("ul");
   if (!isFiltering) return list.replaceChildren();
   rows ??= readRows();
-  const found = matching(typed).filter(({ row }) => !chosen.value || row.dataset.status === chosen.value);
+  const fits = (filter, value) => !filter.value || filter.value === value;
+  const found = matching(typed).filter(({ row }) => fits(chosen, row.dataset.status) && fits(series, row.dataset.series));
   list.replaceChildren(...found.slice(0, mostResults).map(({ row }) => row.cloneNode(true)));
   for (const row of list.children) row.hidden = false;
   list.hidden = found.length === 0;
   const count = found.length.toLocaleString("en");
   results.querySelector("h2").textContent = ["Nothing matches", "1 match"][found.length] ?? `${count} matches`;
   sayLeftOut(results, found.length - mostResults);
+}
+
+function focusOn(row) {
+  row.tabIndex = -1;
+  (row.querySelector("a, summary") ?? row).focus();
 }
 
 function sayLeftOut(section, count) {
@@ -78,6 +90,7 @@ function sayLeftOut(section, count) {
 function restoreSearch(state) {
   search.value = state?.typed ?? "";
   chosen.value = state?.status ?? "";
+  series.value = state?.series ?? "";
   mostResults = state?.mostResults ?? CAP;
   showResults();
 }
@@ -85,13 +98,17 @@ function restoreSearch(state) {
 function changeSearch(most) {
   mostResults = most;
   showResults();
-  history.replaceState({ typed: search.value, status: chosen.value, mostResults }, "");
+  history.replaceState({ typed: search.value, status: chosen.value, series: series.value, mostResults }, "");
 }
 
 if (search) {
   restoreSearch(history.state);
   search.parentElement.addEventListener("input", () => changeSearch(CAP));
-  results.querySelector(".more button").addEventListener("click", () => changeSearch(mostResults * 4));
+  results.querySelector(".more button").addEventListener("click", () => {
+    const shown = mostResults;
+    changeSearch(shown * 4);
+    focusOn(results.querySelector("ul").children[shown]);
+  });
   addEventListener("popstate", (event) => restoreSearch(event.state));
   // A tile's section must be in sight before the browser scrolls to it.
   for (const tile of document.querySelectorAll("nav a")) tile.addEventListener("click", () => restoreSearch(null));
