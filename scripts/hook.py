@@ -11,6 +11,9 @@ from floodmark.cli.dispatch import Context
 from floodmark.hooks import events
 from floodmark.output import Reply
 
+FAILURE_CODE = 0
+"""Copilot CLI takes any other code for a refusal, and a broken hook must not stop every edit."""
+
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("event", choices=("pre-write", "session-start", "merge-rows"))
@@ -28,13 +31,8 @@ def run(args: Namespace, context: Context) -> Reply:
     return session_start(args, context)
 
 
-def failure_code(words: list[str]) -> int:
-    """Copilot CLI takes any other code for a refusal, and a broken hook must not stop every edit."""
-    return 0
-
-
 def pre_write(args: Namespace, context: Context) -> Reply:
-    event = events.parse(context.read_stdin(events.MAX_BYTES))
+    event = events.Event(context.read_stdin(events.MAX_BYTES))
     writes = [write for write in event.writes() if write.may_be_a_record]
     if not writes:
         return Reply()
@@ -42,9 +40,7 @@ def pre_write(args: Namespace, context: Context) -> Reply:
     from floodmark.hooks.pre_write import objections  # most writes never pay for these imports
 
     found = objections(writes, args.root, args.dir)
-    if not found:
-        return Reply()
-    return output.blocked_write(found, for_copilot=event.is_copilots)
+    return output.blocked_write(found, for_copilot=event.is_copilots) if found else Reply()
 
 
 def session_start(args: Namespace, context: Context) -> Reply:
@@ -52,7 +48,7 @@ def session_start(args: Namespace, context: Context) -> Reply:
     from floodmark.output.status import briefing_text, for_agent
     from floodmark.proposals import mail
 
-    event = events.parse_leniently(b"" if context.stdin.isatty() else context.read_stdin(events.MAX_BYTES))
+    event = events.Event(b"" if context.stdin.isatty() else context.read_stdin(events.MAX_BYTES))
     found = briefing_for(event.cwd, args.root)
     if found is None:
         return Reply()

@@ -32,7 +32,7 @@ def kill_at_step(event, args):
 def edit_after_reading(event, args):
     """Append to the target once the verb has read it and begun to write its replacement."""
     global steps  # noqa: PLW0603
-    if event == "os.chmod" and not steps and os.path.dirname(args[0]) == os.path.dirname(target):
+    if event == "os.chmod" and not steps and os.path.dirname(str(args[0])) == os.path.dirname(target):
         steps = 1
         with open(target, "a") as stream:
             stream.write("Someone else's line.\n")

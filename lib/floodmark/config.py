@@ -90,6 +90,12 @@ def is_in(folder: Path) -> bool:
         return True
 
 
+def place_in(folder: Path) -> Path:
+    """Where a folder's config is, or would go."""
+    found = find(folder)
+    return found[0] if found else folder / FILENAME
+
+
 def load(folder: Path) -> Config:
     found = find(folder)
     if found is None:

@@ -101,7 +101,7 @@ class Project(Bounds):
 
     @cached_property
     def shares_proposals(self) -> bool:
-        if not (self.repo and self.host.folder) or self.host.folder.parent == self.root:
+        if not self.host.folder or self.host.folder.parent == self.root:
             return False
         folder = self.git_prefix + self.host.proposals
         checkouts = (self.repo, self.repo._replace(top=git.main_checkout(self.repo)))
@@ -126,8 +126,7 @@ class Project(Bounds):
     @property
     def has_tracked_config(self) -> bool:
         """Then the config may be someone else's, and can name nothing outside the project."""
-        found = config.find(self.root)
-        return bool(found and self.repo and git.is_tracked(self.repo, found[0].name))
+        return git.is_tracked(self.repo, config.place_in(self.root).name)
 
     def display(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else str(path)
@@ -167,8 +166,7 @@ class Project(Bounds):
     @property
     def checkout_key(self) -> str:
         """Tells this root from the others that share the state folder, and survives moving the repository."""
-        linked = self.repo and self.repo.git_dir != self.repo.common_dir
-        return f"{self.repo.git_dir.name if self.repo and linked else ''}:{self.git_prefix}"
+        return f"{self.repo.git_dir.name if self.repo.git_dir != self.repo.common_dir else ''}:{self.git_prefix}"
 
     @property
     def journal(self) -> Path:
@@ -218,7 +216,7 @@ class Project(Bounds):
     def user(self) -> str:
         import getpass
 
-        name = self.repo and (git.setting(self.repo, "user.name") or git.setting(self.repo, "user.email"))
+        name = git.setting(self.repo, "user.name") or git.setting(self.repo, "user.email")
         try:
             return name or getpass.getuser()
         except (KeyError, OSError):  # a container's uid may have no account

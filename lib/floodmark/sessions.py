@@ -7,16 +7,12 @@ import shlex
 import shutil
 import subprocess
 import sys
-import tomllib
-import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from importlib.util import find_spec
 from pathlib import Path
 
 import nox
 import nox.registry
-from packaging.requirements import Requirement
 
 from floodmark.cli.verbs import TABLE
 from floodmark.hooks import launcher
@@ -25,8 +21,6 @@ from floodmark.support.words import SESSIONS
 _LOGGER = logging.getLogger("nox")
 _ours: dict[str, tuple[str, object]] = {}
 """For each verb, the name that it was registered under, and the session."""
-
-_IMPORT_NAMES = {"python-frontmatter": "frontmatter", "pyyaml": "yaml"}
 
 
 def register(
@@ -92,38 +86,3 @@ def _ways_to_run(session: nox.Session, python: str) -> dict[str, str]:
         settings = [f"{name}={shlex.quote(nearby(value))}" for name, value in launcher.environment().items()]
         ways[""] = " ".join([*settings, shlex.join([nearby(python), *launcher.MODULE])])
     return ways
-
-
-def python_with(checkout: Path, *groups: str) -> Path:
-    """A Python with floodmark's dependencies and these groups, for a checkout: this one if it will do, else a venv."""
-    pyproject = tomllib.loads((checkout / "pyproject.toml").read_text(encoding="utf-8"))
-    known = pyproject["dependency-groups"] | pyproject["project"]["optional-dependencies"]
-    wanted = [*pyproject["project"]["dependencies"], *(one for group in groups for one in known[group])]
-    if not groups and all(map(_is_importable, wanted)):
-        return Path(sys.executable)
-    from filelock import FileLock
-
-    home = checkout / ".nox" / f"{'-'.join(groups) or 'run'}-{zlib.crc32(sys.version.encode()):08x}"
-    python, stamp = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python"), home / "installed.txt"
-    home.parent.mkdir(exist_ok=True)
-    with FileLock(f"{home}.lock"):  # first runs may race
-        if not (python.exists() and stamp.exists() and stamp.read_text().split("\n") == wanted):
-            sys.stderr.write(f"installing floodmark's dependencies into {home}\n")
-            _run_quietly(sys.executable, "-m", "virtualenv", "--clear", str(home))
-            _run_quietly(str(python), "-m", "pip", "install", "--disable-pip-version-check", *wanted)
-            stamp.write_text("\n".join(wanted))
-    return python
-
-
-def _is_importable(written: str) -> bool:
-    """Or is not needed on this platform."""
-    requirement = Requirement(written)
-    if requirement.marker and not requirement.marker.evaluate():
-        return True
-    name = requirement.name.lower()
-    return find_spec(_IMPORT_NAMES.get(name, name)) is not None
-
-
-def _run_quietly(*command: str) -> None:
-    # stdin and stdout belong to the verb.
-    subprocess.run([*command, "--quiet"], stdin=subprocess.DEVNULL, stdout=sys.stderr, check=True)

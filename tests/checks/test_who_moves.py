@@ -4,7 +4,7 @@ import pytest
 
 import floodmark
 from checks.pasting import commit_on, fixes, paste
-from floodmark.checks.run import later_claimants
+from floodmark.checks.groups import distinct_findings
 from helpers import Repo, posix_only, prose
 
 MOVE_LATE = "floodmark renumber docs/adr/0003-a-late.md"
@@ -20,7 +20,10 @@ def two(adrs):
 
 
 def movers(repo):
-    return [record.path for record in later_claimants(floodmark.doctor(floodmark.open_project(repo.path)))]
+    errors = [one for one in floodmark.doctor(floodmark.open_project(repo.path)).findings if one.severity == "error"]
+    return [
+        holder.path for one in distinct_findings(errors) for holder in one.holders if holder.moves and holder.is_here
+    ]
 
 
 def test_only_the_side_that_moves_is_refused_and_both_name_the_same_record(two):

@@ -11,7 +11,7 @@ OLD = "docs/adr/0003-cache.md"
 def whereabouts(repo):
     project = floodmark.open_project(repo.path)
     (inventory,) = store.load_all(project)
-    return Renames(project, inventory)
+    return Renames(inventory)
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def cached(adrs):
 @pytest.mark.parametrize("new", ["0007-cache.md", "archive/0003-cache.md", "0003-cache.rst"])
 def test_a_slug_is_followed_and_the_rival_at_the_number_is_not(adrs, new):
     adrs.write({f"docs/adr/{new}": "Text.\n"} | adrs.adr(3, "rival"))
-    assert whereabouts(adrs).destination(OLD) == f"docs/adr/{new}"
+    assert whereabouts(adrs).trail(OLD).destination == f"docs/adr/{new}"
 
 
 def test_a_number_alone_is_only_a_suggestion(cached):
@@ -34,12 +34,12 @@ def test_a_number_alone_is_only_a_suggestion(cached):
 def test_renames_are_followed_through_commits_into_the_index_and_back(cached):
     for old, new in ((OLD, "docs/adr/0003-caching.md"), ("docs/adr/0003-caching.md", "docs/adr/0008-store.md")):
         cached.git("mv", old, new)
-        assert whereabouts(cached).destination(OLD) == new
+        assert whereabouts(cached).trail(OLD).destination == new
         cached.commit()
-        assert whereabouts(cached).destination(OLD) == new
+        assert whereabouts(cached).trail(OLD).destination == new
     cached.git("reset", "-q", "--hard", "HEAD~2")
     cached.commit({OLD: None, "docs/adr/0008-store.md": prose("another")})
-    assert whereabouts(cached).destination(OLD) == ""
+    assert whereabouts(cached).trail(OLD).destination == ""
 
 
 def test_there_is_no_answer_when_git_and_the_slug_disagree(cached):
@@ -54,16 +54,16 @@ def test_there_is_no_answer_when_git_and_the_slug_disagree(cached):
 def test_of_two_records_with_the_slug_only_git_can_choose(cached):
     cached.commit(cached.adr(4, "cache"))
     (cached.path / OLD).rename(cached.path / "docs/adr/0005-cache.md")
-    assert whereabouts(cached).destination(OLD) == ""
+    assert whereabouts(cached).trail(OLD).destination == ""
     cached.commit()
-    assert whereabouts(cached).destination(OLD) == "docs/adr/0005-cache.md"
+    assert whereabouts(cached).trail(OLD).destination == "docs/adr/0005-cache.md"
 
 
 def test_a_proposal_made_at_another_time_is_another_proposal(repo):
     repo.write({"proposals/PROP-009-cache-121212.md": proposal("PROP-009-cache-121212")})
     found = whereabouts(repo)
-    assert found.destination("proposals/PROP-003-cache-121212.md") == "proposals/PROP-009-cache-121212.md"
-    assert found.destination("proposals/PROP-003-cache-101010.md") == ""
+    assert found.trail("proposals/PROP-003-cache-121212.md").destination == "proposals/PROP-009-cache-121212.md"
+    assert found.trail("proposals/PROP-003-cache-101010.md").destination == ""
 
 
 @pytest.mark.parametrize("inner", ["", "/spec.md", "/plan.md"])
@@ -72,7 +72,7 @@ def test_a_link_into_a_folder_keeps_its_place_in_it(repo, new, inner):
     repo.commit({f"specs/{name}/spec.md": prose(name) for name in ("001-a", "002-login", "003-b")})
     repo.commit({"specs/002-login/plan.md": prose("plan")})
     repo.git("mv", "specs/002-login", new)
-    assert whereabouts(repo).destination(f"specs/002-login{inner}") == new + inner
+    assert whereabouts(repo).trail(f"specs/002-login{inner}").destination == new + inner
 
 
 def test_a_partial_clone_fetches_nothing_and_says_so(cached, tmp_path):
@@ -98,14 +98,14 @@ def test_two_records_from_one_template_are_no_rename(adrs, new, is_committed):
     assert adrs.git("status", "--short").startswith("R")
     if is_committed:
         adrs.commit()
-    assert whereabouts(adrs).destination(OLD) == ""
+    assert whereabouts(adrs).trail(OLD).destination == ""
 
 
 def test_a_short_record_that_was_retitled_is_followed(adrs):
     text = f"{FORM}\nPages load slowly, so keep them in memory.\n"
     adrs.commit({OLD: f"# 3. Use Redis\n\n{text}", "docs/adr/template.md": f"# Title\n\n{FORM}"})
     adrs.commit({OLD: None, "docs/adr/0004-store.md": f"# 4. Use Valkey\n\n{text}"})
-    assert whereabouts(adrs).destination(OLD) == "docs/adr/0004-store.md"
+    assert whereabouts(adrs).trail(OLD).destination == "docs/adr/0004-store.md"
 
 
 def test_a_record_that_cites_a_deleted_stub_by_title_does_not_make_it_a_rename(adrs):
@@ -113,4 +113,4 @@ def test_a_record_that_cites_a_deleted_stub_by_title_does_not_make_it_a_rename(a
     citing = {"docs/adr/0007-last.md": f"# Last\n\n{FORM}\n[Use Redis](0003-cache.md)\n"}
     adrs.commit({OLD: f"# Use Redis\n\n{FORM}"} | stubs | citing)
     adrs.commit({OLD: None, "docs/adr/0008-queue.md": f"# Use Kafka\n\n{FORM}"})
-    assert whereabouts(adrs).destination(OLD) == ""
+    assert whereabouts(adrs).trail(OLD).destination == ""

@@ -102,8 +102,8 @@ def test_status_does_not_show_other_projects():
 
 @pytest.mark.parametrize("verb", sorted({tool.verb for tool in TOOLS.values()}))
 def test_every_option_that_names_a_file_or_a_program_is_withheld(verb):
-    for name, parameter in _parameters(verb).items():
-        if parameter.action.metavar in ("FILE", "COMMAND", "DIR", "URL"):
+    for name, action in _parameters(verb).items():
+        if action.metavar in ("FILE", "COMMAND", "DIR", "URL"):
             assert name in ("body", "candidates")
 
 

@@ -26,7 +26,7 @@ def test_any_jumble_of_rows_keeps_its_prose_and_gets_no_second_row_for_a_record(
     (inventory,) = store.load_all(project)
 
     def revised(text):
-        revision = IndexUpdate(project, inventory, Document("docs/adr/README.md", text))
+        revision = IndexUpdate(inventory, Document("docs/adr/README.md", text))
         if not revision.has_index:
             return text, []
         return revision.revised(is_named=True), revision.remarks.changes

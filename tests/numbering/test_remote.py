@@ -13,6 +13,7 @@ from floodmark.numbering.fetch import asked
 from floodmark.numbering.remote_claims import place_of
 from floodmark.numbering.survey import RemoteOptions
 from floodmark.records import series
+from floodmark.records.names import parse_stem
 from helpers import posix_only
 
 CHAIN = "refs/floodmark/claims/docs-adr"
@@ -84,7 +85,7 @@ def test_a_claim_goes_onto_the_chain_that_was_surveyed_whatever_is_fetched_meanw
         if survey.next == 3:
             assert two.ok("allocate", "theirs", *SHARED) == "0003-theirs"
             one.ok("next", *SHARED)
-        return ClaimRequest(survey.next, f"{survey.next:04}-ours", survey.next)
+        return ClaimRequest(parse_stem(f"{survey.next:04}-ours"), survey.next, "docs/adr/ours.md")
 
     project = open_project(one.path)
     assert claim_number(project, series.single(project), asked(project, RemoteOptions("origin")), make_bid) == 4

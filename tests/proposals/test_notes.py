@@ -1,12 +1,12 @@
 import pytest
 
 from floodmark import open_project
-from floodmark.proposals.memory import operator_instructions
+from floodmark.proposals.memory import read_notes
 
 
 def read(hermit, content):
     hermit.write({".hermit/OPERATOR.md": content})
-    (note,) = operator_instructions(open_project(hermit.path))
+    (note,) = read_notes(open_project(hermit.path), [hermit.path / ".hermit/OPERATOR.md"])
     return note
 
 

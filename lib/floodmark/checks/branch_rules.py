@@ -1,9 +1,10 @@
 """The rules that compare this tree with other refs, worktrees and reservations: one function and one row each."""
 
+import posixpath
 from collections.abc import Iterable, Iterator
 
 from floodmark.checks import precedence
-from floodmark.checks.fix_commands import removal_fixes, removal_of_a_twin, renumber_fix
+from floodmark.checks.fix_commands import removal, removal_of_a_twin, renumber_fix
 from floodmark.checks.fixes import Fix, command, shell
 from floodmark.checks.rule import Context, Finding, Holder, Rule
 from floodmark.numbering import collisions
@@ -11,6 +12,7 @@ from floodmark.numbering.branches import FETCH_BRANCHES, Branches
 from floodmark.numbering.claims_file import describe_claim
 from floodmark.numbering.collisions import Holding, InWorktree
 from floodmark.numbering.local import SHALLOW, UNSHALLOW
+from floodmark.records import layouts
 from floodmark.records.store import Record
 from floodmark.support import clock
 from floodmark.support.words import at_most, some
@@ -26,23 +28,22 @@ def branch_collision(rule: Rule, context: Context) -> Iterator[Finding]:
     reported = set()
     texts = finder.texts([held for _, own, rivals in finder.collisions if not own.written for held in (own, *rivals)])
     for record, own, rivals in finder.collisions:
-        if precedence.is_on_the_base(finder.branches, own) and not any(
-            precedence.is_on_the_base(finder.branches, one) for one in rivals
-        ):
+        if [one for one in (own, *rivals) if precedence.is_on_the_base(finder.branches, one)] == [own]:
             continue
         reported.add(own.name.key)
         finding = _collision_here(rule, finder.branches, own, rivals)
         keeper = finding.holders[0]
         if keeper.path != own.path and texts[own.path].gist == texts[keeper.path].gist != ():
-            finding = finding._replace(holders=(), remedy=removal_of_a_twin(context, record, keeper.path))
+            finding = finding._replace(holders=(), remedy=removal_of_a_twin(context.project, record, keeper.path))
         yield finding
     for record in finder.added:
-        claims = (
-            ()
-            if record.name.sub or record.name.key in reported
-            else finder.branches.shared_claims.get(record.name.number)
-        )
-        if claims and not finder.branches.claim_of(record.name):
+        claims = finder.branches.shared_claims.get(record.name.number)
+        if (
+            claims
+            and not record.name.sub
+            and record.name.key not in reported
+            and not finder.branches.claim_of(record.name)
+        ):
             message = f"{record.name.filename} has a number that {claims[0].by} has claimed, for {claims[0].id}"
             words = "if it is that record, commit it under that name first; else"
             holders = (Holder(record.path, (finder.branches.here,), is_here=True, moves=True),)
@@ -57,7 +58,7 @@ def branch_collision(rule: Rule, context: Context) -> Iterator[Finding]:
 def _collision_here(rule: Rule, branches: Branches, own: Holding, rivals: list[Holding]) -> Finding:
     holders = precedence.across_refs(branches, [own, *rivals])
     theirs = "; ".join(
-        at_most([f"{rival.name.filename} on {some(list(rival.refs), 2)}" for rival in rivals], _MOST_IN_A_MESSAGE)
+        at_most([f"{rival.name.filename} on {some(rival.refs, 2)}" for rival in rivals], _MOST_IN_A_MESSAGE)
     )
     message = f"{own.name.filename} on {branches.here} has the same number as {theirs}"
     if sum(not holder.idle for holder in holders) < 2:
@@ -98,24 +99,27 @@ def reused_number(rule: Rule, context: Context) -> Iterator[Finding]:
 
 def _collision_anywhere(rule: Rule, branches: Branches, group: list[Holding]) -> Finding:
     holders = precedence.across_refs(branches, group)
-    places, refs = [], []
-    for held in group:
-        its_refs = [branches.here, *held.refs] if held.is_here else list(held.refs)
-        places.append(f"{held.name.filename} on {some(its_refs, 2)}")
-        refs += its_refs
+    places = [f"{layouts.identity(holder.path)} on {some(holder.refs, 2)}" for holder in holders]
     message = f"one number is held by {'; '.join(at_most(places, _MOST_IN_A_MESSAGE))}"
-    paths = [held.path for held in group]
-    finding = rule.finding(group[0].name.number, paths, message, renumber_fix(branches, holders))
-    return finding._replace(severity="warning", refs=tuple(dict.fromkeys(refs)), holders=holders)
+    refs = dict.fromkeys(ref for held in group for ref in (*[branches.here] * held.is_here, *held.refs))
+    finding = rule.finding(
+        group[0].name.number, [held.path for held in group], message, renumber_fix(branches, holders)
+    )
+    return finding._replace(severity="warning", refs=tuple(refs), holders=holders)
 
 
 def stale_copy(rule: Rule, context: Context) -> Iterator[Finding]:
-    if context.collision_finder is None:
+    if not (finder := context.collision_finder):
         return
-    branches, copies = context.collision_finder.branches, context.collision_finder.stale_copies()
-    base = branches.base.name if branches.base else "HEAD"
-    for (record, original, _), fix in zip(copies, removal_fixes(branches, copies), strict=True):
-        message = f"{base} already has {record.name.filename}, renumbered, as {original}"
+    base = finder.branches.base.name if finder.branches.base else "HEAD"
+    for record, original, is_identical in finder.stale_copies():
+        words = "" if is_identical else f"move any new text into {original}, then remove the copy"
+        if not record.name.suffix:  # only a folder's main document was compared
+            words = f"move any new text or file into {posixpath.dirname(original)}, then remove the copy"
+        message, fix = (
+            f"{base} already has {record.name.filename}, renumbered, as {original}",
+            removal(context.project, record, words),
+        )
         yield rule.finding(record.name.number, (record.path, original), message, fix, refs=(base,))
 
 

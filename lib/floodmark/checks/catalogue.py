@@ -34,9 +34,9 @@ def check_names(project: Project) -> None:
     """Refuse a config that disables or accepts a rule that there is not."""
     for name in (*project.config.disable, *(accepted.rule for accepted in project.config.accept)):
         if name not in _GENERAL and name not in every_rule():
-            found = config.find(project.root)
-            file = found[0] if found else config.FILENAME
-            raise UsageError(f"{file}: unknown rule '{name}'", config.suggestion(name, every_rule()))
+            raise UsageError(
+                f"{config.place_in(project.root)}: unknown rule '{name}'", config.suggestion(name, every_rule())
+            )
 
 
 def fails(finding: Finding, strict: bool) -> bool:
@@ -47,8 +47,5 @@ def apply_config(project: Project, found: list[Finding]) -> tuple[list[Finding],
     """The findings that stand, and how many were accepted."""
     check_names(project)
     enabled = [finding for finding in found if finding.rule not in project.config.disable]
-    standing = []
-    for finding in enabled:
-        if not any(accepts(acceptance, finding) for acceptance in project.config.accept):
-            standing.append(finding)
+    standing = [finding for finding in enabled if not any(accepts(one, finding) for one in project.config.accept)]
     return standing, len(enabled) - len(standing)

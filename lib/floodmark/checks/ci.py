@@ -115,7 +115,7 @@ def in_a_job(
     pull_requests: bool,
 ) -> Outcome:
     """Only what is new fails a branch. Every fault fails the default branch, unless `new_only` is asked for."""
-    if project.repo is None:
+    if not project.repo:
         hint = "check the repository out with git; GitHub's checkout downloads an archive if the image has no git"
         raise UsageError(f"--ci needs a git repository, and {project.root} is not in one", hint)
     repo = project.repo
@@ -124,8 +124,8 @@ def in_a_job(
         raise UsageError("--ci found neither GitHub's variables nor GitLab's", "name the base with --base REF")
     blind: list[Finding] = []
     if not offline:
-        job, blind = _fetch(project, repo, job, pull_requests or project.config.pull_requests)
-    base = _base(project, repo, job, base)
+        job, blind = _fetch(project, job, pull_requests or project.config.pull_requests)
+    base = _base(project, job, base)
     new_only = new_only or not _is_on_the_mainline(repo, job, base)
     verdict = examine(base=base, new_only=new_only, require_base=False)
     blind = [
@@ -145,19 +145,19 @@ def publish_summary(project: Project, job: Job, summary: str) -> None:
         project.note(f"the job summary was not written: {describe(error)}")
 
 
-def _fetch(project: Project, repo: git.Repo, job: Job, pull_requests: bool) -> tuple[Job, list[Finding]]:
+def _fetch(project: Project, job: Job, pull_requests: bool) -> tuple[Job, list[Finding]]:
     """Every branch with its history, the claims, and the default branch's name if the host did not give it."""
     claims = [USUAL_CLAIM_REFS, *(series.claim_ref for _, series in project.config.series if series.claim_ref)]
     try:
         for name, source in {"origin": "origin", "upstream": job.upstream_url}.items():
-            deepen = ["--unshallow"] if git.shallow_commits(repo) else []
+            deepen = ["--unshallow"] if git.shallow_commits(project.repo) else []
             refspecs = [f"+refs/heads/*:refs/remotes/{name}/*", *(f"+{ref}*:{copy_of(name, ref)}*" for ref in claims)]
             if pull_requests and name == "upstream":  # a fork has none of them
                 refspecs.append("+refs/merge-requests/*:refs/merge-requests/upstream/*")
             if source:  # the checkout is thrown away, so its refs may move
-                git.Line(repo, source, FETCH_SECONDS).fetch(refspecs, "--prune", *deepen)
+                git.Line(project.repo, source, FETCH_SECONDS).fetch(refspecs, "--prune", *deepen)
         if not (job.target or job.default_branch):
-            head = git.Line(repo, "origin", FETCH_SECONDS).refs(())[1]
+            head = git.Line(project.repo, "origin", FETCH_SECONDS).refs(())[1]
             job = job._replace(default_branch=head.removeprefix("refs/heads/"))
     except GitError as error:
         fix = "let the job read the repository; or check out all branches with their history, and pass --offline"
@@ -165,14 +165,14 @@ def _fetch(project: Project, repo: git.Repo, job: Job, pull_requests: bool) -> t
     return job, []
 
 
-def _base(project: Project, repo: git.Repo, job: Job, flag: str | None) -> str:
+def _base(project: Project, job: Job, flag: str | None) -> str:
     """The host's branch of that name, since a local one in a checkout may be old, or be HEAD itself."""
     name = flag or job.target or project.config.base or job.default_branch
     if not name:
         return ""
     remote = "upstream" if job.upstream_url else "origin"
     is_a_branch = name in (job.target, job.default_branch)
-    if is_a_branch or git.commit_of(repo, f"refs/remotes/{remote}/{name}"):
+    if is_a_branch or git.commit_of(project.repo, f"refs/remotes/{remote}/{name}"):
         return f"refs/remotes/{remote}/{name}"
     return name
 

@@ -10,7 +10,7 @@ from floodmark.checks.fixes import command
 from floodmark.checks.rule import Context, Finding, Rule
 from floodmark.markup import formats, statuses
 from floodmark.numbering.branches import Branches
-from floodmark.records.names import Name
+from floodmark.records.names import Name, way_down
 from floodmark.records.store import Inventory, Record
 from floodmark.support import git, regex
 from floodmark.support.errors import GitError
@@ -55,8 +55,8 @@ def stale_citations(branches: Branches, inventory: Inventory) -> Iterator[tuple[
     from floodmark.citations.subject import Subjects
 
     project, history = survey.project, history_of(branches)
-    changed = stale.changed_on_the_branch(project, history, branches.settled[-1])
-    files = [file for file in changed if not texts.is_excluded(project, file.path)]
+    changed = git.changed_between(project.repo, branches.settled[-1], branches.heads[0])
+    files = list(texts.documents(project, [path for path in changed if not texts.is_excluded(project, path)]))
     tips = [*survey.tips.refs.values(), *branches.heads]
     subjects = Subjects(inventory, survey)
     for record, path in moved:
@@ -68,7 +68,7 @@ def stale_citations(branches: Branches, inventory: Inventory) -> Iterator[tuple[
 def missing_path(rule: Rule, context: Context) -> Iterator[Finding]:
     """Each record in force that names a path which was there when that line was written, and is not now."""
     project, repo, head = context.project, context.project.repo, context.survey.tips.head
-    if not (repo and head and context.branches) or context.drift_since is None:
+    if not (head and context.branches) or context.drift_since is None:
         return
     from floodmark.citations.texts import PATH
 
@@ -81,7 +81,7 @@ def missing_path(rule: Rule, context: Context) -> Iterator[Finding]:
                 if "/" in match[1] or (text[match.start() - 1] == "`" and "." in match[1]):
                     named.append((path, text.count("\n", 0, match.start()) + 1, match[1]))
     gone = {name for _, _, name in named if ".." not in name and not context.inventory.snapshot.exists(name)}
-    fates = _fates(context, repo, gone, head) if gone else {}
+    fates = _fates(context, gone, head) if gone else {}
     for path, its in grouped((one for one in named if one[2] in fates), lambda one: one[0]).items():
         written = (
             git.blame(repo, repo.prefix + path, {line for _, line, _ in its}, project.read(project.locate(path))) or {}
@@ -102,8 +102,9 @@ def missing_path(rule: Rule, context: Context) -> Iterator[Finding]:
             )
 
 
-def _fates(context: Context, repo: git.Repo, gone: set[str], head: str) -> dict[str, str]:
+def _fates(context: Context, gone: set[str], head: str) -> dict[str, str]:
     """Those of these paths that git has had since `drift_since`, each with where it is now, if anywhere."""
+    repo = context.project.repo
     revisions = [head, f"^{context.drift_since}"] if context.drift_since else [head]
     pathspecs = [git.literal(repo.prefix + name) for name in gone]
     removing = [change.commit for change in git.changes(repo, revisions, pathspecs, "D")]
@@ -111,7 +112,7 @@ def _fates(context: Context, repo: git.Repo, gone: set[str], head: str) -> dict[
     found: dict[str, str] = {}
     for move in moves:
         old, new = move.old.removeprefix(repo.prefix), move.new.removeprefix(repo.prefix)
-        for name in gone.intersection(old.rsplit("/", depth)[0] for depth in range(old.count("/") + 1)):
+        for name in gone.intersection(way_down(old)):
             now = new.removesuffix(old[len(name) :]) if new.endswith(old[len(name) :]) else ""
             found[name] = found.get(name) or (now if now and context.inventory.snapshot.exists(now) else "")
     return found

@@ -1,12 +1,13 @@
 """The commands that end a collision, as they can be pasted in the project's root."""
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 
 from floodmark.checks.fixes import Argv, Fix, command, shell
-from floodmark.checks.rule import Context, Holder
+from floodmark.checks.rule import Holder
 from floodmark.numbering.branches import Branches
-from floodmark.numbering.collisions import StaleCopy
+from floodmark.project import Project
 from floodmark.records import layouts
 from floodmark.records.store import Record
 from floodmark.support import git
@@ -46,7 +47,7 @@ def _has_moved_on(branches: Branches, branch: str, path: str) -> bool:
         return False
     if branches.lineage.ever_had([name.filename])(tip, name.filename):
         return True
-    added = filter(branches.is_added, branches.files_at(tip).values())
+    added = filter(branches.is_added, branches.survey.members_at(tip).values())
     return bool(name.slug) and any(other.slug == name.slug for other in added)
 
 
@@ -55,30 +56,26 @@ def _distance(branches: Branches, ref: str) -> tuple[bool, bool, int, bool, str]
     is_idle = bool(branches.idleness(ref))
     is_pull_request = bool(branches.pull_request(ref))
     is_local = branches.full_names.get(ref, "").startswith(_LOCAL)
-    return is_idle, is_pull_request, branches.records_brought(ref), not is_local, ref
+    return is_idle, is_pull_request, branches.unmerged.of_commit[branches.others[ref]].bit_count(), not is_local, ref
 
 
 def _steps_to(branches: Branches, ref: str) -> list[Argv]:
     """How to get to a checkout of a ref, on a branch that can be committed to."""
-    full = branches.full_names.get(ref, "")
+    full, (remote, _, name), refs = branches.full_names.get(ref, ""), ref.partition("/"), branches.survey.tips.refs
     if full.startswith(_LOCAL):
         return _steps_to_local(branches, ref)
     if number := branches.pull_request(ref):
         return [("git", "switch", "-c", f"pr-{number}", branches.others[ref])]
-    remote = ref.partition("/")[0]
     fetch: list[Argv] = [("git", "fetch", remote)] if remote in branches.survey.fetched else []  # we moved no branch
-    return fetch + _steps_to_tracking(branches, ref)
-
-
-def _steps_to_tracking(branches: Branches, ref: str) -> list[Argv]:
-    full, (remote, _, name) = branches.full_names.get(ref, ""), ref.partition("/")
     if not (full.startswith(_TRACKING) and name):
-        return [("git", "switch", "--detach", ref)]
-    if _LOCAL + name in branches.survey.tips.refs:  # it lacks the record, so it is behind
-        return [*_steps_to_local(branches, name), ("git", "merge", ref)]
-    if remote == "origin" and _remotes_with(branches, name) == 1:
-        return [("git", "switch", name)]
-    return [("git", "switch", "--track", ref)]
+        return [*fetch, ("git", "switch", "--detach", ref)]
+    if _LOCAL + name in refs:  # it lacks the record, so it is behind
+        return [*fetch, *_steps_to_local(branches, name), ("git", "merge", ref)]
+    namesakes = [other for other in refs if re.fullmatch(f"{_TRACKING}[^/]+/{re.escape(name)}", other)]
+    return [
+        *fetch,
+        ("git", "switch", name) if namesakes == [f"{_TRACKING}origin/{name}"] else ("git", "switch", "--track", ref),
+    ]
 
 
 def _steps_to_local(branches: Branches, name: str) -> list[Argv]:
@@ -91,34 +88,16 @@ def _steps_to_local(branches: Branches, name: str) -> list[Argv]:
     return [("git", "switch", name)]
 
 
-def _remotes_with(branches: Branches, name: str) -> int:
-    tracking = [ref for ref in branches.survey.tips.refs if ref.startswith(_TRACKING)]
-    return sum(ref.removeprefix(_TRACKING).partition("/")[2] == name for ref in tracking)
+def removal(project: Project, copy: Record, words: str) -> Fix:
+    """`git rm` refuses a file that git does not know."""
+    path, argv = copy.entry, ["rm"]
+    if git.is_tracked(project.repo, copy.path):
+        path, argv = path if set(path).isdisjoint("*?[\\") else git.literal(path), ["git", "rm", "-f"]
+    return shell(*argv, *([] if copy.name.suffix else ["-r"]), path, words=words)
 
 
-def removal_fixes(branches: Branches, copies: list[StaleCopy]) -> Iterator[Fix]:
-    """For each stale copy, how to remove it. `git rm` refuses a file that git does not know."""
-    tracked = set(git.listed_files(branches.repo, git.literal(branches.survey.series.key))) if copies else set()
-    for record, original, is_identical in copies:
-        path, argv, words = record.entry, ["rm"], ""
-        if record.path in tracked:
-            argv = ["git", "rm", "-f"]
-            path = path if set(path).isdisjoint("*?[\\") else git.literal(path)
-        if not record.name.suffix:  # only a folder's main document was compared
-            argv.append("-r")
-            folder = layouts.entry_of(original, branches.on_base[original])
-            words = f"move any new text or file into {folder}, then remove the copy"
-        elif not is_identical:
-            words = f"move any new text into {original}, then remove the copy"
-        yield shell(*argv, path, words=words)
-
-
-def removal_of_a_twin(context: Context, copy: Record, original: str) -> Fix:
+def removal_of_a_twin(project: Project, copy: Record, original: str) -> Fix:
     """A second number would make two records of one."""
-    is_tracked = copy.path in context.survey.history
-    argv = [*(("git", "rm", "-f") if is_tracked else ("rm",)), *([] if copy.name.suffix else ["-r"])]
-    return shell(
-        *argv,
-        copy.entry,
-        words=f"{original} has the same title and text, so keep what else you need there, and remove this",
+    return removal(
+        project, copy, f"{original} has the same title and text, so keep what else you need there, and remove this"
     )

@@ -59,7 +59,7 @@ def distinct_findings(findings: Iterable[Finding]) -> list[Finding]:
             groups.append(group)
         group.append(finding)
         by_record |= dict.fromkeys(records, group)
-    return [_as_one(group) for group in groups]
+    return [_as_one(group) if len(group) > 1 else group[0] for group in groups]
 
 
 def number_label(finding: Finding) -> str:
@@ -72,23 +72,16 @@ def number_label(finding: Finding) -> str:
 
 
 def _as_one(group: list[Finding]) -> Finding:
-    if len(group) == 1:
-        return group[0]
-    group = sorted(group, key=_right_to_speak)
-    paths = dict.fromkeys(path for finding in group for path in finding.paths)
-    refs = dict.fromkeys(ref for finding in group for ref in finding.refs)
-    return group[0]._replace(paths=tuple(paths), refs=tuple(refs), holders=_all_holders(group))
-
-
-def _all_holders(group: list[Finding]) -> tuple[Holder, ...]:
-    """The records in a group of findings. One moves if any of the most severe findings says so."""
-    holders: dict[str, Holder] = {}
-    for finding in group:
-        for holder in finding.holders:
-            known = holders.setdefault(holder.path, holder)
-            if holder.moves and finding.severity == group[0].severity:
-                holders[holder.path] = known._replace(moves=True)
-    return tuple(sorted(holders.values(), key=lambda holder: holder.moves or bool(holder.idle)))
+    """A record moves if any of the most severe findings says so."""
+    first, *_ = group = sorted(group, key=_right_to_speak)
+    moving = {holder.path for one in group if one.severity == first.severity for holder in one.holders if holder.moves}
+    alike = grouped((holder for one in group for holder in one.holders), lambda holder: holder.path)
+    holders = [holder._replace(moves=holder.moves or holder.path in moving) for holder, *_ in alike.values()]
+    return first._replace(
+        paths=tuple(dict.fromkeys(path for one in group for path in one.paths)),
+        refs=tuple(dict.fromkeys(ref for one in group for ref in one.refs)),
+        holders=tuple(sorted(holders, key=lambda holder: holder.moves or bool(holder.idle))),
+    )
 
 
 def _right_to_speak(finding: Finding) -> tuple[str, bool, bool, int]:

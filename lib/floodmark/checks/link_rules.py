@@ -1,38 +1,30 @@
 """The rules about links to records that do not exist, and citations of numbers that have none."""
 
-import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from floodmark.checks.rule import Context, Finding, Rule
 from floodmark.citations.renames import Renames, Trail, exists_in, place_in
 from floodmark.indexes import index_paths
 from floodmark.markup.document import Document
-from floodmark.numbering.survey import Survey
 from floodmark.project import Project
 from floodmark.records import layouts, metadata, series
+from floodmark.records.lookup import link_destination
 from floodmark.records.series.definition import Series
 from floodmark.records.store import Inventory
 from floodmark.support import regex
-
-if TYPE_CHECKING:
-    pass
 
 _OF_THE_PAST = regex.lazy(r"(?i)change(?:log|s\b)|history|release|archive|20[0-9]{2}-?[01][0-9]")
 
 
 def broken_link(rule: Rule, context: Context) -> Iterator[Finding]:
-    renames = Renames(context.project, context.inventory, context.every_series)
+    renames = Renames(context.inventory, context.every_series)
     for source, number, targets in _linking_documents(context):
-        paths = {target: _linked_from(source, target, context.project.git_prefix) for target in targets}
+        paths = {target: link_destination(source, target, context.project.git_prefix) for target in targets}
         broken = {target: series for target, path in paths.items() if (series := _series_that_lacks(context, path))}
         if not broken:
             continue
-        from floodmark.citations.relink import (
-            Relink,
-            repointed,  # few runs need it
-        )
+        from floodmark.citations.relink import Relink, repointed  # few runs need it
 
         document = context.document(source)
         # Where there is no text, nobody will read the fix.
@@ -74,7 +66,11 @@ def _linking_documents(context: Context) -> Iterator[tuple[str, int | None, list
     for path, text in context.texts.items():
         if layouts.is_document(path) and path not in seen and not any(one.members([path]) for one in others):
             links = metadata.record_links(Document(path, text))
-            yield path, None, [link for link in links if place_in(inventory.series, _linked_from(path, link, prefix))]
+            yield (
+                path,
+                None,
+                [link for link in links if place_in(inventory.series, link_destination(path, link, prefix))],
+            )
 
 
 def _fix(trail: Trail) -> str:
@@ -88,30 +84,22 @@ def _fix(trail: Trail) -> str:
     return "; ".join(["correct the link, or remove it", *hints])
 
 
-def searched_texts(project: Project, unsearched: dict[str, str], only: list[str] | None = None) -> dict[str, str]:
+def searched_texts(project: Project, unsearched: dict[str, str], only: Iterable[str] | None = None) -> dict[str, str]:
     """The texts to search for citations: not those that `renumber` leaves alone, which may tell of the past."""
     from floodmark.citations import texts
-    from floodmark.citations.texts import is_excluded, why_never_edited
 
-    places = (
-        texts.places(project)
-        if only is None
-        else texts.without_generated(project, {path: project.root / path for path in only})
-    )
-    for path in list(places):
-        if is_excluded(project, path) or why_never_edited(path) or _is_a_template(path):
-            del places[path]
-    return {file.path: file.document.text for file in texts.documents(project, places, unsearched.__setitem__)}
+    every = texts.every_path(project) if only is None else only
+    paths = [
+        path
+        for path in every
+        if not (texts.is_excluded(project, path) or texts.why_never_edited(path) or _is_a_template(path))
+    ]
+    return {file.path: file.document.text for file in texts.documents(project, paths, unsearched.__setitem__)}
 
 
 def _is_a_template(path: str) -> bool:
     """Its numbers are examples. A record about templates is none."""
     return "template" in path.lower() and layouts.is_document(path) and layouts.split(path) is None
-
-
-def number_in(target: str) -> int | None:
-    name = layouts.name_of(target)
-    return name.number if name else None
 
 
 def dangling_citation(rule: Rule, context: Context) -> Iterator[Finding]:
@@ -122,7 +110,13 @@ def dangling_citation(rule: Rule, context: Context) -> Iterator[Finding]:
         for (number, _), (line, written) in cited.items():
             if number not in present:
                 message = f"it cites the number {written}, which no record in {inventory.series.place} has"
-                yield rule.finding(number, [path], message, _dangling_fix(survey, number), str(number), line=line)
+                fix = "".join(
+                    [
+                        "correct the number, or remove the citation",
+                        *(f"; it was taken by {who}" for who in survey.holders(number)[:1]),
+                    ]
+                )
+                yield rule.finding(number, [path], message, fix, str(number), line=line)
 
 
 def cites_superseded(rule: Rule, context: Context) -> Iterator[Finding]:
@@ -148,18 +142,7 @@ def _numbers_cited_alike(project: Project, inventory: Inventory) -> set[int]:
     return numbers
 
 
-def _dangling_fix(survey: Survey, number: int) -> str:
-    holders = survey.holders(number)
-    return "; ".join(["correct the number, or remove the citation", *(f"it was taken by {who}" for who in holders[:1])])
-
-
 RULES = (
     Rule("dangling-citation", "warning", "a file cites a number that no record has", dangling_citation),
     Rule("cites-superseded", "warning", "a file cites a superseded record, and not its successor", cites_superseded),
 )
-
-
-def _linked_from(source: str, target: str, git_prefix: str) -> str:
-    if target.startswith("/"):
-        return posixpath.normpath(target)[1:].removeprefix(git_prefix)
-    return posixpath.normpath(f"{source}/../{target}")

@@ -1,8 +1,10 @@
 """Who keeps a number. It is decided from files and refs alone, so that every clone names the same record to move."""
 
 import math
+from collections.abc import Iterable
 from datetime import UTC
 from functools import cached_property
+from typing import cast
 
 from floodmark.checks.rule import Holder
 from floodmark.numbering.branches import Branches
@@ -61,13 +63,13 @@ def _standing_of(branches: Branches, name: Name) -> tuple[int, float]:
 
 
 def _holder(branches: Branches, held: Holding) -> Holder:
-    refs = _refs(branches, None if held.written else held.name, list(held.refs), held.is_here)
+    refs = _refs(branches, None if held.written else held.name, held.refs, held.is_here)
     reasons = [branches.idleness(ref) for ref in held.refs]
     is_idle = not held.is_here and all(reasons)
     return Holder(held.path, refs, held.is_here, moves=False, idle=min(reasons) if is_idle else "")
 
 
-def _refs(branches: Branches, name: Name | None, others: list[str], is_here: bool) -> tuple[str, ...]:
+def _refs(branches: Branches, name: Name | None, others: Iterable[str], is_here: bool) -> tuple[str, ...]:
     if branches.base and name and name.filename in branches.base_identities:
         return (branches.base.name,)  # nearly every branch has it
     return (branches.here, *others) if is_here else tuple(others)
@@ -109,12 +111,13 @@ class InOneTree:
         return {claim.id for claim in self._survey.claims}
 
     @cached_property
-    def _other_refs(self) -> dict[str, list[str]]:
+    def _other_refs(self) -> dict[str, dict[str, str]]:
         """The other refs that have each added duplicate, read for all of them at once."""
-        if self._branches is None:
-            return {}
-        shared = [record for group in self._inventory.by_key.values() if len(group) > 1 for record in group]
-        return self._branches.holders([record.path for record in shared if self._branches.is_added(record.name)])
+        branches, shared = (
+            cast("Branches", self._branches),
+            [record for group in self._inventory.by_key.values() if len(group) > 1 for record in group],
+        )
+        return branches.copies([record.path for record in shared if branches.is_added(record.name)])
 
 
 def _created(record: Record) -> str:

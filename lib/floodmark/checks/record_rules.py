@@ -12,6 +12,7 @@ from floodmark.checks.fixes import Fix, command, shell
 from floodmark.checks.precedence import InOneTree
 from floodmark.checks.rule import Context, Finding, Rule
 from floodmark.citations.renames import RecordText
+from floodmark.indexes import index_paths
 from floodmark.markup import formats, ids, statuses
 from floodmark.markup.document import SECTION_NAMES, Document
 from floodmark.markup.ids import Key
@@ -24,7 +25,7 @@ from floodmark.records.store import Inventory, Record
 from floodmark.support import regex
 from floodmark.support.errors import RefusalError
 from floodmark.support.splice import spliced
-from floodmark.support.tally import of_most
+from floodmark.support.tally import is_mostly, of_most
 
 _QUALIFIED = regex.lazy(r"(?i)(?:super[sc]edes|replaces).*?[0-9][\w.-]*+[^\w\n]++(?!and\b|[a-z]++[- ]?[0-9])[a-z]")
 _REST_OF_AN_ID = regex.lazy(r"(?:-[a-z0-9]++)*?-[0-9]{6}[a-z]?\b")
@@ -39,30 +40,24 @@ def other_folders(survey: Survey) -> list[Series]:
 def duplicates_left_behind(rule: Rule, context: Context) -> Iterator[Finding]:
     """Report the records that a branch from before the series moved has put in its former folder."""
     survey, inventory = context.survey, context.inventory
-    for stray in _strays(survey, inventory):
-        record = next(iter(inventory.by_key.get(stray.name.key, ())), None)
-        if record and record.name.stem != stray.name.stem and not names.companions([record.name, stray.name]):
-            message = f"2 records share the number {record.name.short_id}, one in a folder that the series has left"
-            fix = _bringing(survey, stray, inventory.series)
-            yield rule.finding(
-                stray.name.number, (stray.path, record.path), message, fix, f"{stray.name.sub} left behind"
-            )
-
-
-def _strays(survey: Survey, inventory: Inventory) -> Iterator[Record]:
-    """The records in folders that the series has left. Its own folder is the one with the first records."""
     for other in other_folders(survey):
-        records = store.load(survey.project, other, inventory.snapshot).records
-        if records and inventory.records and inventory.records[0].name.number <= records[0].name.number:
-            yield from (record for record in records if record.path not in inventory.held)
-
-
-def _bringing(survey: Survey, stray: Record, home: Series) -> Fix:
-    """Once the two are side by side, the usual rule says which of them moves."""
-    entry = stray.entry
-    verb = ("git", "mv") if stray.path in survey.history else ("mv",)
-    there = posixpath.join(home.folder, posixpath.basename(entry))
-    return shell(*verb, entry, there, words="bring it along, then run this again")
+        left = store.load(survey.project, other, inventory.snapshot).records
+        for stray in left:
+            record = next(iter(inventory.by_key.get(stray.name.key, ())), None)
+            # The series' own folder is the one with the first records.
+            if not record or stray.path in inventory.held or inventory.records[0].name.number > left[0].name.number:
+                continue
+            if record.id != stray.id and not names.companions([record.name, stray.name]):
+                message = f"2 records share the number {record.name.short_id}, one in a folder that the series has left"
+                # Once the two are side by side, the usual rule says which of them moves.
+                verb, there = (
+                    ["git"] * (stray.path in survey.history),
+                    posixpath.join(inventory.series.folder, stray.name.filename),
+                )
+                fix = shell(*verb, "mv", stray.entry, there, words="bring it along, then run this again")
+                yield rule.finding(
+                    stray.name.number, (stray.path, record.path), message, fix, f"{stray.name.sub} left behind"
+                )
 
 
 def duplicates(inventory: Inventory) -> dict[Key, list[Record]]:
@@ -87,7 +82,7 @@ def duplicate_number(rule: Rule, context: Context) -> Iterator[Finding]:
         if holders:
             fix = command(context.project, "renumber", holders[-1].path)
             if twins := _twins(context, [next(one for one in named if one.path == holder.path) for holder in holders]):
-                fix, holders = removal_of_a_twin(context, *twins), ()
+                fix, holders = removal_of_a_twin(context.project, *twins), ()
         else:
             fix = Fix(f"set the id in {group[-1].path} to {_wanted_id(group[-1])}")
         yield rule.finding(number, [record.path for record in group], message, fix, sub, holders=holders)
@@ -100,7 +95,7 @@ def _twins(context: Context, records: list[Record]) -> tuple[Record, str] | None
         first: dict[tuple[str, ...], str] = {}
         texts = context.inventory.snapshot.texts([record.path for record in records])
         for record in records:
-            gist = RecordText(record.path, texts[record.path], frozenset()).gist
+            gist = RecordText(record.path, texts[record.path]).gist
             if gist and first.setdefault(gist, record.path) != record.path:
                 return record, first[gist]
     return None
@@ -239,9 +234,7 @@ def unknown_status(rule: Rule, context: Context) -> Iterator[Finding]:
     records = [record for record in context.readable if record.name.number and record.metadata.fault != "invalid"]
     used = Counter([record.metadata.status for record in records])
     known = sum(count for word, count in used.items() if statuses.is_known(word))
-    is_a_habit = 3 * known > 2 * len(records) and of_most([[bool(one.metadata.status)] for one in records[-5:]]) == [
-        True
-    ]
+    is_a_habit = 3 * known > 2 * len(records) and is_mostly([one.metadata.status for one in records[-5:]])
     odd = {word for word, count in used.items() if not statuses.is_known(word) and (count == 1 or not word)}
     if not (odd and is_a_habit) or context.inventory.series.scheme.statuses:
         return
@@ -293,24 +286,20 @@ def stale_index(rule: Rule, context: Context) -> Iterator[Finding]:
     series = context.inventory.series
     if not series.options.index:
         return
-    from floodmark.indexes import index_paths
-    from floodmark.indexes.update import review_index  # a series with no index does not pay for these
+    from floodmark.indexes.update import IndexUpdate  # a series with no index does not pay for this
 
     (path,) = index_paths(context.inventory)
     fix = command(context.project, "index", "--series", series.name)
-    remarks = review_index(context.project, context.inventory, path)
-    if remarks is None:
-        yield rule.finding(
-            None,
-            [path],
-            "it has no table or list of the records",
-            command(context.project, "index", "--series", series.name, "--start"),
-        )
+    update = IndexUpdate(context.inventory, context.inventory.document(path))
+    if not update.has_index:
+        start = command(context.project, "index", "--series", series.name, "--start")
+        yield rule.finding(None, [path], "it has no table or list of the records", start)
         return
-    for change in remarks.changes:
+    update.revised(is_named=True)
+    for change in update.remarks.changes:
         subject = f"{change.kind} {change.record or change.message}"
         yield rule.finding(None, [path], change.message, fix, subject, line=change.line, repair=_as_it_is)
-    for doubt in remarks.doubts:
+    for doubt in update.remarks.doubts:
         finding = rule.finding(None, [path], doubt.message, "fix that by hand", doubt.message)
         yield finding._replace(line=doubt.line, severity="error" if doubt.is_wrong else "warning")
 

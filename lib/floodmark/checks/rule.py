@@ -78,15 +78,12 @@ def _kept_name(path: str) -> object:
 
 def accepts(acceptance: Acceptance, finding: Finding) -> bool:
     """With paths, a third record at an accepted number is a new finding."""
-    if (
-        acceptance.rule != finding.rule
-        or acceptance.number not in (-1, finding.number)
-        or acceptance.about not in ("", finding.subject)
-    ):
-        return False
-    if not acceptance.paths:
-        return True
-    return bool(finding.paths) and set(finding.paths) <= set(acceptance.paths)
+    return (
+        acceptance.rule == finding.rule
+        and acceptance.number in (-1, finding.number)
+        and acceptance.about in ("", finding.subject)
+        and (not acceptance.paths or set() < set(finding.paths) <= set(acceptance.paths))
+    )
 
 
 class Context:
@@ -99,8 +96,8 @@ class Context:
         every_series: list[Series],
         finder: CollisionFinder | None = None,
         *,
-        texts: Mapping[str, str] | None = None,
-        unsearched: Mapping[str, str] | None = None,
+        texts: Mapping[str, str] = {},
+        unsearched: Mapping[str, str] = {},
         all_refs: bool = False,
         drift_since: str | None = None,
         failure: str = "",
@@ -110,9 +107,9 @@ class Context:
         self.collision_finder = finder
         """None without git, or when git failed. `failure` then says why."""
         self.branches = finder.branches if finder else None
-        self.texts = texts or {}
+        self.texts = texts
         """The files to search for citations, if that was asked for."""
-        self.unsearched = unsearched or {}
+        self.unsearched = unsearched
         """Those that could not be, and why."""
         self.drift_since = drift_since
         """Since which commit to look for paths that have gone. Empty for all of history, and None for not at all."""

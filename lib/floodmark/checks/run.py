@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from floodmark.checks import branch_rules, catalogue
-from floodmark.checks.groups import distinct_findings, with_stale_copies_first
-from floodmark.checks.link_rules import number_in, searched_texts
+from floodmark.checks.groups import with_stale_copies_first
+from floodmark.checks.link_rules import searched_texts
 from floodmark.checks.record_rules import other_folders
 from floodmark.checks.rule import Context, Finding, new_and_old
 from floodmark.numbering import local
@@ -18,10 +18,9 @@ from floodmark.project import Project
 from floodmark.records import layouts, series, store
 from floodmark.records.series.definition import Series
 from floodmark.records.series.find_series import Found
-from floodmark.records.store import Inventory, Record
+from floodmark.records.store import Inventory
 from floodmark.records.trees import InGit, OnDisk, Tree
 from floodmark.support import git
-from floodmark.support.encoding import plain
 from floodmark.support.errors import GitError, UsageError
 
 _OF_ANY_FILE = ("broken-link", "dangling-citation", "cites-superseded")
@@ -50,7 +49,7 @@ def examine(
     failure = ""
     if project.repo and not survey.sources["refs"].failed:
         try:
-            finder = CollisionFinder(Branches(survey, project.repo, base), inventory)
+            finder = CollisionFinder(Branches(survey, base), inventory)
             context = Context(inventory, survey, every, finder, **asked_for)
             return Examined(inventory, survey, finder.branches, catalogue.findings(context))
         except GitError as error:
@@ -65,7 +64,7 @@ def findings_on_base(examined: list[Examined]) -> list[Finding]:
     for part in examined:
         if part.findings and part.branches and part.branches.base:
             for commit in part.branches.settled:
-                old += _faults_at(examined, part, part.branches.repo, commit)
+                old += _faults_at(examined, part, commit)
     return old
 
 
@@ -76,22 +75,23 @@ def findings_of_last_commit(examined: list[Examined]) -> list[Finding]:
     for part in examined:
         old += [finding for finding in part.findings if finding.rule == "stale-citation"]
         if part.findings and part.branches and (head := part.survey.tips.head):
-            old += _faults_at(examined, part, part.branches.repo, head)
+            old += _faults_at(examined, part, head)
             committed = {name.filename for name in part.survey.members_at(head).values()}
             compared = [finding for finding in part.findings if finding.rule in between_branches and finding.paths]
             old += [finding for finding in compared if layouts.identity(finding.paths[0]) in committed]
     return old
 
 
-def _faults_at(examined: list[Examined], part: Examined, repo: git.Repo, commit: str) -> list[Finding]:
+def _faults_at(examined: list[Examined], part: Examined, commit: str) -> list[Finding]:
     """To move a series, or the whole project, is not to bring its old faults."""
     project, series = part.survey.project, part.inventory.series
-    snapshot = InGit(project, repo, commit)
+    snapshot = InGit(project, commit)
     homes = (series, *other_folders(part.survey))
     home = next((one for one in homes if one.members(one.listing(snapshot))), None)
     for other in part.survey.other_folders if home is None else ():
-        if f"/{other.key}".endswith(f"/{series.folder}") and other.members_at(repo, commit):
-            snapshot = InGit(project, repo._replace(prefix=other.key.removesuffix(series.folder)), commit)
+        if f"/{other.key}".endswith(f"/{series.folder}") and other.members_at(project.repo, commit):
+            there = project.repo._replace(prefix=other.key.removesuffix(series.folder))
+            snapshot = InGit(project, commit, entries=git.tree_files(there, commit))
     citing = snapshot.texts({finding.paths[0] for finding in part.findings if finding.rule in _OF_ANY_FILE})
     every = [one.inventory.series for one in examined]
     context = Context(Inventory(home or series, snapshot), part.survey, every, texts=citing, is_shown=False)
@@ -100,15 +100,12 @@ def _faults_at(examined: list[Examined], part: Examined, repo: git.Repo, commit:
 
 class Verdict(NamedTuple):
     ok: bool
-    records: int
     findings: list[Finding]
-    accepted: int
-    """How many findings the config accepts. They are not in `findings`."""
-    preexisting: int
-    """With `new_only`, how many faults the base has too. They are not in `findings`."""
     examined: list[Examined]
+    accepted: int = 0
+    """How many findings the config accepts. They are not in `findings`."""
     on_base: Sequence[Finding] = ()
-    """Those faults."""
+    """With `new_only`, the faults that the base has too. They are not in `findings`."""
     committed: Sequence[Finding] = ()
     """With `new_only` and `staged`, what earlier commits of this branch brought. They are not in `findings`."""
     set_aside: Mapping[str, str] = {}
@@ -118,13 +115,16 @@ class Verdict(NamedTuple):
     lacks_untracked: bool = False
     """Untracked files were not searched for further series."""
 
-    def count(self, severity: str) -> int:
-        return sum(finding.severity == severity for finding in self.findings)
+    @property
+    def records(self) -> int:
+        return sum(len(part.inventory.records) for part in self.examined)
 
     @property
-    def distinct(self) -> list[Finding]:
-        """The findings with each collision once, as people count them."""
-        return distinct_findings(self.findings)
+    def preexisting(self) -> int:
+        return len(self.on_base)
+
+    def count(self, severity: str) -> int:
+        return sum(finding.severity == severity for finding in self.findings)
 
     def paths_here(self) -> set[str]:
         """The files of the series that this tree has, as opposed to those on other refs."""
@@ -148,15 +148,12 @@ def doctor(
     catalogue.check_names(project)
     project.keep_offline(bool(remotes and remotes.offline))
     snapshot, found = _what_to_examine(project, staged, citations)
-    chosen = found.series
     remotes = remotes and _asked(project, remotes, staged)
     unsearched: dict[str, str] = {}
     is_ci = bool(remotes and remotes.is_ci)
     change = _change_since(project, base if is_ci else None)
     texts = (
-        searched_texts(project, unsearched, None if citations else list(change.before))
-        if citations or change.before
-        else {}
+        searched_texts(project, unsearched, None if citations else change.before) if citations or change.before else {}
     )
     asked_for: dict[str, Any] = {
         "all_refs": all_refs,
@@ -164,7 +161,9 @@ def doctor(
         "unsearched": unsearched,
         "drift_since": "" if drift else change.since,
     }
-    examined = [examine(project, one, snapshot, chosen, base=base, remotes=remotes, **asked_for) for one in chosen]
+    examined = [
+        examine(project, one, snapshot, found.series, base=base, remotes=remotes, **asked_for) for one in found.series
+    ]
     if remotes and not staged and any(map(_adds_a_record, examined)):
         from floodmark.numbering.fetch import note_unasked_upstream
 
@@ -174,14 +173,12 @@ def doctor(
         _require_base(project, examined, base, is_commit_hook=is_a_commit and new_only)
     every = _all_findings(examined)
     if not citations:  # unasked, only the lines that the change adds are of interest
-        every = [finding for finding in every if not _is_on_an_old_line(finding, chosen, texts, change)]
+        every = [finding for finding in every if not _is_on_an_old_line(finding, found.series, texts, change)]
     standing, accepted = catalogue.apply_config(project, every)
     verdict = Verdict(
         ok=True,
-        records=sum(len(part.inventory.records) for part in examined),
         findings=sorted(with_stale_copies_first(standing), key=_order),
         accepted=accepted,
-        preexisting=0,
         examined=examined,
         set_aside=_set_aside(examined, found, snapshot),
         lacks_untracked=snapshot.lacks_untracked and project.only_folder is None,
@@ -202,13 +199,9 @@ class _Change(NamedTuple):
 
 def _change_since(project: Project, base: str | None) -> _Change:
     with suppress(GitError):  # the base is missing, which is told
-        if (repo := project.repo) and base and (since := "".join(git.merge_bases(repo, base, "HEAD")[:1])):
-            paths = repo.from_root(git.changed_between(repo, since, "HEAD"))
-            before = {
-                path: plain(data)
-                for path, data in git.read(repo, {path: f"{since}:{repo.prefix}{path}" for path in paths})
-            }
-            return _Change(since, dict.fromkeys(paths, "") | before)
+        if base and (since := "".join(git.merge_bases(project.repo, base, "HEAD")[:1])):
+            paths = git.changed_between(project.repo, since, "HEAD")
+            return _Change(since, InGit(project, since).texts(paths))
     return _Change(None, {})
 
 
@@ -221,14 +214,6 @@ def _is_on_an_old_line(finding: Finding, every: list[Series], texts: Mapping[str
     return not is_always_checked and texts[path].split("\n")[finding.line - 1].strip() in change.before[path]
 
 
-def later_claimants(verdict: Verdict) -> list[Record]:
-    """The records of this tree that an error tells to move, by number and then in the order in which they came."""
-    here = {record.path: record for part in verdict.examined for record in part.inventory.records}
-    errors = distinct_findings(finding for finding in verdict.findings if finding.severity == "error")
-    holders = [holder for finding in errors for holder in finding.holders]
-    return [here[holder.path] for holder in holders if holder.moves and holder.path in here]
-
-
 def _is_pre_commit_run() -> bool:
     """`pre-commit run`, as in CI, makes no commit, so it asks about the whole branch. git gives its hooks an index."""
     return "PRE_COMMIT" in os.environ and "GIT_INDEX_FILE" not in os.environ
@@ -237,9 +222,9 @@ def _is_pre_commit_run() -> bool:
 def _what_to_examine(project: Project, staged: bool, citations: bool) -> tuple[Tree, Found]:
     if staged and citations:
         raise UsageError("--citations reads the files on disk, so it does not go with --staged")
-    if staged and project.repo is None:
+    if staged and not project.repo:
         raise UsageError(f"--staged needs a git repository, and {project.root} is not in one")
-    snapshot = InGit(project, project.repo) if staged and project.repo else OnDisk(project)
+    snapshot = InGit(project) if staged else OnDisk(project)
     found = series.for_reading(project, snapshot, may_be_none=staged)
     # A commit is told only of a folder in which a number is repeated.
     doubts = found._replace(
@@ -285,7 +270,7 @@ def _adds_a_record(part: Examined) -> bool:
 
 def _require_base(project: Project, examined: list[Examined], base: str | None, *, is_commit_hook: bool) -> None:
     """Refuse to go on without a base that was named. A commit that adds no record can do without it."""
-    if project.repo is None:
+    if not project.repo:
         if base:
             raise UsageError(f"--base needs a git repository, and {project.root} is not in one")
         return
@@ -302,7 +287,11 @@ def _require_base(project: Project, examined: list[Examined], base: str | None, 
 def _all_findings(examined: list[Examined]) -> list[Finding]:
     """The findings of every series, with each citation only once: as a broken link, if it is one."""
     every = dict.fromkeys(finding for part in examined for finding in part.findings)  # each reports a shallow clone
-    cited = {(link.paths[0], number_in(link.subject)) for link in every if link.rule == "broken-link"}
+    cited: set[object] = {
+        (one.paths[0], name.number)
+        for one in every
+        if one.rule == "broken-link" and (name := layouts.name_of(one.subject))
+    }
     found = []
     for finding in every:
         if finding.rule == "dangling-citation":
@@ -318,7 +307,7 @@ def _only_the_new(verdict: Verdict, is_a_commit: bool) -> Verdict:
         return verdict
     new, on_base = new_and_old(verdict.findings, findings_on_base(verdict.examined))
     new, committed = new_and_old(new, findings_of_last_commit(verdict.examined) if new and is_a_commit else [])
-    return verdict._replace(findings=new, preexisting=len(on_base), on_base=on_base, committed=committed)
+    return verdict._replace(findings=new, on_base=on_base, committed=committed)
 
 
 def _order(finding: Finding) -> tuple[str, int, str, tuple[str, ...], str]:

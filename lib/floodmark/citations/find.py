@@ -63,9 +63,9 @@ class Finder:
         read = placeholders_as_zeros(text) if self._is_placeholder else text
         if str(self._subject.name.number) not in read:
             return []
-        spans = [match.span() for match in self._number.finditer(read)]
-        if self._is_placeholder:
-            spans = [(start, end) for start, end in spans if text[start] != "0"]
+        spans = [
+            one.span() for one in self._number.finditer(read) if not self._is_placeholder or text[one.start()] != "0"
+        ]
         return _Reading(read, path, self._subject, self._grammar, spans).mentions() if spans else []
 
 
@@ -85,9 +85,10 @@ class _Reading:
         self._frontmatter_end = frontmatter.read(text).body if subject.series.covers(path) else 0
         speller = Speller(text, path, subject)
         self._names = {start: name for start, end in spans if (name := speller.name_at(start, end))}
-        of_records = [name for name in self._names.values() if name.name]
-        self._our_names = [name.start for name in of_records if name.certainty is Certainty.CERTAIN]
-        self._rival_names = [name.start for name in of_records if name.certainty is Certainty.RIVAL]
+        self._our_names, self._rival_names = (
+            [start for start, name in self._names.items() if name.name and name.certainty is whose]
+            for whose in (Certainty.CERTAIN, Certainty.RIVAL)
+        )
 
     def mentions(self) -> list[Mention]:
         found = []
@@ -111,13 +112,15 @@ class _Reading:
                 return self._in_a_target(link, start, end)
             if certainty := self._by_its_link(link, start, end):
                 return certainty
-        return self._by_its_row(start, end) or self._by_its_form(start, end) or self._as_a_bare_number(start, end)
+        return self._by_its_row(start, end) or self._by_its_form(start, end)
 
     def _in_a_target(self, link: Link, start: int, end: int) -> Certainty | None:
         """Judge a number in a link's target, such as an anchor, or a role's: :pep:`a <12>`."""
         if self._is_anchor_of_our_title(link, start, end):
             return Certainty.CERTAIN
-        if link.target == (start, end) and self._before(link.start).lower().endswith(self._roles):
+        if link.target == (start, end) and self._before(link.start).lower().endswith(
+            tuple(f":{label}:" for label in self._subject.labels)
+        ):
             return Certainty.SHORT
         is_unplaced = start in self._forms and self._leads(link) is _Leads.ELSEWHERE
         return Certainty.DOUBTFUL if is_unplaced else None
@@ -132,15 +135,11 @@ class _Reading:
 
     def _by_its_link(self, link: Link, start: int, end: int) -> Certainty | None:
         leads, is_cited = self._leads(link), start in self._forms
-        if leads is _Leads.HERE and (is_cited or self._opens_label(link, start, end)):
-            return Certainty.CERTAIN
-        if leads is _Leads.ASTRAY:
-            return Certainty.DOUBTFUL if is_cited or self._opens_label(link, start, end) else Certainty.RIVAL
-        if leads is not _Leads.ELSEWHERE:
-            return Certainty.ANOTHER if leads is _Leads.HERE else Certainty.RIVAL
-        if is_cited and "://" in self._text[slice(*link.target)]:
-            return Certainty.DOUBTFUL  # [RFC 793](https://...) is whatever is at that address
-        return None
+        if leads is _Leads.ELSEWHERE:  # [RFC 793](https://...) is whatever is at that address
+            return Certainty.DOUBTFUL if is_cited and "://" in self._text[slice(*link.target)] else None
+        if leads is not _Leads.TO_A_RIVAL and (is_cited or self._opens_label(link, start, end)):
+            return Certainty.CERTAIN if leads is _Leads.HERE else Certainty.DOUBTFUL
+        return Certainty.ANOTHER if leads is _Leads.HERE else Certainty.RIVAL
 
     def _opens_label(self, link: Link, start: int, end: int) -> bool:
         """`[0044]` and `[44. Title]` name the record. `[44 replicas]` and `[at 04:00]` do not."""
@@ -151,26 +150,19 @@ class _Reading:
         return is_first and bool(_ENDS_A_LABELS_NUMBER.match(self._text[end:last]))
 
     def _by_its_row(self, start: int, end: int) -> Certainty | None:
-        row = {self._leads(link) for link in self._row_links(start, end)}
-        if row == {_Leads.HERE}:
-            return Certainty.CERTAIN
-        if row in ({_Leads.TO_A_RIVAL}, {_Leads.ASTRAY}):
-            return Certainty.RIVAL
-        return Certainty.SHORT if _Leads.HERE in row else None  # among other links, it is at least a citation
-
-    def _row_links(self, start: int, end: int) -> list[Link]:
-        """The links in a table row, if the number fills a cell of it."""
+        """By the links in a table's row, if the number fills a cell of it."""
         after = self._text[end : end + 10 * REACH].partition("\n")[0]
-        if not re.match(r"[\s*_`]*\|", after):
-            return []
         before = self._before(start).rpartition("\n")[2]
-        cell = re.search(rf"(?i)(?:^|\|)[\s*_`]*(?:{label_pattern(self._subject)}[- ]?)?#?$", before)
-        if cell is None:
-            return []
+        opening = rf"(?i)(?:^|\|)[\s*_`]*(?:{label_pattern(self._subject)}[- ]?)?#?$"
+        if not (re.match(r"[\s*_`]*\|", after) and (cell := re.search(opening, before))):
+            return None
         if self._text[start] != "0" and not cell[1] and before[: cell.start()].strip():
-            return []  # an unpadded figure in a later cell is a count, a size or a version
+            return None  # an unpadded figure in a later cell is a count, a size or a version
         first, last = (bisect_left(self._links, (at,)) for at in (start - len(before), end + len(after)))
-        return self._links[first:last]
+        row = set(map(self._leads, self._links[first:last]))
+        if _Leads.HERE in row:  # among other links, it is at least a citation
+            return Certainty.CERTAIN if len(row) == 1 else Certainty.SHORT
+        return Certainty.RIVAL if row in ({_Leads.TO_A_RIVAL}, {_Leads.ASTRAY}) else None
 
     def _by_its_form(self, start: int, end: int) -> Certainty | None:
         form = self._forms.get(start)
@@ -178,20 +170,11 @@ class _Reading:
             return self._by_what_follows(start, end)
         if form is Form.PATH and self._is_short_path(start, end):
             return Certainty.SHORT
-        if form is None:
-            return None
-        return self._as_a_key(start, end, is_like_an_id=form is Form.DOUBTFUL) or Certainty.DOUBTFUL
-
-    def _as_a_bare_number(self, start: int, end: int) -> Certainty | None:
-        is_like_an_id = self._looks_like_our_id(start, end)
-        if certainty := self._as_a_key(start, end, is_like_an_id=is_like_an_id):
-            return certainty
+        is_like_an_id = form is Form.DOUBTFUL if form else self._looks_like_our_id(start, end)
         # In another record's frontmatter, a number that is a whole value may be a relation: `target: 12`.
         is_a_value = start < self._frontmatter_end and _A_WHOLE_VALUE.match(self._text, start)
-        return Certainty.DOUBTFUL if is_like_an_id or is_a_value else None
-
-    def _as_a_key(self, start: int, end: int, *, is_like_an_id: bool) -> Certainty | None:
-        return judge_as_key(self._text, start, end, self._our_names, self._rival_names, is_like_an_id=is_like_an_id)
+        as_a_key = judge_as_key(self._text, start, end, self._our_names, self._rival_names, is_like_an_id=is_like_an_id)
+        return as_a_key or (Certainty.DOUBTFUL if form or is_like_an_id or is_a_value else None)
 
     def _looks_like_our_id(self, start: int, end: int) -> bool:
         """`0044` alone. `FR-0044` is another kind of thing, unless it stands in what is named after the record."""
@@ -246,8 +229,11 @@ class _Reading:
                 name == place.name and self._subject.exists(path) for path, name in self._subject.others.items()
             )
             return _Leads.TO_A_RIVAL if is_here else _Leads.ASTRAY
-        is_rival = bisect_right(self._rival_names, end) > bisect_left(self._rival_names, start)
-        return _Leads.TO_A_RIVAL if is_rival else _Leads.ELSEWHERE
+        return (
+            _Leads.TO_A_RIVAL
+            if bisect_right(self._rival_names, end) > bisect_left(self._rival_names, start)
+            else _Leads.ELSEWHERE
+        )
 
     def _before(self, start: int) -> str:
         return self._text[max(start - REACH, 0) : start]
@@ -261,10 +247,6 @@ class _Reading:
         if subject.owns(self._path) or subject.rival_owns(self._path):
             return in_a_side_file(self._text, subject.labels)
         return set()
-
-    @property
-    def _roles(self) -> tuple[str, ...]:
-        return tuple(f":{label}:" for label in self._subject.labels)
 
     @cached_property
     def _links(self) -> list[Link]:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 from urllib.parse import unquote
 
 from floodmark.citations.grammar import WORD_START, WORDLIKE, Grammar
@@ -31,33 +32,19 @@ def named_after(subject: Subject, paths: Iterable[str], namesakes: Iterable[str]
 
     `namesakes` are the folders of other series that have the number.
     """
-    grammar = Grammar(subject.series, subject.labels)
-    grouping = _folders_that_group_records(subject)
+    grammar, name = Grammar(subject.series, subject.labels), subject.name
+    # `0100/0100-x.md` lies among others. Only in `0100-x/0100-x.md` is the folder the record's own.
+    above = chain(*map(names.way_down, (*subject.series.folders, posixpath.dirname(subject.path))))
+    grouping = {folder for folder in above if not (name.tail and names.filename_of(folder) == name.stem)}
     found = set()
     for path in paths:
-        if any(is_within(path, other) for other in namesakes):
-            continue
-        parts = path.split("/")
-        for depth in range(1, len(parts) + 1):
-            entry = "/".join(parts[:depth])
+        for entry in () if any(is_within(path, other) for other in namesakes) else names.way_down(path):
             if subject.owns(entry) or subject.rival_owns(entry):
                 break
-            if entry in grouping:
-                continue
-            if _is_named_after(subject, grammar, entry):
+            if entry not in grouping and _is_named_after(subject, grammar, entry):
                 found.add(entry)
                 break
     return tuple(sorted(found))
-
-
-def _folders_that_group_records(subject: Subject) -> set[str]:
-    """`0100/0100-x.md` lies among others. Only in `0100-x/0100-x.md` is the folder the record's own."""
-    found = set()
-    for folder in (*subject.series.folders, posixpath.dirname(subject.path)):
-        parts = folder.split("/")
-        found |= {"/".join(parts[:depth]) for depth in range(1, len(parts) + 1)}
-    name = subject.name
-    return {folder for folder in found if not (name.tail and names.filename_of(folder) == name.stem)}
 
 
 def number_in_filename(filename: str, name: Name) -> re.Match[str] | None:
@@ -77,7 +64,7 @@ def holds_assets(subject: Subject, entry: str, *, is_contested: bool) -> bool:
 def _is_named_after(subject: Subject, grammar: Grammar, entry: str) -> bool:
     filename, name = placeholders_as_zeros(names.filename_of(entry)), subject.name
     number = number_in_filename(filename, name)
-    if number is None or _has_a_rivals_slug(subject, filename):
+    if number is None or any(other.tail and other.tail in filename for other in subject.others.values()):
         return False
     if name.tail and filename.startswith(name.tail, number.end()):
         return True
@@ -85,16 +72,8 @@ def _is_named_after(subject: Subject, grammar: Grammar, entry: str) -> bool:
         return False
     if any(citation.start == number.start() for citation in grammar.citations(filename)):
         return True
-    return filename.startswith(name.digits) and _is_kept_beside_the_records(subject, entry)
-
-
-def _is_kept_beside_the_records(subject: Subject, entry: str) -> bool:
     is_record = layouts.is_document(entry) and subject.series.covers(entry)
-    return not is_record and _is_among_the_records(subject, entry)
-
-
-def _has_a_rivals_slug(subject: Subject, filename: str) -> bool:
-    return any(other.tail and other.tail in filename for other in subject.others.values())
+    return filename.startswith(name.digits) and not is_record and _is_among_the_records(subject, entry)
 
 
 def _is_among_the_records(subject: Subject, entry: str) -> bool:
@@ -153,7 +132,7 @@ class Speller:
         written = _tail_pattern(filename, True).match(self._text, first)
         if written is None or _JOINS_A_NAME.search(self._text[max(first - 2, 0) : first]):
             return None
-        return None if re.match(r"\.\w", self._text[written.end() : written.end() + 2]) else written.span()
+        return None if re.compile(r"\.\w").match(self._text, written.end()) else written.span()
 
     def _could_be_the_record(self, filename: str) -> bool:
         name = self._subject.name
@@ -170,10 +149,7 @@ class Speller:
         before = unquote(self._text[max(start - REACH, 0) : start])
         if not before.lower().endswith(name.lead.lower()):
             return None
-        if name.lead:
-            before = before[: -len(name.lead)]
-        else:
-            before = re.sub(rf"(?i){label_pattern(self._subject)}[-_]?\Z", "", before)
+        before = re.sub(rf"(?i){re.escape(name.lead) or f'{label_pattern(self._subject)}[-_]?'}\Z", "", before)
         return None if re.search(rf"(?<!\\){WORDLIKE}[-_]?\Z", before) else before
 
     def _whose(self, path: str, name: Name, before: str, end: int) -> Certainty | None:
@@ -181,19 +157,15 @@ class Speller:
         after = self._text[end : end + REACH]
         if path not in self._subject.own:
             return Certainty.RIVAL if name.tail or name.suffix else None
-        if self._is_another_kind_of_file(path, name, after):
-            return Certainty.ANOTHER
         folder = _folder_at_the_end(before)
-        if _is_permalink(folder):
+        if self._is_another_kind_of_file(path, name, after) or _is_permalink(folder):
             return Certainty.ANOTHER
         if self._is_in_another_repository(folder):
             return Certainty.DOUBTFUL  # many repositories have a 0001-record-architecture-decisions.md
-        return self._by_its_path(layouts.entry_of(path, name), name, folder, after)
-
-    def _by_its_path(self, entry: str, name: Name, folder: str, after: str) -> Certainty | None:
+        entry = layouts.entry_of(path, name)
         if (folder or _AFTER_A_NAME.match(after)) and (found := self._resolve(folder, name.filename, entry)):
             return Certainty.CERTAIN if found == entry else Certainty.ANOTHER
-        if any(other.filename == name.filename for other in self._subject.others.values()):
+        if name in self._subject.others.values():
             return Certainty.DOUBTFUL  # the same filename, in the archive
         return Certainty.CERTAIN if name.tail or name.lead or _ends_alike(folder, entry) else None
 

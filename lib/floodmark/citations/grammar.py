@@ -6,7 +6,6 @@ It says which numbers a text cites. Which record such a number means, when two h
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
-from itertools import pairwise
 from typing import NamedTuple
 
 from floodmark.markup import formats
@@ -47,6 +46,8 @@ _FILENAME = re.compile(rf"(?<=[(/ `<]){_NUMBER.pattern}(?=(?:[-_][\w-]{{1,255}}+
 _STEM = re.compile(rf"(?<![0-9]){_NUMBER.pattern}([-_][\w-]{{1,255}}+)", re.ASCII)
 _ANOTHER_PROJECT = re.compile(r"\b(?:[A-Z]{2,}-|IETF )\Z")
 _NEVER_EVERYDAY_WORDS = ("adr", "rfc")
+_GOES_ON = re.compile("[0-9a-z-]")
+_IN_A_STAMP, _OPENS_A_STAMP = re.compile("(?<=[0-9][-.:])"), re.compile("[-:][0-9]")
 _LONGEST_RANGE = 100
 
 
@@ -88,83 +89,34 @@ class Grammar:
         """Each citation in a text, in order. `path` is its file, if it has one: a record may leave out the label."""
         found: dict[int, Citation] = {}
         for citation in self._in_every_form(text, path):
-            earlier = found.get(citation.start)
-            if earlier is None or citation.form is Form.SHORT:
+            if citation.start not in found or citation.form is Form.SHORT:
                 found[citation.start] = citation
         return [found[start] for start in sorted(found) if not _DATE.match(text, start)]
 
     def _in_every_form(self, text: str, path: str) -> Iterator[Citation]:
         lowered = text.lower()  # a plain search is many times quicker than a pattern that finds nothing
         if any(label in lowered for label in self._labels):
-            yield from self._with_a_label(text, path)
-        if self._folder and f"{self._folder}/" in lowered:
-            yield from (_citation(match, Form.PATH) for match in self._in_folder.finditer(text))
+            for match in self._labelled.finditer(text):
+                yield from _after_a_label(match)
+            for match in self._field.finditer(text):  # in code, `adr: 12` may be a count
+                lead = text[max(match.start() - 40, 0) : match.start()].rpartition("\n")[2]
+                is_sure = layouts.is_document(path) and re.fullmatch(r"[\s*:-]*(?:\w+[-_])?", lead)
+                for number in _values_in(match):
+                    yield _citation(number, Form.SHORT if is_sure or is_padded(number[1]) else Form.DOUBTFUL)
+        paths = [*self._in_folder.finditer(text)] if self._folder and f"{self._folder}/" in lowered else []
         if path and self._series.covers(path):
-            yield from self._between_records(text)
+            yield from (
+                _citation(number, Form.SHORT) for match in _RELATED.finditer(text) for number in _values_in(match)
+            )
+            paths += () if self._series.prefix else _FILENAME.finditer(text)
         if self._tails:
-            yield from self._known_names(text)
-
-    def _with_a_label(self, text: str, path: str) -> Iterator[Citation]:
-        for match in self._labelled.finditer(text):
-            yield from _after_a_label(match)
-        for match in self._field.finditer(text):
-            yield from _in_a_field(match, layouts.is_document(path))
-
-    def _known_names(self, text: str) -> Iterator[Citation]:
-        for match in _STEM.finditer(text):
-            if (int(match[1]), match[3].lower()) in self._tails:
-                yield _citation(match, Form.PATH)
-
-    def _between_records(self, text: str) -> Iterator[Citation]:
-        for match in _RELATED.finditer(text):
-            for number in _NUMBER.finditer(text, *match.span(match.lastindex or 1)):
-                if not _is_part_of_a_stamp(text, number):
-                    yield _citation(number, Form.SHORT)
-        if not self._series.prefix:
-            yield from (_citation(match, Form.PATH) for match in _FILENAME.finditer(text))
+            paths += [match for match in _STEM.finditer(text) if (int(match[1]), match[3].lower()) in self._tails]
+        yield from (_citation(match, Form.PATH) for match in paths)
 
 
 def _citation(number: re.Match[str], form: Form) -> Citation:
     sub = number[2] or ""
     return Citation(int(number[1]), sub.lower(), number.start(1), number.end(1) + len(sub), form)
-
-
-def _after_a_label(match: re.Match[str]) -> Iterator[Citation]:
-    numbers = _listed_numbers(match)
-    ends_of_ranges = {end for pair in pairwise(numbers) if _is_range(*pair) for end in pair}
-    for number in numbers:
-        form = _form_after(match, is_padded(number[1]))
-        if form in (Form.SHORT, Form.DOUBTFUL) and number in ends_of_ranges:
-            form = Form.RANGE
-        if form:
-            yield _citation(number, form)
-
-
-def _listed_numbers(match: re.Match[str]) -> list[re.Match[str]]:
-    """The numbers after a label that belong to its list. Unpadded ones need a plural, as in `ADRs 1, 2`."""
-    is_plural = bool(match[2])
-    first, *rest = _NUMBER.finditer(match.string, *match.span(4))
-    listed = [first]
-    for number in rest:
-        if _RANGE_MARK.fullmatch(_between(listed[-1], number)):
-            belongs = _is_range(listed[-1], number)
-        else:
-            belongs = is_plural or is_padded(number[1])
-        if not belongs:
-            break
-        listed.append(number)
-    return listed
-
-
-def _between(first: re.Match[str], second: re.Match[str]) -> str:
-    return first.string[first.end() : second.start()]
-
-
-def _is_range(first: re.Match[str], last: re.Match[str]) -> bool:
-    """`10-12` is one, but not the number and the time in `PROP-010-235959`, or `0010-12-factor`."""
-    goes_on = re.match(r"[0-9a-z-]", last.string[last.end() : last.end() + 1])
-    is_near = 0 < int(last[1]) - int(first[1]) <= _LONGEST_RANGE
-    return bool(_RANGE_MARK.fullmatch(_between(first, last))) and is_near and not goes_on
 
 
 def _form_after(match: re.Match[str], padded: bool) -> Form | None:
@@ -183,10 +135,6 @@ def _form_after(match: re.Match[str], padded: bool) -> Form | None:
         return Form.DOUBTFUL
     if padded:
         return Form.SHORT
-    return _form_of_a_plain_figure(label, gap, after)
-
-
-def _form_of_a_plain_figure(label: str, gap: str, after: str) -> Form | None:
     is_a_word = label.lower() not in _NEVER_EVERYDAY_WORDS and not label.isupper()
     if _TIGHT_GAP.fullmatch(gap):
         return Form.DOUBTFUL if is_a_word and " " in gap else Form.SHORT
@@ -196,20 +144,32 @@ def _form_of_a_plain_figure(label: str, gap: str, after: str) -> Form | None:
     return Form.DOUBTFUL if _LOOSE_GAP.fullmatch(gap) else None
 
 
-def _in_a_field(match: re.Match[str], in_document: bool) -> Iterator[Citation]:
-    """The citations in a field such as `adr: 12`. In code they are doubtful, as it may be a count."""
-    for number in _NUMBER.finditer(match.string, *match.span(1)):
-        if not _is_part_of_a_stamp(match.string, number):
-            is_sure = is_padded(number[1]) or (in_document and _opens_its_line(match))
-            yield _citation(number, Form.SHORT if is_sure else Form.DOUBTFUL)
+def _after_a_label(match: re.Match[str]) -> Iterator[Citation]:
+    """The numbers that belong to its list. Unpadded ones need a plural, as in `ADRs 1, 2`."""
+    text = match.string
+    first, *rest = _NUMBER.finditer(text, *match.span(4))
+    listed, ends_of_ranges = [first], set()
+    for number in rest:
+        if _RANGE_MARK.fullmatch(text, listed[-1].end(), number.start()):
+            # `10-12` is a range, but not the number and the time in `PROP-010-235959`, or `0010-12-factor`.
+            if _GOES_ON.match(text, number.end()) or not 0 < int(number[1]) - int(listed[-1][1]) <= _LONGEST_RANGE:
+                break
+            ends_of_ranges |= {listed[-1], number}
+        elif not (match[2] or is_padded(number[1])):
+            break
+        listed.append(number)
+    for number in listed:
+        if form := _form_after(match, is_padded(number[1])):
+            yield _citation(
+                number, Form.RANGE if form in (Form.SHORT, Form.DOUBTFUL) and number in ends_of_ranges else form
+            )
 
 
-def _opens_its_line(match: re.Match[str]) -> bool:
-    lead = match.string[max(match.start() - 40, 0) : match.start()].rpartition("\n")[2]
-    return bool(re.fullmatch(r"[\s*:-]*(?:\w+[-_])?", lead))
-
-
-def _is_part_of_a_stamp(text: str, number: re.Match[str]) -> bool:
-    """Of a date, a time or a version."""
-    before, after = text[max(number.start() - 2, 0) : number.start()], text[number.end() : number.end() + 2]
-    return bool(re.fullmatch(r"[0-9][-.:]", before) or re.fullmatch(r"[-:][0-9]", after))
+def _values_in(field: re.Match[str]) -> Iterator[re.Match[str]]:
+    """A field's numbers, less the parts of a date, a time or a version."""
+    numbers = _NUMBER.finditer(field.string, *field.span(field.lastindex or 1))
+    return (
+        one
+        for one in numbers
+        if not (_IN_A_STAMP.match(one.string, one.start()) or _OPENS_A_STAMP.match(one.string, one.end()))
+    )

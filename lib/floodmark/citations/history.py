@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from enum import Enum
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from floodmark.citations.subject import Cited, Subject
@@ -72,15 +72,13 @@ def _starting_points(history: History, files: list[Text]) -> dict[str, str]:
     """
     if not (history.heads and files):
         return {}
-    log = git.latest_changes(history.repo, history.heads[0], _COMMITS_READ_FOR_EACH_FILE * len(files))
-    latest = {path: commit for commit, paths in reversed(log) for path in paths}
-    oldest_read = log[-1][0]
-    return {file.path: latest.get(history.repo.prefix + file.path, oldest_read) for file in _as_in_head(history, files)}
-
-
-def _as_in_head(history: History, files: list[Text]) -> list[Text]:
-    in_head = git.read(history.repo, {file: f"{history.heads[0]}:{history.git_path(file.path)}" for file in files})
-    return [file for file, data in in_head if data in (file.data, file.data.replace(b"\r\n", b"\n"))]
+    repo, oldest_read, latest = history.repo, history.heads[0], dict[str, str]()
+    in_head = git.read(repo, {file: f"{oldest_read}:{history.git_path(file.path)}" for file in files})
+    unchanged = [file.path for file, data in in_head if data in (file.data, file.data.replace(b"\r\n", b"\n"))]
+    for oldest_read, _, *paths in git.latest_changes(repo, history.heads[0], _COMMITS_READ_FOR_EACH_FILE * len(files)):
+        for path in chain(*paths):
+            latest.setdefault(path, oldest_read)
+    return {path: latest.get(repo.prefix + path, oldest_read) for path in unchanged}
 
 
 class Seen(Enum):
@@ -99,9 +97,6 @@ class Arrival(NamedTuple):
     """The commit that brought it to the base: its birth, or a merge. None if it is not there yet."""
     commits: frozenset[str]
     """Those of the branch that brought it."""
-
-    def is_birth(self, commit: git.Commit | None) -> bool:
-        return commit == self.birth
 
     def includes(self, commit: git.Commit | None) -> bool:
         if commit is None:
@@ -131,18 +126,13 @@ def was_replayed(commit: git.Commit) -> bool:
 class Arrivals:
     def __init__(self, history: History, subject: Subject) -> None:
         self.history, self._subject = history, subject
-        self.our_paths = {history.git_path(path): name for path, name in subject.own.items()} | self._former_names()
+        self.our_paths = {history.git_path(path): name for path, name in subject.own.items()}
+        for head, own in product(history.heads, list(self.our_paths)):
+            for place in filter(None, map(split_draft, git.former_paths(history.repo, head, own))):
+                if place.name.key == subject.name.key:
+                    self.our_paths[place.path] = place.name
         ours = {name.filename for name in self.our_paths.values()}
         self.rivals = {path: name for path, name in subject.others.items() if name.filename not in ours}
-
-    def _former_names(self) -> dict[str, Name]:
-        history, found = self.history, {}
-        for head, own in product(history.heads, self._subject.own):
-            for path in git.former_paths(history.repo, head, history.git_path(own)):
-                place = split_draft(path)
-                if place and place.name.key == self._subject.name.key:
-                    found[path] = place.name
-        return found
 
     def seen_in(self, commits: Collection[str]) -> dict[str, Seen]:
         known = self.our_paths | {self.history.git_path(path): name for path, name in self.rivals.items()}
@@ -152,14 +142,12 @@ class Arrivals:
         for (commit, path), answer in zip(pairs, answers, strict=True):
             if answer:
                 held[commit].add(known[path])
-        return {commit: self._among(found) for commit, found in held.items()}
-
-    def _among(self, held: set[Name]) -> Seen:
-        records = held - names.companions(held).keys()
-        has_rival = not records.isdisjoint(self.rivals.values())
-        if records.isdisjoint(self.our_paths.values()):
-            return Seen.RIVAL if has_rival else Seen.NEITHER
-        return Seen.BOTH if has_rival else Seen.OURS
+        seen = {}
+        for commit, found in held.items():
+            records = found - names.companions(found).keys()
+            has_ours, has_rival = (not records.isdisjoint(side.values()) for side in (self.our_paths, self.rivals))
+            seen[commit] = ((Seen.NEITHER, Seen.RIVAL), (Seen.OURS, Seen.BOTH))[has_ours][has_rival]
+        return seen
 
     @property
     def ours(self) -> Arrival:
@@ -185,13 +173,16 @@ class Arrivals:
         """This branch's own commits, and what is not committed."""
         history = self.history
         trunk = history.base or next(iter(history.heads), None)
-        commits = git.commits(history.repo, [*history.heads, f"^{trunk}"]) if trunk else []
-        return frozenset((UNCOMMITTED, *commits))
+        return frozenset((UNCOMMITTED, *git.commits(history.repo, [*history.heads, f"^{trunk}"] if trunk else ())))
 
     @cached_property
     def _every(self) -> list[Arrival]:
         history = self.history
-        sides = [list(self.our_paths), *(self._paths_of(path) for path in self._subject.titles if path in self.rivals)]
+        paths_of = grouped(map(history.git_path, self.rivals), layouts.identity)
+        sides = [
+            list(self.our_paths),
+            *(paths_of[layouts.identity(path)] for path in self._subject.titles if path in self.rivals),
+        ]
         births = [self.added(paths, history.heads) for paths in sides]
         off_base = [birth is None or birth.commit in self.unmerged for birth in births]
         found = []
@@ -204,29 +195,21 @@ class Arrivals:
                 found.append(Arrival(birth, None, self.unmerged))
         return found
 
-    def _paths_of(self, rival: str) -> list[str]:
-        identity = layouts.identity(rival)
-        return [self.history.git_path(path) for path in self.rivals if layouts.identity(path) == identity]
-
     def _landed(self, paths: list[str], birth: git.Commit | None, trunk: list[str]) -> Arrival:
         landing = self.added(paths, trunk, first_parent=True)
         if landing is None:
             being_merged = [*self.history.heads[1:], *(f"^{head}" for head in trunk)] if birth else []
-            return Arrival(birth, None, frozenset((UNCOMMITTED, *self._commits(being_merged))))
+            return Arrival(birth, None, frozenset((UNCOMMITTED, *git.commits(self.history.repo, being_merged))))
         brought = [landing.commit, *(f"^{parent}" for parent in landing.parents[:1])]
-        return Arrival(birth, landing, frozenset(self._commits(brought)))
-
-    def _commits(self, revisions: list[str]) -> list[str]:
-        return git.commits(self.history.repo, revisions) if revisions else []
+        return Arrival(birth, landing, frozenset(git.commits(self.history.repo, brought)))
 
     def added(self, paths: Collection[str], tips: list[str], *, first_parent: bool = False) -> git.Commit | None:
         """The oldest commit that added any of these paths, which are from git's top level."""
         repo = self.history.repo
-        log = list(git.additions(repo, tips, map(git.literal, paths), first_parent=first_parent))
-        if not log:
-            return None
-        commit = log[-1].commit
-        return git.commit_graph(repo, [commit], alone=True)[commit]
+        log = [
+            change.commit for change in git.additions(repo, tips, map(git.literal, paths), first_parent=first_parent)
+        ]
+        return next(iter(git.commit_graph(repo, log[-1:], alone=True).values()), None)
 
 
 def lines_from_before_the_rival(arrivals: Arrivals, cited: Iterable[Cited]) -> set[tuple[str, int]] | None:
@@ -244,7 +227,7 @@ def lines_from_before_the_rival(arrivals: Arrivals, cited: Iterable[Cited]) -> s
         (commit, path): f"{commit}:{history.git_path(path)}" for path in by_file for commit in alone[:_MOST_VERSIONS]
     }
     found = set()
-    for path, data in {(path, data) for (_, path), data in git.read(history.repo, versions)}:
+    for (_, path), data in git.read(history.repo, versions):
         then, now = (Counter(plain(one).split("\n")) for one in (data, by_file[path][0].file.data))
         # If a line has been repeated since, there is no telling which is the old one.
         for line in by_file[path]:

@@ -6,7 +6,6 @@ line is then inferred to be ours only if it came with our record and nothing spe
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple, cast
@@ -57,16 +56,6 @@ def _all_stems(text: str) -> set[str]:
 _EMPTY = _all_stems(_SAY_NOTHING)
 
 
-class Titles:
-    def __init__(self, ours: Iterable[str], theirs: Iterable[str]) -> None:
-        our_words, their_words = word_stems(" ".join(ours)), word_stems(" ".join(theirs))
-        self._ours, self._theirs = our_words - their_words, their_words - our_words
-
-    def leaning(self, text: str) -> Leaning:
-        said = word_stems(text)
-        return Leaning(len(said & self._ours), len(said & self._theirs))
-
-
 def resemble(one: str, other: str) -> bool:
     """Whether one line may be the other, reworded or wrapped anew."""
     first, second = word_stems(one), word_stems(other)
@@ -101,11 +90,10 @@ class Inference:
     def __init__(self, history: History | None, subject: Subject, cited: list[Cited]) -> None:
         """`cited` is every line that mentions the number."""
         self._history, self._subject, self._cited = history, subject, cited
-        self._rival_is_here = not subject.titles.keys().isdisjoint(subject.others)
         rivals = self.arrivals.rivals if history else subject.others
         ours = [subject.name.slug, subject.titles.get(subject.path, "")]
         theirs = [f"{name.slug} {subject.titles.get(path, '')}" for path, name in rivals.items()]
-        self._titles = Titles(ours, theirs)
+        self._our_words, self._their_words = word_stems(" ".join(ours)), word_stems(" ".join(theirs))
 
     @cached_property
     def arrivals(self) -> Arrivals:
@@ -115,7 +103,9 @@ class Inference:
     @cached_property
     def origins(self) -> dict[tuple[str, int], Origin]:
         """By each line's key. A line is left out if there is no telling."""
-        uncommitted = Origin(None, Seen.BOTH if self._rival_is_here else Seen.OURS)
+        uncommitted = Origin(
+            None, Seen.OURS if self._subject.titles.keys().isdisjoint(self._subject.others) else Seen.BOTH
+        )
         if self._history is None:
             return {}
         wrote = commits_of(self._history, self._cited)
@@ -156,8 +146,9 @@ class Inference:
             return False
         return any(git.inspect(history.repo, [f"{before}:{history.git_path(path)}"]))
 
-    def leaning(self, line: Cited, mention: Mention, reach: int = _NEAR) -> Leaning:
-        return self._titles.leaning(_window(line, mention, reach))
+    def leaning(self, line: Cited, mention: Mention, reach: int = _NEAR, more: str = "") -> Leaning:
+        said, ours, theirs = word_stems(f"{_window(line, mention, reach)} {more}"), self._our_words, self._their_words
+        return Leaning(len(said & ours - theirs), len(said & theirs - ours))
 
     def _may_have_come_with_the_rival(self, line: Cited, mention: Mention, origin: Origin) -> bool:
         """A branch may cite its record in a commit before the one that adds it, and then be rebased onto ours."""
@@ -196,10 +187,8 @@ class Inference:
 
     def _was_written_blind(self, line: Cited, origin: Origin) -> bool:
         """Before its author could see the rival. The reflog knows; dates only suggest, as amending keeps them."""
-        if self._remembered is not None and origin.seen is Seen.BOTH:
+        if self._remembered is not None and (origin.seen is Seen.BOTH or line.key in self._remembered):
             return line.key in self._remembered
-        if line.key in (self._remembered or ()):
-            return True
         # Dates are in whole seconds. A tie counts only if our record is in the commit too.
         commit, at_once = origin.commit, origin.seen is not Seen.RIVAL
         return commit is not None and all(
@@ -213,11 +202,11 @@ class Inference:
     def _written_beside_the_rival(self, line: Cited, mention: Mention, commit: git.Commit | None) -> Ruling:
         """Rule on a line whose author may have seen both records, so that its words have to decide."""
         said = self.leaning(line, mention)
-        wider = self._titles.leaning(f"{_window(line, mention, _NEAR)} {line.around}")
+        wider = self.leaning(line, mention, more=line.around)
         if self._speaks_of_the_rival(line, mention) or wider.theirs > wider.ours:
             return Ruling(Action.LISTED, _SPEAKS_OF_THE_RIVAL)
         is_aware = commit in self._commits_that_cite_the_rival
-        if self.arrivals.ours.is_birth(commit) and not is_aware and self._remembered is None:
+        if commit == self.arrivals.ours.birth and not is_aware and self._remembered is None:
             return Ruling(Action.INFERRED, "it was written in the commit that added this record")
         if said.ours > said.theirs or (wider.ours and not wider.theirs and not is_aware):
             return Ruling(Action.INFERRED, "it came with this record, and has its words")
@@ -240,10 +229,9 @@ class Inference:
     def _is_inherited(self, line: Cited, mention: Mention) -> bool:
         """Blame gives a line to whoever last edited or moved it, though the citation in it may be older."""
         for path, text in self._earlier_lines:
+            is_same, is_alike = text == line.text.strip(), resemble(text, _window(line, mention, _NEAR))
             is_gone = (path, text) not in self._present_lines
-            if is_gone and (path == line.file.path or text == line.text.strip()):
-                return True
-            if resemble(text, _window(line, mention, _NEAR)) and (is_gone or text == line.text.strip()):
+            if (is_same or is_alike or path == line.file.path) if is_gone else (is_same and is_alike):
                 return True
         return False
 
@@ -254,19 +242,14 @@ class Inference:
     @cached_property
     def _earlier_lines(self) -> list[tuple[str, str]]:
         """The short citations of the number from before this record came."""
-        history, subject = self.arrivals.history, self._subject
-        if self.arrivals.before_ours is None:
-            return []
+        subject, before = self._subject, self.arrivals.before_ours
         labels = "|".join(re.sub(r"\W", ".", label) for label in subject.labels)
-        patterns = (labels, f"(^|[^0-9])0*{subject.name.number}([^0-9]|$)")
-        finder, found = Finder(subject), []
-        for git_path, text in git.lines_matching(
-            history.repo, self.arrivals.before_ours, history.repo.prefix, patterns
-        ):
-            path = git_path.removeprefix(history.repo.prefix)
-            if any(mention.certainty is Certainty.SHORT for mention in finder.mentions(text, path)):
-                found.append((path, text.strip()))
-        return found
+        number, finder = f"(^|[^0-9])0*{subject.name.number}([^0-9]|$)", Finder(subject)
+        return [
+            (path, text.strip())
+            for path, text in (git.lines_matching(self.arrivals.history.repo, before, labels, number) if before else ())
+            if any(mention.certainty is Certainty.SHORT for mention in finder.mentions(text, path))
+        ]
 
 
 def _nearest_name(line: Cited, mention: Mention) -> Certainty | None:
@@ -274,11 +257,8 @@ def _nearest_name(line: Cited, mention: Mention) -> Certainty | None:
     at = bisect_left(line.mentions, (mention.start,))
     near = line.mentions[max(at - _NEAR, 0) : at + _NEAR]  # a minified file is all one line
     named = [other for other in near if other.certainty in (Certainty.CERTAIN, Certainty.RIVAL) and not other.named]
-    return min(named, key=lambda other: _distance(mention, other)).certainty if named else None
-
-
-def _distance(mention: Mention, name: Mention) -> int:
-    return max(name.start - mention.end, mention.start - name.end - name.tail_length)
+    named.sort(key=lambda name: max(name.start - mention.end, mention.start - name.end - name.tail_length))
+    return named[0].certainty if named else None
 
 
 def _window(line: Cited, mention: Mention, reach: int) -> str:

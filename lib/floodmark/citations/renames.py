@@ -4,8 +4,8 @@ import functools
 import posixpath
 import re
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from floodmark.markup.document import Document
@@ -17,7 +17,7 @@ from floodmark.records.series.definition import Series
 from floodmark.records.store import Inventory
 from floodmark.support import cache, git
 from floodmark.support.encoding import plain
-from floodmark.support.errors import GitError, UsageError
+from floodmark.support.errors import GitError
 from floodmark.support.git.log import Rename
 from floodmark.support.tally import grouped
 
@@ -25,115 +25,91 @@ _NEIGHBOURS = 3
 _FEWEST_WORDS = 50
 
 
-class RecordText:
+class RecordText(Document):
     """A record's text, taken apart once however many others it is compared with. Empty if it could not be read."""
 
-    def __init__(self, path: str, text: str, boilerplate: frozenset[str]) -> None:
-        self._path, self._text, self._boilerplate = path, text, boilerplate
+    def __init__(self, path: str, text: str, boilerplate: Collection[str] = ()) -> None:
+        super().__init__(path, text)
+        self._boilerplate = boilerplate
 
     @cached_property
     def said(self) -> metadata.Metadata:
-        return metadata.extract(self._text.encode("utf-8", "replace"), self._path)
+        return metadata.extract(self.text.encode("utf-8", "replace"), self.path)
 
     @cached_property
     def gist(self) -> tuple[str, ...]:
         """Its title, and the words below that. Empty if it has none below."""
-        document = Document(self._path, self._text)
-        words = document.text[document.title.end if document.title else document.head.body :].split()
+        words = self.text[self.title.end if self.title else self.head.body :].split()
         return (self.said.title, *words) if words else ()
 
-    def is_copy_of(self, other: "RecordText | None", old: int, new: int) -> bool:
+    def is_copy_of(self, other: "RecordText", old: int = 0, new: int = 0) -> bool:
         """Of two with one slug: the same but for those numbers, or half the word trigrams of 50 words of their own."""
-        if other is None:
-            return False
         mine, theirs = self._trigrams, other._trigrams
-        return self.is_renumbered_as(other, old, new) or (
-            bool(mine and theirs) and 4 * len(mine & theirs) >= len(mine) + len(theirs)
-        )
+        return self.is_renumbered_as(other, old, new) or 4 * len(mine & theirs) >= len(mine) + len(theirs) > 0
 
     def is_renumbered_as(self, other: "RecordText", old: int, new: int) -> bool:
         """The two are the same, however short, but for spacing and those two numbers."""
         number = re.compile(rf"(?<![0-9])0*(?:{old}|{new})(?![0-9])")
-        mine, theirs = (number.sub("N", side._text).split() for side in (self, other))
-        return bool(mine) and mine == theirs
+        return number.sub("N", self.text).split() == number.sub("N", other.text).split() != []
 
     @cached_property
-    def _trigrams(self) -> set[tuple[str, str, str]]:
-        document = Document(self._path, self._text)
-        body = document.markup.masked(document.body, code=False)
-        own = (line for line in body.split("\n") if line.strip() not in self._boilerplate and not line.startswith("#"))
+    def _trigrams(self) -> set[object]:
+        lines = self.markup.masked(self.body, code=False).split("\n")
+        own = (line for line in lines if line.strip() not in self._boilerplate and not line.startswith("#"))
         words = re.findall(r"\w+", " ".join(own).lower())
-        if len(words) < _FEWEST_WORDS:
-            return set()
-        return set(zip(words, words[1:], words[2:], strict=False))
+        return set(pairwise(pairwise(words)) if len(words) >= _FEWEST_WORDS else ())
 
 
 class TextReader:
-    def __init__(self, repo: git.Repo, inventory: Inventory) -> None:
-        self._repo, self._project, self._inventory = repo, inventory.snapshot.project, inventory
+    def __init__(self, inventory: Inventory) -> None:
+        self._project, self._inventory = inventory.snapshot.project, inventory
 
     def here(self, paths: Collection[str]) -> dict[str, RecordText]:
         texts = self._inventory.snapshot.texts(paths)
-        return {path: RecordText(path, text, self._boilerplate) for path, text in texts.items()}
+        return {path: RecordText(path, text, self._template) for path, text in texts.items()}
 
     def in_git(self, documents: Mapping[str, str]) -> dict[str, RecordText]:
         """`documents` gives git's name for each path's text. A text that cannot be had is like no other."""
-        timeout = self._project.config.remote_timeout
-        data: dict[str, bytes] = {}
+        project, data = self._project, {}
         try:
-            data = dict(git.read(self._repo, documents, timeout))
+            data = dict(git.read(project.repo, documents, project.config.remote_timeout))
         except GitError as error:
-            self._project.note(f"records on other refs are compared by name alone, since {error.message}")
-        return {path: RecordText(path, plain(data.get(path, b"")), self._boilerplate) for path in documents}
+            project.note(f"records on other refs are compared by name alone, since {error.message}")
+        return {path: RecordText(path, plain(data.get(path, b"")), self._template) for path in documents}
+
+    def mistaken(self, renames: list[Rename]) -> set[Rename]:
+        """The renames that git got wrong. A real one keeps its slug, its bytes, or most of the record's own words."""
+        doubtful = [one for one in renames if one.old_blob != one.new_blob and _has_another_slug(one)]
+        if not doubtful:
+            return set()
+        snapshot, prefix = self._inventory.snapshot, self._project.git_prefix
+        blobs = self.in_git(
+            {blob: blob for one in doubtful for blob in (one.old_blob, one.new_blob) if blob.strip("0")}
+        )
+        # The template's words are nobody's own, nor are those of all the latest records that were never renamed.
+        renamed = {one.new.removeprefix(prefix) for one in renames}
+        others = [record.path for record in self._inventory.records if record.path not in renamed][-_NEIGHBOURS:]
+        usual = _words(" ".join(self._template)).union(
+            set.intersection(*map(_words, snapshot.texts(others).values() or [""]))
+        )
+        found = set()
+        for one in doubtful:
+            own = _words(blobs[one.old_blob].text) - usual
+            after = blobs[one.new_blob].text if one.new_blob in blobs else snapshot.text(one.new.removeprefix(prefix))
+            if 2 * len(own & _words(after)) <= len(own):
+                found.add(one)
+        return found
 
     @cached_property
-    def _boilerplate(self) -> frozenset[str]:
+    def _template(self) -> set[str]:
         from floodmark.records import templates
 
-        template = templates.find(self._project, self._inventory.series)
-        return frozenset(line.strip() for line in template.split("\n"))
+        return set(map(str.strip, templates.usual_text(self._project, self._inventory.series).split("\n")))
 
 
-def real_renames(repo: git.Repo, inventory: Inventory, found: list[Rename]) -> list[tuple[str, str]]:
-    """Each old path and its new one, which is empty if the file was removed and another took its place."""
-    mistaken = mistaken_renames(repo, inventory, found)
-    return [(one.old, "" if one in mistaken else one.new) for one in found]
-
-
-def mistaken_renames(repo: git.Repo, inventory: Inventory, found: list[Rename]) -> set[Rename]:
-    """The renames that git got wrong. A real one keeps more than half of the record's own words."""
-    project, doubtful = inventory.snapshot.project, list(filter(_is_doubtful, found))
-    if not doubtful:
-        return set()
-    blobs = {blob: blob for one in doubtful for blob in (one.old_blob, one.new_blob) if blob.strip("0")}
-    texts = {blob: plain(data) for blob, data in git.read(repo, blobs)}
-    boilerplate = _boilerplate(project, inventory, found)
-    mistaken = set()
-    for one in doubtful:
-        own = _words(texts.get(one.old_blob, "")) - boilerplate
-        after = texts.get(one.new_blob) or inventory.snapshot.text(one.new.removeprefix(project.git_prefix))
-        if 2 * len(own & _words(after)) <= len(own):
-            mistaken.add(one)
-    return mistaken
-
-
-def _is_doubtful(rename: Rename) -> bool:
-    """Neither its slug nor its bytes vouch for it."""
+def _has_another_slug(rename: Rename) -> bool:
     old, new = layouts.name_of(rename.old), layouts.name_of(rename.new)
-    return bool(old and new and old.slug and old.slug != new.slug) and rename.old_blob != rename.new_blob
-
-
-def _boilerplate(project: Project, inventory: Inventory, found: list[Rename]) -> set[str]:
-    """The words of the template, and those that the latest records which were never renamed all have."""
-    renamed = {one.new.removeprefix(project.git_prefix) for one in found}
-    others = [record.path for record in inventory.records if record.path not in renamed]
-    each = [_words(text) for text in inventory.snapshot.texts(others[-_NEIGHBOURS:]).values()]
-    common = set.intersection(*each) if each else set()
-    from floodmark.records import templates
-
-    with suppress(UsageError):  # a template that is missing is for `allocate` to report
-        common |= _words(templates.find(project, inventory.series))
-    return common
+    return bool(old and new and old.slug and old.slug != new.slug)
 
 
 def _words(text: str) -> set[str]:
@@ -153,24 +129,28 @@ class Trail(NamedTuple):
 class Renames:
     """Make one for many links. It reads nothing until it is asked, and then asks git only once."""
 
-    def __init__(self, project: Project, inventory: Inventory, every_series: Iterable[Series] = ()) -> None:
+    def __init__(self, inventory: Inventory, every_series: Iterable[Series] = ()) -> None:
         """Links into the other series are followed too, in the inventory's snapshot."""
-        self._project, self._inventory = project, inventory
+        self._project, self._inventory = inventory.snapshot.project, inventory
         self._every_series = list(dict.fromkeys((inventory.series, *every_series)))
         self._listed = functools.cache(self._list)
-
-    def destination(self, path: str) -> str:
-        """Where a record's document, its folder or a file in that folder is now. Empty if that cannot be told."""
-        return self.trail(path).destination
 
     def trail(self, path: str, source: str = "") -> Trail:
         """A record that replaced another under the same slug is not where its own link, in `source`, leads."""
         for series in self._every_series:
-            place = place_in(series, path)
-            if place and series.admits(place.name):
-                destination, *others = self._trail(series, place)
-                alike, at_number = ([one for one in paths if one != source] for paths in others)
-                return Trail("" if destination == source else destination, alike, at_number)
+            lost = place_in(series, path)
+            if not (lost and series.admits(lost.name)):
+                continue
+            inventory, by_slug = self._listed(series)
+            namesakes = by_slug.get(lost.name.slug, [])
+            renamed = self._existing(self._renamed.get(lost.path, ()))
+            same = self._existing(_counterpart(lost, place) for place in _same_among(namesakes, lost.name))
+            agreed = set(same or renamed).intersection(renamed or same)
+            alike = self._existing({*renamed, *(_counterpart(lost, place) for place in namesakes)} - {source})
+            destination = "".join(agreed - {source}) if len(agreed) == 1 >= len(renamed) else ""
+            return Trail(
+                destination, alike, [one.path for one in inventory.by_key.get(lost.name.key, []) if one.path != source]
+            )
         return Trail("", [], [])
 
     def _list(self, series: Series) -> tuple[Inventory, dict[str, list[Place]]]:
@@ -182,18 +162,6 @@ class Renames:
         paths = [record.path for record in inventory.records]
         paths += [path for path, name in inventory.held.items() if name.slug not in slugs]
         return inventory, grouped(layouts.places(paths), lambda place: place.name.slug) | {"": []}
-
-    def _trail(self, series: Series, lost: Place) -> Trail:
-        inventory, by_slug = self._listed(series)
-        namesakes = by_slug.get(lost.name.slug, [])
-        renamed = self._existing(self._renamed.get(lost.path, ()))
-        same = self._existing(_counterpart(lost, place) for place in _same_among(namesakes, lost.name))
-        agreed = renamed
-        if same:
-            agreed = [path for path in same if path in renamed or not renamed]
-        alike = self._existing([*renamed, *(_counterpart(lost, place) for place in namesakes)])
-        destination = agreed[0] if len(agreed) == 1 and len(renamed) <= 1 else ""
-        return Trail(destination, alike, [one.path for one in inventory.by_key.get(lost.name.key, [])])
 
     def _existing(self, paths: Iterable[str]) -> list[str]:
         return sorted(path for path in set(paths) if exists_in(self._inventory, path))
@@ -214,32 +182,30 @@ class Renames:
         return found
 
     def _renames(self) -> list[tuple[str, str]]:
+        """Each old path and its new one, which is empty if the file was removed and another took its place."""
         project = self._project
-        pathspecs = [pathspec for series in self._every_series for pathspec in series.pathspecs]
+        pathspecs = sorted(pathspec for series in self._every_series for pathspec in series.pathspecs)
         try:
-            head = project.repo and git.commit_of(project.repo, "HEAD")
-            if not (project.repo and head):
+            if not (head := git.commit_of(project.repo, "HEAD")):
                 return []
-            found = git.uncommitted_renames(project.repo, pathspecs)
-            found += _committed(project, project.repo, head, sorted(pathspecs))
-            pairs = real_renames(project.repo, self._inventory, found)
+            found = git.uncommitted_renames(project.repo, pathspecs) + _committed(project, head, pathspecs)
         except GitError as error:
-            reason = error.message
-            if "promisor" in reason:
-                reason = "this partial clone lacks the old contents by which git tells a rename"
-            project.note(f"links are followed by slug alone, since {reason}")
+            lacking = "this partial clone lacks the old contents by which git tells a rename"
+            project.note(f"links are followed by slug alone, since {lacking if 'promisor' in error.message else error}")
             return []
-        return [(old.removeprefix(project.git_prefix), new.removeprefix(project.git_prefix)) for old, new in pairs]
+        mistaken, prefix = TextReader(self._inventory).mistaken(found), project.git_prefix
+        return [
+            (one.old.removeprefix(prefix), "" if one in mistaken else one.new.removeprefix(prefix)) for one in found
+        ]
 
 
 def place_in(series: Series, path: str) -> Place | None:
     """The record that a path would be, or be part of, if it were one of this series'."""
-    if series.has_folders:
-        parts = path.split("/")
-        for depth, part in enumerate(parts):
-            folder, name = "/".join(parts[:depth]), names.parse_stem(part)
-            if name and folder in series.folders and not _is_a_file(parts[depth:]):
-                return Place(folder, name, "/".join(parts[depth + 1 :]))
+    for entry in names.way_down(path) if series.has_folders else ():
+        folder, filename = posixpath.split(entry)
+        is_a_file = entry == path and posixpath.splitext(filename)[1][1:].isalpha()
+        if not is_a_file and folder in series.folders and (name := names.parse_stem(filename)):
+            return Place(folder, name, path[len(entry) + 1 :])
     return layouts.split_draft(path) if series.covers(path) else None
 
 
@@ -249,10 +215,6 @@ def exists_in(inventory: Inventory, path: str) -> bool:
     if path in inventory.held or snapshot.exists(path):
         return True
     return not layouts.is_document(path) and bool(snapshot.paths(path))
-
-
-def _is_a_file(parts: list[str]) -> bool:
-    return len(parts) == 1 and posixpath.splitext(parts[0])[1][1:].isalpha()
 
 
 def _same_among(namesakes: list[Place], lost: Name) -> list[Place]:
@@ -268,13 +230,13 @@ def _counterpart(lost: Place, found: Place) -> str:
     return found._replace(inner=lost.inner).path
 
 
-def _committed(project: Project, repo: git.Repo, head: str, pathspecs: list[str]) -> list[git.Rename]:
+def _committed(project: Project, head: str, pathspecs: list[str]) -> list[git.Rename]:
     """Remembered, since a link that stays broken would have all of the history read at every commit."""
     file = project.cache_file("renames", " ".join((project.checkout_key, *pathspecs)))
-    known, shallow = cache.load(file), git.shallow_commits(repo)
+    known, shallow = cache.load(file), git.shallow_commits(project.repo)
     revisions, older = [head], []
-    if known.get("shallow") == shallow and git.is_in_history(repo, known["head"], head):
-        revisions, older = [head, f"^{known['head']}"], [git.Rename(*row) for row in known["departures"]]
-    found = git.renames(repo, revisions, pathspecs) + older
+    if known.get("shallow") == shallow and git.is_in_history(project.repo, known["head"], head):
+        revisions, older = [head, f"^{known['head']}"], list(map(git.Rename._make, known["departures"]))
+    found = git.renames(project.repo, revisions, pathspecs) + older
     cache.save(file, {"head": head, "shallow": shallow, "departures": found})
     return found

@@ -130,36 +130,27 @@ class Cited(NamedTuple):
 
 def namesake_folders(project: Project, ours: Series, name: Name, paths: Iterable[str]) -> list[str]:
     """Other folders that have a record with this number and label, such as another package's ADRs."""
-    alike = []
-    for path in paths:
-        place = layouts.split(path) if str(name.number) in path else None
-        if place and place.name.key == name.key and ours.admits(place.name) and not ours.covers(path):
-            alike.append(place)
-    known = series.find(project) if alike else []
-    return sorted({place.folder for place in alike if _is_cited_alike(project, place, ours, known)})
+    alike = [
+        one
+        for one in layouts.places(paths)
+        if one.name.key == name.key and ours.admits(one.name) and not ours.covers(one.path)
+    ]
+    labels = {one.folder: one.labels for one in reversed(series.find(project) if alike else [])}
 
+    def is_cited_alike(place: Place) -> bool:
+        if place.folder in labels:
+            return not set(ours.labels).isdisjoint(labels[place.folder])
+        beside = filter(None, map(names.parse, project.list_folder(project.locate(place.folder))))
+        # Alone, or as a folder, `adr-0012-spike` is only named after our record.
+        counts_on = any(other.prefix == place.name.prefix != "" and other.number != name.number for other in beside)
+        return bool(_HOLDS_RECORDS.search(names.filename_of(place.folder))) or (counts_on and not place.inner)
 
-def _is_cited_alike(project: Project, place: Place, ours: Series, known: list[Series]) -> bool:
-    for other in known:
-        if other.folder == place.folder:
-            return not set(other.labels).isdisjoint(ours.labels)
-    if _HOLDS_RECORDS.search(names.filename_of(place.folder)):
-        return True
-    # Alone, or as a folder, `adr-0012-spike` is only named after our record.
-    return bool(place.name.prefix and not place.inner) and _has_other_numbers(project, place)
-
-
-def _has_other_numbers(project: Project, place: Place) -> bool:
-    beside = filter(None, map(names.parse, project.list_folder(project.locate(place.folder))))
-    return any(name.prefix == place.name.prefix and name.number != place.name.number for name in beside)
+    return sorted({place.folder for place in filter(is_cited_alike, alike)})
 
 
 def as_near_as_ours(path: str, ours: str, namesakes: Iterable[str]) -> str | None:
     """A namesake folder that a short citation in this file could just as well mean."""
-    for folder in namesakes:
-        if _nearness(path, folder) >= _nearness(path, ours):
-            return folder
-    return None
+    return next((folder for folder in namesakes if _nearness(path, folder) >= _nearness(path, ours)), None)
 
 
 def _nearness(path: str, folder: str) -> tuple[bool, int]:
@@ -171,11 +162,5 @@ def _nearness(path: str, folder: str) -> tuple[bool, int]:
 
 def repository_names(project: Project) -> tuple[str, ...]:
     """`owner/name` for each remote on a host, which is how a URL shows that it is about this repository."""
-    if project.repo is None:
-        return ()
-    found = []
-    for url, _ in git.remotes(project.repo).values():
-        if _HOSTED.search(url):
-            parts = re.split("[/:]", url.lower().rstrip("/").removesuffix(".git"))
-            found.append("/".join(parts[-2:]))
-    return tuple(found)
+    urls = (url.lower().rstrip("/").removesuffix(".git") for url, _ in git.remotes(project.repo).values())
+    return tuple("/".join(re.split("[/:]", url)[-2:]) for url in urls if _HOSTED.search(url))

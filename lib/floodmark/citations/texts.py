@@ -1,14 +1,14 @@
 """The project's text files: which are searched for citations, and which are never rewritten."""
 
-import math
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from floodmark.citations.grammar import Citation, Form, Grammar
+from floodmark.citations.grammar import Form, Grammar
 from floodmark.markup.ids import Key
 from floodmark.project import REPORTS, Project
 from floodmark.records import layouts, names, series
@@ -55,13 +55,14 @@ class Text(NamedTuple):
 
 
 def documents(
-    project: Project, among: dict[str, Path] | None = None, passed_over: Callable[[str, str], None] | None = None
+    project: Project, paths: Iterable[str] | None = None, passed_over: Callable[[str, str], None] | None = None
 ) -> Iterator[Text]:
     """Each text file, in order. What cannot be read is noted, or given to `passed_over` with the reason."""
     passed_over = passed_over or (lambda path, reason: project.note(f"not searched for citations: {path}: {reason}"))
-    if among is None:
-        among = places(project)
-    for path, place in progress.track(sorted(among.items()), "searching for citations"):
+    for path in progress.track(sorted(every_path(project) if paths is None else paths), "searching for citations"):
+        place = place_of(project, path)
+        if path in REPORTS or place.name in project.host.own_files or files.is_temporary(place.name):
+            continue
         # A submodule is a folder, and a link within the project is searched under its target's name.
         if not place.is_file() or not project.may_read(place) or place.is_symlink():
             continue
@@ -80,32 +81,25 @@ def documents(
             passed_over(path, document.fault)
 
 
-def places(project: Project) -> dict[str, Path]:
-    """Each candidate's path, and where it is on disk. Records and the host's files count even if git ignores them."""
-    found = {}
+def every_path(project: Project) -> set[str]:
+    """The files to search. Records and the host's files count even if git ignores them."""
+    found = {
+        _CURRENT_FEATURE,
+        *(git.listed_files(project.repo, untracked=True) if project.repo else every_file(project.root)),
+    }
     if (host := _hosts_folder(project)) and project.may_read(host):
-        found = {f"{host.name}/{path}": host / path for path in every_file(host)}
-    visible = git.listed_files(project.repo, untracked=True) if project.repo else every_file(project.root)
-    found |= {path: project.root / path for path in (*visible, _CURRENT_FEATURE)}
+        found.update(f"{host.name}/{path}" for path in every_file(host))
     for one in series.find(project):
-        found |= {path: project.locate(path) for path in one.listing(OnDisk(project)) if layouts.is_document(path)}
-    return without_generated(project, found)
+        found.update(filter(layouts.is_document, one.listing(OnDisk(project))))
+    return found
 
 
 def place_of(project: Project, path: str) -> Path:
-    """Where one of `places` is. From a linked worktree, the host's untracked files are the main checkout's."""
+    """Where one of `every_path` is. From a linked worktree, the host's untracked files are the main checkout's."""
     place, host = project.locate(path), _hosts_folder(project)
     if host and path.startswith(f"{host.name}/") and not place.exists():
         return host.parent / path
     return place
-
-
-def without_generated(project: Project, found: dict[str, Path]) -> dict[str, Path]:
-    return {
-        path: place
-        for path, place in found.items()
-        if not (path in REPORTS or place.name in project.host.own_files or files.is_temporary(place.name))
-    }
 
 
 def _hosts_folder(project: Project) -> Path | None:
@@ -117,7 +111,7 @@ def _hosts_folder(project: Project) -> Path | None:
 def not_checked_out(project: Project) -> Iterator[Text]:
     """The text files outside a sparse checkout, as the index has them. What a partial clone lacks is noted."""
     entries = {path: entry.oid for path, entry in left_out(project).items() if path not in REPORTS}
-    if not (project.repo and entries):
+    if not entries:
         return
     not_fetched = git.not_fetched(project.repo)
     if absent := sorted(path for path, oid in entries.items() if oid in not_fetched):
@@ -129,12 +123,10 @@ def not_checked_out(project: Project) -> Iterator[Text]:
 
 def is_excluded(project: Project, path: str, globs: Iterable[str] = ()) -> bool:
     """By the config or by these globs. One matches a file or any folder above it; with no `/`, at any depth."""
-    parts = path.split("/")
-    above = ["/".join(parts[:depth]) for depth in range(1, len(parts) + 1)]
     for written in (*project.config.renumber_exclude, *globs):
         glob = written.removeprefix("./").rstrip("/")
         spellings = {glob.lstrip("/"), glob.replace("**/", "").lstrip("/")}
-        candidates = above if "/" in written.rstrip("/") else [*above, *parts]
+        candidates = names.way_down(path) + ([] if "/" in written.rstrip("/") else path.split("/"))
         if any(fnmatchcase(candidate, spelling) for candidate in candidates for spelling in spellings):
             return True
     return False
@@ -161,7 +153,7 @@ def files_citing(
     series: Series,
     is_wanted: Callable[[int], bool],
     known: Iterable[Name] = (),
-    among: dict[str, Path] | None = None,
+    among: Iterable[str] | None = None,
 ) -> dict[int, list[str]]:
     """For each wanted number that is cited, the files that cite it, in order.
 
@@ -181,60 +173,49 @@ def files_citing(
 
 def files_citing_one(project: Project, series: Series, number: int) -> list[str]:
     """The same for one number, quickly: git first finds the few files that have it after a label or the folder."""
-    among = None
-    if project.repo:
-        words = "|".join(
-            re.sub(r"\W", ".", word) for word in (*series.labels, names.filename_of(series.folder)) if word
-        )
-        found = git.files_matching(project.repo, f"({words})[^0-9]{{0,3}}0*{number}([^0-9]|$)")
-        if not (among := without_generated(project, {path: project.root / path for path in found})):
-            return []
-    return files_citing(project, series, number.__eq__, among=among).get(number, [])
+    words = "|".join(re.sub(r"\W", ".", word) for word in (*series.labels, names.filename_of(series.folder)) if word)
+    among = git.files_matching(project.repo, f"({words})[^0-9]{{0,3}}0*{number}([^0-9]|$)") if project.repo else None
+    return [] if among == [] else files_citing(project, series, number.__eq__, among=among).get(number, [])
 
 
 def sure_citations(survey: "Survey", inventory: Inventory, files: Mapping[str, str]) -> dict[str, CitedNumbers]:
     grammar = Grammar(inventory.series, inventory.labels)
-    found: dict[str, CitedNumbers] = {}
+    found: dict[str, CitedNumbers] = defaultdict(dict)
     for path, text in files.items():
-        for one in grammar.citations(text, path):
+        for number, sub, start, end, form in grammar.citations(text, path):
             if (
-                one.form in (Form.SHORT, Form.PATH)
-                and (one.number, one.sub) not in found.get(path, ())
-                and _is_ours(one, text, survey)
+                form in (Form.SHORT, Form.PATH)
+                and (number, sub) not in found[path]
+                and _is_ours(survey, text, start, end, number)
             ):
-                found.setdefault(path, {})[one.number, one.sub] = (
-                    text.count("\n", 0, one.start) + 1,
-                    text[one.start : one.end],
-                )
+                found[path][number, sub] = text.count("\n", 0, start) + 1, text[start:end]
     return found
 
 
-def _is_ours(citation: Citation, text: str, survey: "Survey") -> bool:
+def _is_ours(survey: "Survey", text: str, start: int, end: int, number: int) -> bool:
     """Not if it is in a URL or in another folder, nor `RFC 7807`, far above this series' numbers."""
-    before = text[max(citation.start - _LONGEST_URL, 0) : citation.start]
-    if _URL.search(before) or _LINKED_TO_A_URL.match(text, citation.end):
+    before, ours = text[max(start - _LONGEST_URL, 0) : start], survey.series
+    if _URL.search(before) or _LINKED_TO_A_URL.match(text, end):
         return False
-    folder = _FOLDER.search(before)
-    if folder and not folder[1].isdigit() and not _may_hold(survey.series, folder[1].lower()):
+    folder = found[1].lower() if (found := _FOLDER.search(before)) else "0"
+    # `ADR-11/12` has no folder, but `adrs/12` may mean `docs/decisions`.
+    if not (
+        folder.isdigit()
+        or folder.startswith(ours.labels)
+        or folder in (names.filename_of(own).lower() for own in ours.folders)
+    ):
         return False
-    may_be_the_ietfs = "rfc" in survey.series.labels and text[citation.start] != "0"
-    return not (may_be_the_ietfs and citation.number > survey.mark + survey.project.config.outlier_gap)
+    return not (
+        "rfc" in ours.labels and text[start] != "0" and number > survey.mark + survey.project.config.outlier_gap
+    )
 
 
-def _may_hold(ours: Series, folder: str) -> bool:
-    """`ADR-11/12` has no folder, but `adrs/12` may mean `docs/decisions`."""
-    is_its_own = any(names.filename_of(own).lower() == folder for own in ours.folders)
-    return is_its_own or folder.startswith(ours.labels)
-
-
-def older_than_the_record(survey: "Survey", lines: list[tuple[Key, str, str]]) -> list[bool]:
-    """For each number, file and line that cites it: whether the line was there first, and so is of another project."""
-    repo = survey.project.repo
-    if repo is None:
-        return [False] * len(lines)
-    births: dict[Key, tuple[float, str]] = {}
-    for path, name in survey.history.items():
-        births[name.key] = min(births.get(name.key, (math.inf, "")), survey.added_by[survey.git_path(path)])
-    wanted = {(key, path): f"{births[key][1]}^:{repo.prefix}{path}" for key, path, _ in lines if key in births}
-    before = {key: plain(data) for key, data in git.read(repo, wanted)}
-    return [text.strip() in before.get((key, path), "") for key, path, text in lines]
+def texts_before_the_record(survey: "Survey", citing: list[tuple[Key, str]]) -> dict[tuple[Key, str], str]:
+    """For each number and file, its text before there was such a record. A line of that cites another project's."""
+    repo, added = (
+        survey.project.repo,
+        ((survey.added_by[survey.git_path(path)], name.key) for path, name in survey.history.items()),
+    )
+    births = {key: commit for (_, commit), key in sorted(added, reverse=True)}
+    wanted = {(key, path): f"{births[key]}^:{repo.prefix}{path}" for key, path in citing if key in births}
+    return dict.fromkeys(citing, "") | {key: plain(data) for key, data in git.read(repo, wanted)}

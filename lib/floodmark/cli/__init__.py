@@ -39,31 +39,8 @@ def _prepare_streams() -> None:
         _bars.append(ProgressBar())
 
 
-def _note(message: str) -> None:
-    _write(sys.stderr, [f"note: {message}"])
-
-
-def _last_words(text: list[str]) -> None:
-    """Say why the run failed, when it may be one of the streams that did."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        _abandon(sys.stdout)
-    try:
-        _write(sys.stderr, text)
-    except OSError:  # the exit code is all that is left
-        _abandon(sys.stderr)
-
-
-def _abandon(stream: TextIO) -> None:
-    """Stop Python from failing on the stream again at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
 def _write(stream: TextIO, text: list[str]) -> None:
-    if not text:
-        return
-    for bar in _bars:
+    for bar in _bars if text else ():
         bar.clear()
     colour = _takes_colour(stream)
     stream.write("".join(f"{output.printable(line, colour=colour)}\n" for line in text))
@@ -85,7 +62,7 @@ def main(argv: list[str] | None = None) -> int:
     gc.set_threshold(100_000)  # records are many small tuples with no cycles, so frequent collection finds nothing
     _prepare_streams()
     try:
-        reply = dispatch.answer(words, sys.stdin.buffer, _note)
+        reply = dispatch.answer(words, sys.stdin.buffer, lambda message: _write(sys.stderr, [f"note: {message}"]))
         # When this returns, all of the reply has been flushed.
         _write(sys.stderr, reply.details)
         _write(sys.stdout, reply.in_words if reply.in_words and sys.stdout.isatty() else reply.lines)
@@ -95,7 +72,11 @@ def main(argv: list[str] | None = None) -> int:
         return dispatch.failure_code(words, INTERRUPTED)
     except Exception as error:
         reply = dispatch.failure(words, error)
-        _last_words(reply.remarks)
+        for stream, text in ((sys.stdout, []), (sys.stderr, reply.remarks)):  # it may be one of them that failed
+            try:
+                _write(stream, text)
+            except OSError:  # keep Python from failing on it again at exit
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     if argv is None and os.path.basename(sys.argv[0]) in ("floodmark", "__main__.py"):
         os._exit(reply.code)  # the process is ours and all is flushed, so freeing every module would only take time
     return reply.code

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 from importlib import import_module
 
 from floodmark import __version__
@@ -67,10 +68,7 @@ def judge_options(parser: ArgumentParser | _ArgumentGroup) -> None:
 
 
 class HelpWanted(Exception):  # noqa: N818
-    """The words ask for a text, and for no verb to run."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
+    """The words ask for this text, and for no verb to run."""
 
 
 class _StoreOnce(argparse.Action):
@@ -143,15 +141,8 @@ def parser_of(verb: str) -> argparse.ArgumentParser:
 
 def asks_for_json(words: list[str]) -> bool:
     """For words that could not be parsed. As in argparse, the last `--format` counts, and none after `--`."""
-    chosen = ""
-    for word, following in zip(words, [*words[1:], ""], strict=False):
-        if word == "--":
-            break
-        if word == "--format":
-            chosen = following
-        elif word.startswith("--format="):
-            chosen = word.removeprefix("--format=")
-    return chosen == "json"
+    options = "\0".join(["", *words, ""]).partition("\0--\0")[0]
+    return re.findall(r"\0--format[=\0]([^\0]*)", options)[-1:] == ["json"]
 
 
 def overview() -> str:

@@ -12,7 +12,7 @@ from floodmark import __version__
 from floodmark.cli import arguments
 from floodmark.cli.arguments import HelpWanted, asks_for_json, module_name, script_of
 from floodmark.cli.verbs import REFRESHING
-from floodmark.output import Reply, of_json, refusal_json, refusal_reply, refusal_text, split_lines
+from floodmark.output import Reply, of_json, refusal_json, refusal_text, split_lines
 from floodmark.support.errors import FloodmarkError, UsageError, describe
 
 TYPE_CHECKING = False  # importing typing would slow the write hook
@@ -88,7 +88,7 @@ def answer(words: list[str], stdin: BinaryIO, note: Callable[[str], None]) -> Re
     try:
         reply = _run(words, stdin, note)
     except HelpWanted as wanted:
-        return Reply(split_lines(wanted.text))
+        return Reply(split_lines(str(wanted)))
     except Exception as error:
         reply = failure(words, error)
     if reply.data is not None and asks_for_json(words):
@@ -98,29 +98,24 @@ def answer(words: list[str], stdin: BinaryIO, note: Callable[[str], None]) -> Re
 
 
 def failure(words: list[str], error: Exception) -> Reply:
-    if isinstance(error, FloodmarkError):
-        reply = refusal_reply(error.message, error.hint, error.exit_code)
-    elif isinstance(error, BrokenPipeError):
-        reply = refusal_reply("the output was closed before all of it was written", "", 2)
-    elif isinstance(error, OSError):
-        reply = refusal_reply(describe(error), "", 2)
+    if isinstance(error, BrokenPipeError):
+        error = UsageError("the output was closed before all of it was written")
+    if isinstance(error, FloodmarkError | OSError):
+        message, hint, code = describe(error), getattr(error, "hint", ""), getattr(error, "exit_code", 2)
+        remarks = refusal_text(message, hint)
     else:
         import traceback
 
-        trace = "".join(traceback.format_exception(error)).rstrip()
         message = f"this is a bug in floodmark {__version__}; please report it, with what follows"
-        remarks = [*refusal_text(message), *split_lines(trace)]
-        reply = Reply([], refusal_json(message, trace), code=BUG, remarks=remarks)
-    reply.code = failure_code(words, reply.code)
-    return reply
+        hint, code = "".join(traceback.format_exception(error)).rstrip(), BUG
+        remarks = refusal_text(message) + split_lines(hint)
+    return Reply([], refusal_json(message, hint), code=failure_code(words, code), remarks=remarks)
 
 
 def failure_code(words: list[str], usual: int) -> int:
     """A script whose caller reads exit codes in its own way says which one a failure has."""
     script = sys.modules.get(module_name(words[0])) if words else None
-    if script and hasattr(script, "failure_code"):
-        return int(script.failure_code(words))
-    return usual
+    return getattr(script, "FAILURE_CODE", usual)
 
 
 def _run(words: list[str], stdin: BinaryIO, note: Callable[[str], None]) -> Reply:
@@ -129,13 +124,8 @@ def _run(words: list[str], stdin: BinaryIO, note: Callable[[str], None]) -> Repl
     args = arguments.parse(words)
     context = Context(args, stdin, note)
     reply: Reply = script_of(words[0]).run(args, context)
-    if _should_refresh(words[0], args, reply):
+    if words[0] in REFRESHING and args.artifacts and reply.refresh and not getattr(args, "dry_run", False):
         from floodmark.output import reports
 
         reports.refresh(context.project)
     return reply
-
-
-def _should_refresh(verb: str, args: Namespace, reply: Reply) -> bool:
-    is_preview = getattr(args, "dry_run", False)
-    return verb in REFRESHING and args.artifacts and reply.refresh and not is_preview

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import anyio
 import anyio.to_thread
 from mcp import stdio_server, types
-from mcp.server import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from floodmark import __version__
@@ -57,48 +56,34 @@ TOOLS["doctor"] = TOOLS["doctor"]._replace(options=("--offline",))
 TOOLS["doctor-fix"] = Tool("doctor", "Make the repairs that have one right answer: doctor --fix.", options=("--fix",))
 
 
-class _Parameter(NamedTuple):
-    action: argparse.Action
-    description: str | None
-    is_stdin: bool = False
+def _parameters(tool: str) -> dict[str, argparse.Action]:
+    found, verb = {}, TOOLS[tool].verb
+    for action in parser_of(verb)._actions:
+        name = next(iter(action.option_strings), action.dest).lstrip("-").replace("-", "_")
+        name, action.help = _AS_TEXT.get((verb, action.dest), (name, action.help or str(action.metavar or name)))
+        if action.dest not in (*_WITHHELD, *_WITHHELD_FROM.get(tool, ())):
+            found[name] = action
+    return found
 
-    @property
-    def kind(self) -> str:
-        if self.action.nargs == 0:
-            return "boolean"
-        if self.action.type is int:
-            return "integer"
-        return "string"
 
-    @property
-    def is_list(self) -> bool:
-        return self.action.nargs in ("*", "+") or isinstance(self.action, argparse._AppendAction)
+def _kind(action: argparse.Action) -> str:
+    return "boolean" if action.nargs == 0 else "integer" if action.type is int else "string"
 
-    @property
-    def is_required(self) -> bool:
-        if self.action.option_strings:
-            return self.action.required
-        return self.action.nargs not in ("?", "*")
 
-    def schema(self) -> dict[str, Any]:
-        schema: dict[str, Any] = {"type": self.kind}
-        if self.action.choices:
-            schema["enum"] = list(self.action.choices)
-        if self.is_list:
-            schema = {"type": "array", "items": schema}
-        if self.description:
-            schema["description"] = self.description
-        return schema
+def _is_list(action: argparse.Action) -> bool:
+    return action.nargs in ("*", "+") or isinstance(action, argparse._AppendAction)
 
 
 def schema_of(tool: str) -> dict[str, Any]:
-    parameters = _parameters(tool).items()
-    return {
-        "type": "object",
-        "properties": {name: parameter.schema() for name, parameter in parameters},
-        "required": [name for name, parameter in parameters if parameter.is_required],
-        "additionalProperties": False,
-    }
+    properties, required = {}, []
+    for name, action in _parameters(tool).items():
+        one = {"type": _kind(action), **({"enum": list(action.choices)} if action.choices else {})}
+        properties[name] = {
+            **({"type": "array", "items": one} if _is_list(action) else one),
+            "description": action.help,
+        }
+        required += [name] * (action.required and action.nargs != "*")
+    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
 
 
 def call_of(called: str, arguments: Mapping[str, Any], root: str) -> tuple[list[str], bytes]:
@@ -110,17 +95,17 @@ def call_of(called: str, arguments: Mapping[str, Any], root: str) -> tuple[list[
     if unknown := arguments.keys() - parameters.keys():
         raise UsageError(f"{called} has no argument `{min(unknown)}`", f"its arguments are {', '.join(parameters)}")
     words, stdin = [tool.verb, *tool.options, f"--root={root}", "--format=json"], b""
-    for name, parameter in parameters.items():
-        given, flag = arguments.get(name), "".join(parameter.action.option_strings[:1])
+    for name, action in parameters.items():
+        given, flag = arguments.get(name), "".join(action.option_strings[:1])
         if given is None:
             continue
-        for value in given if parameter.is_list and isinstance(given, list) else [given]:
-            if type(value) is not _JSON_TYPES[parameter.kind]:
-                raise UsageError(f"`{name}` takes a JSON {parameter.kind}, not {value!r}")
+        for value in given if _is_list(action) and isinstance(given, list) else [given]:
+            if type(value) is not _JSON_TYPES[_kind(action)]:
+                raise UsageError(f"`{name}` takes a JSON {_kind(action)}, not {value!r}")
             word = str(value)
-            if parameter.is_stdin:
+            if (tool.verb, action.dest) in _AS_TEXT:
                 stdin, word = word.encode("utf-8", "replace"), "-"
-            if parameter.kind == "boolean":
+            if _kind(action) == "boolean":
                 words += [flag] if value else []
             elif flag:
                 words.append(f"{flag}={word}")  # after `=`, no value can pass for an option
@@ -131,44 +116,40 @@ def call_of(called: str, arguments: Mapping[str, Any], root: str) -> tuple[list[
     return words, stdin
 
 
-def _parameters(tool: str) -> dict[str, _Parameter]:
-    found, verb = {}, TOOLS[tool].verb
-    for action in parser_of(verb)._actions:
-        if (verb, action.dest) in _AS_TEXT:
-            name, description = _AS_TEXT[verb, action.dest]
-            found[name] = _Parameter(action, description, is_stdin=True)
-        elif action.dest not in (*_WITHHELD, *_WITHHELD_FROM.get(tool, ())):
-            name = next(iter(action.option_strings), action.dest).lstrip("-").replace("-", "_")
-            found[name] = _Parameter(action, action.help or str(action.metavar or ""))
-    return found
-
-
 def serve(root: Path) -> None:
     """Until the client closes the stream."""
-    anyio.run(_serve, str(root))
-
-
-async def _serve(root: str) -> None:
+    tools = [
+        types.Tool(
+            name=name,
+            description=tool.summary,
+            input_schema=schema_of(name),
+            annotations=types.ToolAnnotations(read_only_hint=tool.only_reads),
+        )
+        for name, tool in TOOLS.items()
+    ]
     # The verbs are not written for threads. Writers would wait for one another at the project's lock anyway.
     one_at_a_time = anyio.CapacityLimiter(1)
 
-    async def call_tool(_: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
-        return await anyio.to_thread.run_sync(_answer, call.name, call.arguments or {}, root, limiter=one_at_a_time)
+    async def list_tools(*_: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=tools)
 
-    server = Server(
-        "floodmark", version=__version__, instructions=_INSTRUCTIONS, on_list_tools=_list_tools, on_call_tool=call_tool
-    )
-    async with stdio_server() as (incoming, outgoing):
-        await server.run(incoming, outgoing, server.create_initialization_options())
+    async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
+        return await anyio.to_thread.run_sync(
+            _answer, call.name, call.arguments or {}, str(root), limiter=one_at_a_time
+        )
 
+    async def run() -> None:
+        server = Server(
+            "floodmark",
+            version=__version__,
+            instructions=_INSTRUCTIONS,
+            on_list_tools=list_tools,
+            on_call_tool=call_tool,
+        )
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
 
-async def _list_tools(_: ServerRequestContext[Any], page: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-    return types.ListToolsResult(tools=[_listed(name, tool) for name, tool in TOOLS.items()])
-
-
-def _listed(name: str, tool: Tool) -> types.Tool:
-    hints = types.ToolAnnotations(read_only_hint=tool.only_reads)
-    return types.Tool(name=name, description=tool.summary, input_schema=schema_of(name), annotations=hints)
+    anyio.run(run)
 
 
 def _answer(name: str, arguments: Mapping[str, Any], root: str) -> types.CallToolResult:

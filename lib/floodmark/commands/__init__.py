@@ -60,9 +60,7 @@ def _find_root(start: Path) -> Path | None:
     for folder in (start, *start.parents):
         if repo and folder == repo.top:
             return folder
-        in_main_checkout = folder
-        if repo:
-            in_main_checkout = git.main_checkout(repo) / folder.relative_to(repo.top)
+        in_main_checkout = git.main_checkout(repo) / folder.relative_to(repo.top) if repo else folder
         if host_in(folder, in_main_checkout).folder or config.find(folder):
             return folder
     return None

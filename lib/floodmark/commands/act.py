@@ -1,10 +1,9 @@
 """act: set a status. A numbered record changes alone, with its successor if any. A proposal goes to `proposals`."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 
-from floodmark.edits import ChangeSet, Edit, plan_file
+from floodmark.edits import ChangeSet, Edit, new_files
 from floodmark.edits.apply import apply_changes, prepare_changes
 from floodmark.edits.supersede import Ruling
 from floodmark.indexes import with_indexes
@@ -61,8 +60,8 @@ def superseding(project: Project, record_id: str | Sequence[str]) -> Callable[[N
             else:
                 edits += ruling.supersede(record, ruling.other(successor))
             document = ruling.superseding(successor, document, ruling.other(record))
-        new = plan_file(project, project.locate(made.path), None, document.text.encode("utf-8", "replace"))
-        return prepare_changes(project, ChangeSet("supersede", [*edits, new])).changes  # it may refuse
+        new = new_files(project, {made.path: document.text.encode("utf-8", "replace"), **made.beside})
+        return prepare_changes(project, ChangeSet("supersede", edits + new)).changes  # it may refuse
 
     return planned
 
@@ -109,7 +108,6 @@ def _is_a_stub(project: Project, record: Record) -> bool:
         is_bookkeeping = heading.name in _BOOKKEEPING
         spans.append((heading.start, document.span_under(heading)[1] if is_bookkeeping else heading.end))
     left = document.markup.masked(splice(document.text, (Replacement(*span, "") for span in spans)), code=False)
-    template = ""
-    with suppress(UsageError):  # a template that is missing is for allocate to report
-        template = templates.find(project, record.series)
-    return set(words_of(left)) <= set(words_of(f"{template} {record.title} {record.id}"))
+    return set(words_of(left)) <= set(
+        words_of(f"{templates.usual_text(project, record.series)} {record.title} {record.id}")
+    )

@@ -17,7 +17,6 @@ from floodmark.support.words import to_run
 
 
 class Known(NamedTuple):
-    entry: Path
     root: Path
     overview: Overview | None
     trouble: str = ""
@@ -31,15 +30,10 @@ def known_projects() -> list[Known]:
             folder = None if others else _enrolment(entry)[1]  # it has an entry for each --dir that it was used with
             if not root.is_dir():
                 raise UsageError("it has moved, or is gone")
-            found.append(Known(entry, root, overview_of(open_project(root, folder=folder))))
+            found.append(Known(root, overview_of(open_project(root, folder=folder))))
         except (FloodmarkError, OSError) as error:
-            found.append(Known(entry, root, None, describe(error)))
+            found.append(Known(root, None, describe(error)))
     return sorted(found, key=lambda known: known.root)
-
-
-def roots() -> set[Path]:
-    """Where the projects are, without opening any."""
-    return set(map(_root_of, enrolled_projects()))
 
 
 def mail_counts(known: Collection[Known]) -> dict[str, int]:
@@ -111,10 +105,6 @@ def briefing_for(start: str | None, root: str | None = None) -> Briefing | None:
         trouble = describe(error)
     me = mail.identify_quietly(root or start)
     # The others are counted and never opened: examining one takes up to seconds, and the session waits for this.
-    others = roots() - {home}
-    return Briefing(here, trouble, me, mail.read(me), len(others), _messages_for_others(me))
-
-
-def _messages_for_others(me: Identity | None) -> int:
-    names = [name for name in mail.mailboxes() if me is None or name != me.name]
-    return sum(len(mail.pending(name).messages) for name in names)
+    others = set(map(_root_of, enrolled_projects())) - {home}
+    for_others = sum(len(mail.pending(name).messages) for name in mail.mailboxes() if not (me and name == me.name))
+    return Briefing(here, trouble, me, mail.read(me), len(others), for_others)

@@ -1,18 +1,18 @@
 """allocate: survey, claim, write. Also filling a reservation, and giving one up."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
-from floodmark.edits import ChangeSet, Edit
+from floodmark.edits import ChangeSet, new_files
 from floodmark.edits.apply import apply_changes
 from floodmark.indexes import with_indexes
 from floodmark.markup import ids
 from floodmark.numbering import claims_file, local
-from floodmark.numbering.choose import choose_number, own_branch, rivals_of_a_reservation
+from floodmark.numbering.choose import choose_number, rivals_of_a_reservation
 from floodmark.numbering.claim import ClaimRequest, claim_number
 from floodmark.numbering.claims_file import Claim
 from floodmark.numbering.fetch import asked
+from floodmark.numbering.local import own_branch
 from floodmark.numbering.survey import RemoteOptions, Survey
 from floodmark.project import Project
 from floodmark.records import layouts, lookup, names, series
@@ -26,27 +26,14 @@ AlongWith = Callable[[NewRecord], ChangeSet]
 """Plans a change that creates the record and edits others."""
 
 
+_ONLY_A_SLUG = "give only a slug, to get a new number"
+
+
 class Allocation(NamedTuple):
     id: str
     number: int
     path: str
     reserved: bool
-
-
-class _Request(NamedTuple):
-    given: Draft
-    """As it was typed."""
-    number: int | None
-    below_mark: bool
-    reserve: bool
-    along_with: AlongWith | None
-
-
-class _Plan(NamedTuple):
-    record: NewRecord
-    notes: list[str]
-    """To be said once the record is there."""
-    changes: ChangeSet
 
 
 def allocate(
@@ -86,24 +73,36 @@ def allocate(
     if below_mark and number is None:
         raise UsageError("--below-mark needs --number", "without one, the number is always above the mark")
     project.writable(project.locate(one.folder))
-    request = _Request(draft, number, below_mark, reserve, along_with)
     options = asked(project, RemoteOptions(remote, offline, accept_jump or number is not None, fetch, pull_requests))
+
+    def request(survey: Survey) -> ClaimRequest[tuple[NewRecord, ChangeSet, list[str]]]:
+        record = _composed(survey, draft, number, below_mark)
+        if not reserve:
+            insist_on_a_category(survey.series, record, survey.tree)
+        if not along_with:  # a successor may well have its predecessor's slug
+            _note_namesakes(survey, record.name)
+        changes = (
+            along_with(record)
+            if along_with
+            else ChangeSet("allocation", new_files(project, {record.path: record.data, **record.beside}))
+        )
+        plan = record, changes, list(_notes(survey, record))
+        return ClaimRequest(record.name, plan, record.path, project.user if reserve else "")
+
     with project.lock(dry_run=dry_run):
-        plan = claim_number(project, one, options, partial(_claim_request, request), dry_run=dry_run)
+        record, changes, notes = claim_number(project, one, options, request, dry_run=dry_run)
         if not (dry_run or reserve):
-            beside = [Edit(path, project.locate(path), b"", data) for path, data in plan.record.beside.items()]
-            apply_changes(project, with_indexes(project, plan.changes._replace(edits=[*plan.changes.edits, *beside])))
-            for note in plan.notes:
+            apply_changes(project, with_indexes(project, changes))
+            for note in notes:
                 project.note(note)
-            one.scheme.created(project, plan.record.name.stem, plan.record.data)
-    record = plan.record
+            one.scheme.created(project, record.name.stem, record.data)
     return Allocation(record.name.stem, record.name.number, record.path, reserve)
 
 
-def _claim_request(request: _Request, survey: Survey) -> ClaimRequest[_Plan]:
-    project, given, stem = survey.project, request.given, ""
+def _composed(survey: Survey, given: Draft, number: int | None, below_mark: bool) -> NewRecord:
+    stem = ""
     if reservation := to_fill(survey, given.slug):
-        if request.number not in (None, reservation.number):
+        if number not in (None, reservation.number):
             raise UsageError(f"{reservation.id} is reserved under {reservation.number}", "leave out --number")
         # What was typed is an id, so the slug, and the title if none was given, are the reservation's.
         number, stem, given = (
@@ -112,16 +111,9 @@ def _claim_request(request: _Request, survey: Survey) -> ClaimRequest[_Plan]:
             given._replace(slug=_slug_of(reservation) or given.slug),
         )
     else:
-        number = choose_number(survey, request.number, below_mark=request.below_mark)
+        number = choose_number(survey, number, below_mark=below_mark)
     draft = checked_draft(survey.series, given)
-    record = compose_record(project, survey.series, draft, number, survey.tree or survey.history, stem=stem)
-    if not request.reserve:
-        insist_on_a_category(survey.series, record, survey.tree)
-    if not request.along_with:  # a successor may well have its predecessor's slug
-        _note_namesakes(survey, record.name)
-    changes = ChangeSet("allocation", [Edit(record.path, project.locate(record.path), b"", record.data)])
-    plan = _Plan(record, list(_notes(survey, record)), request.along_with(record) if request.along_with else changes)
-    return ClaimRequest(number, record.name.stem, plan, project.user if request.reserve else "", path=record.path)
+    return compose_record(survey.project, survey.series, draft, number, survey.tree or survey.history, stem=stem)
 
 
 def _slug_of(reservation: Claim) -> str:
@@ -151,22 +143,23 @@ def _notes(survey: Survey, record: NewRecord) -> Iterator[str]:
         if claim.number != name.number and name.slug and _slug_of(claim) == name.slug:
             yield f"{claim.id} is still reserved; to fill a reservation, give allocate its id"
     branch = own_branch(survey)
-    if branch and branch[0] != name.number and branch[0] not in survey.counted("tree", "refs"):
-        yield f"this branch's name holds a number that has no record; to use it, pass --number {branch[0]}"
+    if branch and branch.number not in survey.counted("tree", "refs") | {name.number}:
+        yield f"this branch's name holds a number that has no record; to use it, pass --number {branch.number}"
 
 
 def to_fill(survey: Survey, words: str) -> Claim | None:
     """The reservation that allocate's words name. Any other id that has been issued is refused, and is no slug."""
-    for claim in (*survey.reservations(), *_own_branch(survey)):
+    for claim in filter(None, (*survey.reservations(), own_branch(survey))):
         if _is_named(survey, claim, words):
-            _insist_it_is_still_free(survey, claim)
+            for rival in rivals_of_a_reservation(survey, claim.number, [claim.id]):
+                raise RefusalError(f"cannot fill {claim.id}: its number is held by {rival.words}", _ONLY_A_SLUG)
             return claim
     typed = layouts.without_suffix(words.strip()).lower()
     key = ids.key_of(typed)
     for holder in survey.holders_in(key[0]) if key else ():
         if holder.id.lower() == typed:
             message = f"{holder.id} is not an open reservation of this repository: it is {holder.words}"
-            raise RefusalError(message, "give only a slug, to get a new number")
+            raise RefusalError(message, _ONLY_A_SLUG)
     return None
 
 
@@ -177,26 +170,15 @@ def release(project: Project, record_id: str, *, dry_run: bool = False) -> Claim
         survey = local.survey(project, one)
         for source in survey.failures:
             raise UsageError(f"cannot survey the {source.name}: {source.reason}", "fix that, then run this again")
-        reservation = _named(survey, record_id)
+        reservation = next((claim for claim in survey.reservations() if _is_named(survey, claim, record_id)), None)
+        if reservation is None:
+            listed = some([claim.id for claim in survey.reservations()], 10)
+            hint = f"the open reservations are {listed}" if listed else "this repository has no open reservation"
+            raise RefusalError(f"{record_id} is not reserved here", hint)
         if not dry_run:
             kept = [claim._replace(reserved_by="") if claim == reservation else claim for claim in survey.claims]
             claims_file.save(project, one, kept, survey.other_keys)
     return reservation
-
-
-def _own_branch(survey: Survey) -> list[Claim]:
-    """The reservation that a spec-kit branch's name makes for whoever is on it."""
-    branch = own_branch(survey)
-    return [Claim(*branch, at="")] if branch else []
-
-
-def _named(survey: Survey, record_id: str) -> Claim:
-    for claim in survey.reservations():
-        if _is_named(survey, claim, record_id):
-            return claim
-    listed = some([claim.id for claim in survey.reservations()], 10)
-    hint = f"the open reservations are {listed}" if listed else "this repository has no open reservation"
-    raise RefusalError(f"{record_id} is not reserved here", hint)
 
 
 def _is_named(survey: Survey, claim: Claim, words: str) -> bool:
@@ -205,11 +187,3 @@ def _is_named(survey: Survey, claim: Claim, words: str) -> bool:
     if typed and not typed[1] and typed[0].label in ("", *survey.series.labels):
         return typed[0].key == (claim.number, "")
     return layouts.without_suffix(words.strip()).lower() == claim.id.lower()
-
-
-def _insist_it_is_still_free(survey: Survey, reservation: Claim) -> None:
-    for rival in rivals_of_a_reservation(survey, reservation.number, [reservation.id]):
-        raise RefusalError(
-            f"cannot fill {reservation.id}: its number is held by {rival.words}",
-            "give only a slug, to get a new number",
-        )

@@ -56,7 +56,7 @@ def accept_existing(project: Project, verdict: Verdict, reason: str, *, strict: 
         raise UsageError(f"--accept-existing needs a reason, of up to {_LONGEST_REASON:,} characters of text")
     failing = [finding for finding in verdict.findings if catalogue.fails(finding, strict)]
     accepted = list(filter(_can_be_accepted, failing))
-    name = found[0].name if (found := config.find(project.root)) else config.FILENAME
+    name = config.place_in(project.root).name
     ignored = project.ignored([name, *(path for finding in accepted for path in finding.paths)])
     if ignored and name not in ignored:
         project.note(f"the faults of records that git ignores are not accepted, since {name} would name them")

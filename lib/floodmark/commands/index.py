@@ -56,7 +56,7 @@ def _revise(project: Project, inventory: Inventory, named: str, start: bool, edi
         return edits.get(path) or plan_file(project, project.locate(path), data)._replace(path=path)
 
     def revision_of(edit: Edit) -> IndexUpdate:
-        return IndexUpdate(project, inventory, Document(edit.path, decode(edit.after).text))
+        return IndexUpdate(inventory, Document(edit.path, decode(edit.after).text))
 
     paths = [named] if named else index_paths(inventory)
     is_named = bool(named or inventory.series.options.index)

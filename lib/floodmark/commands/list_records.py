@@ -56,10 +56,7 @@ def list_records(
     """
     inventories = store.load_all(project)
     records = store.all_records(inventories)
-    twins: set[str] = set()
-    for inventory in inventories:
-        for group in duplicates(inventory).values():
-            twins.update(record.path for record in group)
+    twins = {record.path for inventory in inventories for group in duplicates(inventory).values() for record in group}
     wanted = {status.strip().lower() for listed in statuses for status in listed.split(",")}
     used = {record.metadata.status for record in records}
     known = sorted({*_STATUSES, *used, *map(meaning, used)} - {""})
@@ -78,7 +75,8 @@ def list_records(
         is_twin = record.path in twins
         if not _matches(record, wanted, tags):
             continue
-        if not (everything or wanted or words or paths or is_twin) and _is_settled(record):
+        is_settled = record.metadata.status in CLOSED and record.metadata.fault != "invalid"
+        if is_settled and not (everything or wanted or words or paths or is_twin):
             hidden += 1
             continue
         rows.append(Listed(record, ages.of(record), _warning(record, is_twin), reasons[record] if paths else ()))
@@ -90,10 +88,7 @@ def _found_by(words: str, records: list[Record], snapshot: Tree) -> list[Record]
 
     texts = snapshot.texts([record.path for record in records])
     weighted = [f"{record.title}\n" * _WEIGHT_OF_A_TITLE + texts[record.path] for record in records]
-    index = Index(weighted)
-    for position, text in enumerate(weighted):
-        index.add(position, text)
-    scores = index.cosines(words)
+    scores = Index(weighted).cosines(words)
     return [records[position] for position in sorted(scores, key=lambda position: -scores[position])]
 
 
@@ -103,17 +98,11 @@ def _matches(record: Record, statuses: set[str], tags: Collection[str]) -> bool:
         return True
     if statuses and meaning(metadata.status) not in map(meaning, statuses):
         return False
-    return {tag.lower() for tag in tags} <= {tag.lower() for tag in metadata.tags}
-
-
-def _is_settled(record: Record) -> bool:
-    return record.metadata.status in CLOSED and record.metadata.fault != "invalid"
+    return set(map(str.lower, tags)).issubset(map(str.lower, metadata.tags))
 
 
 def _warning(record: Record, is_twin: bool) -> str:
-    troubles = []
-    if is_twin:
-        troubles.append("it shares its number with another record")
+    troubles = ["it shares its number with another record"] * is_twin
     fault = record.metadata.fault
     if fault and (fault != "absent" or record.series.scheme.id_is_stem):
         troubles.append(record.metadata.detail)

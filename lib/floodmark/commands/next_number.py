@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from floodmark.citations.texts import files_citing
@@ -17,6 +18,7 @@ from floodmark.records import series
 from floodmark.records.series import question_about_sharing
 from floodmark.records.series.definition import Series
 from floodmark.support.errors import GitError
+from floodmark.support.tally import grouped
 
 
 class Gap(NamedTuple):
@@ -67,7 +69,7 @@ def next_number(
         project.note("allocate would ask: {}; {}".format(*doubt))
     branches = None
     if project.repo and not survey.sources["refs"].failed:
-        branches = Branches(survey, project.repo, base)
+        branches = Branches(survey, base)
         branches.require_base()
     answer = of(survey, branches)
     if not answer.outliers:
@@ -96,12 +98,12 @@ def outstanding(survey: Survey, branches: Branches | None) -> list[Outstanding]:
     on_base = {0, *(name.number for name in settled.values())}
     if not on_base.issuperset(survey.sources["tree"].numbers):
         on_base |= _never_committed(survey)
-    held: dict[int, list[str]] = {}
-    for number, who in _present_holders(survey, branches, on_base):
-        if number not in on_base:
-            held.setdefault(number, []).append(who)
+    held = grouped(
+        dict.fromkeys(pair for pair in _present_holders(survey, branches, on_base) if pair[0] not in on_base),
+        itemgetter(0),
+    )
     reserved = {claim.number for claim in survey.reservations()}
-    return [Outstanding(number, list(dict.fromkeys(held[number])), number in reserved) for number in sorted(held)]
+    return [Outstanding(number, [who for _, who in held[number]], number in reserved) for number in sorted(held)]
 
 
 def _never_committed(survey: Survey) -> set[int]:
@@ -114,34 +116,18 @@ def _never_committed(survey: Survey) -> set[int]:
 
 def _present_holders(survey: Survey, branches: Branches | None, on_base: set[int]) -> Iterator[tuple[int, str]]:
     """Each number and who holds it now, nearest first."""
-    for name in survey.tree.values():
-        if not name.too_long:
-            yield name.number, "this tree"
-    if branches:
-        yield from _on_other_refs(survey, branches, on_base)
-    for root, found in survey.siblings.items():
-        for name in found.values():
-            yield name.number, f"worktree {survey.project.way_to(root)}"
-    for claim in survey.reservations():
-        yield claim.number, describe_claim(claim)
-    yield from _announced_only(survey)
-
-
-def _on_other_refs(survey: Survey, branches: Branches, on_base: set[int]) -> Iterator[tuple[int, str]]:
+    yield from ((number, "this tree") for number in survey.sources["tree"].numbers)
     elsewhere = sorted(path for path, name in survey.history.items() if name.number not in on_base)
-    for path, refs in branches.holders(elsewhere).items():
-        for ref in refs:
-            yield survey.history[path].number, ref
-
-
-def _announced_only(survey: Survey) -> Iterator[tuple[int, str]]:
-    """What other writers have claimed, or named a branch after, and no commit has yet."""
+    for path, refs in branches.copies(elsewhere).items() if branches else ():
+        yield from ((survey.history[path].number, ref) for ref in refs)
+    for root, found in survey.siblings.items():
+        yield from ((name.number, f"worktree {survey.project.way_to(root)}") for name in found.values())
+    yield from ((claim.number, describe_claim(claim)) for claim in survey.reservations())
+    # What other writers have claimed, or named a branch after, and no commit has yet.
     accounted_for = survey.sources["refs"].numbers | survey.sources["claims"].numbers
     for source in survey.sources.values():
-        if source.name not in ("tree", "worktrees", "refs", "claims"):
-            for number in source.numbers - accounted_for:
-                for holder in survey.holders_in(number, source.name):
-                    yield number, holder.words
+        for number in source.numbers - accounted_for if source.name not in ("tree", "worktrees") else ():
+            yield from ((number, holder.words) for holder in source.holders(number))
 
 
 def _gaps(survey: Survey) -> tuple[list[Gap], dict[int, list[str]]]:

@@ -8,7 +8,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from floodmark.citations import texts
-from floodmark.citations.texts import PATH, older_than_the_record, sure_citations
+from floodmark.citations.texts import PATH, sure_citations, texts_before_the_record
 from floodmark.markup import statuses
 from floodmark.markup.document import Document
 from floodmark.numbering import local
@@ -51,10 +51,7 @@ def bearing_on(project: Project, inventories: list[Inventory], wanted: Collectio
     paths = {path for path in every if path.startswith(tops)}.union(wanted).difference(
         *(one.held for one in inventories)
     )
-    files = {
-        file.path: file.document.text
-        for file in texts.documents(project, {path: project.root / path for path in paths})
-    }
+    files = {file.path: file.document.text for file in texts.documents(project, paths)}
     documents = {
         record: document
         for one in inventories
@@ -107,17 +104,14 @@ def _by_citation(project: Project, inventory: Inventory, files: Mapping[str, str
     if not files:
         return
     survey = local.survey(project, inventory.series, inventory.held)
-    cited = [
-        (key, path, line)
-        for path, keys in sure_citations(survey, inventory, files).items()
-        for key, (line, _) in keys.items()
-    ]
-    lines = [(key, path, files[path].split("\n")[line - 1]) for key, path, line in cited]
-    for (key, path, text), (_, _, line), is_older in zip(
-        lines, cited, older_than_the_record(survey, lines), strict=True
-    ):
-        numbered = inventory.by_key.get(key, [])
-        for record in [one for one in numbered if one.name.tail and one.id in text] or ([] if is_older else numbered):
+    cited = sure_citations(survey, inventory, files)
+    before = texts_before_the_record(survey, [(key, path) for path in cited for key in cited[path]])
+    for (key, path), earlier in before.items():
+        line, numbered = cited[path][key][0], inventory.by_key.get(key, [])
+        text = files[path].split("\n")[line - 1].strip()
+        for record in [one for one in numbered if one.name.tail and one.id in text] or (
+            [] if text in earlier else numbered
+        ):
             yield (
                 record,
                 Reason(
@@ -152,13 +146,13 @@ def _by_identifier(project: Project, documents: Mapping[Record, Document], files
     for path in filterfalse(layouts.is_document, files):
         for word in known.intersection(re.findall(r"\w{8,}", files[path])):
             users.setdefault(word, []).append(path)
-    if not (users and (repo := project.repo)):
+    if not (users and project.repo):
         return
     # Counting a word reads every file, so it is done once a commit.
-    store, head = project.cache_file("identifiers", project.checkout_key), str(git.commit_of(repo, "HEAD"))
+    store, head = project.cache_file("identifiers", project.checkout_key), str(git.commit_of(project.repo, "HEAD"))
     counts = cache.load(store).get(head, {})
     if new := users.keys() - counts.keys():
-        found = Counter(word for path, word in git.words_in_files(repo, new) if not layouts.is_document(path))
+        found = Counter(word for path, word in git.words_in_files(project.repo, new) if not layouts.is_document(path))
         counts |= {word: found[word] for word in new}
         cache.save(store, {head: counts})
     users = {word: paths for word, paths in users.items() if counts[word] <= _RARE}

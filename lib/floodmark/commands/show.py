@@ -44,11 +44,15 @@ def show(project: Project, record_id: str) -> Shown:
 
 
 def _citations(survey: Survey, subject: Subject) -> Iterator[Citing]:
-    finder, passed_over = Finder(subject), {Certainty.ANOTHER, Certainty.RIVAL}
+    finder, key = Finder(subject), subject.name.key
     files = (file for file in texts.documents(survey.project) if not subject.owns(file.path))
-    lines = [(line, {mention.certainty for mention in line.mentions}) for file in files for line in finder.lines(file)]
-    older = texts.older_than_the_record(survey, [(subject.name.key, line.file.path, line.text) for line, _ in lines])
-    for (line, found), is_older in zip(lines, older, strict=True):
-        is_short = Certainty.SHORT in found and len(subject.titles) == 1 and not is_older
-        if found - passed_over:
-            yield Citing(line.file.path, line.number, is_short or bool(found & {Certainty.CERTAIN, Certainty.KEY}))
+    lines = [line for file in files for line in finder.lines(file)]
+    before = texts.texts_before_the_record(survey, [(key, line.file.path) for line in lines])
+    for line in lines:
+        is_short = (
+            line.has(Certainty.SHORT)
+            and len(subject.titles) == 1
+            and line.text.strip() not in before[key, line.file.path]
+        )
+        if line.has(*set(Certainty) - {Certainty.ANOTHER, Certainty.RIVAL}):
+            yield Citing(line.file.path, line.number, is_short or line.has(Certainty.CERTAIN, Certainty.KEY))

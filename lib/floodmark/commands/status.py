@@ -1,15 +1,14 @@
 """status: one project's pending work, computed at read time. Age changes how it is shown, and nothing else."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from floodmark.checks.fix_commands import renumber_fix
 from floodmark.checks.fixes import Blank, Fix, command
 from floodmark.checks.groups import FindingGroup, in_groups
-from floodmark.checks.rule import Finding
 from floodmark.checks.run import Examined, Verdict, doctor
 from floodmark.commands.next_number import Outstanding, outstanding
 from floodmark.markup import statuses
@@ -42,19 +41,18 @@ class Item(NamedTuple):
     age_days: int | None
     """None for a record with no date and no commit."""
     why: str = ""
-    actions: tuple[Fix, ...] = ()
+    actions: Sequence[Fix] = ()
     """The words of each are its label."""
     record: Record | None = None
     """None for an ask."""
-    unseen: bool = False
-    stale: bool = False
-    pinned: bool = False
-
-    command: Fix = Fix()
-    """The one command to offer where there is room for no more."""
     series: str = ""
     """Its name, where there are several."""
     relations: str = ""
+    command: Fix = Fix()
+    """The one command to offer where there is room for no more."""
+    unseen: bool = False
+    stale: bool = False
+    pinned: bool = False
 
     @property
     def path(self) -> str:
@@ -74,19 +72,31 @@ class Sorter:
 
     def place(self, record: Record) -> tuple[str, Item]:
         """The record's group (waiting, woken, accepted or rest), and its item."""
-        status = record.metadata.status
-        if _is_archived(record):
+        status, folders = (
+            statuses.meaning(record.metadata.status),
+            record.path.removeprefix(record.series.folder).split("/"),
+        )
+        if not set(folders[:-1]).isdisjoint(ARCHIVES):  # whatever its status says, someone has put it away
             return "rest", self._item(record, "archived")
-        if statuses.meaning(status) in statuses.WAITING:
-            return "waiting", self._waiting(record)
-        if status == "accepted" and "resolve" in record.series.scheme.transitions:
+        if status == "draft":
+            return "waiting", self._to_decide(self._item(record, DRAFT, "propose", *_DECISIONS), record)
+        if status == "proposed":
+            return "waiting", self._to_decide(self._item(record, "proposed, and not decided", *_DECISIONS), record)
+        if record.metadata.status == "accepted" and "resolve" in record.series.scheme.transitions:
             return "accepted", self._item(record, "", "resolve")
         wakes = clock.parse(record.metadata.deferred_until, self._project.zone) if status == "deferred" else None
-        if wakes is None:
-            return "rest", self._item(record, "")
-        if wakes <= self.now:
-            return "woken", self._woken(record, wakes)
-        return "rest", self._item(record, f"asleep until {wakes.date()}")
+        if wakes and wakes <= self.now:
+            item = self._item(record, f"deferred until {wakes.date()}, which has come", *_DECISIONS)
+            return "woken", self._to_decide(item, record, wakes)
+        return "rest", self._item(record, f"asleep until {wakes.date()}" if wakes else "")
+
+    def _to_decide(self, item: Item, record: Record, woke: datetime | None = None) -> Item:
+        """What was seen or edited before it woke does not count."""
+        marked = clock.parse(self._seen.get(seen.key_of(record)) or self._seen.get(record.id))
+        is_seen = marked and marked >= woke if woke else marked or record.metadata.responded
+        touched = max(filter(None, (self._ages.last_edited(record), woke)), default=None)
+        pinned = "pinned" in map(str.lower, record.metadata.tags)
+        return item._replace(unseen=not is_seen, pinned=pinned, stale=not pinned and self._is_stale(touched))
 
     def asks(self) -> list[Item]:
         try:
@@ -106,74 +116,38 @@ class Sorter:
 
     def _item(self, record: Record, why: str, *wanted: str) -> Item:
         """A record's item, with those of the wanted actions that its scheme has."""
-        age = self._ages.of(record)
-        known, name = record.series.scheme.transitions, self._sure_name(record)
+        # Two series may have one id, and a short id also names its twin.
+        is_sure = self._times_used[record.id] == 1 and record.name.tail and not self._project.only_series
+        known, name = record.series.scheme.transitions, record.id if is_sure else record.path
         actions = [command(self._project, "act", action, name, words=action) for action in wanted if action in known]
-        status = record.metadata.status or NO_STATUS
-        first = actions[0] if actions else Fix()
         related = [f"supersedes {old.id}" for old in self._successions.supersedes(record)]
         related += [f"superseded by {new.id}" for new in self._successions.superseded_by(record)]
-        item = Item(record.id, record.title, status, age, why, tuple(actions), record, command=first)
-        return item._replace(series=record.series.name * self._has_several, relations=", ".join(related))
-
-    def _seen_at(self, record: Record) -> datetime | None:
-        return clock.parse(self._seen.get(seen.key_of(record)) or self._seen.get(record.id))
-
-    def _sure_name(self, record: Record) -> str:
-        """What resolves to this record alone. Two series may have one id, and a short id also names its twin."""
-        if self._times_used[record.id] > 1 or not record.name.tail or self._project.only_series:
-            return record.path
-        return record.id
-
-    def _waiting(self, record: Record) -> Item:
-        why = DRAFT if statuses.meaning(record.metadata.status) == "draft" else "proposed, and not decided"
-        wanted = ("propose", *_DECISIONS) if why == DRAFT else _DECISIONS
-        is_seen = record.metadata.responded or self._seen_at(record)
-        touched = self._ages.last_edited(record)
-        return self._marked(self._item(record, why, *wanted), record, touched, unseen=not is_seen)
-
-    def _woken(self, record: Record, woke: datetime) -> Item:
-        item = self._item(record, f"deferred until {woke.date()}, which has come", *_DECISIONS)
-        marked = self._seen_at(record)
-        touched = max(self._ages.last_edited(record) or woke, woke)
-        return self._marked(item, record, touched, unseen=not (marked and marked >= woke))
-
-    def _marked(self, item: Item, record: Record, touched: datetime | None, *, unseen: bool) -> Item:
-        pinned = "pinned" in (tag.lower() for tag in record.metadata.tags)
-        return item._replace(unseen=unseen, pinned=pinned, stale=not pinned and self._is_stale(touched))
+        status, series = record.metadata.status or NO_STATUS, record.series.name * self._has_several
+        return Item(
+            record.id,
+            record.title,
+            status,
+            self._ages.of(record),
+            why,
+            actions,
+            record,
+            series,
+            ", ".join(related),
+            next(iter(actions), Fix()),
+        )
 
     def _is_stale(self, touched: datetime | None) -> bool:
         return (self._ages.days_since(touched) or 0) >= self._project.config.stale_days
 
     def _ask(self, ask: Ask) -> Item:
-        ask_id = str(ask.get("id"))
-        asked = clock.parse(ask.get("ts"))
-        why = "a question with no answer yet"
-        any_answer = command(self._project, "ask", "answer", ask_id, Blank("ANSWER"), words="answer")
-        actions = [any_answer]
-        if options := asks.options_of(ask):
-            why += f" ({' / '.join(options)})"
-            actions = [
-                command(self._project, "ask", "answer", ask_id, *["--"] * one.startswith("-"), one, words="answer")
-                for one in options
-            ]
-        return Item(
-            id=ask_id,
-            title=str(ask.get("question")),
-            status="ask",
-            age_days=self._ages.days_since(asked),
-            why=why,
-            actions=tuple(actions),
-            command=any_answer,
-            unseen=ask_id not in self._seen,
-            stale=self._is_stale(asked),
+        ask_id, asked, options = str(ask.get("id")), clock.parse(ask.get("ts")), asks.options_of(ask)
+        answer = partial(command, self._project, "ask", "answer", ask_id, words="answer")
+        actions = [answer(*["--"] * one.startswith("-"), one) for one in options] or [answer(Blank("ANSWER"))]
+        why = f"a question with no answer yet ({' / '.join(options)})".removesuffix(" ()")
+        item = Item(ask_id, str(ask.get("question")), "ask", self._ages.days_since(asked), why, actions)
+        return item._replace(
+            command=answer(Blank("ANSWER")), unseen=ask_id not in self._seen, stale=self._is_stale(asked)
         )
-
-
-def _is_archived(record: Record) -> bool:
-    """Whatever its status says, someone has put it away."""
-    folders = record.path.removeprefix(record.series.folder).split("/")[:-1]
-    return not set(folders).isdisjoint(ARCHIVES)
 
 
 class Held(NamedTuple):
@@ -218,10 +192,6 @@ class Overview(NamedTuple):
     rest: list[Item]
 
     @property
-    def errors(self) -> list[Finding]:
-        return [finding for finding in self.verdict.findings if finding.severity == "error"]
-
-    @property
     def is_pending(self) -> bool:
         return bool(self.collisions or self.outliers or self.other_errors or self.waiting or self.woken)
 
@@ -235,7 +205,7 @@ def examine_widely(project: Project, base: str | None = None, *, require_base: b
     try:
         verdict = doctor(project, base=base, all_refs=True, require_base=require_base)
     except NoSeriesError:
-        return Verdict(ok=False, records=0, findings=[], accepted=0, preexisting=0, examined=[])
+        return Verdict(ok=False, findings=[], examined=[])
     return verdict._replace(examined=[part._replace(survey=with_remotes(part.survey)) for part in verdict.examined])
 
 

@@ -87,3 +87,7 @@ def destination(path: str, moves: Mapping[str, str]) -> str:
             return moves[head] + path[len(head) :]
         head = head.rpartition("/")[0]
     return path
+
+
+def new_files(project: Project, files: Mapping[str, bytes]) -> list[Edit]:
+    return [Edit(path, project.locate(path), b"", data) for path, data in files.items()]

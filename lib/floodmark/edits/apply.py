@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -143,14 +143,14 @@ def finish_journal(project: Project, saved: Journal) -> None:
     carry_on(project, saved, what_is_left(project, changes), unstaged)
 
 
-def abort_journal(project: Project) -> Journal | None:
+def abort_journal(project: Project) -> None:
     """Take back what was done, and drop the journal. On another branch, no file is ours to take back."""
     try:
         saved = journal.load(project)
     except journal.DamagedError:
         project.journal.unlink()
         project.note("the journal could not be read, so no file was put back; check `git status`")
-        return None
+        return
     if saved is None:
         raise RefusalError("no renumber is pending", f"put a finished one back with: {to_run('renumber --undo')}")
     if reason := _misfit(project, saved):
@@ -163,20 +163,12 @@ def abort_journal(project: Project) -> Journal | None:
     for path in saved.changes.moves.values():
         if project.has(path):
             project.note(f"{path} is left over from it; remove it if you do not want it")
-    return saved
 
 
 def drop_journal(project: Project, saved: Journal) -> None:
     """Forget it, with any temporary file that the kill left."""
     _sweep(project, saved.changes)
     project.journal.unlink()
-
-
-def has_begun(project: Project, changes: ChangeSet) -> bool:
-    """Whether any of it is on disk. If not, it was killed at once, or thrown away with git."""
-    if any(map(project.has, changes.moves.values())):
-        return True
-    return any(project.read_optional(edit.place) not in (edit.before, None) for edit in changes.edits)
 
 
 def _misfit(project: Project, saved: Journal) -> str:
@@ -199,10 +191,18 @@ def _misfit(project: Project, saved: Journal) -> str:
     return ""
 
 
-def _edited_since(project: Project, changes: ChangeSet) -> Iterator[str]:
-    for edit in changes.edits:
-        if (project.read_optional(place_now(project, changes, edit)) or b"") not in (edit.before, edit.after):
-            yield edit.path
+def _edited_since(project: Project, changes: ChangeSet) -> list[str]:
+    return [
+        edit.path
+        for edit in changes.edits
+        if (project.read_optional(place_now(project, changes, edit)) or b"") not in (edit.before, edit.after)
+    ]
+
+
+def has_begun(project: Project, changes: ChangeSet) -> bool:
+    """Whether any of it is on disk. If not, it was killed at once, or thrown away with git."""
+    edited = (project.read_optional(edit.place) not in (edit.before, None) for edit in changes.edits)
+    return any(map(project.has, changes.moves.values())) or any(edited)
 
 
 def _sweep(project: Project, changes: ChangeSet) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from floodmark.edits import ChangeSet, Edit
+from floodmark.edits import ChangeSet, Edit, new_files
 from floodmark.edits.staging import Staging
 from floodmark.project import Project
 from floodmark.support import files, git, stored
@@ -56,8 +56,6 @@ class _Stored(NamedTuple):
 
 
 def checkout_of(project: Project) -> Checkout:
-    if project.repo is None:
-        return Checkout("", "")
     return Checkout(git.commit_of(project.repo, "HEAD") or "", git.current_branch(project.repo) or "")
 
 
@@ -65,18 +63,21 @@ def save(project: Project, journal: Journal) -> None:
     changes = journal.changes
     edits = stored_edits(project, [edit for edit in changes.edits if edit.before or not edit.after])
     created = {edit.path: edit.after for edit in changes.edits if edit.after and not edit.before}
-    fields = {
-        "version": VERSION,
-        "verb": changes.verb,
-        "checkout": journal.checkout,
-        "moves": changes.moves,
-        "edits": edits,
-        "created": created,
-        "state": changes.state,
-        "staging": journal.staging._asdict(),
-        "result": changes.result,
-    }
-    files.write(project.journal, stored.dumps(fields), private=True)
+    fields = _Stored(
+        changes.verb,
+        journal.checkout,
+        dict(changes.moves),
+        edits,
+        created,
+        dict(changes.state),
+        journal.staging,
+        dict(changes.result),
+    )
+    files.write(
+        project.journal,
+        stored.dumps({"version": VERSION, **fields._asdict(), "staging": journal.staging._asdict()}),
+        private=True,
+    )
 
 
 def load(project: Project) -> Journal | None:
@@ -95,7 +96,7 @@ def load(project: Project) -> Journal | None:
         edits = loaded_edits(project, read.edits)
     except stored.DAMAGE as error:
         raise damaged(project, error) from error
-    edits += [Edit(path, project.locate(path), b"", data) for path, data in read.created.items()]
+    edits += new_files(project, read.created)
     return Journal(ChangeSet(read.verb, edits, read.moves, state=read.state, result=read.result), index, read.checkout)
 
 

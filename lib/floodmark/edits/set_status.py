@@ -49,33 +49,25 @@ def field_in(document: Document, keys: Iterable[str]) -> Field | None:
 
 class Conventions:
     def __init__(self, inventory: Inventory) -> None:
-        self._inventory = inventory
+        self.inventory = inventory
+        self.used = [record.metadata.status for record in inventory.records if record.metadata.status]
 
     def word_for(self, status: str) -> str:
         """A series that says `approved` goes on saying that."""
-        used = [record.metadata.status for record in self._inventory.records]
         return commonest(
-            [word for word in used if statuses.meaning(word) == status and not statuses.is_partial(word)], status
+            [word for word in self.used if statuses.meaning(word) == status and not statuses.is_partial(word)], status
         )
 
-    @property
-    def has_words_of_its_own(self) -> bool:
-        used = [record.metadata.status for record in self._inventory.records if record.metadata.status]
-        return len(used) > 1 and not any(map(statuses.is_known, used))
-
-    def is_usual(self, status: str) -> bool:
-        return sum(record.metadata.status == status.lower() for record in self._inventory.records) > 1
-
-    def documents(self, markup: Markup) -> Iterator[Document]:
-        """Its records in this markup, the latest first."""
-        return (document for document in self._documents if document.markup is markup)
+    def model(self, markup: Markup) -> Document | None:
+        """Its latest record in this markup that gives a status."""
+        return next((document for document in self._documents if document.markup is markup and document.status), None)
 
     def fields(self, markup: Markup, keys: Iterable[str]) -> Iterator[Field]:
-        return filter(None, (field_in(document, keys) for document in self.documents(markup)))
+        return filter(None, (field_in(document, keys) for document in self._documents if document.markup is markup))
 
     @cached_property
     def _documents(self) -> list[Document]:
-        return list(self._inventory.documents())
+        return list(self.inventory.documents())
 
 
 class StatusChange:
@@ -83,13 +75,12 @@ class StatusChange:
 
     def __init__(self, conventions: Conventions, status: str, warn: Callable[[str], None], successor: str = "") -> None:
         self._conventions, self._status, self._warn, self._successor = conventions, status, warn, successor
-        self._word = conventions.word_for(status)
 
     def of(self, document: Document) -> Document:
         old = document.status
         if _has_a_log(document):
             raise RefusalError("its Status section gives several statuses, one after another", _BY_HAND)
-        if self._conventions.has_words_of_its_own:
+        if len(self._conventions.used) > 1 and not any(map(statuses.is_known, self._conventions.used)):
             raise RefusalError("its series has statuses of its own, and it cannot be told which is meant", _BY_HAND)
         if not (old or field_in(document, ["status"]) or document.status_spans):
             if _UNREAD_PLACE.search(document.text.partition("\n## ")[0]) or _IN_ANOTHER_LANGUAGE.search(document.text):
@@ -129,33 +120,35 @@ class StatusChange:
         if _CHECKBOX.match(said):
             raise RefusalError("its status is a list of boxes to tick", _BY_HAND)
         line = next((line for line in document.lines.values() if line.start(2) == start), None)
-        restated = self._restated(
-            document, said, bool(self._successor) and not (line and _is_for_tools(document, line))
-        )
+        # An attribute, or the preamble of a PEP or a BIP, holds the bare word.
+        is_for_tools = line and (line[0].startswith(":") or "title" in document.lines)
+        restated = self._restated(document, said, is_linked=not is_for_tools)
         if document.text.startswith("|", document.text.rfind("\n", 0, start) + 1):
             restated = in_a_cell(restated)
-        if not said:
-            restated = _lead_in(document, start, is_field=bool(line)) + restated
+        if not (said or (line and document.text[start - 1] in " \t")):
+            restated = (" " if line else document.newline * 2) + restated
         return document.spliced(start, end, restated)
 
     def _restated(self, document: Document, said: str, is_linked: bool) -> str:
         start, end = _to_replace(said)
-        if " " in said[start:end].strip() and not statuses.named_in(said) and not self._conventions.is_usual(said):
+        if (
+            " " in said[start:end].strip()
+            and not statuses.named_in(said)
+            and self._conventions.used.count(said.lower()) < 2
+        ):
             raise RefusalError(f"'{said}' may say more than a status", _BY_HAND)
-        word = statuses.spelled_like(self._word, [statuses.word_of(said) or self._usual_word(document)])
-        if is_linked:
+        like = statuses.word_of(said) or (self._conventions.model(document.markup) or document).status
+        word = statuses.spelled_like(self._conventions.word_for(self._status), [like])
+        if is_linked and self._successor:
             word += f" by {self._successor}"
         rest = said[:start] + said[end:]
         if re.search(r"[^\s*_`.-]", rest):
             self._warn(f"{document.path}: only the status itself was changed in '{said}'; check the rest of that line")
         return said[:start] + word + said[end:]
 
-    def _usual_word(self, document: Document) -> str:
-        return next(filter(None, (other.status for other in self._conventions.documents(document.markup))), "Accepted")
-
     def _with_a_place(self, document: Document) -> Document:
         """The document with an empty status, placed where the latest record keeps its own."""
-        model = next((other for other in self._conventions.documents(document.markup) if other.status), None)
+        model = self._conventions.model(document.markup)
         field = field_in(model, statuses.KEYS) if model else None
         if field and field.frame:
             return paragraphs.with_field(document, field.frame, "")
@@ -192,18 +185,6 @@ def _to_replace(said: str) -> tuple[int, int]:
             raise RefusalError("its status line says more of its successor, which would be lost", _BY_HAND)
         return 0, len(said)
     return span
-
-
-def _is_for_tools(document: Document, line: re.Match[str]) -> bool:
-    """An attribute, or the preamble of a PEP or a BIP, holds the bare word."""
-    return line[0].startswith(":") or "title" in document.lines
-
-
-def _lead_in(document: Document, position: int, *, is_field: bool) -> str:
-    """What goes before a status in a place that was empty."""
-    if not is_field:
-        return document.newline * 2
-    return "" if document.text[position - 1] in " \t" else " "
 
 
 def _is_the_records_own(document: Document, position: int, old: str) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from floodmark.edits import Edit, plan_edit
-from floodmark.edits.set_status import Conventions, Field, StatusChange, field_in
+from floodmark.edits.set_status import Conventions, StatusChange, field_in
 from floodmark.markup import ids, in_a_cell, paragraphs, statuses
 from floodmark.markup.document import Document
 from floodmark.markup.frontmatter import Value
@@ -57,44 +57,28 @@ class Other(NamedTuple):
 def with_relation_field(document: Document, side: Side, other: Other, conventions: Conventions) -> Document:
     """The document as it was, unless it or its series has a field for this."""
     models = [field for field in conventions.fields(document.markup, side.keys) if _is_filled(field.value)]
-    own = field_in(document, side.keys)
-    if own:
-        return _filled(document, own, other, models)
-    for model in models:
-        if _fits(model, document):
-            return _filled(document, model._replace(value=None), other, models)
-    return document
-
-
-def _filled(document: Document, field: Field, other: Other, models: list[Field]) -> Document:
+    has_lines = not document.lines.keys().isdisjoint(statuses.KEYS)
+    fitting = (model._replace(value=None) for model in models if (has_lines if model.frame else document.head.fence))
+    if not (field := field_in(document, side.keys) or next(fitting, None)):
+        return document
     model = next((one.value for one in (field, *models) if _is_filled(one.value)), None)
-    bare = _bare_like(model, other.record.name)
-    if field.frame is None:
-        value = _added(field.value, bare or other.record.name.short_id, isinstance(model, list))
-        return document.with_frontmatter({field.key: value})
-    item = bare or other.link_from(document)
-    if field.frame[0].startswith("|"):
+    item = _bare_like(model, other.record.name) or (
+        other.link_from(document) if field.frame else other.record.name.short_id
+    )
+    if field.frame and field.frame[0].startswith("|"):
         item = in_a_cell(item)
-    if field.key in document.lines:
-        start = document.lines[field.key].start(2)
-        end = start + len(str(field.value))
-        if _is_filled(field.value):
-            return document.spliced(end, end, f", {item}")
-        return document.spliced(start, end, item if document.text[start - 1] in " \t" else f" {item}")
+    if isinstance(field.value, list):
+        return document.with_frontmatter({field.key: [*field.value, str(item)]})
+    if _is_filled(field.value):
+        item = f"{field.value}, {item}"
+    elif isinstance(model, list) and not field.frame:
+        return document.with_frontmatter({field.key: [str(item)]})
+    if field.frame is None:
+        return document.with_frontmatter({field.key: item})
+    if line := document.lines.get(field.key):
+        gap = "" if document.text[line.start(2) - 1] in " \t" else " "
+        return document.spliced(line.start(2), line.start(2) + len(str(field.value)), gap + item)
     return paragraphs.with_field(document, field.frame, item)
-
-
-def with_relation_link(document: Document, side: Side, other: Other, conventions: Conventions) -> Document:
-    phrase = side.phrase
-    if conventions.word_for("superseded") == "superceded":  # as adr-tools spells it
-        phrase = phrase.replace("sede", "cede")
-    return paragraphs.with_remark(document, f"{phrase} {other.link_from(document)}")
-
-
-def _fits(model: Field, document: Document) -> bool:
-    if model.frame is None:
-        return document.head.fence is not None
-    return any(key in document.lines for key in statuses.KEYS)
 
 
 def _is_filled(value: Value) -> bool:
@@ -114,25 +98,16 @@ def _bare_like(model: Value, name: Name) -> str:
     return ""
 
 
-def _added(value: Value, item: str, as_list: bool) -> str | list[str]:
-    if isinstance(value, list):
-        return [*value, str(item)]
-    if _is_filled(value):
-        return f"{value}, {item}"
-    return [str(item)] if as_list else item
-
-
 class Ruling:
     def __init__(self, project: Project, inventories: list[Inventory], note: str = "", force: bool = False) -> None:
         self._project, self._note, self._force = project, one_line(note), force
         if "\0" in note:
             raise RefusalError("a note cannot hold a NUL character")
-        self._inventories = {inventory.series.name: inventory for inventory in inventories}
-        self._conventions = {name: Conventions(inventory) for name, inventory in self._inventories.items()}
+        self._conventions = {inventory.series.name: Conventions(inventory) for inventory in inventories}
         self.successions = Successions(inventories)
 
     def edit(self, record: Record, change: Callable[[Document], Document]) -> Edit:
-        return plan_edit(self._project, record.path, lambda document: change(_sound(document)))
+        return plan_edit(self._project, record.path, _sound).then(change)
 
     def decide(self, record: Record, status: str) -> list[Edit]:
         return self._of(record, partial(self.decided, record, status=status), status)
@@ -156,7 +131,7 @@ class Ruling:
         return [plan_edit(self._project, path, restated), self.edit(record, change)]
 
     def other(self, record: Record) -> Other:
-        document = self._inventories[record.series.name].document(record.path)
+        document = self._conventions[record.series.name].inventory.document(record.path)
         return Other(record, document, self._project.has(".log4brains.yml"))
 
     def check_successor(self, record: Record, successor: Record) -> None:
@@ -173,10 +148,11 @@ class Ruling:
             raise RefusalError(message, "if it did so once, run this again with --force")
 
     def decided(self, record: Record, document: Document, status: str) -> Document:
-        if not record.metadata.status_file and {_meaning(document), *map(statuses.meaning, document.statuses)} != {
-            status
-        }:
-            if _meaning(document) != status:
+        if not record.metadata.status_file and {
+            statuses.meaning(document.status),
+            *map(statuses.meaning, document.statuses),
+        } != {status}:
+            if statuses.meaning(document.status) != status:
                 self._check(record, document.status, status)
             for path in self._related(record, document, OLD):
                 self._project.note(f"{record.id} was superseded by {path}; check what the two say of each other")
@@ -185,7 +161,7 @@ class Ruling:
 
     def superseded(self, record: Record, document: Document, successor: Other) -> Document:
         known = self._related(record, document, OLD)
-        is_marked = _meaning(document) == "superseded" or bool(record.metadata.status_file)
+        is_marked = statuses.meaning(document.status) == "superseded" or bool(record.metadata.status_file)
         if is_marked and known and successor.record.path not in known:
             self._check(record, document.status, "superseded")
         document = self._with_field(record, document, OLD, successor)
@@ -217,7 +193,9 @@ class Ruling:
 
     def _with_link(self, record: Record, document: Document, side: Side, other: Other) -> Document:
         if not self._shows(record, document, side, other):
-            document = with_relation_link(document, side, other, self._conventions[record.series.name])
+            is_adr_tools = self._conventions[record.series.name].word_for("superseded") == "superceded"
+            phrase = side.phrase.replace("sede", "cede") if is_adr_tools else side.phrase
+            document = paragraphs.with_remark(document, f"{phrase} {other.link_from(document)}")
         if other.record.path not in self._related(record, document, side):
             raise RefusalError(f"it has no place where '{side.phrase}' would be read", "link the two by hand")
         return document
@@ -250,7 +228,3 @@ def _sound(document: Document) -> Document:
     if document.head.fault not in ("", "absent"):
         raise RefusalError(document.head.detail, f"fix the frontmatter first; {to_run('doctor')} says how")
     return document
-
-
-def _meaning(document: Document) -> str:
-    return statuses.meaning(document.status)

@@ -1,8 +1,11 @@
 """The coding agents, one row each: our hooks in their settings, and our note in their instructions."""
 
+import json
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,7 +13,7 @@ from floodmark.hooks import launcher
 from floodmark.hooks.managed_block import ManagedBlock
 from floodmark.markup.document import Document
 from floodmark.project import Project
-from floodmark.support import files, jsonedit
+from floodmark.support import files, jsonedit, stored
 from floodmark.support.encoding import newline_of
 from floodmark.support.errors import RefusalError, UsageError
 from floodmark.support.jsonedit import Route
@@ -36,6 +39,7 @@ Allocate, never number by hand. To add a proposal or an ADR, run `floodmark allo
 # As init writes it, and as floodmark 0.1 did. A command that someone wrote by hand is theirs.
 _OURS = re.compile(r"(?:exec sh -c ')?launcher=.*/floodmark/launcher.*|if \[ -x .*; else floodmark hook [a-z-]+; fi")
 
+_OBJECTS: Any = list[dict]  # type: ignore[type-arg]
 SHARED = "AGENTS.md"
 _GEMINI_SETTINGS = ".gemini/settings.json"
 
@@ -63,89 +67,49 @@ def _strip(text: str) -> str:
     raise RefusalError(f"the note under {NOTE_MARK} was reworded, so remove it by hand")
 
 
-class Hook(NamedTuple):
-    event: str
-    """The agent's name for it."""
-    name: str
-    """Ours."""
-    entry: Mapping[str, Any]
-    """What goes in the event's list: a handler, or a group whose `hooks` holds one."""
-
-    @property
-    def handler(self) -> Mapping[str, Any]:
-        handler: Mapping[str, Any] = self.entry.get("hooks", [self.entry])[0]
-        return handler
-
-
 class Settings(NamedTuple):
     path: Path
-    hooks: list[Hook]
-    blank: str = "{}\n"
+    entries: Mapping[str, Mapping[str, Any]]
+    """By the agent's name for an event, what goes in its list: a handler, or a group whose `hooks` holds one."""
+    blank: str
     """What the agent wants in even an empty file."""
 
-    def block(self, advice: str) -> ManagedBlock:
-        return ManagedBlock(self.path, self._add, self._strip, advice)
-
-    def _add(self, text: str) -> str:
-        if not text.strip():
-            text = self.blank
-        for hook in self.hooks:
-            text = self._with(text, hook)
+    def add(self, text: str) -> str:
+        text = text if text.strip() else self.blank
+        for event, entry in self.entries.items():
+            ours, there = entry.get("hooks", [entry])[0], self._commands(text, event)
+            if not there:
+                text = jsonedit.put(text, ["hooks", event, sys.maxsize], entry)
+            elif _OURS.fullmatch(there[0][1]) and there[0][1] != _command_of(ours):
+                for key, value in ours.items():  # other keys, such as a timeout, are the user's
+                    text = jsonedit.put(text, [*there[0][0], key], value)
         return text
 
-    def _with(self, text: str, hook: Hook) -> str:
-        for route, command in self._commands(text, hook):
-            if _OURS.fullmatch(command) and command != _command_of(hook.handler):
-                for key, value in hook.handler.items():  # other keys, such as a timeout, are the user's
-                    text = jsonedit.put(text, [*route, key], value)
-            return text
-        return jsonedit.put(text, ["hooks", hook.event, len(self._entries(text, hook))], hook.entry)
-
-    def _strip(self, text: str) -> str:
-        if "floodmark" not in text:
-            return text
+    def strip(self, text: str) -> str:
         stripped = text
-        for hook in self.hooks:
-            for route, command in reversed(list(self._commands(stripped, hook))):
-                if _OURS.fullmatch(command):
-                    stripped = jsonedit.remove(stripped, self._with_its_group(stripped, hook, route))
-        if stripped != text and "".join(stripped.split()) == "".join(self.blank.split()):
-            return ""
-        return stripped
+        for event in self.entries if "floodmark" in text else ():
+            for route, command, is_alone in reversed(self._commands(stripped, event)):
+                if _OURS.fullmatch(command):  # with its whole group, if it is the last one in it
+                    stripped = jsonedit.remove(stripped, route[:3] if is_alone else route)
+        return "" if stripped != text and "".join(stripped.split()) == "".join(self.blank.split()) else stripped
 
-    def _with_its_group(self, text: str, hook: Hook, route: Route) -> Route:
-        """The route to remove for a handler: its whole group, if it is the last one in it."""
-        entry = self._entries(text, hook)[int(route[2])]
-        if len(entry.get("hooks", [])) == 1:
-            return route[:3]
-        return route
-
-    def _commands(self, text: str, hook: Hook) -> Iterator[tuple[Route, str]]:
-        """Each handler of the event that calls floodmark's hook, and its command."""
-        for index, entry in enumerate(self._entries(text, hook)):
-            route: Route = ["hooks", hook.event, index]
-            handlers = [(route, entry)]
-            handlers += [([*route, "hooks", inner], one) for inner, one in enumerate(entry.get("hooks", []))]
-            for place, handler in handlers:
-                command = _command_of(handler)
-                if "floodmark" in command and f"hook {hook.name}" in command:
-                    yield place, command
-
-    def _entries(self, text: str, hook: Hook) -> list[dict[str, Any]]:
-        events = files.parse_object(jsonedit.without_comments(text), self.path).get("hooks", {})
-        if isinstance(events, dict):
-            entries = events.get(hook.event, [])
-            if _is_list_of_objects(entries) and all(_is_list_of_objects(one.get("hooks", [])) for one in entries):
-                return list(entries)
-        raise UsageError(f"`hooks` in {self.path} is not shaped as the agent expects", "fix it first")
+    def _commands(self, text: str, event: str) -> list[tuple[Route, str, bool]]:
+        """Each handler of the event that calls floodmark's hook, its command, and whether it is alone in its group."""
+        found: list[tuple[Route, str, bool]] = []
+        settings = files.parse_object(jsonedit.without_comments(text), self.path)
+        try:
+            for index, entry in enumerate(stored.typed(settings.get("hooks", {}).get(event, []), _OBJECTS)):
+                group = stored.typed(entry.get("hooks", []), _OBJECTS)
+                for inner, handler in [((), entry), *((("hooks", at), one) for at, one in enumerate(group))]:
+                    found.append((["hooks", event, index, *inner], _command_of(handler), len(group) == 1))
+        except stored.DAMAGE as error:
+            raise UsageError(f"`hooks` in {self.path} is not shaped as the agent expects", "fix it first") from error
+        name = "session-start" if "start" in event.lower() else "pre-write"
+        return [one for one in found if "floodmark" in one[1] and f"hook {name}" in one[1]]
 
 
 def _command_of(handler: Mapping[str, Any]) -> str:
     return str(handler.get("command") or handler.get("bash"))
-
-
-def _is_list_of_objects(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
 def _grouped(name: str) -> dict[str, object]:
@@ -154,10 +118,6 @@ def _grouped(name: str) -> dict[str, object]:
 
 def _for_each_shell(name: str) -> dict[str, object]:
     return {"type": "command", "bash": launcher.agent_sh(name), "powershell": launcher.agent_powershell(name)}
-
-
-def _shared_only(project: Project) -> list[str]:
-    return [SHARED]
 
 
 def _read_by_codex(project: Project) -> list[str]:
@@ -170,22 +130,19 @@ def _read_by_claude(project: Project) -> list[str]:
     if not os.path.lexists(own) and os.path.lexists(project.root / SHARED):
         return ["CLAUDE.md"] if (project.root / ".claude" / own.name).exists() else [SHARED]
     text = project.text(own) if project.may_read(own) else ""
-    if re.search(r"(?<!\S)@(?:\./)?AGENTS\.md\b", text):
-        return [SHARED, "CLAUDE.md"]
-    return ["CLAUDE.md"]
+    return [SHARED, "CLAUDE.md"] if re.search(r"(?<!\S)@(?:\./)?AGENTS\.md\b", text) else ["CLAUDE.md"]
 
 
 def _read_by_gemini(project: Project) -> list[str]:
-    settings = project.root / _GEMINI_SETTINGS
-    try:
-        context = files.parse_object(jsonedit.without_comments(project.text(settings)) or "{}", settings).get("context")
-    except (UsageError, OSError):  # wiring it is refused anyway, and unwiring the others need not be
-        context = None
-    named = context.get("fileName") if isinstance(context, dict) else None
-    if not isinstance(named, list):
-        named = [named]
-    documents = [name for name in named if isinstance(name, str) and re.fullmatch(r"[\w.-]+\.md", name)]
-    return sorted(documents, key=lambda name: name != SHARED) or ["GEMINI.md"]
+    named = []
+    with suppress(
+        UsageError, OSError, *stored.DAMAGE
+    ):  # wiring it is refused anyway, and unwiring the others need not be
+        named = json.loads(jsonedit.without_comments(project.text(project.root / _GEMINI_SETTINGS)))["context"][
+            "fileName"
+        ]
+    documents = re.findall(r'"([\w.-]+\.md)"', json.dumps(named, ensure_ascii=False))
+    return sorted(documents, key=SHARED.__ne__) or ["GEMINI.md"]
 
 
 class Agent(NamedTuple):
@@ -202,9 +159,12 @@ class Agent(NamedTuple):
     advice: str = ""
 
     def hooks(self, place: Path) -> ManagedBlock:
-        before_a_write = Hook(self.write_event, "pre-write", {"matcher": self.write_tools, **self.entry("pre-write")})
-        at_the_start = Hook(self.start_event, "session-start", self.entry("session-start"))
-        return Settings(place, [before_a_write, at_the_start], self.blank).block(self.advice)
+        entries = {
+            self.write_event: {"matcher": self.write_tools, **self.entry("pre-write")},
+            self.start_event: self.entry("session-start"),
+        }
+        settings = Settings(place, entries, self.blank)
+        return ManagedBlock(place, settings.add, settings.strip, self.advice)
 
 
 AGENTS = {
@@ -224,7 +184,7 @@ AGENTS = {
         ".github/hooks/floodmark.json",
         "preToolUse",
         "create|edit|str_replace_editor|apply_patch",
-        _shared_only,
+        lambda _: [SHARED],
         signs=(".github/copilot-instructions.md", ".github/instructions", ".github/hooks"),
         start_event="sessionStart",
         entry=_for_each_shell,

@@ -30,20 +30,14 @@ class Write:
     def __init__(
         self, path: str, *, content: str | None = None, edits: list[TextEdit] | None = None, source: str = ""
     ) -> None:
-        self.path = path
-        self.content = content
-        self.edits = edits
-        self.source = source or path
-
-    @property
-    def is_deletion(self) -> bool:
-        return self.content is None and self.edits is None
+        self.path, self.content, self.edits, self.source = path, content, edits, source or path
+        self.is_deletion = content is None and edits is None
 
     @property
     def may_be_a_record(self) -> bool:
         # A record's number is in its own name, or in that of its folder.
         tail = "/".join(self.path.replace(os.sep, "/").split("/")[-2:])
-        if not any(character.isdigit() for character in tail):
+        if not any(map(str.isdigit, tail)):
             return False
         from floodmark.records import layouts  # most writes never pay for this import
 
@@ -75,20 +69,11 @@ def writes_in(patch: str, cwd: str) -> list[Write]:
         elif action == "Delete":
             writes.append(Write(path))
         else:
-            writes.append(_update(path, body, cwd))
+            target = os.path.join(cwd, move[1].strip()) if (move := _MOVE.search(body)) else path
+            # A hunk that only adds goes at the end, where it changes neither the fields nor the title.
+            edits = [(old, _side(hunk, " +"), False) for hunk in _HUNK.split(body) if (old := _side(hunk, " -"))]
+            writes.append(Write(target, edits=edits, source=path))
     return writes
-
-
-def _update(source: str, body: str, cwd: str) -> Write:
-    path = source
-    if move := _MOVE.search(body):
-        path = os.path.join(cwd, move[1].strip())
-    edits = []
-    for hunk in _HUNK.split(body):
-        # A hunk that only adds goes at the end, where it changes neither the fields nor the title.
-        if old := _side(hunk, " -"):
-            edits.append((old, _side(hunk, " +"), False))
-    return Write(path, edits=edits, source=source)
 
 
 def _side(hunk: str, signs: str) -> str:
@@ -98,8 +83,8 @@ def _side(hunk: str, signs: str) -> str:
 
 
 class Event:
-    def __init__(self, fields: dict[str, object]) -> None:
-        self._fields = fields
+    def __init__(self, data: bytes) -> None:
+        self._fields = _object_in(data)
 
     @property
     def cwd(self) -> str | None:
@@ -118,23 +103,15 @@ class Event:
     def writes(self) -> list[Write]:
         """None for a tool that does not write."""
         tool = _text(self._fields, "tool_name", "toolName")
-        given = self._arguments()
-        if tool == _EDITOR:  # it also views
-            return self._writes_in(given)
-        if tool not in _WRITE_TOOLS:
-            return []
-        writes = self._writes_in(given)
-        if not writes:
-            raise UsageError(f"the {tool} event is in a form that floodmark does not know")
-        return writes
-
-    def _arguments(self) -> dict[str, object]:
         given = self._fields.get("tool_input", self._fields.get("toolArgs"))
         if isinstance(given, str):  # Copilot CLI sends them as JSON in a string, or a patch as it is
             given = _object_in(given) or {"command": given}
-        if isinstance(given, dict):
-            return given
-        return {}
+        if not self._fields:
+            raise UsageError("the hook event on stdin is not a JSON object")
+        writes = self._writes_in(given) if isinstance(given, dict) and tool in (*_WRITE_TOOLS, _EDITOR) else []
+        if tool in _WRITE_TOOLS and not writes:  # the editor also views
+            raise UsageError(f"the {tool} event is in a form that floodmark does not know")
+        return writes
 
     def _writes_in(self, given: dict[str, object]) -> list[Write]:
         path = _text(given, "file_path", "path", "filePath")
@@ -151,41 +128,23 @@ class Event:
         return []
 
 
-def parse(data: bytes) -> Event:
-    fields = _object_in(data)
-    if fields is None:
-        raise UsageError("the hook event on stdin is not a JSON object")
-    return Event(fields)
-
-
-def parse_leniently(data: bytes) -> Event:
-    """A session is briefed even without an event."""
-    return Event(_object_in(data) or {})
-
-
-def _object_in(data: bytes | str) -> dict[str, object] | None:
+def _object_in(data: bytes | str) -> dict[str, object]:
+    """Empty if it is none. A session is briefed even without an event."""
     try:
-        value = json.loads(data)
-    except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
+        return {**json.loads(data)}
+    except (ValueError, TypeError, RecursionError):
+        return {}
 
 
 def _text(fields: dict[str, object], *keys: str) -> str | None:
     """The text under the first of these keys that has any. Each agent has its own name for the same thing."""
-    for key in keys:
-        value = fields.get(key)
-        if isinstance(value, str):
-            return value
-    return None
+    return next((value for value in map(fields.get, keys) if isinstance(value, str)), None)
 
 
 def _replacements(given: dict[str, object]) -> list[TextEdit]:
     steps = given.get("edits")
-    if not isinstance(steps, list):
-        steps = [given]
     found = []
-    for step in steps:
+    for step in steps if isinstance(steps, list) else [given]:
         if not isinstance(step, dict):
             continue
         old, new = _text(step, "old_string", "old_str", "oldString"), _text(step, "new_string", "new_str", "newString")

@@ -34,7 +34,7 @@ _BY_HAND = re.compile(r"[^#]*\bfloodmark doctor --staged")
 def wanted(project: Project, with_config: bool) -> list[ManagedBlock]:
     """Where the gate belongs."""
     repo = project.repo
-    if repo is None:
+    if not repo:
         raise UsageError(f"--git-hook needs a git repository, and {project.root} is not in one")
     if project.only_folder is not None and not (project.config.series or with_config):
         raise UsageError(
@@ -42,30 +42,30 @@ def wanted(project: Project, with_config: bool) -> list[ManagedBlock]:
         )
     folder = git.hooks_folder(repo)
     if husky := _husky_folder(folder):
-        return _scripts(project, repo, husky, is_huskys=True)
-    if managed := _managed(project, repo, managers.lefthook_config(repo.top)):
+        return _scripts(project, husky, is_huskys=True)
+    if managed := _managed(project, managers.lefthook_config(repo.top)):
         return managed
-    blocks = _managed(project, repo, repo.top / managers.PRE_COMMIT_CONFIG) + _scripts(project, repo, folder)
+    blocks = _managed(project, repo.top / managers.PRE_COMMIT_CONFIG) + _scripts(project, folder)
     if (repo.top / ".husky").is_dir():  # husky will take over at the next `npm install`
-        blocks += _scripts(project, repo, repo.top / ".husky", is_huskys=True)
+        blocks += _scripts(project, repo.top / ".husky", is_huskys=True)
     return blocks
 
 
 def possible(project: Project) -> list[ManagedBlock]:
     """Wherever the gate may have been put, also before a hook manager came or went."""
     repo = project.repo
-    if repo is None:
+    if not repo:
         return []
     folder = git.hooks_folder(repo)
     husky = _husky_folder(folder) or repo.top / ".husky"
-    blocks = _scripts(project, repo, husky, is_huskys=True)
+    blocks = _scripts(project, husky, is_huskys=True)
     for plain in dict.fromkeys([folder, repo.common_dir / "hooks"]):
-        scripts = _scripts(project, repo, plain)
+        scripts = _scripts(project, plain)
         blocks += scripts
         for suffix in (".old", ".legacy"):  # where lefthook and pre-commit put a hook that is in their way
             blocks += [script._replace(path=script.path.with_suffix(suffix)) for script in scripts]
     for config in (managers.lefthook_config(repo.top), repo.top / managers.PRE_COMMIT_CONFIG):
-        blocks += _managed(project, repo, config)
+        blocks += _managed(project, config)
     return blocks + merge_driver(project, ())
 
 
@@ -73,20 +73,15 @@ def _husky_folder(hooks: Path) -> Path | None:
     """husky 9 generates git's hooks in `_`, and runs the user's from beside it. Before, git ran those itself."""
     if hooks.name == "_" and (hooks.parent.name == ".husky" or (hooks / "h").exists()):
         return hooks.parent
-    if hooks.name == ".husky":
-        return hooks
-    return None
+    return hooks if hooks.name == ".husky" else None
 
 
 def _words(project: Project) -> list[str]:
-    words = ["doctor", "--staged", "--new-only"]
-    if project.git_prefix:
-        words += ["--root", project.git_prefix.rstrip("/")]
-    return words
+    return ["doctor", "--staged", "--new-only", *(["--root", project.git_prefix[:-1]] if project.git_prefix else ())]
 
 
-def _managed(project: Project, repo: git.Repo, config: Path | None) -> list[ManagedBlock]:
-    if not (config and config.is_file() and _is_in_work_tree(repo, config)):
+def _managed(project: Project, config: Path | None) -> list[ManagedBlock]:
+    if not (config and config.is_file() and _is_in_work_tree(project.repo, config)):
         return []
     line = launcher.shared_line(_words(project), config.name) + " >/dev/null"
     return [managers.block(config, NAMES, project.git_prefix, line)]
@@ -94,7 +89,7 @@ def _managed(project: Project, repo: git.Repo, config: Path | None) -> list[Mana
 
 def merge_driver(project: Project, indexes: Iterable[str]) -> list[ManagedBlock]:
     """All in this clone's own files, so that whoever lacks floodmark gets git's ordinary merge."""
-    if project.repo is None:
+    if not project.repo:
         return []
     # git's own merge comes first, and the markers have the last word, so a floodmark that is missing loses nothing.
     markers, resolve = "grep -q '^<<<<<<<' %A", launcher.shared_line(["hook", "merge-rows", "%A"], "the merge driver")
@@ -124,12 +119,12 @@ def merge_rows(file: str) -> None:
     files.rewrite(Path(file), before, Edit(file, Path(file), before, before).then(with_rows_merged).after)
 
 
-def _scripts(project: Project, repo: git.Repo, folder: Path, *, is_huskys: bool = False) -> list[ManagedBlock]:
-    if _is_in_work_tree(repo, folder):
+def _scripts(project: Project, folder: Path, *, is_huskys: bool = False) -> list[ManagedBlock]:
+    if _is_in_work_tree(project.repo, folder):
         line = launcher.shared_line(_words(project), "$0")
     else:
         line = launcher.local_line(_words(project))
-    scripts = [_Script(folder / name, project, repo, project.git_prefix, line + _QUIETLY, is_huskys) for name in NAMES]
+    scripts = [_Script(folder / name, project, line + _QUIETLY, is_huskys) for name in NAMES]
     return [
         ManagedBlock(script.path, script.add, script.strip, is_program=script.is_ours_to_enable()) for script in scripts
     ]
@@ -140,8 +135,6 @@ class _Script(NamedTuple):
 
     path: Path
     project: Project
-    repo: git.Repo
-    prefix: str
     line: str
     is_huskys: bool
     """Then the script is there to be added to."""
@@ -149,9 +142,7 @@ class _Script(NamedTuple):
     @property
     def mark(self) -> str:
         """Each root in the repository has its own."""
-        if self.prefix:
-            return f"{_MARK} ({self.prefix})"
-        return _MARK
+        return f"{_MARK} ({self.project.git_prefix})".removesuffix(" ()")
 
     def is_ours_to_enable(self) -> bool:
         """The mode of a script that someone else made is theirs: it may be what switches the hook off."""
@@ -194,9 +185,11 @@ class _Script(NamedTuple):
 
     def _check_folder(self) -> None:
         folder = self.path.parent
-        is_global = git.setting_scope(self.repo, "core.hooksPath") in ("global", "system") and not self.is_huskys
-        is_gits_own = folder.is_relative_to(self.repo.common_dir) and not folder.is_symlink()
-        if is_global or not (is_gits_own or _is_in_work_tree(self.repo, folder)):
+        is_global = (
+            git.setting_scope(self.project.repo, "core.hooksPath") in ("global", "system") and not self.is_huskys
+        )
+        is_gits_own = folder.is_relative_to(self.project.repo.common_dir) and not folder.is_symlink()
+        if is_global or not (is_gits_own or _is_in_work_tree(self.project.repo, folder)):
             raise RefusalError(
                 "other repositories may run the hooks in that folder; to give this one its own in their place, run:",
                 'git config core.hooksPath "$(git rev-parse --path-format=absolute --git-common-dir)/hooks"',
@@ -206,8 +199,8 @@ class _Script(NamedTuple):
         if self.line in lines:
             return True
         if any(map(_GENERATED.search, lines)):  # its config has our command
-            return (self.repo.top / managers.PRE_COMMIT_CONFIG).exists()
-        return not self.prefix and not _has_mark(lines) and any(map(_BY_HAND.match, lines))
+            return (self.project.repo.top / managers.PRE_COMMIT_CONFIG).exists()
+        return not self.project.git_prefix and not _has_mark(lines) and any(map(_BY_HAND.match, lines))
 
     def _check_is_ours_to_add_to(self, text: str, lines: list[str]) -> None:
         if not self.path.is_symlink() and (not text or self.is_huskys or _has_mark(lines)):

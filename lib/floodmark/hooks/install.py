@@ -109,13 +109,17 @@ def init(
         hint = "for example: --dir ideas --also tools"
         raise UsageError("--also needs --dir, and a folder given from the project's root", hint)
     if everything:
-        git_hook = git_hook or project.repo is not None
+        git_hook = git_hook or bool(project.repo)
         agents = [name for name, agent in AGENTS.items() if name in agents or any(map(project.has, agent.signs))]
     sets_up = everything or not (git_hook or agents)
     with project.lock(dry_run=dry_run):
         found = _series_to_list(project, dry_run) if sets_up else []
         indexes = _indexes(project, found) if everything else {}
-        blocks = [ManagedBlock(_config_place(project), partial(_with_series, project, found, folders, indexes))]
+        blocks = [
+            ManagedBlock(
+                project.writable(config.place_in(project.root)), partial(_with_series, project, found, folders, indexes)
+            )
+        ]
         blocks = (blocks if sets_up else []) + (git_hooks.wanted(project, sets_up) if git_hook else [])
         for name in agents:
             blocks += [_hooks_of(project, AGENTS[name]), note_block(_place_for_note(project, AGENTS[name]))]
@@ -128,7 +132,7 @@ def init(
         if project.repo and not dry_run:
             files.write(project.state / launcher.SCRIPT, launcher.script())
         steps = [install_block(project, each, dry_run) for each in {one.path: one for one in blocks}.values()]
-        steps += _ci(project, project.repo, dry_run) if everything and project.repo else []
+        steps += _ci(project, dry_run) if everything and project.repo else []
         return steps + ([_noxfile(project, dry_run)] if sets_up and with_noxfile else [])  # whose advice is long
 
 
@@ -143,8 +147,9 @@ def _noxfile(project: Project, dry_run: bool) -> Step:
     return Step(path.name, "unchanged", f"for the sessions, add this at its end:\n{sessions}")
 
 
-def _ci(project: Project, repo: git.Repo, dry_run: bool) -> list[Step]:
+def _ci(project: Project, dry_run: bool) -> list[Step]:
     """A workflow for GitHub, unless one runs floodmark already; or for GitLab, the job to add."""
+    repo = project.repo
     origin, source = git.setting(repo, "remote.origin.url") or "", _source()
     head = git.refs(repo).symbolic.get("refs/remotes/origin/HEAD") or git.current_branch(repo) or "main"
     values = {
@@ -181,7 +186,7 @@ def _indexes(project: Project, found: list[Series]) -> dict[str, str]:
     named = {name: options.index for name, options in project.config.series if options.index}
     for inventory in (store.load(project, one) for one in found if not one.is_listed):
         for path in index_paths(inventory):
-            if 2 * IndexUpdate(project, inventory, inventory.document(path)).listed > len(inventory.records):
+            if 2 * IndexUpdate(inventory, inventory.document(path)).listed > len(inventory.records):
                 named.setdefault(inventory.series.name, path)
     return named
 
@@ -201,7 +206,7 @@ def uninstall(
 
 def _hooks_of(project: Project, agent: Agent) -> ManagedBlock:
     """Copilot reads `.github` only at the top of the repository."""
-    if project.repo and agent.settings.startswith(".github/"):
+    if agent.settings.startswith(".github/"):
         return agent.hooks(project.readable(project.repo.top / agent.settings))
     return agent.hooks(project.writable(project.root / agent.settings))
 
@@ -212,11 +217,6 @@ def _installed(project: Project, agent: Agent) -> list[Path]:
         places = dict.fromkeys([project.root / agent.settings, _hooks_of(project, agent).path])
         return [place for place in places if "floodmark hook " in project.text(place)]
     return []
-
-
-def _config_place(project: Project) -> Path:
-    existing = config.find(project.root)
-    return project.writable(existing[0] if existing else project.root / config.FILENAME)
 
 
 def _series_to_list(project: Project, dry_run: bool) -> list[Series]:
@@ -250,24 +250,16 @@ def _place_for_note(project: Project, agent: Agent) -> Path:
 
 def _notes_to_remove(project: Project, leaving: Collection[str]) -> list[Path]:
     """The files whose note can go, since no agent that keeps its hooks reads them."""
-    still_read = set()
-    places = [project.root / SHARED]
-    for name, agent in AGENTS.items():
-        if name in leaving:
-            places += _instructions(project, agent)
-        elif _installed(project, agent):
-            still_read |= {path.resolve() for path in _instructions(project, agent)}
-    return list(
-        dict.fromkeys(
-            path.resolve() for path in places if _has_note(project, path) and path.resolve() not in still_read
-        )
-    )
+    places = [project.root / SHARED, *(path for name in leaving for path in _instructions(project, AGENTS[name]))]
+    staying = [agent for name, agent in AGENTS.items() if name not in leaving and _installed(project, agent)]
+    still_read = {path.resolve() for agent in staying for path in _instructions(project, agent)}
+    return sorted({path.resolve() for path in places if _has_note(project, path)} - still_read)
 
 
 def _may_share_claims(project: Project, found: list[Series]) -> bool:
     """A claim publishes its slug, so not where git ignores the records."""
     private = project.ignored(posixpath.join(one.folder, "0001-new.md") for one in found)
-    return project.repo is not None and "origin" in git.remotes(project.repo) and not private
+    return "origin" in git.remotes(project.repo) and not private
 
 
 def _with_series(project: Project, found: list[Series], also: list[str], indexes: dict[str, str], text: str) -> str:
@@ -277,7 +269,7 @@ def _with_series(project: Project, found: list[Series], also: list[str], indexes
     import tomlkit
 
     whole: Any = tomlkit.parse(text or "version = 1\n")
-    settings = whole if _config_place(project).name == config.FILENAME else whole["tool"]["floodmark"]
+    settings = whole if config.place_in(project.root).name == config.FILENAME else whole["tool"]["floodmark"]
     listed = dict(project.config.series)
     new = [one for one in found if not one.is_listed]
     if new and len(listed) + len(new) > 1 and not project.config.default_series:

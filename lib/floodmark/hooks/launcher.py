@@ -18,9 +18,7 @@ _FIND_SCRIPT = f'launcher="$(git rev-parse --git-common-dir 2>/dev/null)/floodma
 
 def environment() -> dict[str, str]:
     """A checkout that was never installed has to be put on the path."""
-    if (_HOME.parent / "scripts" / "doctor.py").exists():
-        return {"PYTHONPATH": str(_HOME)}
-    return {}
+    return {"PYTHONPATH": str(_HOME)} if (_HOME.parent / "scripts/doctor.py").exists() else {}
 
 
 def script() -> bytes:

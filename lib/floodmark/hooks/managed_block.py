@@ -45,7 +45,7 @@ class _Original(NamedTuple):
 def read_hook_file(project: Project, place: Path) -> bytes | None:
     """A hook outside the work tree is this clone's own, wherever it leads. Any other file may be someone else's."""
     repo = project.repo
-    if repo and (place.is_relative_to(repo.common_dir) or not place.is_relative_to(repo.top)):
+    if place.is_relative_to(repo.common_dir) or not place.is_relative_to(repo.top):
         return files.read_optional(place)
     return project.read_optional(place)
 

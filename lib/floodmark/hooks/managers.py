@@ -29,11 +29,8 @@ _FOR_PRE_COMMIT = """\
 
 
 def lefthook_config(top: Path) -> Path | None:
-    for suffix in (*_YAML, ".json", ".jsonc", ".toml"):
-        for stem in _STEMS:
-            if (top / f"{stem}{suffix}").is_file():
-                return top / f"{stem}{suffix}"
-    return None
+    places = (top / f"{stem}{suffix}" for suffix in (*_YAML, ".json", ".jsonc", ".toml") for stem in _STEMS)
+    return next(filter(Path.is_file, places), None)
 
 
 def block(path: Path, hooks: Sequence[str], prefix: str, run: str) -> ManagedBlock:
@@ -58,9 +55,19 @@ class _Command(NamedTuple):
             raise self._by_hand()
         lines = text.split(newline_of(text))
         for hook in self.hooks:
-            if not self._is_in(self._parsed(lines), hook):
-                lines = self._verified(lines, self._added(lines, hook), hook)
-            if "exclude" in self._parsed(lines)[hook]:
+            try:
+                config = self._parsed(lines) or {}
+                section = config.get(hook) or {}
+                commands = (section.get("commands") or {}) | {self.name: {"run": self.run}}
+            except (AttributeError, TypeError) as error:
+                raise self._by_hand() from error
+            said = str(section)
+            is_by_hand = self.name == "floodmark" and "floodmark doctor --staged" in said and "--root" not in said
+            if not (is_by_hand or f"'{self.name}': " in said):
+                lines = self._added(lines, hook)
+                if self._parsed(lines) != config | {hook: section | {"commands": commands}}:
+                    raise self._by_hand()
+            if "exclude" in section:
                 message = f"lefthook skips floodmark when the `exclude` of {hook} leaves no file"
                 raise RefusalError(f"{message}; move that to the commands that need it, and run this again")
         return newline_of(text).join(lines)
@@ -87,44 +94,18 @@ class _Command(NamedTuple):
                 del lines[at]
         return newline_of(text).join(lines)
 
-    def _is_in(self, config: Any, hook: str) -> bool:
-        """Under our name, or put there by hand."""
-        if not isinstance(config, dict):
-            return False
-        said = str(config.get(hook))
-        if f"'{self.name}': " in said:
-            return True
-        return self.name == "floodmark" and "floodmark doctor --staged" in said and "--root" not in said
-
     def _added(self, lines: list[str], hook: str) -> list[str]:
-        start = _heading(lines, range(len(lines)), f"{hook}:")
-        if start is None:
-            at = len(lines) - (lines[-1] == "")
-            new = [f"{hook}:{_MARK}", f"  commands:{_MARK}", *self._entry("    ")]
-            return lines[:at] + new + lines[at:]
-        indent = _indent_within(lines, start)
-        commands = _heading(lines, range(start, _end_of_block(lines, start)), f"{indent}commands:")
-        if commands is None:
-            at, new = start + 1, [f"{indent}commands:{_MARK}", *self._entry(f"{indent}  ")]
-        else:
-            at, new = commands + 1, self._entry(_indent_within(lines, commands))
-        return lines[:at] + new + lines[at:]
-
-    def _entry(self, indent: str) -> list[str]:
+        """Under `HOOK:` and `commands:`, either of which may have to be added too."""
+        lines, among, indent = list(lines), range(len(lines)), ""
+        at = len(lines) - (lines[-1] == "")
+        for key in (hook, "commands"):
+            start = _heading(lines, among, f"{indent}{key}:")
+            if start is None:
+                lines.insert(start := at, f"{indent}{key}:{_MARK}")
+            at, among = start + 1, range(start + 1, _end_of_block(lines, start))
+            indent = next((_indent_of(lines[one]) for one in among if _is_content(lines[one])), f"{indent}  ")
         quoted = self.run.replace("'", "''")
-        return [f"{indent}{self.name}:{_MARK}", f"{indent}  run: '{quoted}'"]
-
-    def _verified(self, before: list[str], after: list[str], hook: str) -> list[str]:
-        try:
-            config = self._parsed(before) or {}
-            section = config.get(hook) or {}
-            commands = (section.get("commands") or {}) | {self.name: {"run": self.run}}
-            expected = config | {hook: section | {"commands": commands}}
-        except (AttributeError, TypeError) as error:
-            raise self._by_hand() from error
-        if self._parsed(after) != expected:
-            raise self._by_hand()
-        return after
+        return [*lines[:at], f"{indent}{self.name}:{_MARK}", f"{indent}  run: '{quoted}'", *lines[at:]]
 
     def _parsed(self, lines: list[str]) -> Any:
         import yaml
@@ -162,10 +143,3 @@ def _end_of_block(lines: list[str], heading: int) -> int:
             break
         end = at + 1
     return end
-
-
-def _indent_within(lines: list[str], heading: int) -> str:
-    for line in lines[heading + 1 : _end_of_block(lines, heading)]:
-        if _is_content(line):
-            return _indent_of(line)
-    return _indent_of(lines[heading]) + "  "

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from floodmark.checks.catalogue import apply_config
-from floodmark.checks.rule import Finding, new_and_old
+from floodmark.checks.rule import new_and_old
 from floodmark.checks.run import Examined, examine
 from floodmark.commands import NoProjectError, open_project
 from floodmark.hooks.events import Write
 from floodmark.numbering import local
-from floodmark.numbering.choose import own_branch, rivals_of_a_reservation
+from floodmark.numbering.choose import rivals_of_a_reservation
+from floodmark.numbering.local import own_branch
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
 from floodmark.records import layouts, series
@@ -89,8 +90,8 @@ class _Change:
         before = ""
         if source in self._pending:  # several edits of one file
             before = plain(self._pending[source])
-        elif write.edits is not None and source and self._disk.exists(source):
-            before = plain(self._project.read(self._project.locate(source)))
+        elif write.edits is not None and source:
+            before = self._project.text(self._project.locate(source))
         text = write.applied_to(before)
         if text is not None:
             self._pending[path] = text.encode("utf-8", "replace")
@@ -98,39 +99,28 @@ class _Change:
             self._leaving.discard(path)
 
     def _reasons(self, after: Examined, every: list[Series], path: str) -> list[str]:
-        one = after.inventory.series
-        errors = [error for error in _errors_about(self._project, after, path) if self._leaving.isdisjoint(error.paths)]
-        if not (self._disk.exists(path) or self._keeps_its_number(one, path)):
-            return [_worded(error) for error in errors] or _taken(after, path)
-        if errors:  # an edit may leave an old fault
+        one, name = after.inventory.series, layouts.name_of(path)
+        errors = [
+            error
+            for error in apply_config(self._project, after.findings)[0]
+            if error.severity == "error"
+            and (path in error.paths or error.rule == "survey-incomplete")
+            and self._leaving.isdisjoint(error.paths)
+        ]
+        # It may take the place of a record that goes, as when only the slug changes.
+        is_edit = self._disk.exists(path) or any(
+            name and gone.key == name.key for gone in one.members(self._leaving).values()
+        )
+        if errors and is_edit:  # which may leave an old fault
             errors, _ = new_and_old(errors, examine(self._project, one, self._disk, every).findings)
-        return [_worded(error) for error in errors]
-
-    def _keeps_its_number(self, one: Series, path: str) -> bool:
-        """Whether it takes the place of a record that goes, as when only the slug changes."""
-        name = layouts.name_of(path)
-        return name is not None and any(gone.key == name.key for gone in one.members(self._leaving).values())
+        worded = [f"{error.rule}: {error.message} ({', '.join(error.paths)})" for error in errors]
+        return worded if worded or is_edit else _taken(after, path)
 
 
 def _path_in(project: Project, path: str) -> str:
     """The path from the project's root. Empty for a file outside it."""
     place = Path(path).resolve()
-    if not place.is_relative_to(project.root):
-        return ""
-    return place.relative_to(project.root).as_posix()
-
-
-def _errors_about(project: Project, examined: Examined, path: str) -> list[Finding]:
-    findings, _ = apply_config(project, examined.findings)
-    return [
-        finding
-        for finding in findings
-        if finding.severity == "error" and (path in finding.paths or finding.rule == "survey-incomplete")
-    ]
-
-
-def _worded(finding: Finding) -> str:
-    return f"{finding.rule}: {finding.message} ({', '.join(finding.paths)})"
+    return project.display(place) if place.is_relative_to(project.root) else ""
 
 
 def _taken(after: Examined, path: str) -> list[str]:
@@ -138,26 +128,18 @@ def _taken(after: Examined, path: str) -> list[str]:
     name = next((record.name for record in after.inventory.records if record.path == path), None)
     if name is None or name.sub or name.number == 0:
         return []
-    for claim in after.survey.claims:
+    survey = after.survey
+    for claim in survey.claims:
         if claim.was == name.stem:
             return [f"{name.stem} was renumbered to {claim.id}, and its old number is spent"]
-    if _is_this_records_own(after, path, name):
+    # This very id may be claimed, or in use in another worktree or on a branch.
+    if any(claim.id == name.stem for claim in survey.claims) or any(
+        name in held.values() for held in survey.siblings.values()
+    ):
         return []
-    return _not_free(
-        local.survey(after.survey.project, after.survey.series), name
-    )  # as things stand, without the new file
-
-
-def _is_this_records_own(after: Examined, path: str, name: Name) -> bool:
-    """Whether this very id is claimed, or in use in another worktree or on a branch."""
-    survey, branches = after.survey, after.branches
-    if any(claim.id == name.stem for claim in survey.claims):
-        return True
-    if any(name in held.values() for held in survey.siblings.values()):
-        return True
-    if not branches or path not in survey.history:
-        return False
-    return bool(branches.holders([path])[path]) or any(path in branches.files_at(head) for head in branches.heads)
+    if path in survey.history and survey.is_on_a_tip(path):
+        return []
+    return _not_free(local.survey(survey.project, survey.series), name)  # as things stand, without the new file
 
 
 def _not_free(survey: Survey, name: Name) -> list[str]:
@@ -165,18 +147,15 @@ def _not_free(survey: Survey, name: Name) -> list[str]:
         return []
     if name.number > survey.mark and name.number not in survey.ignored:
         return []
-    if _is_this_branchs(survey, name):
+    branch = own_branch(survey)  # spec-kit names a branch after a number, and writes the record afterwards
+    if (
+        branch
+        and branch.number == name.number
+        and not rivals_of_a_reservation(survey, name.number, [branch.id, name.stem])
+    ):
         return []
     if holders := survey.holders(name.number):
         return [f"the number {name.short_id} is held by {some(holders)}"]
     if not survey.series.options.sequential and name.number not in survey.ignored:
         return []
     return [f"the number {name.short_id} is spent: the numbers up to {survey.mark} are never reused"]
-
-
-def _is_this_branchs(survey: Survey, name: Name) -> bool:
-    """spec-kit names a branch after a number, and writes the record afterwards."""
-    branch = own_branch(survey)
-    if branch is None or branch[0] != name.number:
-        return False
-    return not rivals_of_a_reservation(survey, name.number, [branch[1], name.stem])

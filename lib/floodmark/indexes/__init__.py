@@ -26,12 +26,8 @@ def index_paths(inventory: Inventory) -> list[str]:
     own = inventory.series
     if own.options.index:
         return [checked_index_path(own.options.index, f"series.{own.name}.index")]
-    found = []
-    for path in inventory.others:
-        folder, filename = posixpath.split(path)
-        if folder == own.folder and layouts.is_document(path) and layouts.without_suffix(filename).lower() in _NAMES:
-            found.append(path)
-    return found
+    beside = (path for path in inventory.others if posixpath.dirname(path) == own.folder and layouts.is_document(path))
+    return [path for path in beside if layouts.without_suffix(posixpath.basename(path)).lower() in _NAMES]
 
 
 def checked_index_path(written: str, source: str) -> str:
@@ -57,7 +53,7 @@ def with_indexes(project: Project, changes: ChangeSet) -> ChangeSet:
         inventory = Inventory(one, after)
         for path in index_paths(inventory) if one.options.index else ():
             document = Document(path, plain(edits[path].after)) if path in edits else inventory.document(path)
-            update = IndexUpdate(project, inventory, document)
+            update = IndexUpdate(inventory, document)
             try:
                 if update.has_index and (text := update.revised(is_named=True)) != document.text:
                     edits[path] = (edits.get(path) or plan_edit(project, path)).then(partial(_with_text, text))

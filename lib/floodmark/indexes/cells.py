@@ -8,7 +8,7 @@ from floodmark.citations.relink import relabelled
 from floodmark.indexes.index_text import Remarks
 from floodmark.indexes.listings import IndexRow, Listing, Reference, References, has_title
 from floodmark.markup import ids, statuses
-from floodmark.markup.ids import Id, Key
+from floodmark.markup.ids import Id
 from floodmark.records.lookup import Successions, escaped_target, link_target
 from floodmark.records.store import Record
 from floodmark.support.splice import Replacement, Span, splice, spliced
@@ -31,7 +31,7 @@ class NumberCells:
 
     def correct(self, entry: IndexRow, record: Record) -> bool:
         """False if the row may be about another record than the one that it links to. It is then left alone."""
-        stale = [shown for shown in self._numbers_of(entry) if shown.key != record.name.key]
+        stale = [shown for shown in self.shown_in(entry) if shown.key != record.name.key]
         if stale and not self._may_renumber(entry, record, stale[0]):
             return False
         row = entry.row
@@ -43,9 +43,6 @@ class NumberCells:
             if reference.is_lost and reference.record:
                 self._relink(entry, reference, reference.record)
         return True
-
-    def shown_keys(self, entry: IndexRow) -> set[Key]:
-        return {shown.key for shown in self._numbers_of(entry)}
 
     def _ids_in(self, entry: IndexRow) -> dict[int, Id]:
         """The id that opens each cell of a row, by column. A link has its id in its label."""
@@ -60,7 +57,7 @@ class NumberCells:
                 found[column] = shown
         return found
 
-    def _numbers_of(self, entry: IndexRow) -> list[Id]:
+    def shown_in(self, entry: IndexRow) -> list[Id]:
         ids = self._ids[entry].items()
         return [shown for column, shown in ids if column in self._columns or (column == _LABEL and not shown.is_plain)]
 
@@ -86,23 +83,16 @@ class NumberCells:
                 return False
         elif not entry.link.is_lost:
             said = row.text.replace(entry.link.written, "")
-            if rival := self._rival(said, record, shown):
-                message = f"the row links to {record.id}, but has the number of {rival.id}"
-                self._remarks.doubt(row.line, message, is_wrong=True)
-                return False
+            # The link may be what is wrong: a copied row, half edited.
+            for rival in self._references.inventory.by_key.get(shown.key, ()):
+                listed = self._listing.records
+                if has_title(said, rival) > has_title(said, record) or (
+                    listed.count(record) > 1 and rival not in listed
+                ):
+                    message = f"the row links to {record.id}, but has the number of {rival.id}"
+                    self._remarks.doubt(row.line, message, is_wrong=True)
+                    return False
         return True
-
-    def _rival(self, said: str, record: Record, shown: Id) -> Record | None:
-        """The record with the number shown, if the link may be what is wrong: a copied row, half edited."""
-        listed = self._listing.records
-        for other in self._references.inventory.records:
-            if other.name.key != shown.key:
-                continue
-            if has_title(said, other) and not has_title(said, record):
-                return other
-            if listed.count(record) > 1 and other not in listed:
-                return other
-        return None
 
     def _relink(self, entry: IndexRow, reference: Reference, record: Record) -> None:
         row, link, lost = entry.row, reference.link, reference.name
@@ -122,32 +112,24 @@ class StatusCells:
     def __init__(self, references: References, listing: Listing) -> None:
         self._references, self._listing = references, listing
         self._inventory, self._titles = references.inventory, listing.block.titles
-        self._shown = {entry: self._places(entry.row.text) for entry in listing.entries if entry.record}
+        self._rows = [(entry.record, entry.row.text) for entry in listing.entries if entry.record]
         self.column = self._find_column()
         """None if the listing shows no status. In a list, 0."""
-        self._cells = [(entry.record, shown[self.column]) for entry, shown in self._texts() if self.column in shown]
+        padded = self._cells_in(self.column)
+        self._cells = [(record, cell.strip()) for record, cell in padded]
         self._usual, self._successions = cache(self._usual_cell), Successions([self._inventory])
         self._has_links = any(references.within(cell) for _, cell in self._cells)
-        self._is_padded = any(
-            entry.row.text[slice(*places[self.column])].endswith("  ")
-            for entry, places in self._shown.items()
-            if self.column in places
-        )
+        self._is_padded = any(cell.endswith("  ") for _, cell in padded)
 
     def span_in(self, text: str) -> Span | None:
-        return None if self.column is None else self._places(text).get(self.column)
+        return self._places(text).get(self.column)
 
     def spelled(self, record: Record) -> str:
         """As the listing writes this record's status."""
-        status = record.metadata.status
-        if not status:
-            return ""
-        if whole := self._whole_line(record):
-            return whole
-        return self._usual(status)
+        return record.metadata.status and (self._whole_line(record) or self._usual(record.metadata.status))
 
     def _usual_cell(self, status: str) -> str:
-        alike = [cell for other, cell in self._cells if other and other.metadata.status == status]
+        alike = [cell for other, cell in self._cells if other.metadata.status == status]
         plain = [cell for cell in alike if _is_only_a_status(cell) and self._agrees(cell, status)]
         return commonest(plain, statuses.spelled_like(status, (statuses.word_of(cell) for _, cell in self._cells)))
 
@@ -165,7 +147,7 @@ class StatusCells:
         entry.row.text = _refilled(entry.row.text, span, self._in_place_of(cell, record), self._is_padded)
         remarks.change(entry.row.line, "status", record.id, f"{record.id} is {status}, not {word.lower() or 'blank'}")
 
-    def _places(self, text: str) -> dict[int, Span]:
+    def _places(self, text: str) -> dict[int | None, Span]:
         block = self._listing.block
         if block.is_table:
             cells = block.cells(text)
@@ -176,29 +158,19 @@ class StatusCells:
                 return {0: match.span(1)}
         return {}
 
-    def _texts(self) -> list[tuple[IndexRow, dict[int | None, str]]]:
-        return [
-            (entry, {column: entry.row.text[start:end].strip() for column, (start, end) in places.items()})
-            for entry, places in self._shown.items()
-        ]
-
     def _find_column(self) -> int | None:
         """The status column: by its title, or else the one in which half of the rows have only a status."""
         for column, title in enumerate(self._titles):
             if title in statuses.KEYS:
                 return column
-        rows = [shown for _, shown in self._texts()]
         for column, title in enumerate(self._titles):
-            count = sum(_is_only_a_status(shown.get(column, "")) for shown in rows)
-            if count and 2 * count >= len(rows) and (not title or self._mostly_agrees(column)):
-                return column
+            cells = [(record, cell.strip()) for record, cell in self._cells_in(column)]
+            if 2 * sum(_is_only_a_status(cell) for _, cell in cells) >= len(self._rows) > 0:
+                # "Implementation" may use the same words otherwise.
+                agreeing = sum(self._agrees(cell, record.metadata.status) for record, cell in cells)
+                if not title or 5 * agreeing >= 4 * len(self._rows):
+                    return column
         return None
-
-    def _mostly_agrees(self, column: int) -> bool:
-        """Whether a column matches the records' statuses. "Implementation" may use the same words otherwise."""
-        pairs = [(entry.record, shown.get(column, "")) for entry, shown in self._texts()]
-        agreeing = [record for record, cell in pairs if record and self._agrees(cell, record.metadata.status)]
-        return 5 * len(agreeing) >= 4 * len(pairs)
 
     def _agrees(self, cell: str, status: str) -> bool:
         word = statuses.meaning(statuses.word_of(cell))
@@ -245,6 +217,9 @@ class StatusCells:
     @cached_property
     def _used(self) -> set[str]:
         return {statuses.meaning(record.metadata.status) for record in self._inventory.records}
+
+    def _cells_in(self, column: int | None) -> list[tuple[Record, str]]:
+        return [(record, text[slice(*span)]) for record, text in self._rows if (span := self._places(text).get(column))]
 
 
 def _is_only_a_status(cell: str) -> bool:

@@ -7,7 +7,6 @@ from floodmark.markup import formats, ids
 from floodmark.markup.document import Document
 from floodmark.markup.tables import Block
 from floodmark.records import layouts
-from floodmark.support.encoding import newline_of
 from floodmark.support.splice import Replacement
 
 HEADER = "| Number | Title | Status |"
@@ -41,25 +40,17 @@ class Remarks:
         self.changes: list[Change] = []
         self.doubts: list[Doubt] = []
 
-    def change(self, index: int | None, kind: str, record: str, message: str) -> None:
-        """`index` is a row's line, counted from 0."""
-        self.changes.append(Change(self.path, _line(index), kind, record, message))
+    def change(self, line: int | None, kind: str, record: str, message: str) -> None:
+        self.changes.append(Change(self.path, line, kind, record, message))
 
-    def doubt(self, index: int | None, message: str, *, is_wrong: bool = False) -> None:
-        self.doubts.append(Doubt(self.path, _line(index), message, is_wrong))
-
-
-def _line(index: int | None) -> int | None:
-    return None if index is None else index + 1
+    def doubt(self, line: int | None, message: str, *, is_wrong: bool = False) -> None:
+        self.doubts.append(Doubt(self.path, line, message, is_wrong))
 
 
 def between_markers(text: str, series: str) -> range | None:
     """The lines between a series' markers. None unless it has both."""
     pattern = re.compile(rf"(?:<!--|\.\.|//) floodmark index (start|end) {re.escape(series)}(?: -->)?\s*")
-    found = {}
-    for number, line in enumerate(text.split("\n")):
-        if marker := pattern.fullmatch(line):
-            found[marker[1]] = number
+    found = {marker[1]: number for number, marker in enumerate(map(pattern.fullmatch, text.split("\n"))) if marker}
     if len(found) < 2 or found["end"] < found["start"]:
         return None
     return range(found["start"] + 1, found["end"])
@@ -74,12 +65,11 @@ def with_markers(series: str, document: Document) -> Document:
     return document.with_lines(f"{apart}{heading}\n\n{start}\n\n{end}\n")
 
 
-def with_room(text: str, path: str, lines: range) -> tuple[str, Block]:
+def with_room(document: Document, lines: range) -> tuple[str, Block]:
     """The text with an empty table, or room for a list, before the end marker; and that block."""
-    every = text.split("\n")
-    blank = newline_of(text).removesuffix("\n")
+    every, blank = document.text.split("\n"), document.newline[:-1]
     lead = [blank] if every[lines.stop - 1].strip() else []
-    is_markdown = formats.of(path) is formats.of(".md")
+    is_markdown = document.markup is formats.of(".md")
     if is_markdown:
         lead += [HEADER + blank, f"|---|---|---|{blank}"]
     every[lines.stop : lines.stop] = [*lead, blank]

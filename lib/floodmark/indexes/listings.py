@@ -1,6 +1,7 @@
 """Which tables and lists are listings of a series, and which record each row is about."""
 
 import re
+import sys
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import starmap
@@ -11,9 +12,9 @@ from floodmark.markup import Link, formats, ids, statuses
 from floodmark.markup.document import Document
 from floodmark.markup.ids import Id, Key
 from floodmark.markup.tables import Block, Row
-from floodmark.project import Project
 from floodmark.records import layouts, names
 from floodmark.records.lookup import by_spelling, link_destination
+from floodmark.records.metadata import target_path
 from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
 from floodmark.support.splice import Span
@@ -40,10 +41,10 @@ class Reference(NamedTuple):
 class References:
     """For one series, as one document links to it."""
 
-    def __init__(self, project: Project, inventory: Inventory, document: Document) -> None:
+    def __init__(self, inventory: Inventory, document: Document) -> None:
         path, text = document.path, document.text
         self.inventory, self.path = inventory, path
-        self._renames = Renames(project, inventory)
+        self._renames = Renames(inventory)
         self._by_spelling = by_spelling(inventory.records)
         self._markup = document.markup
         self._definitions = {
@@ -51,8 +52,9 @@ class References:
         }
         self.labels = {*inventory.labels, *(record.name.prefix for record in inventory.records)} - {""}
         self.within = cache(self._within)
+        self._suffix = commonest((record.name.suffix for record in inventory.records), formats.SUFFIXES[0])
 
-    def id_opening(self, text: str, span: Span) -> Id | None:
+    def id_opening(self, text: str, span: Span = (0, sys.maxsize)) -> Id | None:
         found = ids.at(text, *span)
         return found if found and (not found.label or found.label in self.labels) else None
 
@@ -67,7 +69,7 @@ class References:
         return list(filter(None, starmap(self._reference, self.links(row))))
 
     def leads_to(self, written: str) -> Record | None:
-        path = link_destination(self.path, written)
+        path = link_destination(self.path, target_path(written))
         if path in self._by_spelling:
             return self._by_spelling[path]
         if "://" in written or written.startswith("/"):
@@ -85,23 +87,14 @@ class References:
     def _reference(self, link: Link, written: str) -> Reference | None:
         if record := self.leads_to(written):
             return Reference(link, written, record.name, record)
-        series, path = self.inventory.series, self._as_file(link_destination(self.path, written))
+        series, path = self.inventory.series, link_destination(self.path, target_path(written))
+        if not (series.has_folders or "." in names.filename_of(bare := path.removesuffix(".html"))):
+            path = bare + self._suffix  # which a site's link may leave out
         place = place_in(series, path)
         if place is None or not series.admits(place.name) or exists_in(self.inventory, path):
             return None
-        record = self._by_spelling.get(self._renames.destination(path))
+        record = self._by_spelling.get(self._renames.trail(path).destination)
         return Reference(link, written, place.name, record, is_lost=True)
-
-    def _as_file(self, path: str) -> str:
-        """The path with the series' suffix, which a site's link may leave out."""
-        bare = path.removesuffix(".html")
-        if self.inventory.series.has_folders or "." in names.filename_of(bare):
-            return path
-        return bare + self._suffix
-
-    @cached_property
-    def _suffix(self) -> str:
-        return commonest((record.name.suffix for record in self.inventory.records), formats.SUFFIXES[0])
 
     @cached_property
     def _by_slugged_id(self) -> dict[str, Record]:
@@ -147,10 +140,11 @@ class Listing:
 def has_title(text: str, record: Record) -> bool:
     """Whether a row has most of the words of a record's title. People shorten them."""
     present = set(words_of(text))
-    for title in (set(words_of(record.title)), set(words_of(record.name.slug))):
-        if 3 * len(title & present) >= 2 * len(title) > 0:
-            return True
-    return False
+    return any(3 * len(present.intersection(title)) >= 2 * len(set(title)) for title in _titles(record))
+
+
+def _titles(record: Record) -> set[tuple[str, ...]]:
+    return {tuple(words_of(record.title)), tuple(words_of(record.name.slug))} - {()}
 
 
 class ListingReader:
@@ -161,71 +155,42 @@ class ListingReader:
     def listing(self, block: Block) -> Listing | None:
         """None unless at least half of its rows are about the series' records; or it is waiting for its first."""
         if not block.rows:
-            return self._empty(block)
-        column = self._naming_column(block)
-        listing = Listing(block, column, [])
+            numbers = [n for n, title in enumerate(block.titles) if title in (*NUMBER_TITLES, *self._references.labels)]
+            return Listing(block, numbers[0], []) if numbers and set(block.titles).intersection(TITLE_TITLES) else None
+        listing = Listing(block, self._naming_column(block), [])
         listing.entries = list(filter(None, (self.entry(listing, row) for row in block.rows)))
-        return listing if self._is_mostly_records(listing) else None
+        known = {entry.row for entry in listing.entries if entry.record or entry.link}
+        others = [row for row in block.rows if row not in known and not self._is_another_series(row)]
+        return listing if known and len(known) >= len(others) else None
 
     def entry(self, listing: Listing, row: Row) -> IndexRow | None:
-        cells = listing.block.cells(row.text)
+        cells, links = listing.block.cells(row.text), self._references.within(row.text)
         if not cells:
             return None
-        naming = cells[listing.column_among(cells)]
-        if link := self._own_link(listing.block, row.text, naming):
-            return IndexRow(row, link.record, link, link.name.key)
-        for cell in (naming, cells[0]):
-            shown = self._references.id_opening(row.text, cell)
-            if shown and not self._is_another_series(row):
-                return self._numbered(row, cells, shown)
-        return None
-
-    def _numbered(self, row: Row, cells: list[Span], shown: Id) -> IndexRow:
-        """Read a row that opens with an id. Its link may be in another cell, or missing."""
-        for link in self._references.within(row.text):
-            if link.name.key == shown.key:
-                return IndexRow(row, link.record, link, shown.key)
-        return IndexRow(row, self._by_title(row.text, cells, shown), None, shown.key)
-
-    def _is_mostly_records(self, listing: Listing) -> bool:
-        known = {entry.row for entry in listing.entries if entry.record or entry.link}
-        others = [row for row in listing.block.rows if row not in known and not self._is_another_series(row)]
-        return bool(known) and len(known) >= len(others)
-
-    def _own_link(self, block: Block, text: str, cell: Span) -> Reference | None:
-        for link in self._references.within(text):
-            if cell[0] <= link.link.start < cell[1]:
-                return link if block.is_table or self._leads_its_item(text, cell[0], link) else None
-        return None
-
-    def _empty(self, block: Block) -> Listing | None:
-        titles = block.titles
-        numbers = [n for n, title in enumerate(titles) if title in (*NUMBER_TITLES, *self._references.labels)]
-        if numbers and set(titles).intersection(TITLE_TITLES):
-            return Listing(block, numbers[0], [])
-        return None
+        naming = start, end = cells[listing.column_among(cells)]
+        link = next((link for link in links if start <= link.link.start < end), None)
+        if not (link and (listing.block.is_table or self._leads_its_item(row.text[start : link.link.start], link))):
+            # A row that opens with an id may have its link in another cell, or none.
+            shown = self._references.id_opening(row.text, naming) or self._references.id_opening(row.text, cells[0])
+            if not shown or self._is_another_series(row):
+                return None
+            if not (link := next((link for link in links if link.name.key == shown.key), None)):
+                return IndexRow(row, self._by_title(row.text, cells, shown), None, shown.key)
+        return IndexRow(row, link.record, link, link.name.key)
 
     def _naming_column(self, block: Block) -> int:
-        """The first that has most links to records; with no links, the first that has most ids."""
+        """The first that names most records. A link outweighs an id, even where many rows have none."""
         scores = {column: 0 for column, title in enumerate(block.titles) if not _ABOUT_OTHERS.search(title)}
         for row in block.rows:
-            for column, cell in enumerate(block.cells(row.text)):
+            for column, span in enumerate(block.cells(row.text)):
                 if column in scores:
-                    scores[column] += self._score(row.text[slice(*cell)])
+                    has_a_link = self._references.within(row.text[slice(*span)])
+                    scores[column] += 3 if has_a_link else bool(self._references.id_opening(row.text, span))
         return max(scores, key=scores.__getitem__, default=0)
 
-    def _score(self, cell: str) -> int:
-        """How well a cell names a record. A link outweighs an id, even where many rows have none."""
-        if self._references.within(cell):
-            return 3
-        return int(self._references.id_opening(cell, (0, len(cell))) is not None)
-
-    def _leads_its_item(self, text: str, start: int, link: Reference) -> bool:
+    def _leads_its_item(self, lead: str, link: Reference) -> bool:
         """Whether a list item is about the record that it links to, and does not only mention it."""
-        lead = text[start : link.link.start]
-        if self._references.id_opening(lead, (0, len(lead))):
-            return True
-        if link.record and has_title(lead, link.record):
+        if self._references.id_opening(lead) or (link.record and has_title(lead, link.record)):
             return True
         return all(word in ("x", *self._references.labels) or statuses.is_known(word) for word in words_of(lead))
 
@@ -237,8 +202,8 @@ class ListingReader:
         """The record that a row with no link is about. Its number alone may be another record's by now."""
         # The records whose title or slug is all that one of these cells says.
         said = (
-            tuple(words_of(layouts.without_suffix(cell.strip(" `"))))
-            for cell in [text[max(start, shown.end) : end] for start, end in cells]
+            tuple(words_of(layouts.without_suffix(text[max(start, shown.end) : end].strip(" `"))))
+            for start, end in cells
         )
         titled = list(dict.fromkeys(record for title in said for record in self._with_title.get(title, ())))
         numbered = [record for record in titled or self._records if record.name.key == shown.key]
@@ -249,6 +214,6 @@ class ListingReader:
     def _with_title(self) -> dict[tuple[str, ...], list[Record]]:
         found: dict[tuple[str, ...], list[Record]] = {}
         for record in self._records:
-            for title in {tuple(words_of(record.title)), tuple(words_of(record.name.slug))} - {()}:
+            for title in _titles(record):
                 found.setdefault(title, []).append(record)
         return found

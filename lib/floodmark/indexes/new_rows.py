@@ -5,16 +5,16 @@ A *pattern* is a cell's text, with a token for each thing in it that came from t
 
 import posixpath
 import re
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from floodmark.indexes.cells import StatusCells
-from floodmark.indexes.listings import NUMBER_TITLES, TITLE_TITLES, Listing, ListingReader, Reference, References
-from floodmark.markup import formats, in_a_cell
+from floodmark.indexes.listings import NUMBER_TITLES, TITLE_TITLES, Listing, ListingReader, References
+from floodmark.markup import Link, formats, in_a_cell
 from floodmark.records.lookup import escaped_target, link_target, title_of
 from floodmark.records.store import Record
-from floodmark.support.splice import spliced
+from floodmark.support.splice import Replacement, splice, spliced
 from floodmark.support.tally import commonest, of_most
 from floodmark.support.words import one_line, without_controls, words_of
 
@@ -46,62 +46,74 @@ class _Cell(NamedTuple):
     """With the title in place of whatever people wrote."""
 
 
-class Learner:
-    def __init__(
-        self, references: References, listing: Listing, status_cells: StatusCells, field: Callable[[Record, str], str]
-    ) -> None:
-        """`field` gives what a record has under a key."""
-        self._references, self._status_cells, self._field = references, status_cells, field
-        self._block, self._column, self._titles = listing.block, listing.column, listing.block.titles
-        self._markup = formats.of(references.path)
+class NewRow(NamedTuple):
+    text: str
+    blanks: list[str]
+    """The titles of the columns that people have to fill in."""
 
-    def patterns(self, models: list[Model]) -> list[str]:
+
+class Composer:
+    """Make it once the listing's rows are right, and before any is added."""
+
+    def __init__(self, references: References, listing: Listing, status_cells: StatusCells) -> None:
+        self._references, self._status_cells, self._markup = references, status_cells, formats.of(references.path)
+        self._block, self._column, self._titles = listing.block, listing.column, listing.block.titles
+        self._document = cache(references.inventory.document)
+        entries = filter(None, map(partial(ListingReader(references).entry, listing), listing.block.rows))
+        self._models = [
+            Model(entry.row.text, entry.record, entry.link.written if entry.link else "")
+            for entry in entries
+            if entry.record and len(self._block.cells(entry.row.text)) == len(self._titles)
+        ]
+
+    def row(self, record: Record) -> NewRow:
+        models = sorted(self._models, key=lambda model: abs(model.record.name.number - record.name.number))[:_MODELS]
+        cells = list(
+            map(partial(self._filled, record, self._target(record, models)), self._patterns(models), self._titles)
+        )
+        blanks = [title for title, cell in zip(self._titles, cells, strict=True) if title and not cell]
+        rows = [model.text for model in models]
+        if self._block.is_table:
+            return NewRow(self._as_table_row(cells, rows), blanks)
+        bullet = rows[0][: self._block.cells(rows[0])[0][0]] if rows else f"{self._block.marker} "
+        return NewRow(bullet + cells[0], blanks)
+
+    def _patterns(self, models: list[Model]) -> list[str]:
         """One for each column. It is empty where the rows hold only people's own words."""
-        patterns = self._learned(models) if models else self._invented()
+        link = self._markup.link(DIGITS, TARGET)
+        if not (models or self._block.is_table):
+            return [f"{link} {TITLE} ({STATUS})"]
+        patterns = list(map(_usual, zip(*map(self._cells_of, models), strict=True)))
+        if not (models and _NAMES_ITS_RECORD.search(patterns[self._column])):
+            patterns = patterns or [DIGITS * (title in NUMBER_TITLES) for title in self._titles]
+            patterns[self._column] = link
         for column, title in enumerate(self._titles):
-            patterns[column] = patterns[column] or _by_its_title(title, has_title=TITLE in "".join(patterns))
+            is_title = title in TITLE_TITLES or (title in _DESCRIPTION_TITLES and TITLE not in "".join(patterns))
+            patterns[column] = patterns[column] or (TITLE if is_title else DATE * (title in _DATE_TITLES))
         if self._block.is_table and self._status_cells.column is not None:
             patterns[self._status_cells.column] = STATUS
         return patterns
 
-    def _learned(self, models: list[Model]) -> list[str]:
-        patterns = [_usual(list(cells)) for cells in zip(*map(self._cells_of, models), strict=True)]
-        if not _NAMES_ITS_RECORD.search(patterns[self._column]):
-            patterns[self._column] = self._markup.link(DIGITS, TARGET)
-        return patterns
-
-    def _invented(self) -> list[str]:
-        link = self._markup.link(DIGITS, TARGET)
-        if not self._block.is_table:
-            return [f"{link} {TITLE} ({STATUS})"]
-        patterns = [DIGITS if title in NUMBER_TITLES else "" for title in self._titles]
-        patterns[self._column] = link
-        return patterns
-
-    def _cells_of(self, model: Model) -> list[_Cell]:
-        text = model.text
+    def _cells_of(self, model: Model) -> Iterator[_Cell]:
+        text, record, _ = model
         if not self._block.is_table and (status := self._status_cells.span_in(text)):
             text = spliced(text, status, STATUS)
-        cells = [text[start:end].strip() for start, end in self._block.cells(text)]
-        return [self._cell(cell, model.record, title) for cell, title in zip(cells, self._titles, strict=True)]
+        for span, title in zip(self._block.cells(text), self._titles, strict=True):
+            cell = text[slice(*span)].strip()
+            exact = self._tokenised(cell, record)
+            if links := [one.link for one in self._references.within(cell) if one.record == record]:
+                yield self._linking_cell(cell, links[0], record)
+            elif not TOKEN.search(exact) and [] != words_of(cell) == words_of(self._field(record, title)):
+                yield _Cell(FIELD, FIELD)
+            else:
+                yield _Cell(exact, _general(["", "", exact], ""))
 
-    def _cell(self, cell: str, record: Record, title: str) -> _Cell:
-        for reference in self._references.within(cell):
-            if reference.record == record:
-                return self._linking_cell(cell, reference, record)
-        exact = self._tokenised(cell, record)
-        if not TOKEN.search(exact) and words_of(cell) and words_of(cell) == words_of(self._field(record, title)):
-            return _Cell(FIELD, FIELD)
-        return _Cell(exact, _general(["", "", exact], ""))
-
-    def _linking_cell(self, cell: str, reference: Reference, record: Record) -> _Cell:
-        link = reference.link
+    def _linking_cell(self, cell: str, link: Link, record: Record) -> _Cell:
         frame = self._markup.link(_LABEL, TARGET)
-        if reference.link.is_in_place:
-            frame = cell[: link.end]
-            for span, token in sorted([(link.label, _LABEL), (link.target, TARGET)], reverse=True):
-                frame = spliced(frame, span, token)
-            frame = frame[link.start :]
+        if link.is_in_place:
+            frame = splice(cell[: link.end], [Replacement(*link.label, _LABEL), Replacement(*link.target, TARGET)])[
+                link.start :
+            ]
         written = (cell[: link.start], cell[slice(*link.label)], cell[link.end :])
         before, label, after = parts = [self._tokenised(part, record) for part in written]
         return _Cell(before + frame.replace(_LABEL, label) + after, _general(parts, frame))
@@ -110,14 +122,56 @@ class Learner:
         name = record.name
         if name.slug:
             text = text.replace(name.stem, STEM)
-        shown = self._references.id_opening(text, (0, len(text)))
+        shown = self._references.id_opening(text)
         if shown and shown.key == name.key:
-            is_as_named = shown.digits == name.digits
-            text = spliced(text, (shown.start, shown.end), DIGITS if is_as_named else NUMBER)
+            text = spliced(text, (shown.start, shown.end), DIGITS if shown.digits == name.digits else NUMBER)
         for token, value in ((TITLE, title_of(record)), (DATE, date_of(record))):
             if value:
                 text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", token, text, count=1)
         return text
+
+    def _filled(self, record: Record, target: str, pattern: str, title: str) -> str:
+        name, status, as_text = record.name, self._status_cells.spelled(record), self._markup.as_text
+        if not status:
+            pattern = without_status(pattern)
+        if not TOKEN.search(pattern) and re.search("[0-9]", self._field(record, title)):
+            return ""  # a dash would say that it has none
+        values = {
+            TARGET: target,
+            STEM: as_text(name.stem),
+            DIGITS: name.digits + name.sub,
+            NUMBER: f"{name.number}{name.sub}",
+            TITLE: as_text(title_of(record)),
+            STATUS: without_controls(status),
+            DATE: as_text(date_of(record)),
+            FIELD: without_controls(self._field(record, title)).replace("<", "&lt;"),
+        }
+        return pattern.translate(str.maketrans(values))
+
+    def _field(self, record: Record, key: str) -> str:
+        return one_line(self._document(record.path).value(key))
+
+    def _target(self, record: Record, models: list[Model]) -> str:
+        """The link target for a record, with the `./`, the address or the missing suffix of the other links."""
+        styled = []
+        for model in models:
+            before, found, after = model.target.partition("#")[0].partition(_core(model.record))
+            if found:
+                styled.append(before + _core(record) + (_ending(record) if after == _ending(model.record) else after))
+        working = [target for target in styled if self._references.leads_to(target) == record]
+        return commonest(working, link_target(self._references.path, record.path))
+
+    def _as_table_row(self, cells: list[str], rows: list[str]) -> str:
+        """The cells as one row, with the pipes and the padding of the other rows."""
+        rows = list(filter(None, [*rows, self._block.header])) or ["| " * len(cells) + "|"]
+        frame, filled = rows[0].rstrip(), []
+        space = " " if re.search(r" \||\| ", frame) else ""
+        columns = zip(*([row[slice(*span)] for span in self._block.cells(row)] for row in rows), strict=True)
+        for span, cell, others in zip(self._block.cells(frame), cells, columns, strict=True):
+            is_padded = any(other.endswith("  ") and other.strip() for other in others)
+            width = max(of_most([[len(other)] for other in others]), default=0) * is_padded
+            filled.append(Replacement(*span, f"{space}{in_a_cell(cell)}{space}".ljust(width)))
+        return frame[: len(frame) - len(frame.lstrip())] + splice(frame, filled).strip()
 
 
 def without_status(pattern: str) -> str:
@@ -128,19 +182,13 @@ def date_of(record: Record) -> str:
     return re.sub(r"(?<=[0-9]{2})T[0-9]{2}:.*", "", record.metadata.created)
 
 
-def _usual(cells: list[_Cell]) -> str:
+def _usual(cells: Sequence[_Cell]) -> str:
     """What most rows have in a column. An author or a priority is no pattern, however many rows share it."""
     for exact in of_most([[cell.exact] for cell in cells]):
         if _PLACEHOLDER.fullmatch(exact) or (TOKEN.search(exact) and len(cells) > 1):
             return exact
     general = [cell.general for cell in cells if TOKEN.search(cell.exact)]
     return commonest(general, "") if 2 * len(general) >= len(cells) else ""
-
-
-def _by_its_title(title: str, *, has_title: bool) -> str:
-    if title in TITLE_TITLES or (title in _DESCRIPTION_TITLES and not has_title):
-        return TITLE
-    return DATE if title in _DATE_TITLES else ""
 
 
 def _general(parts: list[str], frame: str) -> str:
@@ -162,92 +210,6 @@ def _without_free_words(part: str, *, has_title: bool) -> str:
     if has_title:
         return re.sub(r"[\s(\[—–:,.-][^\w\ue000-\uf8ff]*$", "", kept)
     return kept.rstrip('*_`(["') + TITLE + part[len(part.rstrip(" —–-([:")) :]
-
-
-class NewRow(NamedTuple):
-    text: str
-    blanks: list[str]
-    """The titles of the columns that people have to fill in."""
-
-
-class Composer:
-    """Make it once the listing's rows are with_sound_frontmatter, and before any is added."""
-
-    def __init__(self, references: References, listing: Listing, status_cells: StatusCells) -> None:
-        self._references, self._block, self._status_cells = references, listing.block, status_cells
-        self._titles = listing.block.titles
-        self._learner = Learner(references, listing, status_cells, self._field)
-        self._document = cache(references.inventory.document)
-        self._models = []
-        reader = ListingReader(references)
-        for row in listing.block.rows:
-            entry = reader.entry(listing, row)
-            if entry and entry.record and len(self._block.cells(row.text)) == len(self._titles):
-                self._models.append(Model(row.text, entry.record, entry.link.written if entry.link else ""))
-
-    def row(self, record: Record) -> NewRow:
-        models = sorted(self._models, key=lambda model: abs(model.record.name.number - record.name.number))[:_MODELS]
-        target = self._target(record, models)
-        columns = zip(self._learner.patterns(models), self._titles, strict=True)
-        cells = [self._filled(pattern, record, target, title) for pattern, title in columns]
-        blanks = [title for title, cell in zip(self._titles, cells, strict=True) if title and not cell]
-        rows = [model.text for model in models]
-        if self._block.is_table:
-            return NewRow(self._as_table_row(cells, rows), blanks)
-        bullet = rows[0][: self._block.cells(rows[0])[0][0]] if rows else f"{self._block.marker} "
-        return NewRow(bullet + cells[0], blanks)
-
-    def _filled(self, pattern: str, record: Record, target: str, title: str) -> str:
-        name, status = record.name, self._status_cells.spelled(record)
-        if not status:
-            pattern = without_status(pattern)
-        if not TOKEN.search(pattern) and re.search("[0-9]", self._field(record, title)):
-            return ""  # a dash would say that it has none
-        as_text = formats.of(self._references.path).as_text
-        values = {
-            TARGET: target,
-            STEM: as_text(name.stem),
-            DIGITS: name.digits + name.sub,
-            NUMBER: f"{name.number}{name.sub}",
-            TITLE: as_text(title_of(record)),
-            STATUS: without_controls(status),
-            DATE: as_text(date_of(record)),
-            FIELD: without_controls(self._field(record, title)).replace("<", "&lt;"),
-        }
-        return TOKEN.sub(lambda token: values[token[0]], pattern)
-
-    def _field(self, record: Record, key: str) -> str:
-        return one_line(self._document(record.path).value(key))
-
-    def _target(self, record: Record, models: list[Model]) -> str:
-        """The link target for a record, with the `./`, the address or the missing suffix of the other links."""
-        styled = []
-        for model in models:
-            before, found, after = model.target.partition("#")[0].partition(_core(model.record))
-            if found:
-                styled.append(before + _core(record) + (_ending(record) if after == _ending(model.record) else after))
-        working = [target for target in styled if self._references.leads_to(target) == record]
-        return commonest(working, link_target(self._references.path, record.path))
-
-    def _as_table_row(self, cells: list[str], rows: list[str]) -> str:
-        """The cells as one row, with the pipes and the padding of the other rows."""
-        plain = "| " * len(cells) + "|"
-        text = frame = (rows[0] if rows else self._block.header or plain).rstrip()
-        space = " " if re.search(r" \||\| ", frame) else ""
-        columns = zip(self._block.cells(frame), cells, self._widths(rows or [frame]), strict=True)
-        for span, cell, width in reversed(list(columns)):
-            escaped = in_a_cell(cell)
-            text = spliced(text, span, f"{space}{escaped}{space}".ljust(width))
-        return frame[: len(frame) - len(frame.lstrip())] + text.strip()
-
-    def _widths(self, rows: list[str]) -> list[int]:
-        """The width of each column that is padded to one. 0 for the others."""
-        rows = [*rows, self._block.header] if self._block.header else rows
-        widths = []
-        for cells in zip(*([row[start:end] for start, end in self._block.cells(row)] for row in rows), strict=True):
-            is_padded = any(cell.endswith("  ") and cell.strip() for cell in cells)
-            widths.append(max(of_most([[len(cell)] for cell in cells]), default=0) * is_padded)
-        return widths
 
 
 def _core(record: Record) -> str:

@@ -33,21 +33,22 @@ def listing_for(listings: list[Listing], record: Record) -> Listing | None:
     if len(listings) == 1 and not listings[0].statuses:
         return listings[0]
     status = statuses.meaning(record.metadata.status)
-    tests: tuple[Callable[[Listing], bool], ...] = (
-        lambda listing: status in listing.statuses,
-        lambda listing: _folder(record) in map(_folder, listing.records),
-    )
-    fitting = [listing for listing in listings if _takes(listing, status)]
-    for test in tests:
-        fitting = list(filter(test, fitting)) or fitting
+    fitting = [
+        one
+        for one in listings
+        if not one.statuses
+        or status in one.statuses.union(statuses.meaning(other.metadata.status) for other in one.records)
+    ]
+    fitting = [one for one in fitting if status in one.statuses] or fitting
+    fitting = [one for one in fitting if _folder(record) in map(_folder, one.records)] or fitting
     return fitting[0] if len(fitting) == 1 else None
 
 
-def insert(listing: Listing, entry: IndexRow, record: Record) -> None:
-    """In the listing's own order; at the end, if it has none."""
+def insert(listing: Listing, entry: IndexRow, record: Record, *, at_the_end: bool = False) -> None:
+    """In the listing's own order, if it has one."""
     block, row = listing.block, entry.row
-    position = _position(listing, record)
-    row.gap = block.usual_gap()
+    position = len(block.rows) if at_the_end else _position(listing, record)
+    row.gap = [] if at_the_end else block.usual_gap()
     if position == 0 and block.rows:
         block.rows[0].gap = row.gap
     _count_on(block.rows[max(position - 2, 0) : position], row)
@@ -55,19 +56,9 @@ def insert(listing: Listing, entry: IndexRow, record: Record) -> None:
     listing.entries.append(entry)
 
 
-def append(listing: Listing, entry: IndexRow) -> None:
-    listing.block.rows.append(entry.row)
-    listing.entries.append(entry)
-
-
 def remove(listing: Listing, entry: IndexRow) -> None:
     listing.block.rows.remove(entry.row)
     listing.entries.remove(entry)
-
-
-def _takes(listing: Listing, status: str) -> bool:
-    held = {statuses.meaning(record.metadata.status) for record in listing.records}
-    return not listing.statuses or status in listing.statuses | held
 
 
 def _folder(record: Record) -> str:

@@ -15,7 +15,7 @@ from floodmark.markup.tables import Row
 from floodmark.project import Project
 from floodmark.records.store import Inventory, Record
 from floodmark.support import git
-from floodmark.support.encoding import newline_of, plain
+from floodmark.support.encoding import plain
 from floodmark.support.words import words_of
 
 _WORDS_FOR_EVERYTHING = {
@@ -27,18 +27,17 @@ _WORDS_FOR_EVERYTHING = {
 class IndexUpdate:
     """Make it, see whether it `has_index`, then ask for the `revised` text. What it did is in `remarks`."""
 
-    def __init__(self, project: Project, inventory: Inventory, document: Document) -> None:
-        path, text = document.path, document.text
+    def __init__(self, inventory: Inventory, document: Document) -> None:
+        project, path, text = inventory.snapshot.project, document.path, document.text
         inventory = _fit_for(project, inventory, path)
         self.remarks = Remarks(path)
-        self._inventory, self._original = inventory, text
-        self._newline = newline_of(text)
-        self._conflicts = [document.line_at(conflict.start()) - 1 for conflict in document.conflicts]
+        self._inventory, self._original, self._newline = inventory, text, document.newline
+        self._conflicts = [document.line_at(conflict.start()) for conflict in document.conflicts]
         ancestor = _ancestor(project, path) if self._conflicts else ""
         self._merged = with_rows_merged(document.with_lines(""), ancestor)
-        self._references = References(project, inventory, document)
+        self._references = References(inventory, document)
         self._marked = between_markers(self._merged.text, inventory.series.name)
-        self._text, self._listings = self._read(self._merged.text, path)
+        self._text, self._listings = self._read(self._merged)
         self._displaced: list[tuple[Listing, IndexRow, Record]] = []
         self._unsure: set[str] = set()
 
@@ -61,7 +60,7 @@ class IndexUpdate:
         if self._merged.conflicts:
             message = "this conflict has more than rows, or two rows for one record; resolve it, then run this again"
             left = self._original.find(self._merged.conflicts[0][0].rstrip())
-            self.remarks.doubt(self._original.count("\n", 0, left), message, is_wrong=True)
+            self.remarks.doubt(self._original.count("\n", 0, left) + 1, message, is_wrong=True)
             return self._original
         status_cells = {listing: StatusCells(self._references, listing) for listing in self._listings}
         for listing in self._listings:
@@ -74,16 +73,16 @@ class IndexUpdate:
             self.remarks.change(self._conflicts[0], "resolved", "", "it has a merge conflict")
         return self._assembled()
 
-    def _read(self, text: str, path: str) -> tuple[str, list[Listing]]:
-        reader, found = ListingReader(self._references), tables.find(Document(path, text))
+    def _read(self, document: Document) -> tuple[str, list[Listing]]:
+        text, reader, found = document.text, ListingReader(self._references), tables.find(document)
         if self._marked is not None:
             found = [block for block in found if block.start - 1 in self._marked or block.start in self._marked]
         listings = list(filter(None, map(reader.listing, found)))
         if self._marked is not None and not listings:
-            text, block = with_room(text, path, self._marked)
+            text, block = with_room(document, self._marked)
             listings = [Listing(block, 0, [])]
         elif model := next((one for one in listings if one.statuses and one.records), None):
-            empty = tables.room_under_headings(Document(path, text), model.block, [one.block for one in listings])
+            empty = tables.room_under_headings(document, model.block, [one.block for one in listings])
             listings += [
                 Listing(block, model.column, [])
                 for block in empty
@@ -102,27 +101,24 @@ class IndexUpdate:
                 if entry.key != record.name.key:
                     self._displaced.append((listing, entry, record))
             else:
-                keys = {record.name.key, *numbers.shown_keys(entry)}
-                self._unsure.update(other.path for other in self._inventory.records if other.name.key in keys)
+                for key in (record.name.key, *(shown.key for shown in numbers.shown_in(entry))):
+                    self._unsure.update(other.path for other in self._inventory.by_key.get(key, ()))
                 listing.entries.remove(entry)
 
     def _without_a_record(self, listing: Listing, entry: IndexRow) -> None:
         row = entry.row
         if entry.link is None:
-            for record in self._inventory.records:
-                if record.name.key == entry.key and record not in listing.records:
+            for record in self._inventory.by_key.get(entry.key, ()):
+                if record not in listing.records:
                     self._unsure.add(record.path)
                     self.remarks.doubt(row.line, f"the row has the number of {record.id}, but not its title or a link")
-        elif self._is_ours(listing):
+        elif self._marked is not None and squeezed(listing.block.header) == squeezed(HEADER):
+            # We started this table, and nobody has added a column for words of their own.
             placement.remove(listing, entry)
             self.remarks.change(row.line, "removed", "", f"{entry.link.written} is gone")
         else:
             message = f"the row links to {entry.link.written}, which is gone, and no record has its slug or its history"
             self.remarks.doubt(row.line, message, is_wrong=True)
-
-    def _is_ours(self, listing: Listing) -> bool:
-        """A table that floodmark started, in which nobody has added a column for words of their own."""
-        return self._marked is not None and squeezed(listing.block.header) == squeezed(HEADER)
 
     def _drop_repeats(self, listing: Listing) -> None:
         kept: dict[str, IndexRow] = {}
@@ -190,10 +186,7 @@ class IndexUpdate:
                 composers[home] = Composer(self._references, model, status_cells[model])
             new = composers[home].row(record)
             entry = IndexRow(Row(-1, new.text + self._newline.removesuffix("\n")), record, None, record.name.key)
-            if home in empty:  # the records come in order, so no place has to be looked for
-                placement.append(home, entry)
-            else:
-                placement.insert(home, entry, record)
+            placement.insert(home, entry, record, at_the_end=home in empty)  # the records come in order
             blanks = f"; fill in its {', '.join(new.blanks)}" if new.blanks else ""
             self.remarks.change(None, "added", record.id, f"{record.id} is missing{blanks}")
 
@@ -231,14 +224,4 @@ def _fit_for(project: Project, inventory: Inventory, path: str) -> Inventory:
 
 def _ancestor(project: Project, path: str) -> str:
     """The text that both sides of a conflict started from, while git still has the conflict."""
-    found = dict(git.read(project.repo, {path: f":1:{project.git_prefix}{path}"})) if project.repo else {}
-    return plain(found.get(path, b""))
-
-
-def review_index(project: Project, inventory: Inventory, path: str) -> Remarks | None:
-    """What `index` would do to a document as the inventory's tree has it. None if it holds no index."""
-    revision = IndexUpdate(project, inventory, inventory.document(path))
-    if not revision.has_index:
-        return None
-    revision.revised(is_named=True)
-    return revision.remarks
+    return "".join(plain(data) for _, data in git.read(project.repo, {path: f":1:{project.git_prefix}{path}"}))

@@ -230,8 +230,7 @@ class Document:
 
     def line_end(self, position: int) -> int:
         """Before the line break."""
-        rest = _REST_OF_LINE.match(self.text, position)
-        return rest.end() if rest else position
+        return next(_REST_OF_LINE.finditer(self.text, position)).end()
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -22,7 +22,7 @@ _RULES = re.compile(r"[ \t]*+\|=++\s*+")
 @dataclass(eq=False)
 class Row:
     line: int
-    """Where it began in the document, counted from 0."""
+    """Where it began in the document, counted from 1."""
     text: str
     more: list[str] = field(default_factory=list)
     """The further lines of a list's item."""
@@ -167,7 +167,7 @@ class _Scanner:
             block = self._begin(Block(number, number, self._group(marker) or self._heading, marker))
         if not block.rows:
             block.start = block.end = number
-        block.rows.append(Row(number, self._lines[number], gap=self._lines[block.end : number]))
+        block.rows.append(Row(number + 1, self._lines[number], gap=self._lines[block.end : number]))
         block.end = number + 1
 
     def _group(self, marker: str) -> str:

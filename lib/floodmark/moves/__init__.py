@@ -1,6 +1,7 @@
 """Planning the moves of records: which files move, and what each text becomes. It serves a plain rename too."""
 
 import os
+import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -115,7 +116,8 @@ class Planner:
 
     def _note_symlinks(self, decided: Decisions) -> None:
         moving = [self._project.locate(path).resolve() for path in decided.moves()]
-        for path, place in self._corpus.places.items():
+        for path in self._corpus.every:
+            place = self._project.root / path
             if not place.is_symlink():
                 continue
             target = Path(os.path.realpath(place))
@@ -124,17 +126,17 @@ class Planner:
 
     def _note_citations_outside_the_root(self, moves: Sequence[Move]) -> None:
         project = self._project
-        if project.repo is None or not project.git_prefix:
+        if not project.git_prefix:
             return
         for filename in (move.record.name.filename for move in moves):
-            citing = git.files_containing(project.repo, filename)
+            citing = git.files_matching(project.repo._replace(prefix=""), re.sub(r"\W", ".", filename))
             if outside := [path for path in citing if not path.startswith(project.git_prefix)]:
                 project.note(f"outside the root, and so left alone: {filename} is named in {', '.join(outside)}")
 
 
 def base_has(project: Project, commits: list[str], path: str) -> bool:
     objects = [f"{commit}:{project.git_prefix}{path}" for commit in commits]
-    return project.repo is None or "\n" in path or any(git.inspect(project.repo, objects))
+    return not project.repo or "\n" in path or any(git.inspect(project.repo, objects))
 
 
 def edits_for(project: Project, files: dict[str, Text], decided: Decisions) -> list[Edit]:

@@ -43,7 +43,7 @@ def protect(
 ) -> Decisions:
     """List, in place of following, what is in files that are not to be edited. A record's own text always is."""
     paths = list(dict.fromkeys(line.path for line in decisions.lines))
-    binary = git.binary_files(project.repo, paths) if project.repo else ()
+    binary = git.binary_files(project.repo, paths)
     reasons = {}
     for path in paths:
         if not decisions.is_of_a_record(path):

@@ -1,12 +1,10 @@
 """One moving record or draft: who else has its number, what moves with it, and which citations are its own."""
 
-import os
 import posixpath
 import re
 from collections.abc import Collection
 from functools import cached_property
 from itertools import chain
-from pathlib import Path
 
 from floodmark.checks import precedence
 from floodmark.checks.citation_rules import history_of
@@ -23,7 +21,7 @@ from floodmark.markup import ids
 from floodmark.moves import decisions
 from floodmark.moves.decisions import Line, PlannedMove
 from floodmark.numbering.branches import Branches
-from floodmark.numbering.collisions import CollisionFinder
+from floodmark.numbering.collisions import CollisionFinder, worktree_rivals
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
 from floodmark.records import layouts, names, templates
@@ -31,6 +29,7 @@ from floodmark.records.layouts import placeholders_as_zeros, split_draft
 from floodmark.records.lookup import at_path
 from floodmark.records.names import Name, is_within
 from floodmark.records.store import Inventory, Record
+from floodmark.records.trees import every_file
 from floodmark.support.encoding import decode
 from floodmark.support.errors import RefusalError
 from floodmark.support.splice import spliced
@@ -52,13 +51,13 @@ class Corpus:
 
     def __init__(self, project: Project, numbers: Collection[int]) -> None:
         self._wanted = {str(number).lstrip("0"): number for number in numbers}
-        self.places = texts.places(project)
+        self.every = sorted(texts.every_path(project))
         self.paths: dict[int, list[str]] = {number: [] for number in numbers}
         self.texts: dict[int, list[Text]] = {number: [] for number in numbers}
-        for path in self.places:
+        for path in self.every:
             for number in self._numbers_in(path):
                 self.paths[number].append(path)
-        for file in chain(texts.documents(project, self.places), texts.not_checked_out(project)):
+        for file in chain(texts.documents(project, self.every), texts.not_checked_out(project)):
             for number in self._numbers_in(file.document.text):
                 self.texts[number].append(file)
 
@@ -106,10 +105,11 @@ class Surroundings:
     def __init__(self, survey: Survey, inventory: Inventory, base: str | None) -> None:
         self.survey, self.inventory = survey, inventory
         self.project = project = survey.project
-        self.branches = Branches(survey, project.repo, base) if project.repo else None
+        self.branches = Branches(survey, base) if project.repo else None
         if self.branches and base:
             self.branches.require_base()
         self.history = history_of(self.branches) if self.branches else None
+        self._finder = CollisionFinder(self.branches, inventory) if self.branches else None
         waiting = waiting_drafts(project, inventory)
         self._records = grouped([*inventory.records, *waiting], lambda record: record.name.number)
         self.subject = Subjects(inventory, survey, waiting).of
@@ -122,13 +122,9 @@ class Surroundings:
 
     def has_rival(self, record: Record, subject: Subject) -> bool:
         """In this tree, on another ref's tip, or in a sibling worktree."""
-        if len(subject.titles) > 1:
-            return True
-        if self._finder is None or not subject.others:
-            return False
-        in_worktrees = {path for held in self.survey.siblings.values() for path in subject.others if path in held}
-        live = set(map(layouts.identity, in_worktrees)) - self._finder.retired(in_worktrees)
-        return bool(live or self._finder.of([record]))
+        finder = self._finder if subject.others else None
+        is_elsewhere = finder and (finder.of([record]) or any(worktree_rivals(self.survey, finder, [record]).values()))
+        return len(subject.titles) > 1 or bool(is_elsewhere)
 
     def number_given_elsewhere(self, record: Record) -> int | None:
         return self._finder.moved_to(record) if self._finder and record.name.number else None
@@ -138,37 +134,32 @@ class Surroundings:
 
         Each clone works out the same order, so those that move at once, with no shared claims, end up apart.
         """
-        if self._finder is None or self.survey.options.remote:
+        if self.branches is None or self.survey.options.remote:
             return 0
-        branches, movers, keepers = self._finder.branches, [], []
-        for _, own, rivals in self._finder.collisions:
-            keeper, *others = precedence.across_refs(branches, [own, *rivals])
-            movers += [one for one in others if not one.idle]
-            keepers.append(keeper)  # a job may tell it to move too
-        tracking = {name for name, ref in branches.full_names.items() if not ref.startswith("refs/heads/")}
+        movers = [one for _, *others in self._collisions for one in others if not one.idle]
+        keepers = [keeper for keeper, *_ in self._collisions]  # a job may tell one to move too
+        tracking = {name for name, ref in self.branches.full_names.items() if not ref.startswith("refs/heads/")}
         # This clone's own claims keep its own branches apart.
-        line = [one for one in dict.fromkeys((*movers, *keepers)) if one.is_here or tracking.intersection(one.refs)]
+        line = [one for one in dict.fromkeys(movers + keepers) if one.is_here or tracking.intersection(one.refs)]
         places = (place for place, one in enumerate(line) if one.is_here and one.path == record.path)
         return next(places, 0) if any(not one.is_here and one in movers for one in line) else 0
 
     def told_to_make_way(self, record: Record) -> list[Holder]:
         """If this record keeps its number, the rivals on live branches that `doctor` tells to move."""
-        if self._finder is None:
-            return []
-        for collision in self._finder.collisions:
-            if collision.record == record:
-                keeper, *others = precedence.across_refs(self._finder.branches, [collision.own, *collision.rivals])
-                if keeper.is_here:
-                    return [other for other in others if not (other.is_here or other.idle)]
-        return []
-
-    def base_has(self, record: Record) -> bool:
-        branches = self.branches
-        return bool(branches and branches.base and record.name in branches.on_base.values())
+        others = (
+            one for keeper, *rest in self._collisions if keeper.is_here and keeper.path == record.path for one in rest
+        )
+        return [one for one in others if not (one.is_here or one.idle)]
 
     @cached_property
-    def _finder(self) -> CollisionFinder | None:
-        return CollisionFinder(self.branches, self.inventory) if self.branches else None
+    def _collisions(self) -> list[tuple[Holder, ...]]:
+        """The records in each of this branch's, the keeper first."""
+        finder = self._finder
+        return (
+            [precedence.across_refs(finder.branches, [own, *rivals]) for _, own, rivals in finder.collisions]
+            if finder
+            else []
+        )
 
 
 class RecordMove:
@@ -202,11 +193,13 @@ class RecordMove:
     def lines(self, new: Name) -> list[Line]:
         old, found = self.record.name, []
         for line in self._cited:
-            spots = []
-            for mention in line.mentions:
-                if ruling := self._rule(line, mention, keeps_its_number=new.key == old.key):
-                    spots.append(decisions.spot_for(line, mention, old, new, ruling))
-            if spots:
+            # Where the number stays, only a whole name changes.
+            ours = (
+                one
+                for one in line.mentions
+                if one.certainty not in _OF_SOMETHING_ELSE and (one.name or new.key != old.key)
+            )
+            if spots := [decisions.spot_for(line, mention, old, new, self._rule(line, mention)) for mention in ours]:
                 found.append(Line(line.file.path, line.number, line.text, spots))
         return found
 
@@ -219,11 +212,8 @@ class RecordMove:
         line = self._first_lines[subtask.path]
         return self._inference.rule(line, line.mentions[0])
 
-    def _rule(self, line: Cited, mention: Mention, *, keeps_its_number: bool) -> Ruling | None:
-        """What to do with one mention. None if it cannot mean this record."""
+    def _rule(self, line: Cited, mention: Mention) -> Ruling:
         certainty = mention.certainty
-        if certainty in _OF_SOMETHING_ELSE or (keeps_its_number and mention.name is None):
-            return None
         if certainty is Certainty.CERTAIN:
             return Ruling(Action.FOLLOWS)
         if certainty is Certainty.KEY:
@@ -260,8 +250,8 @@ class RecordMove:
         """A stand-in for the first line of each subtask, such as `12.1`, by its path."""
         found = {}
         for subtask in self._setting.numbered_after(self.record):
-            read = plan_edit(self._project, subtask.path)
-            file = Text(read.path, read.place, read.before, decode(read.before))
+            path, place, data, *_ = plan_edit(self._project, subtask.path)
+            file = Text(path, place, data, decode(data))
             found[subtask.path] = Cited(file, 1, subtask.title, [Mention(0, 0, Certainty.SHORT)], "")
         return found
 
@@ -274,13 +264,12 @@ class RecordMove:
         return with_parts(name, new.lead if name.lead == old.lead else name.lead, new.digits, new.sub, tail)
 
     def _named_entry(self, path: str, new: Name) -> PlannedMove:
-        moves = {path: self._named_anew(path, new)}
-        is_folder = self._project.locate(path).is_dir()
-        if is_folder and holds_assets(self.subject, path, is_contested=self.is_contested):
-            return PlannedMove(path, "named", moves, Action.FOLLOWS)
-        if self.is_contested and self._inference.was_there_before(path):
-            return PlannedMove(path, "named", moves, Action.STAYS)
-        return PlannedMove(path, "named", moves, Action.LISTED, "it is named after the record")
+        ruling = Ruling(Action.LISTED, "it is named after the record")
+        if self._project.locate(path).is_dir() and holds_assets(self.subject, path, is_contested=self.is_contested):
+            ruling = Ruling(Action.FOLLOWS)
+        elif self.is_contested and self._inference.was_there_before(path):
+            ruling = Ruling(Action.STAYS)
+        return PlannedMove(path, "named", {path: self._named_anew(path, new)}, *ruling)
 
     def _named_anew(self, path: str, new: Name) -> str:
         folder, filename = posixpath.split(path)
@@ -294,8 +283,7 @@ class RecordMove:
     def _with_its_folder(self, moves: dict[str, str], folder: str, new: Name) -> dict[str, str]:
         """The moves for a record like `0012-x/0012-x.md`, file by file, so that none lies within another."""
         home, target = self._project.locate(folder), self._named_anew(folder, new)
-        inside = [Path(parent, name) for parent, _, filenames in os.walk(home) for name in sorted(filenames)]
-        paths = [f"{folder}/{place.relative_to(home).as_posix()}" for place in inside]
+        paths = sorted(f"{folder}/{path}" for path in every_file(home) if not path.endswith("/"))
         return {old: moves.get(old, old).replace(folder, target, 1) for old in (*moves, *paths)}
 
 

@@ -3,8 +3,7 @@
 import functools
 import os
 from datetime import UTC, datetime
-from functools import partial
-from itertools import groupby
+from itertools import chain
 
 from floodmark.numbering import local
 from floodmark.numbering.survey import Survey
@@ -48,7 +47,7 @@ class Ages:
 
     def _read_changed(self, series: Series) -> set[str]:
         repo = self._project.repo
-        return set(repo.from_root(git.changed_on_disk(repo, "HEAD", series.pathspecs)) if repo else ())
+        return set(repo.from_root(git.changed_on_disk(repo, "HEAD", series.pathspecs)))
 
     def days_since(self, moment: datetime | None) -> int | None:
         """In calendar days, so that an answer stays the same all day."""
@@ -60,16 +59,15 @@ class Ages:
 def _read(survey: Survey) -> tuple[dict[str, int], dict[str, int]]:
     """When each record was first committed, by its filename; and when last, by its path."""
     project, head = survey.project, survey.tips.head
-    if project.repo is None or head is None:
+    if head is None:
         return {}, {}
     stamp: list[object] = [head, *survey.pathspecs, *survey.tips.shallow]
     store = project.cache_file("touches", f"{project.checkout_key} {survey.series.name}")
     first: dict[str, int] = {}
     last: dict[str, int] = {}
-    lines = cache.remembered(store, stamp, partial(git.touches, project.repo, head, survey.pathspecs))
-    for header, touched in groupby(reversed(lines), lambda line: line.split(" ", 2)[:2]):
-        commit, time = header[0], int(header[1] or 0)
-        paths = {survey.root_path(line.split(" ", 2)[2]) for line in touched}
+    log = cache.remembered(store, stamp, lambda: list(git.changes(project.repo, [head], survey.pathspecs, "ADM")))
+    for commit, time, *touched in reversed(log):
+        paths = set(map(survey.root_path, chain(*touched)))
         names = [survey.history[path] for path in paths & survey.history.keys()]
         last |= dict.fromkeys(paths, time)
         # Where a shallow clone's history stops, a record may be of any age.

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -47,34 +48,32 @@ _PULL_REQUEST = r"refs/(?:remotes/(?:[^/]+/)?)?(?:pull|merge-requests)/(?:.+/)?(
 _SECONDS_A_DAY = 24 * 60 * 60
 
 
-class EverHad:
+class EverHad(NamedTuple):
     """Which arrivals of some records each commit's history holds, as one bit an arrival.
 
     A record that was squashed or picked has arrived twice, and a merge brings it unless both sides share the arrival.
     """
 
-    def __init__(self, bits: dict[str, int], masks: dict[str, int], times: list[int]) -> None:
-        self._bits, self._masks, self._times = bits, masks, times
+    of_record: Counter[str]
+    of_commit: Counter[str]
+    times: list[int]
 
     def __call__(self, commit: str, identity: str) -> bool:
-        return bool(self._masks.get(commit, 0) & self._bits.get(identity, 0))
+        return bool(self.of_commit[commit] & self.of_record[identity])
 
     def brought(self, tip: str, identity: str, into: Iterable[str]) -> int | None:
         """When a tip's record was written, if merging the tip would bring it anew into these commits."""
-        new = self._masks.get(tip, 0) & self._bits.get(identity, 0)
+        new = self.of_commit[tip] & self.of_record[identity]
         for commit in into:
-            new &= ~self._masks.get(commit, 0)
-        return self._times[new.bit_length() - 1] if new else None
-
-    def how_many(self, commit: str) -> int:
-        return self._masks.get(commit, 0).bit_count()
+            new &= ~self.of_commit[commit]
+        return self.times[new.bit_length() - 1] if new else None
 
 
 class Lineage:
     """The history of some tips. A record is known by its identity, whichever of the series' folders it was in."""
 
-    def __init__(self, survey: Survey, repo: git.Repo, tips: Collection[str]) -> None:
-        self._survey, self._repo, self._tips = survey, repo, tips
+    def __init__(self, survey: Survey, tips: Collection[str]) -> None:
+        self._survey, self._repo, self._tips = survey, survey.project.repo, tips
 
     @cached_property
     def graph(self) -> dict[str, git.Commit]:
@@ -88,8 +87,8 @@ class Lineage:
     @cached_property
     def authored(self) -> dict[str, int]:
         """When each record was first committed under its name, by the author's clock, which a rebase leaves alone."""
-        latest_first = sorted(self._changes, key=self._when, reverse=True)
-        return {name.filename: self._when(change) for change in latest_first for name in self._names(change.added)}
+        latest_first = sorted(self._changes, key=lambda change: -change.time)
+        return {name.filename: change.time for change in latest_first for name in self._names(change.added)}
 
     @cached_property
     def retitled(self) -> dict[str, str]:
@@ -100,26 +99,19 @@ class Lineage:
         return found
 
     def ever_had(self, identities: Collection[str]) -> EverHad:
-        bits: dict[str, int] = {}
-        had: dict[str, int] = {}
-        times: list[int] = []
-        for change in self._changes:
+        of_record, of_commit, times = found = EverHad(Counter(), Counter(), [])
+        for change in self._changes if identities else ():
             added, removed = (
                 {name.filename for name in self._names(paths)} for paths in (change.added, change.removed)
             )
             for identity in (added - removed).intersection(identities):
-                bit = 1 << len(times)
-                bits[identity], had[change.commit] = bits.get(identity, 0) | bit, had.get(change.commit, 0) | bit
-                times.append(self._when(change))
-        for commit, facts in self.graph.items():
-            mask = had.get(commit, 0)
-            for parent in facts.parents:
-                mask |= had[parent]
-            had[commit] = mask
-        return EverHad(bits, had, times)
-
-    def _when(self, change: git.Change) -> int:
-        return self.graph[change.commit].written
+                of_record[identity] |= 1 << len(times)
+                of_commit[change.commit] |= 1 << len(times)
+                times.append(change.time)
+        for commit in self.graph.values() if times else ():
+            for parent in commit.parents:
+                of_commit[commit.commit] |= of_commit[parent]
+        return found
 
     def _names(self, git_paths: list[str]) -> list[Name]:
         known = self._survey.history
@@ -146,8 +138,8 @@ class Base(NamedTuple):
 class Branches:
     """What git says about one series. Paths are from the root, and refs have their short names."""
 
-    def __init__(self, survey: Survey, repo: git.Repo, base: str | None = None) -> None:
-        self.survey, self.repo = survey, repo
+    def __init__(self, survey: Survey, base: str | None = None) -> None:
+        self.survey, self.repo = survey, survey.project.repo
         self.wanted_base = base or survey.project.config.base
         self.base = self._named_base(self.wanted_base) if self.wanted_base else self._usual_base()
 
@@ -221,7 +213,7 @@ class Branches:
 
     @cached_property
     def on_base(self) -> dict[str, Name]:
-        return self.files_at(self.settled_tip) if self.settled_tip else {}
+        return self.survey.members_at(self.settled_tip) if self.settled_tip else {}
 
     @cached_property
     def base_identities(self) -> set[str]:
@@ -233,7 +225,7 @@ class Branches:
 
     @cached_property
     def _at_merge_bases(self) -> set[str]:
-        return {name.filename for commit in self.settled[1:] for name in self.files_at(commit).values()}
+        return {name.filename for commit in self.settled[1:] for name in self.survey.members_at(commit).values()}
 
     @cached_property
     def arrivals(self) -> dict[str, tuple[int, str]]:
@@ -256,7 +248,7 @@ class Branches:
     def _retitled(self) -> dict[str, str]:
         head = self.survey.tips.head
         return self.lineage.retitled | in_place_of(
-            self.survey.tree.values(), self.files_at(head).values() if head else ()
+            self.survey.tree.values(), self.survey.members_at(head).values() if head else ()
         )
 
     @cached_property
@@ -276,9 +268,6 @@ class Branches:
         if own := [claim for claim in claims if claim.id == name.stem]:
             return own[0]
         return next((one for one in claims if one.id in map(layouts.without_suffix, self.names_of(name))), None)
-
-    def files_at(self, commit: str) -> dict[str, Name]:
-        return self.survey.members_at(commit)
 
     @cached_property
     def full_names(self) -> dict[str, str]:
@@ -300,7 +289,7 @@ class Branches:
 
     @cached_property
     def lineage(self) -> Lineage:
-        return Lineage(self.survey, self.repo, {*self.others.values(), *self.heads})
+        return Lineage(self.survey, {*self.others.values(), *self.heads})
 
     @property
     def is_cut_short(self) -> bool:
@@ -316,12 +305,9 @@ class Branches:
         commit = self.lineage.graph.get(tip)  # a ref may point at an annotated tag
         return commit.committed if commit else 0
 
-    def records_brought(self, ref: str) -> int:
-        """How many records that the base lacks a ref has had. A branch stacked on another has that one's too."""
-        return self._unmerged.how_many(self.others[ref])
-
     @cached_property
-    def _unmerged(self) -> EverHad:
+    def unmerged(self) -> EverHad:
+        """Of the records that the base lacks. A branch stacked on another has had that one's too."""
         return self.lineage.ever_had(self.lineage.authored.keys() - self.base_identities)
 
     def idleness(self, ref: str) -> str:
@@ -337,45 +323,28 @@ class Branches:
                 return "dormant"
         return ""
 
-    def holders(self, paths: Collection[str]) -> dict[str, list[str]]:
-        """For each record's path, the other refs whose tip has it."""
-        return {path: list(copies) for path, copies in self.copies(paths).items()}
-
     def copies(self, paths: Collection[str]) -> dict[str, dict[str, str]]:
         """For each record's path, the other refs whose tip has it, each with git's name for its document there."""
-        found: dict[str, dict[str, str]] = {path: {} for path in paths}
-        if not paths:
-            return found
-        at_tip = self.documents_at(set(self.others.values()), paths)
-        for ref, tip in self.others.items():
-            for path, document in at_tip[tip].items():
-                found[path][ref] = document
-        return found
-
-    def documents_at(self, commits: Collection[str], paths: Iterable[str]) -> dict[str, dict[str, str]]:
-        """For each commit, those of these records that it has, each with git's name for its document."""
-        wanted: dict[str, dict[bytes, list[str]]] = {}
+        wanted: dict[str, dict[bytes, list[tuple[str, str]]]] = {}
         for path in paths:
-            folder, _, entry = self.survey.git_path(self._entry_of(path)).rpartition("/")
-            wanted.setdefault(folder, {}).setdefault(os.fsencode(entry), []).append(path)
-        found: dict[str, dict[str, str]] = {commit: {} for commit in commits}
+            entry = layouts.entry_of(path, name) if (name := self.name_of(path)) else path
+            folder, _, filename = self.survey.git_path(entry).rpartition("/")
+            wanted.setdefault(folder, {}).setdefault(os.fsencode(filename), []).append((path, path[len(entry) + 1 :]))
+        tips = self.others if paths else {}
+        at_tip: dict[str, dict[str, str]] = defaultdict(dict)
         with progress.stage("comparing refs"):
-            for commit, folder, entries in git.find_entries(self.repo, commits, wanted):
-                for name, oid in entries.items():
-                    found[commit] |= {path: self._document(path, oid) for path in wanted[folder][name]}
-        return found
+            for commit, folder, entries in git.find_entries(self.repo, set(tips.values()), wanted):
+                for found, oid in entries.items():
+                    at_tip[commit] |= {path: f"{oid}:{inner}".rstrip(":") for path, inner in wanted[folder][found]}
+        copies: dict[str, dict[str, str]] = {path: {} for path in paths}
+        for ref, tip in tips.items():
+            for path, document in at_tip[tip].items():
+                copies[path][ref] = document
+        return copies
 
     def name_of(self, path: str) -> Name | None:
         """Also for what holds a number in no layout that can be read."""
         return self.survey.history.get(path) or self.survey.tree.get(path) or layouts.name_of(path)
-
-    def _entry_of(self, path: str) -> str:
-        name = self.name_of(path)
-        return layouts.entry_of(path, name) if name else path
-
-    def _document(self, path: str, entry_oid: str) -> str:
-        inner = path.removeprefix(self._entry_of(path)).lstrip("/")
-        return f"{entry_oid}:{inner}" if inner else entry_oid
 
 
 def _is_line_of_work(ref: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from itertools import pairwise
 
 from floodmark.markup import ids
-from floodmark.numbering import local
+from floodmark.numbering.local import own_branch
 from floodmark.numbering.survey import Claimant, Survey, records_at
 from floodmark.records import layouts, names
 from floodmark.records.names import HIGHEST, MAX_DIGITS, Name
@@ -14,6 +14,7 @@ from floodmark.records.series.definition import latest_records
 from floodmark.records.trees import OnDisk
 from floodmark.support import git
 from floodmark.support.errors import RefusalError, UsageError
+from floodmark.support.tally import is_mostly
 from floodmark.support.words import some
 
 _ON_DISK = ("tree", "worktrees")
@@ -64,8 +65,8 @@ def doubt_about_counting_on(survey: Survey) -> tuple[str, str] | None:
 
 
 def _latest_additions(survey: Survey) -> list[git.Change]:
-    repo, head = survey.project.repo, survey.tips.head
-    return list(git.additions(repo, [head], survey.series.pathspecs, first_parent=True)) if repo and head else []
+    heads = filter(None, [survey.tips.head])
+    return list(git.additions(survey.project.repo, heads, survey.series.pathspecs, first_parent=True))
 
 
 def _has_turned_to_dates(survey: Survey) -> bool:
@@ -84,18 +85,12 @@ def _has_turned_to_dates(survey: Survey) -> bool:
 def _came_with_their_pull_requests(survey: Survey, *, ask_git: bool) -> bool:
     """Whether most of the latest records name the pull request of their number, or came in a commit that does."""
     said = OnDisk(survey.project).texts(latest_records(survey.tree))
-    if ask_git and survey.project.repo:
+    if ask_git:
         added = {survey.root_path(path): change.commit for change in _latest_additions(survey) for path in change.added}
         subjects = git.subjects(survey.project.repo, {added[path] for path in said if path in added})
         said = {path: text + subjects.get(added.get(path, ""), "") for path, text in said.items()}
     naming = [re.search(rf"(?:/pull/|\(#|request #){survey.tree[path].number}\b", text) for path, text in said.items()]
-    return len(naming) > _FEWEST_GAPS and 2 * len(list(filter(None, naming))) > len(naming)
-
-
-def own_branch(survey: Survey) -> tuple[int, str] | None:
-    """The number and the id that the checked-out branch's name holds, in a series where names do."""
-    claim = local.claim_of(survey.tips.current) if survey.series.branches_hold_numbers else None
-    return (claim[0], claim[1].id) if claim else None
+    return len(naming) > _FEWEST_GAPS and is_mostly(naming)
 
 
 def rivals_of_a_reservation(survey: Survey, number: int, own_ids: Collection[str]) -> list[Claimant]:
@@ -121,7 +116,7 @@ def _check(survey: Survey, number: int, below_mark: bool, moving: Name | None) -
         _refuse_if_held(survey.holders_in(number))
         from floodmark.citations.texts import files_citing
 
-        if citing := files_citing(survey.project, survey.series, lambda cited: cited == number).get(number):
+        if citing := files_citing(survey.project, survey.series, number.__eq__).get(number):
             raise RefusalError(f"it is cited by {some(citing)}, so it may once have been used")
         if not below_mark:
             hint = f"pass --below-mark if it was never used, or give {survey.next} or above"
@@ -138,7 +133,7 @@ def _set_aside_for_us(survey: Survey, number: int) -> list[str]:
     reservations = [claim for claim in survey.reservations() if claim.number == number]
     reserved = [claim.id for claim in reservations if claim.reserved_by == survey.project.user]
     branch = own_branch(survey)
-    return [*reserved, branch[1]] if branch and branch[0] == number else reserved
+    return [*reserved, branch.id] if branch and branch.number == number else reserved
 
 
 def _former_ids(survey: Survey, number: int, record: Name) -> set[str]:

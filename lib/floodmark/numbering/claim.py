@@ -4,6 +4,7 @@ import os
 import shlex
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar
 
 from floodmark import config
@@ -12,10 +13,10 @@ from floodmark.numbering import claims_file, local
 from floodmark.numbering.claims_file import Claim
 from floodmark.numbering.fetch import note_unasked_upstream, read_remote
 from floodmark.numbering.local import SHALLOW, UNSHALLOW
-from floodmark.numbering.remote_claims import RemoteClaim, push_onto_chains, push_target, with_remotes
+from floodmark.numbering.remote_claims import Chain, RemoteClaim, push_onto_chains, with_remotes
 from floodmark.numbering.survey import LOCAL, RemoteOptions, Survey
 from floodmark.project import Project
-from floodmark.records.names import HIGHEST, MAX_DIGITS
+from floodmark.records.names import HIGHEST, MAX_DIGITS, Name
 from floodmark.records.series.definition import Series
 from floodmark.support import clock, git
 from floodmark.support.errors import GitError, RefusalError, UsageError
@@ -42,7 +43,7 @@ def survey_everywhere(project: Project, series: Series, options: RemoteOptions) 
 def note_limits(survey: Survey) -> None:
     """Say what the survey could not see."""
     project = survey.project
-    if project.repo is None:
+    if not project.repo:
         project.note("not a git repository, so no history, branch or worktree was surveyed")
     for source in survey.sources.values():
         if source.reason == SHALLOW:
@@ -68,16 +69,15 @@ def note_a_jump(survey: Survey) -> None:
 
 
 class ClaimRequest(NamedTuple, Generic[Planned]):
-    """A number, the id that it is wanted for, and what the caller will do once it has them."""
+    """The name whose number is wanted, and what the caller will do once it has that."""
 
-    number: int
-    id: str
+    name: Name
     plan: Planned
+    path: str
+    """Where the record is, or will be."""
     reserved_by: str = ""
     was: str = ""
     """The id of the record that is to be renumbered."""
-    path: str = ""
-    """Where the record is, or will be."""
 
 
 def claim_number(
@@ -93,88 +93,79 @@ def claim_number(
     `make_request` is called again after each lost race. The claim goes before the caller's files: a number spent on no
     file costs nothing, whereas a file with no claim could have its number issued again.
     """
-    survey = survey_everywhere(project, series, options)
-    request = _checked_request(survey, make_request)
+    race = _Race(options.remote) if options.remote and not (dry_run or options.offline) else None
+    while True:
+        survey = survey_everywhere(project, series, options)
+        for source in survey.sources.values():
+            if source.failed and source.name != "board":  # which only warns
+                raise _refusal(source.name, source.reason)
+        name, plan, path, reserved_by, was = make_request(survey)
+        _refuse_a_jump(survey, name.number)
+        if race is None or race.is_won(survey, name, path):
+            break
+        options = options._replace(
+            fetched={**survey.fetched, race.remote: read_remote(project, options, race.remote, [race.remote])}
+        )
     if not dry_run:
-        survey, request = _push_claim(survey, request, make_request)
-        record_claim(survey, request)
-    _tell(survey, request.number)
-    if request.number > survey.mark:  # or else it was reserved, or looked into
-        _note_citations(survey, request.number)
-    return request.plan
+        _record(survey, Claim(name.number, name.stem, clock.utc_stamp(), reserved_by, was))
+    _tell(survey, name.number)
+    return plan
 
 
-def record_claim(survey: Survey, request: ClaimRequest[Planned]) -> None:
+def _record(survey: Survey, new: Claim) -> None:
     """Keep a claim in this repository."""
-    # A reservation stays one, under the new id, until the record is really there.
-    reserved_by = next((claim.reserved_by for claim in survey.claims if claim.number == request.number), "")
-    kept = [_after(request, claim) for claim in survey.claims if claim.number != request.number]
-    new = Claim(request.number, request.id, clock.utc_stamp(), request.reserved_by or reserved_by, request.was)
+    kept = []
+    for claim in survey.claims:
+        if claim.number == new.number:  # a reservation stays one, under the new id, until the record is really there
+            new = new._replace(reserved_by=new.reserved_by or claim.reserved_by)
+        elif claim.id == new.was:  # a reservation that the record fulfilled must not come back to life once it has left
+            kept.append(claim._replace(reserved_by="", was="" if claim.was == new.id else claim.was))
+        else:  # a record that goes back no longer counts as renumbered from there
+            kept.append(claim._replace(was="") if claim.was == new.id else claim)
     claims_file.save(survey.project, survey.series, [*kept, new], survey.other_keys)
 
 
-def _after(request: ClaimRequest[Planned], earlier: Claim) -> Claim:
-    if earlier.id == request.was:  # a reservation that the record fulfilled must not come back to life once it has left
-        earlier = earlier._replace(reserved_by="")
-    if earlier.was == request.id:  # the record is going back, so it no longer counts as renumbered from there
-        earlier = earlier._replace(was="")
-    return earlier
-
-
-def _checked_request(survey: Survey, make_request: Callable[[Survey], ClaimRequest[Planned]]) -> ClaimRequest[Planned]:
-    for source in survey.sources.values():
-        if source.failed and source.name != "board":  # which only warns
-            raise _refusal(source.name, source.reason)
-    request = make_request(survey)
-    if request.number >= survey.next and not survey.options.accept_jump and (outliers := survey.outliers()):
-        first = outliers[0]
-        strays = sorted(number for number in survey.counted() if number >= first.number)
+def _refuse_a_jump(survey: Survey, number: int) -> None:
+    for first in survey.outliers() if number >= survey.next and not survey.options.accept_jump else ():
+        strays = [other for other in survey.counted() if other >= first.number]
         raise RefusalError(
             f"the next number would jump to {survey.next}, because of {first.number}: {first.where}",
             f"go on from there with --accept-jump, or {_how_to_ignore(survey.project, strays)}",
         )
-    if request.number > HIGHEST:
-        hint = _how_to_ignore(survey.project, [survey.mark])
-        raise RefusalError(f"{request.number} is past the limit of {MAX_DIGITS} digits", hint)
-    return request
+    if number > HIGHEST:
+        raise RefusalError(
+            f"{number} is past the limit of {MAX_DIGITS} digits", _how_to_ignore(survey.project, [survey.mark])
+        )
 
 
-def _push_claim(
-    survey: Survey, request: ClaimRequest[Planned], make_request: Callable[[Survey], ClaimRequest[Planned]]
-) -> tuple[Survey, ClaimRequest[Planned]]:
-    """Push the claim onto exactly the chains that were surveyed, and choose again after each lost race."""
-    project, repo, remote = survey.project, survey.project.repo, survey.options.remote
-    if repo is None or not remote or survey.options.offline:
-        return survey, request
-    deadline, losses, failures = time.monotonic() + _RACE_SECONDS, 0, 0
-    try:
-        target = push_target(repo, remote)
-        while True:
-            surveyed = survey.chains[remote]
-            # A claim is published, and the slug of a record that git ignores is not to be.
-            told = (
-                survey.naming.short_id(request.number)
-                if request.path and project.ignored([request.path])
-                else request.id
-            )
-            wanted = RemoteClaim(request.number, told, project.user, clock.utc_stamp(), request.number != survey.next)
-            pushed = push_onto_chains(project, repo, remote, target, surveyed, wanted)
+class _Race:
+    """One for a number, against the other clones that claim on a remote."""
+
+    def __init__(self, remote: str) -> None:
+        self.remote, self._deadline = remote, time.monotonic() + _RACE_SECONDS
+        self._surveyed: list[list[Chain]] = []
+
+    def is_won(self, survey: Survey, name: Name, path: str) -> bool:
+        """Push the claim onto exactly the chains that were surveyed."""
+        project, chains = survey.project, survey.chains[self.remote]
+        self._surveyed.append(chains)
+        # A claim is published, and the slug of a record that git ignores is not to be.
+        told = name.short_id if project.ignored([path]) else name.stem
+        wanted = RemoteClaim(name.number, told, project.user, clock.utc_stamp(), name.number != survey.next)
+        try:
+            pushed = push_onto_chains(project, self.remote, chains, wanted)
             if pushed.returncode == 0:
-                return survey, request
-            if time.monotonic() > deadline:
-                raise GitError(f"others won every race for {_RACE_SECONDS} s")
-            # For a random time, so that the losers of one race do not all meet again in the next.
-            losses += 1
-            time.sleep(min(0.05 * losses, 0.5) * os.urandom(1)[0] / 255)
-            fetched = {**survey.fetched, remote: read_remote(project, survey.options, remote, [remote])}
-            survey = survey_everywhere(project, survey.series, survey.options._replace(fetched=fetched))
-            request = _checked_request(survey, make_request)
-            failures = failures + 1 if survey.chains[remote] == surveyed else 0
-            if failures >= _FAILURES_WITHOUT_A_RIVAL:
+                return True
+            if self._surveyed.count(chains) > _FAILURES_WITHOUT_A_RIVAL:
                 raise git.failure(pushed)
-    except GitError as error:
-        way_on = "if you may not push there, pass --remote= to only read it, or --offline to go without"
-        raise UsageError(_refusal("remote", error.message).message, way_on) from error
+            if time.monotonic() > self._deadline:
+                raise GitError(f"others won every race for {_RACE_SECONDS} s")
+        except GitError as error:
+            way_on = "if you may not push there, pass --remote= to only read it, or --offline to go without"
+            raise UsageError(_refusal("remote", error.message).message, way_on) from error
+        # For a random time, so that the losers of one race do not all meet again in the next.
+        time.sleep(min(0.05 * len(self._surveyed), 0.5) * os.urandom(1)[0] / 255)
+        return False
 
 
 def _tell(survey: Survey, number: int) -> None:
@@ -188,14 +179,12 @@ def _tell(survey: Survey, number: int) -> None:
         note_a_jump(survey)
     elif number - survey.next >= project.config.outlier_gap and survey.series.options.sequential:
         project.note(f"{number} is far above the mark, {survey.mark}; the series will go on from there")
-
-
-def _note_citations(survey: Survey, number: int) -> None:
-    """Files may cite a record that was never written, or that is somewhere we cannot see."""
-    if citing := files_citing_one(survey.project, survey.series, number):
-        survey.project.note(
-            f"{survey.naming.short_id(number)} is cited already, perhaps for another record, by {some(citing)}"
-        )
+    # Files may cite a record that was never written, or that is somewhere we cannot see.
+    with suppress(GitError):  # the number is spent by now, so the caller must get it
+        if number > survey.mark and (citing := files_citing_one(project, survey.series, number)):
+            project.note(
+                f"{survey.naming.short_id(number)} is cited already, perhaps for another record, by {some(citing)}"
+            )
 
 
 def _refusal(source: str, reason: str | None) -> UsageError:
@@ -206,7 +195,6 @@ def _refusal(source: str, reason: str | None) -> UsageError:
 
 
 def _how_to_ignore(project: Project, numbers: list[int]) -> str:
-    found = config.find(project.root)
-    where = "[tool.floodmark]" if found and found[0].name != config.FILENAME else config.FILENAME
+    where = config.place_in(project.root).name.replace("pyproject.toml", "[tool.floodmark]")
     ignored = sorted({*project.config.ignore_numbers, *numbers})
     return f"ignore it with `ignore_numbers = {ignored}` at the top of {where}"

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.citations.renames import RecordText, TextReader, mistaken_renames
+from floodmark.citations.renames import RecordText, TextReader
 from floodmark.markup.ids import Key
 from floodmark.numbering.branches import Branches, EverHad
 from floodmark.numbering.survey import Survey
@@ -47,7 +47,7 @@ class CollisionFinder:
 
     def __init__(self, branches: Branches, inventory: Inventory) -> None:
         self.branches, self._inventory = branches, inventory
-        self.reader = TextReader(branches.repo, inventory)
+        self.reader = TextReader(inventory)
 
     @cached_property
     def added(self) -> list[Record]:
@@ -100,7 +100,7 @@ class CollisionFinder:
             return False
         if branches.lineage.authored.get(other.name.filename, -1) == branches.lineage.authored.get(own.name.filename):
             texts = self.texts([own, other])
-            return texts[own.path].is_copy_of(texts[other.path], 0, 0)
+            return texts[own.path].is_copy_of(texts[other.path])
         return other.name.filename in branches.names_of(own.name)
 
     def anywhere(self, skip: Collection[Key]) -> list[list[Holding]]:
@@ -134,16 +134,16 @@ class CollisionFinder:
         """The records in the running for each of these numbers, where that is more than one."""
         shared = self._shared_keys(keys)
         if not shared:
-            return {}, EverHad({}, {}, [])
+            return {}, self.branches.lineage.ever_had(())
         copies = self.branches.copies([path for group in shared.values() for paths in group.values() for path in paths])
         every = [
             self._holding(name, paths, copies) for group in shared.values() for name, paths in sorted(group.items())
         ]
         every = _contested([one for one in every if one.is_here or one.refs])
-        had = self.branches.lineage.ever_had({one.name.filename for one in every}) if every else EverHad({}, {}, [])
+        had = self.branches.lineage.ever_had({one.name.filename for one in every})
         every = _contested([one for one in (self._as_merged(one, had) for one in every) if one.is_here or one.refs])
         texts = self.texts(every)
-        left = self._left_by_the_base(every, texts) | self._landed_under_another_title(every, texts, had)
+        left = self._left_by_the_base(every, texts, had)
         every = [one for one in every if not (texts[one.path].said.is_pointer or one.path in left)]
         return grouped(_contested(every), lambda one: one.name.key), had
 
@@ -152,10 +152,9 @@ class CollisionFinder:
         branches = self.branches
         if held.is_here:
             return held
-        with_base = [*branches.heads, *branches.settled[:1]]
         refs = {}
         for ref, document in held.refs.items():
-            into = branches.heads if ref in branches.mainlines else with_base
+            into = branches.heads + ([] if ref in branches.mainlines else branches.settled[:1])
             if had.brought(branches.others[ref], held.name.filename, into) is not None:
                 refs[ref] = document
         return held._replace(refs=refs)
@@ -170,13 +169,13 @@ class CollisionFinder:
         records = [record for record in self._inventory.records if not record.name.tail and record.name.number]
         if not (records and branches.settled):
             return
-        before = branches.files_at(branches.settled[-1])  # the merge base
+        before = branches.survey.members_at(branches.settled[-1])  # the merge base
         records = [record for record in records if record.path not in before]
         copies = branches.copies([record.path for record in records])
         texts = self.reader.in_git(
             {f"{ref}:{path}": name for path, refs in copies.items() for ref, name in refs.items()}
         )
-        had = branches.lineage.ever_had({record.name.filename for record in records}) if texts else EverHad({}, {}, [])
+        had = branches.lineage.ever_had({record.name.filename for record in records} if texts else ())
         for record in records:
             identity, refs = record.name.filename, copies[record.path]
             written = {ref: had.brought(branches.others[ref], identity, branches.heads) for ref in refs}
@@ -214,22 +213,21 @@ class CollisionFinder:
                 if is_gone and name not in beside and name.filename in branches.arrivals:
                     old = f"{branches.arrivals[name.filename][1]}:{branches.survey.git_path(path)}"
                     pairs.append((record, git.Rename(path, record.path, old, "")))
-        replaced = mistaken_renames(branches.repo, self._inventory, [rename for _, rename in pairs])
+        replaced = self.reader.mistaken([rename for _, rename in pairs])
         return [(record, rename.old) for record, rename in pairs if rename in replaced]
 
     def stale_copies(self) -> list[StaleCopy]:
-        """Added records that the base has under another number."""
-        suspects = self._namesakes_on_base()
-        tip = self.branches.settled_tip
-        if not suspects or tip is None:
-            return []
-        ours = self.reader.here({record.path for record, _ in suspects})
-        theirs = self._originals(tip, {path for _, path in suspects})
-        found = []
-        for record, path in suspects:
-            copy, numbers = ours[record.path], (record.name.number, self.branches.on_base[path].number)
-            if copy.is_copy_of(theirs.get(path), *numbers):
-                found.append(StaleCopy(record, path, copy.is_renumbered_as(theirs[path], *numbers)))
+        """Added records that the base has under another number, unless it is this branch that renumbered them."""
+        namesakes = self._namesakes_on_base([record.name for record in self.added])
+        renumbered = self.retired([original.path for _, _, original in namesakes])
+        by_name, found = {record.name: record for record in self.added}, []
+        ours = self.reader.here({by_name[name].path for name, _, _ in namesakes})
+        for name, number, original in namesakes:
+            copy = ours[by_name[name].path]
+            if layouts.identity(original.path) not in renumbered and copy.is_copy_of(original, name.number, number):
+                found.append(
+                    StaleCopy(by_name[name], original.path, copy.is_renumbered_as(original, name.number, number))
+                )
         return found
 
     def moved_to(self, record: Record) -> int | None:
@@ -239,9 +237,10 @@ class CollisionFinder:
         alike = (path for path, other in self._known.items() if other.tail == name.tail and other.number > name.number)
         copies = branches.copies([path for path in alike if name.slug and self._known[path].key not in taken])
         held = [Holding(path, self._known[path], refs, False) for path, refs in copies.items() if refs]
-        if not held:
-            return None
-        texts, had = self.texts(held) | self.reader.here([record.path]), branches.lineage.ever_had([name.filename])
+        texts, had = (
+            self.texts(held) | self.reader.here([record.path]),
+            branches.lineage.ever_had([name.filename] if held else ()),
+        )
         for one in sorted(held, key=lambda one: -one.name.number):
             has_had_it = any(had(branches.others[ref], name.filename) for ref in one.refs)
             if has_had_it or texts[record.path].is_copy_of(texts[one.path], name.number, one.name.number):
@@ -252,76 +251,57 @@ class CollisionFinder:
         """The identities, of these paths, that the base or this branch once had and has since renamed or removed."""
         branches = self.branches
         identities = {name.filename for name in map(branches.name_of, paths) if name} - self._here.keys()
-        if not identities:
-            return set()
         had = branches.lineage.ever_had(identities)
         by_base = {one for one in identities - branches.base_identities if had(branches.settled_tip or "", one)}
         return by_base | {one for one in identities if any(had(head, one) for head in branches.heads)}
 
-    def _left_by_the_base(self, held: Collection[Holding], texts: dict[str, RecordText]) -> set[str]:
-        """The paths of those that the base has under another number, so that they cannot land as they are."""
-        on_base, tip = self.branches.on_base, self.branches.settled_tip
-        suspects = [
-            (one, path)
-            for one in held
-            if not one.is_here and one.name.filename not in self.branches.base_identities
-            for path in self._namesakes(one.name)
-        ]
-        if not suspects or tip is None:
-            return set()
-        originals = self._originals(tip, {path for _, path in suspects})
-        found = set()
-        for one, path in suspects:
-            # What a closed pull request began has often been rewritten since, so its text proves nothing.
-            is_idle = all(map(self.branches.idleness, one.refs))
-            if is_idle or texts[one.path].is_copy_of(originals.get(path), one.name.number, on_base[path].number):
-                found.add(one.path)
-        return found
+    def _left_by_the_base(self, held: list[Holding], texts: dict[str, RecordText], had: EverHad) -> set[str]:
+        """The paths of those that the base has under another number, so that they cannot land as they are.
 
-    def _landed_under_another_title(self, held: list[Holding], texts: dict[str, RecordText], had: EverHad) -> set[str]:
-        """The paths of what closed pull requests and dormant branches began. Those would only be warned of."""
+        What a closed pull request or a dormant branch began has often been rewritten or retitled since.
+        """
         branches = self.branches
         landed = {one.name.key: texts[one.path] for one in held if one.name.filename in branches.base_identities}
-        idle = (
-            one for one in held if one.name.key in landed and not one.is_here and all(map(branches.idleness, one.refs))
-        )
-        return {
-            one.path
-            for one in idle
-            if had(branches.settled_tip or "", one.name.filename)
-            or texts[one.path].is_copy_of(landed[one.name.key], 0, 0)
+        theirs = {
+            one.name: one for one in held if not one.is_here and one.name.filename not in branches.base_identities
         }
+        idle = {name for name, one in theirs.items() if all(map(branches.idleness, one.refs))}
+        left = [
+            name
+            for name, number, original in self._namesakes_on_base(theirs)
+            if name in idle or texts[theirs[name].path].is_copy_of(original, name.number, number)
+        ]
+        for name in idle:
+            if name.key in landed and (
+                had(branches.settled[0], name.filename) or texts[theirs[name].path].is_copy_of(landed[name.key])
+            ):
+                left.append(name)
+        return {theirs[name].path for name in left}
 
-    def _namesakes(self, name: Name) -> list[str]:
-        """Where the base has this slug under another number."""
-        alike = self._base_by_slug.get(name.slug, []) if name.slug else []
-        return [path for path, other in alike if other.key != name.key and other.number]
-
-    def _originals(self, tip: str, paths: set[str]) -> dict[str, RecordText]:
-        """The texts of the base's records: as this tree has them, if it does."""
-        here = paths & self._inventory.held.keys()
-        return self.reader.here(here) | self.reader.in_git(self.branches.documents_at([tip], paths - here)[tip])
-
-    def _namesakes_on_base(self) -> list[tuple[Record, str]]:
-        """Each added record with the base's path for its slug, unless it is this branch that renumbered it."""
-        pairs = [(record, path) for record in self.added for path in self._namesakes(record.name)]
-        renumbered = self.retired([path for _, path in pairs])
-        return [(record, path) for record, path in pairs if layouts.identity(path) not in renumbered]
+    def _namesakes_on_base(self, wanted: Collection[Name]) -> list[tuple[Name, int, RecordText]]:
+        """Each name with each other number under which the base has its slug, and the text there."""
+        on_base = self.branches.on_base if wanted else {}
+        by_slug = grouped(on_base, lambda path: on_base[path].slug)
+        by_slug.pop("", None)
+        pairs = [
+            (name, path) for name in wanted for path in by_slug.get(name.slug, ()) if on_base[path].key != name.key
+        ]
+        paths = {path for _, path in pairs if on_base[path].number}
+        here = paths & self._inventory.held.keys()  # which are read as this tree has them
+        in_git = {path: f"{self.branches.settled[0]}:{self.branches.survey.git_path(path)}" for path in paths - here}
+        texts = self.reader.here(here) | self.reader.in_git(in_git)
+        return [(name, on_base[path].number, texts[path]) for name, path in pairs if path in texts]
 
     def _holding(self, name: Name, paths: list[str], copies: dict[str, dict[str, str]]) -> Holding:
         """One record, whichever of its paths each ref has it at."""
         paths = sorted(paths, key=lambda path: (path not in self.branches.on_base, not copies[path], path))
-        refs: dict[str, str] = {}
-        for path in paths:
-            refs |= copies[path]
+        refs = dict(item for path in paths for item in copies[path].items())
         return Holding(self._here.get(name.filename, paths[0]), name, refs, name.filename in self._here)
 
     def _shared_keys(self, keys: Collection[Key]) -> dict[Key, dict[Name, list[str]]]:
         """Every path that each name has had, for those of the keys that have had more than one name."""
-        if not keys:
-            return {}
         groups: dict[Key, dict[Name, list[str]]] = {}
-        for path, name in self._known.items():
+        for path, name in self._known.items() if keys else ():
             if name.number and name.key in keys:
                 groups.setdefault(name.key, {}).setdefault(name, []).append(path)
         return {key: group for key, group in groups.items() if len(group) > 1}
@@ -333,10 +313,6 @@ class CollisionFinder:
     @cached_property
     def _here(self) -> dict[str, str]:
         return {name.filename: path for path, name in self._inventory.held.items()}
-
-    @cached_property
-    def _base_by_slug(self) -> dict[str, list[tuple[str, Name]]]:
-        return grouped(self.branches.on_base.items(), lambda item: item[1].slug)
 
 
 def _contested(held: list[Holding]) -> list[Holding]:
@@ -360,9 +336,8 @@ def worktree_rivals(
 ) -> dict[str, list[InWorktree]]:
     """The rivals of each of these records that has any, by its path."""
     keys = {record.name.key for record in records if record.name.number}
-    files = []
-    for root, held in survey.siblings.items() if keys else ():
-        files += [InWorktree(root, path, name) for path, name in held.items() if name.key in keys]
+    siblings = survey.siblings.items() if keys else ()
+    files = [InWorktree(root, path, name) for root, held in siblings for path, name in held.items() if name.key in keys]
     if not files:
         return {}
     known = {name.filename for name in survey.tree.values()}

@@ -55,7 +55,7 @@ def note_unasked_upstream(project: Project, options: RemoteOptions) -> None:
 
 def _remotes(project: Project) -> Collection[str]:
     with suppress(GitError):  # the survey will say so
-        return git.remotes(project.repo) if project.repo else ()
+        return git.remotes(project.repo)
     return ()
 
 
@@ -64,7 +64,7 @@ def read_remote(
 ) -> Fetched:
     """Try again while the fault is another fetch's, or a branch went between the listing and the fetch."""
     repo, seconds = project.repo, FETCH_SECONDS if options.is_ci else project.config.remote_timeout
-    if repo is None or remote.startswith("-") or remote not in known:
+    if remote.startswith("-") or remote not in known:
         return Fetched(f"there is no git remote named '{remote}'")
     line = git.Line(repo, remote, seconds)
     with progress.stage(f"fetching from {remote}"):

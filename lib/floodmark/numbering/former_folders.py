@@ -126,7 +126,7 @@ class FolderLog(NamedTuple):
     went_to: set[str]
 
 
-def read_folder_log(project: Project, repo: git.Repo, series: Series, tips: Tips) -> FolderLog:
+def read_folder_log(project: Project, series: Series, tips: Tips) -> FolderLog:
     """What happened in one folder, given from git's top level. After the first time only new commits are read."""
     store = project.cache_file("history", " ".join([series.key, series.prefix, *series.pathspecs]))
     known = cache.load(store)
@@ -134,7 +134,7 @@ def read_folder_log(project: Project, repo: git.Repo, series: Series, tips: Tips
         known = {"shallow": tips.shallow, "tips": [], "changes": [], "moves": {}}
     if set(known["tips"]) != tips.commits:
         with progress.stage("reading git history"):
-            known |= _brought_up_to_date(repo, series, known, tips.commits)
+            known |= _brought_up_to_date(project.repo, series, known, tips.commits)
         cache.save(store, known)
     return FolderLog(
         added_by={path: (time, commit) for commit, time, added, *_ in known["changes"] for path in added},
@@ -193,24 +193,24 @@ def _changes(repo: git.Repo, series: Series, revisions: Collection[str]) -> _Cha
 
 
 def every_folder(
-    project: Project, repo: git.Repo, series: Series, tips: Tips, tree: Mapping[str, Name]
+    project: Project, series: Series, tips: Tips, tree: Mapping[str, Name]
 ) -> dict[Series, dict[str, tuple[int, str]]]:
     """The series in each folder that it was moved from or to, its own first, with `FolderLog.added_by`."""
 
     @functools.cache
     def log_of(key: str) -> FolderLog:
-        return read_folder_log(project, repo, series.moved_to(key), tips)
+        return read_folder_log(project, series.moved_to(key), tips)
 
     # Another branch may have the folder's name in other letter case.
     spellings = {path[: len(series.key)] for path in log_of(series.key).added_by}
     keys = [series.key, *sorted(key for key in spellings - {series.key} if key.lower() == series.key.lower())]
     if tips.head and tree.keys().isdisjoint(log_of(series.key).added_by):
-        keys += _left_since(repo, tips.head, series, tree)
+        keys += _left_since(project.repo, tips.head, series, tree)
     for key in keys:  # it grows as moves are found
         came_from = {former for former in log_of(key).came_from if key in log_of(former).went_to}
         went_to = log_of(key).went_to
         for other in sorted((came_from | went_to).difference(keys)):
-            theirs = series.moved_to(other).members_under(repo.top).values()
+            theirs = series.moved_to(other).members_under(project.repo.top).values()
             if _are_one(tree.values(), theirs, came_from=other in came_from, went_to=other in went_to):
                 keys.append(other)
     return {series.moved_to(key): log_of(key).added_by for key in keys}

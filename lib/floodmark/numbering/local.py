@@ -80,7 +80,7 @@ def _tree(given: Mapping[str, Name] | None, survey: Survey) -> Survey:
 def _refs(survey: Survey) -> Survey:
     """Every record that was ever committed, on any ref or worktree HEAD, in any folder that the series has had."""
     project, repo = survey.project, survey.project.repo
-    if repo is None:
+    if not repo:
         return survey.with_source(Source("refs", reachable=False, reason=NO_GIT))
     for module in git.submodules(repo):
         if is_within(survey.series.key, module):
@@ -88,7 +88,7 @@ def _refs(survey: Survey) -> Survey:
             raise UsageError(f"{survey.series.place} is in a submodule, whose history this repository lacks; {way_on}")
     tips = read_tips(repo, survey.fetched)
     known = {survey.git_path(path): name for path, name in survey.tree.items()} if repo.prefix else survey.tree
-    every = every_folder(project, repo, survey.series, tips, known)
+    every = every_folder(project, survey.series, tips, known)
     survey = survey._replace(tips=tips, other_folders=list(every)[1:])
     added_by: dict[str, tuple[int, str]] = {}
     history: dict[str, Name] = {}
@@ -118,7 +118,7 @@ def _origin(repo: git.Repo, commit: str) -> str:
 def _worktrees(survey: Survey) -> Survey:
     """The records in the repository's other checkouts, as they stand on disk."""
     project = survey.project
-    if project.repo is None or survey.sources["refs"].failed:
+    if not project.repo or survey.sources["refs"].failed:
         return survey.with_source(survey.sources["refs"]._replace(name="worktrees"))
     checkouts = [checkout.path for checkout in survey.tips.worktrees] or [project.repo.top]
     if project.repo.common_dir in checkouts:
@@ -160,15 +160,25 @@ def _branches(survey: Survey) -> Survey:
     """spec-kit names a branch `003-slug`, often before any file exists."""
     if not survey.series.branches_hold_numbers:
         return survey
-    source, own = Source.of("branches", filter(None, map(claim_of, survey.tips.refs))), claim_of(survey.tips.current)
-    return survey.with_source(source._replace(vouches_for=lambda number: own is not None and number == own[0]))
+    held = (
+        (one.number, Claimant(one.id, f"the branch {short_ref(ref)}"))
+        for ref in survey.tips.refs
+        if (one := _claim_of(ref))
+    )
+    own = own_branch(survey)
+    return survey.with_source(
+        Source.of("branches", held)._replace(vouches_for=lambda number: own is not None and number == own.number)
+    )
 
 
-def claim_of(ref: str | None) -> tuple[int, Claimant] | None:
-    if ref is None or not ref.startswith(("refs/heads/", "refs/remotes/")):
-        return None
-    match = _NUMBERED.fullmatch(ref.rpartition("/")[2])
-    return (int(match[1]), Claimant(match[0], f"the branch {short_ref(ref)}")) if match else None
+def _claim_of(ref: str) -> Claim | None:
+    match = ref.startswith(("refs/heads/", "refs/remotes/")) and _NUMBERED.fullmatch(ref.rpartition("/")[2])
+    return Claim(int(match[1]), match[0], at="") if match else None
+
+
+def own_branch(survey: Survey) -> Claim | None:
+    """The reservation that the checked-out branch's name makes, in a series where names hold numbers."""
+    return _claim_of(survey.tips.current or "") if survey.series.branches_hold_numbers else None
 
 
 def _claims(survey: Survey) -> Survey:
@@ -187,11 +197,10 @@ def _left_untracked(survey: Survey) -> list[str]:
     untracked = {name.stem for path, name in survey.tree.items() if path not in survey.history}
     if not untracked:
         return []
-    top = project.repo.top if project.repo else project.root
     own = claims_file.load(project, survey.series)
     found = []
     for key, claims in claims_file.of_other_folders(project, survey.series):
-        if not (top / key).exists() and _were_made_under(claims, own, untracked):
+        if not (project.repo.top / key).exists() and _were_made_under(claims, own, untracked):
             found.append(key)
     return found
 

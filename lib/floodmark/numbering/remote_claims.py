@@ -112,9 +112,10 @@ def read_chain(repo: git.Repo, own_refs: Mapping[str, str], remote: str, ref: st
 
 
 def push_onto_chains(
-    project: Project, repo: git.Repo, remote: str, target: str, chains: Sequence[Chain], claim: RemoteClaim
+    project: Project, remote: str, chains: Sequence[Chain], claim: RemoteClaim
 ) -> subprocess.CompletedProcess[bytes]:
     """Push the claim onto every chain. It fails unless each still ends where it did when it was read."""
+    repo, target = project.repo, push_target(project.repo, remote)
     commits = {chain.ref: _commit(repo, claim, chain.tip) for chain in chains}
     refspecs = [f"{commit}:{ref}" for ref, commit in commits.items()]
     line = git.Line(repo, remote, project.config.remote_timeout)
@@ -194,7 +195,7 @@ def _read(survey: Survey, name: str, remotes: list[str]) -> Survey:
     trouble = "; ".join(answer.trouble for answer in asked.values() if answer.trouble)
     needed = [answer for answer in asked.values() if answer.is_named]
     try:
-        if repo is None:
+        if not repo:
             raise UsageError(NO_GIT)
         refs = claim_refs(repo, survey.series, [survey.series.key, *survey.other_keys])
         chains = {remote: [read_chain(repo, survey.tips.own, remote, ref) for ref in refs] for remote in remotes}

@@ -249,8 +249,6 @@ class Survey(NamedTuple):
     def members_at(self, commit: str) -> dict[str, Name]:
         """What holds the series' numbers in a commit, in whichever of its folders."""
         repo = self.project.repo
-        if repo is None:
-            return {}
         found = self.series.members_at(repo, commit, self.tree, self.project.cache_file("commit", self.series.key))
         for other in self.other_folders:
             found |= self.from_root(other.members_at(repo, commit))
@@ -259,7 +257,7 @@ class Survey(NamedTuple):
     def is_on_a_tip(self, path: str) -> bool:
         """Whether some ref or HEAD has this file now, and not only in its history."""
         repo, place = self.project.repo, self.git_path(path)
-        return repo is not None and any(git.inspect(repo, [f"{tip}:{place}" for tip in self.tips.commits]))
+        return any(git.inspect(repo, [f"{tip}:{place}" for tip in self.tips.commits]))
 
     def git_path(self, path: str) -> str:
         """A path from the root, as one from git's top level."""

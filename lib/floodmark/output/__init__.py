@@ -6,7 +6,7 @@ import json
 import re
 
 from floodmark.support.errors import FloodmarkError, describe
-from floodmark.support.words import without_controls
+from floodmark.support.words import one_line, without_controls
 
 TYPE_CHECKING = False  # importing typing would slow the write hook
 if TYPE_CHECKING:
@@ -49,9 +49,7 @@ def joined(*pieces: str) -> Coloured:
 
 
 def spans_of(line: str) -> list[tuple[str, str]]:
-    if isinstance(line, Coloured):
-        return line.spans
-    return [(line, "")]
+    return getattr(line, "spans", [(line, "")])
 
 
 def of_json(value: object) -> Json:
@@ -61,19 +59,12 @@ def of_json(value: object) -> Json:
 
 def split_lines(text: str) -> list[str]:
     """The lines of a text whose line breaks are meant, such as a help page or a section of a record."""
-    if not text:
-        return []
-    return text.replace("\r\n", "\n").split("\n")
+    return re.split("\r?\n", text) if text else []
 
 
 def as_paragraphs(blocks: list[list[str]]) -> list[str]:
     """The blocks that have any lines, with a blank line between them."""
-    lines: list[str] = []
-    for block in blocks:
-        if lines and block:
-            lines.append("")
-        lines += block
-    return lines
+    return [line for block in blocks if block for line in ("", *block)][1:]
 
 
 def printable(line: str, *, colour: bool = False) -> str:
@@ -84,13 +75,7 @@ def printable(line: str, *, colour: bool = False) -> str:
         return without_controls(line)
     if not colour or re.search(_WORKFLOW_COMMAND, line):
         return _escaped(line)
-    return "".join(_painted(text, tint) for text, tint in spans_of(line))
-
-
-def _painted(text: str, colour: str) -> str:
-    if not colour:
-        return _escaped(text)
-    return f"\x1b[{colour}m{_escaped(text)}\x1b[0m"
+    return "".join(f"\x1b[{tint}m{_escaped(text)}\x1b[0m" if tint else _escaped(text) for text, tint in spans_of(line))
 
 
 def _escaped(text: str) -> str:
@@ -134,13 +119,9 @@ class Reply:
         self.in_words: list[str] = []
 
 
-def refusal_reply(message: str, hint: str, code: int) -> Reply:
-    return Reply([], refusal_json(message, hint), code=code, remarks=refusal_text(message, hint), refresh=False)
-
-
 def as_error_line(error: FloodmarkError | OSError) -> Reply:
     """For the verbs that print `OK|...`, whose callers read the reason from stdout too."""
-    reason = " ".join(describe(error).split())
+    reason = one_line(describe(error))
     hint = getattr(error, "hint", "")
     return Reply([f"ERROR|{reason}"], refusal_json(reason, hint), code=1, remarks=[hint] if hint else [], refresh=False)
 
@@ -155,10 +136,7 @@ def with_refusals(reply: Reply, messages: list[str], hint: str, *, code: int) ->
 
 
 def refusal_text(message: str, hint: str = "") -> list[str]:
-    text: list[str] = [joined(coloured("error", RED), f": {message}")]
-    if hint:
-        text.append(f"  {hint}")
-    return text
+    return [joined(coloured("error", RED), f": {message}"), *[f"  {hint}"] * bool(hint)]
 
 
 def refusal_json(message: str, hint: str = "") -> dict[str, object]:

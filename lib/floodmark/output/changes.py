@@ -26,10 +26,9 @@ _NOTHING_TO_DO = {
 _HINT = "fix it by hand, then run this again"
 
 
-def as_diff(edits: Sequence[Edit], moves: Mapping[str, str] | None = None) -> list[str]:
+def as_diff(edits: Sequence[Edit], moves: Mapping[str, str] = {}) -> list[str]:
     from difflib import unified_diff
 
-    moves = moves or {}
     lines: list[str] = []
     edited = {edit.path for edit in edits}
     for old, new in moves.items():
@@ -39,13 +38,9 @@ def as_diff(edits: Sequence[Edit], moves: Mapping[str, str] | None = None) -> li
         target = destination(edit.path, moves)
         if edit.path in moves:
             lines += [f"rename from {edit.path}", f"rename to {target}"]
-        before, after = _lines_of(edit.before), _lines_of(edit.after)
+        before, after = (plain(data).removesuffix("\n").split("\n") for data in (edit.before, edit.after))
         lines += unified_diff(before, after, f"a/{edit.path}", f"b/{target}", n=1, lineterm="")
     return lines
-
-
-def _lines_of(data: bytes) -> list[str]:
-    return plain(data).removesuffix("\n").split("\n")
 
 
 def renumbered(plan: Plan, *, dry_run: bool) -> Reply:
@@ -80,7 +75,7 @@ def renumbered(plan: Plan, *, dry_run: bool) -> Reply:
         how = "add" if dry_run else f"run: {to_run('renumber')}"
         said.append(f"to settle any of these, {how} --follow FILE[:LINE] or --keep FILE[:LINE]")
     lines = as_diff(plan.edits, plan.moves) if dry_run else [record.new_id for record in plan.records]
-    return Reply(lines, data, remarks=said, refresh=not dry_run)
+    return Reply(lines, data, remarks=said)
 
 
 def migrated(done: Migration, *, dry_run: bool, check: bool, rename: bool) -> Reply:
@@ -88,23 +83,20 @@ def migrated(done: Migration, *, dry_run: bool, check: bool, rename: bool) -> Re
     edited = [destination(edit.path, done.moves) for edit in done.edits]
     paths = list(dict.fromkeys([*edited, *done.moves.values()]))
     skipped = [one._asdict() for one in done.skipped]
+    rewritten, renamed = ("to rewrite", "to rename") if is_preview else ("rewritten", "renamed")
+    said = (
+        f"{counted(len(done.edits), 'file' if rename else 'id')} {rewritten}"
+        + f", {len(done.moves)} {renamed}" * rename
+    )
     answer = Reply(
         as_diff(done.edits, done.moves) if dry_run else paths,
         {"dry_run": is_preview, "changed": paths, "moved": dict(done.moves), "skipped": skipped},
-        code=1 if check and paths else 0,
-        remarks=_remarks(done, is_preview, rename),
-        refresh=bool(paths) and not is_preview,
+        code=int(check and bool(paths)),
+        remarks=[said, *(f"  {old} to {new}" for old, new in done.moves.items())],
+        refresh=bool(paths) and not check,
     )
     reasons = [f"left {skipped.path} as it is: {skipped.reason}" for skipped in done.skipped]
     return with_refusals(answer, reasons, _HINT, code=1)
-
-
-def _remarks(done: Migration, is_preview: bool, rename: bool) -> list[str]:
-    rewritten, renamed = ("to rewrite", "to rename") if is_preview else ("rewritten", "renamed")
-    if not rename:
-        return [f"{counted(len(done.edits), 'id')} {rewritten}"]
-    moves = [f"  {old} to {new}" for old, new in done.moves.items()]
-    return [f"{counted(len(done.edits), 'file')} {rewritten}, {len(moves)} {renamed}", *moves]
 
 
 def indexed(done: Indexing, *, dry_run: bool, check: bool) -> Reply:
@@ -129,7 +121,7 @@ def indexed(done: Indexing, *, dry_run: bool, check: bool) -> Reply:
         data,
         code=1 if check and done.edits else 0,
         remarks=[*unsure, summary],
-        refresh=bool(done.edits) and not is_preview,
+        refresh=bool(done.edits) and not check,
     )
     return with_refusals(answer, wrong, "", code=1)
 

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from itertools import chain
 
 from floodmark.checks.ci import Outcome, publish_summary
 from floodmark.checks.groups import in_groups, number_label
@@ -12,7 +12,7 @@ from floodmark.checks.run import Verdict
 from floodmark.commands.reach import bearing_on
 from floodmark.numbering.survey import short_ref
 from floodmark.output import Reply, WorkflowCommand, of_json, verdict, with_refusals
-from floodmark.output.tables import escape, markdown_document, pasteable
+from floodmark.output.tables import bullets, escape, markdown_document, pasteable
 from floodmark.project import Project
 from floodmark.support.words import at_most
 
@@ -23,61 +23,40 @@ _MOST_ENTRIES = 100
 _MOST_LINES_IN_AN_ENTRY = 20
 
 
-class _Annotation(NamedTuple):
-    finding: Finding
-    path: str
-    """From git's top level. Empty when it is about no file of this tree."""
-
-    @property
-    def line(self) -> int:
-        return self.finding.line or 1
-
-    @property
-    def text(self) -> str:
-        said = f"{self.finding.message}\nfix: {self.finding.fix}"
-        if self.finding.remedy.blanks:
-            said += f"\nfirst replace {self.finding.remedy.blanks}"
-        return said
-
-
-def for_github(verdict: Verdict, git_prefix: str) -> list[str]:
-    commands: list[str] = []
-    for annotation in _annotations(verdict, git_prefix):
-        place = f"file={_property(annotation.path)},line={annotation.line}," if annotation.path else ""
-        finding = annotation.finding
-        command = f"::{finding.severity} {place}title={finding.rule}::{_data(annotation.text)}"
-        commands.append(WorkflowCommand(command))
-    return commands
+def for_github(verdict: Verdict, git_prefix: str) -> Iterator[str]:
+    for finding, path, text in _annotations(verdict, git_prefix):
+        file = _data(path).replace(":", "%3A").replace(",", "%2C")
+        place = f"file={file},line={finding.line or 1}," if path else ""
+        yield WorkflowCommand(f"::{finding.severity} {place}title={finding.rule}::{_data(text)}")
 
 
 def for_gitlab(verdict: Verdict, git_prefix: str) -> str:
     """A Code Quality report. Each item must have a file, and a fingerprint that stays the same from run to run."""
-    report = []
-    for annotation in _annotations(verdict, git_prefix):
-        finding = annotation.finding
-        identity = "\0".join((finding.rule, annotation.path, finding.subject, *finding.paths))
-        report.append(
+    return of_json(
+        [
             {
                 "check_name": finding.rule,
-                "description": annotation.text,
-                "fingerprint": hashlib.sha256(os.fsencode(identity)).hexdigest(),
+                "description": text,
+                "fingerprint": hashlib.sha256(
+                    os.fsencode("\0".join((finding.rule, path, finding.subject, *finding.paths)))
+                ).hexdigest(),
                 "severity": _GITLAB_SEVERITIES[finding.severity],
-                "location": {"path": annotation.path or ".gitlab-ci.yml", "lines": {"begin": annotation.line}},
+                "location": {"path": path or ".gitlab-ci.yml", "lines": {"begin": finding.line or 1}},
             }
+            for finding, path, text in _annotations(verdict, git_prefix)
+        ]
+    )
+
+
+def _annotations(verdict: Verdict, git_prefix: str) -> Iterator[tuple[Finding, str, str]]:
+    """Each file to change, from git's top level, and what to say there. Every group has a turn before any has two."""
+    here, groups = verdict.paths_here(), [entry.findings for entry in in_groups(verdict.findings)]
+    for finding in chain((first for first, *_ in groups), *(rest for _, *rest in groups)):
+        text = f"{finding.message}\nfix: {finding.fix}\nfirst replace {finding.remedy.blanks}".removesuffix(
+            "\nfirst replace "
         )
-    return of_json(report)
-
-
-def _annotations(verdict: Verdict, git_prefix: str) -> Iterator[_Annotation]:
-    """An annotation for each file to change. Each group gets its first before any gets a second."""
-    here = verdict.paths_here()
-    grouped = in_groups(verdict.findings)
-    firsts = [entry.findings[0] for entry in grouped]
-    for finding in (*firsts, *(finding for entry in grouped for finding in entry.findings[1:])):
-        paths = _files_to_change(finding, here)
-        yield from (_Annotation(finding, git_prefix + path) for path in paths)
-        if not paths:
-            yield _Annotation(finding, "")
+        for path in [git_prefix + path for path in _files_to_change(finding, here)] or [""]:
+            yield finding, path, text
 
 
 def _files_to_change(finding: Finding, here: Collection[str]) -> list[str]:
@@ -93,14 +72,8 @@ def _data(text: str) -> str:
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
 
 
-def _property(text: str) -> str:
-    return _data(text).replace(":", "%3A").replace(",", "%2C")
-
-
 def job_summary(outcome: Outcome, project: Project) -> str:
-    result = "could not compare" if outcome.blind else "passed"
-    if not (outcome.verdict.ok or outcome.blind):
-        result = "failed"
+    result = "could not compare" if outcome.blind else "passed" if outcome.verdict.ok else "failed"
     blocks = [f"## floodmark: {result}", escape(verdict.verdict_summary(outcome.verdict))]
     if outcome.base and not outcome.blind:
         blocks.append(f"The base is {escape(short_ref(outcome.base))}.")
@@ -109,7 +82,7 @@ def job_summary(outcome: Outcome, project: Project) -> str:
         number = f", number {escape(number_label(entry.findings[0]))}" if entry.is_collision else ""
         items = [f"{holder.path}: {verdict.role(holder)}" for holder in entry.holders]
         items = items or [": ".join(filter(None, (", ".join(one.paths), one.message))) for one in entry.findings]
-        listed = "\n".join(f"- {escape(item)}" for item in at_most(items, _MOST_LINES_IN_AN_ENTRY))
+        listed = bullets(at_most(items, _MOST_LINES_IN_AN_ENTRY))
         blocks += [f"### {entry.severity}: {entry.rule}{number}", listed, f"Fix: {pasteable(entry.fix)}"]
     if len(groups) > _MOST_ENTRIES:
         blocks.append(f"The log has {len(groups) - _MOST_ENTRIES} more.")
@@ -120,7 +93,7 @@ def job_summary(outcome: Outcome, project: Project) -> str:
         ]
         blocks += [
             "### Records that bear on the changed files",
-            "\n".join(f"- {escape(item)}" for item in at_most(items, _MOST_ENTRIES)),
+            bullets(at_most(items, _MOST_ENTRIES)),
         ]
     return markdown_document(*blocks) + "\n"
 

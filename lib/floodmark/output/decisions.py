@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from floodmark.output import Reply, as_paragraphs, refusal_json, split_lines, tables, with_refusals
@@ -45,7 +46,7 @@ def patched(edit: Edit, *, dry_run: bool) -> Reply:
 
 def judged(judgements: list[Judgement]) -> Reply:
     return Reply(
-        [_judgement(one) for one in judgements],
+        [f"{one.verdict}|{one.id}|{one.reason}{'; resolved' * one.resolved}" for one in judgements],
         {"signals": [one._asdict() for one in judgements]},
         remarks=[] if judgements else ["note: no accepted proposal has a success signal"],
         refresh=any(one.resolved for one in judgements),
@@ -54,13 +55,6 @@ def judged(judgements: list[Judgement]) -> Reply:
 
 def valid_predicate(predicate: str) -> Reply:
     return Reply([f"OK|{predicate}"], {"ok": True, "predicate": predicate}, refresh=False)
-
-
-def _judgement(one: Judgement) -> str:
-    line = f"{one.verdict}|{one.id}|{one.reason}"
-    if one.resolved:
-        return f"{line}; resolved"
-    return line
 
 
 def ask_added(ask: Ask) -> Reply:
@@ -84,18 +78,14 @@ def asks_listed(waiting: list[Ask]) -> Reply:
 
 
 def mail_delivered(delivery: Delivery, on_shown: Callable[[], None]) -> Reply:
-    lines = mail_warnings(delivery)
-    for message in delivery.messages:
-        lines += message_text(message)
+    lines = [*mail_warnings(delivery), *chain(*map(message_text, delivery.messages))]
     data = {"messages": [_message_json(one) for one in delivery.messages], "warnings": delivery.warnings}
     return Reply(lines, data, on_shown=on_shown)
 
 
 def mail_sent(message: Message, *, has_reader: bool) -> Reply:
-    remarks = []
-    if not has_reader:
-        remarks.append(f"note: no repository named '{message.to}' has read its mail yet; the message waits for one")
-    return Reply([message.id], _message_json(message), remarks=remarks)
+    unread = f"note: no repository named '{message.to}' has read its mail yet; the message waits for one"
+    return Reply([message.id], _message_json(message), remarks=[] if has_reader else [unread])
 
 
 def mail_settled(message_id: str) -> Reply:
@@ -120,7 +110,7 @@ def _message_json(message: Message) -> dict[str, object]:
 def triaged(outcomes: list[Outcome]) -> Reply:
     text = as_paragraphs([_block(outcome) for outcome in outcomes])
     data: dict[str, object] = {"verdicts": [_as_json(outcome) for outcome in outcomes]}
-    failures = [_no_verdict(outcome) for outcome in outcomes if outcome.verdict == "ERROR"]
+    failures = [f"no verdict on '{one.candidate.title}': {one.reason}" for one in outcomes if one.verdict == "ERROR"]
     return with_refusals(Reply(text, data), failures, "", code=2)
 
 
@@ -137,14 +127,12 @@ def filed(outcome: Outcome, answer: Reply | None) -> Reply:
 
 def _as_json(outcome: Outcome) -> dict[str, object]:
     data: dict[str, object] = {"title": outcome.candidate.title, "verdict": outcome.verdict}
-    for key in ("code", "reason", "excerpt", "duplicate_of"):
-        if value := getattr(outcome, key):
-            data[key] = value
+    data |= {key: value for key in ("code", "reason", "excerpt", "duplicate_of") if (value := getattr(outcome, key))}
     scores = [
         {"id": one.id, "status": one.status, "score": one.match.score, "same": one.match.is_same}
         for one in outcome.neighbours
     ]
-    return {**data, **outcome.details, "similar": _similar(outcome), "scores": scores}
+    return {**data, **outcome.details, "similar": outcome.similar, "scores": scores}
 
 
 def _block(outcome: Outcome) -> list[str]:
@@ -157,14 +145,5 @@ def _block(outcome: Outcome) -> list[str]:
     block = [f"{outcome.verdict}: {outcome.candidate.title}{why}"]
     for key, value in outcome.details.items():
         block.append(f"{key}: {'false' if value is False else value}")
-    block += [f"similar: {one['id']} — {one['title']} ({one['status']})" for one in _similar(outcome)]
+    block += [f"similar: {one['id']} — {one['title']} ({one['status']})" for one in outcome.similar]
     return block
-
-
-def _similar(outcome: Outcome) -> list[dict[str, str]]:
-    records = [{"id": one.id, "title": one.problem.title, "status": one.status} for one in outcome.similar]
-    return records + [{"id": one.source, "title": one.text, "status": "operator memory"} for one in outcome.memories]
-
-
-def _no_verdict(outcome: Outcome) -> str:
-    return f"no verdict on '{outcome.candidate.title}': {outcome.reason}"

@@ -16,10 +16,7 @@ def doctor_reply(checkup: Checkup, form: str, project: Project) -> Reply:
     if form == "text" and job and job.job.host == "github":
         form = "github"
     if form in ("github", "gitlab"):
-        from floodmark.output.ci import (
-            for_github,
-            for_gitlab,  # a plain doctor does not pay for these imports
-        )
+        from floodmark.output.ci import for_github, for_gitlab  # a plain doctor does not pay for these imports
 
         if form == "github":
             answer.lines = [*for_github(verdict, project.git_prefix), *answer.lines]

@@ -25,7 +25,7 @@ def allocated(made: Allocation) -> Reply:
 def released(reservation: Claim, *, dry_run: bool) -> Reply:
     done = "would release" if dry_run else "released"
     data = {"id": reservation.id, "number": reservation.number, "released": not dry_run}
-    return Reply([f"{done} {reservation.id}; its number stays spent"], data, refresh=not dry_run)
+    return Reply([f"{done} {reservation.id}; its number stays spent"], data)
 
 
 def next_reply(answer: NextNumber) -> Reply:
@@ -36,7 +36,7 @@ def next_reply(answer: NextNumber) -> Reply:
 
 def next_markdown(answer: NextNumber) -> str:
     heading = f"## {tables.escape(answer.series.folder or 'The root')}"
-    said = "\n".join(f"- {tables.escape(line)}" for line in (f"next: {answer.next_id}", *_remarks(answer)))
+    said = tables.bullets([f"next: {answer.next_id}", *_remarks(answer)])
     evidence = [tables.markdown(headers, rows) for headers, rows in _tables(answer, most=20)]
     return "\n\n".join([heading, said, *evidence])
 
@@ -58,19 +58,14 @@ def next_json(answer: NextNumber) -> dict[str, object]:
 
 def _remarks(answer: NextNumber) -> list[str]:
     """The mark, after anything that would keep allocate from giving the next number."""
+    mark = f"mark: {answer.highest}, from {answer.mark_from}" if answer.mark_from else "mark: no number is taken yet"
     if not answer.series.options.sequential:
-        return ["but this series takes its numbers from elsewhere, so allocate needs --number", _mark(answer)]
+        return ["but this series takes its numbers from elsewhere, so allocate needs --number", mark]
     if answer.outliers:
         strays = some([str(outlier.number) for outlier in answer.outliers])
         called = "is an outlier" if len(answer.outliers) == 1 else "are outliers"
-        return [f"but {strays} {called}, so allocate stops until you pass --accept-jump or ignore it", _mark(answer)]
-    return [_mark(answer)]
-
-
-def _mark(answer: NextNumber) -> str:
-    if not answer.mark_from:
-        return "mark: no number is taken yet"
-    return f"mark: {answer.highest}, from {answer.mark_from}"
+        return [f"but {strays} {called}, so allocate stops until you pass --accept-jump or ignore it", mark]
+    return [mark]
 
 
 def _source_row(source: Source) -> Sequence[object]:

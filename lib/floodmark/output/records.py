@@ -137,8 +137,7 @@ def _places(citations: list[Citing]) -> list[str]:
 
 
 def _labelled(label: str, values: list[str]) -> list[str]:
-    labels = [label, *[""] * len(values)]
-    return [f"  {left:<15}{value}" for left, value in zip(labels, values, strict=False)]
+    return [f"  {'' if place else label:<15}{value}" for place, value in enumerate(values)]
 
 
 def resolved_id(found: Resolution) -> Reply:

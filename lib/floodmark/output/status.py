@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from floodmark.checks.groups import FindingGroup, number_label
-from floodmark.commands.status import DRAFT, Item, Jump, Overview
+from floodmark.commands.status import DRAFT, Item, Overview
 from floodmark.output import BOLD, RED, Reply, coloured, joined, of_json, printable
 from floodmark.output.decisions import mail_warnings, message_text
 from floodmark.output.verdict import finding_json
@@ -69,12 +69,14 @@ def places_of(entry: FindingGroup) -> list[Place]:
 
 
 def status_here(overview: Overview, mail: int, seen: list[str]) -> Reply:
-    return Reply(_as_text(overview, mail), {**_as_json(overview), "mail": mail}, details=_seen(seen))
+    return Reply(
+        _as_text(overview, mail), {**_as_json(overview), "mail": mail}, details=[f"seen: {one}" for one in seen]
+    )
 
 
 def status_everywhere(known: list[Known], mail: dict[str, int], seen: list[str]) -> Reply:
     lines, projects = [], []
-    for _, root, overview, trouble in known:
+    for root, overview, trouble in known:
         lines.append(f"{root}: {headline(overview)}" if overview else f"{root}: cannot be read: {trouble}")
         projects.append({"root": str(root), "problem": trouble or None, **(_as_json(overview) if overview else {})})
     lines += [f"mail for {name}: {counted(count, 'message')}" for name, count in mail.items()]
@@ -83,7 +85,7 @@ def status_everywhere(known: list[Known], mail: dict[str, int], seen: list[str])
     if not lines:
         lines.append("No projects yet. init, or any verb that writes, adds one.")
     data = {"projects": projects, "mail": mail}
-    return Reply(lines, data, details=_seen(seen), refresh=bool(seen))
+    return Reply(lines, data, details=[f"seen: {one}" for one in seen], refresh=bool(seen))
 
 
 def forgotten(roots: list[Path]) -> Reply:
@@ -114,13 +116,15 @@ def headline(overview: Overview, mail: int = 0) -> str:
     return ", ".join(said)
 
 
-def trouble_lines(overview: Overview) -> list[str]:
+def trouble_lines(overview: Overview) -> Iterator[str]:
     """A line for each collision, outlier and error, in that order."""
-    return [
-        *map(_collision_line, overview.collisions),
-        *map(_outlier_line, overview.outliers),
-        *map(_error_line, overview.other_errors),
-    ]
+    yield from map(_collision_line, overview.collisions)
+    for jump in overview.outliers:
+        fix = f"add {jump.number} to ignore_numbers in the config, or go on from it: {jump.accept}"
+        yield joined(coloured(f"outlier {jump.id}", RED), f": {jump.where}; fix: {fix}")
+    for entry in overview.other_errors:
+        where = some(dict.fromkeys(place.label for place in places_of(entry) if place.label), 2) or entry.rule
+        yield joined(coloured("error", RED), f": {where}: {entry.message}; fix: {entry.fix}")
 
 
 def marks(item: Item) -> list[str]:
@@ -128,29 +132,21 @@ def marks(item: Item) -> list[str]:
 
 
 def item_line(item: Item) -> str:
-    facts = ", ".join(filter(None, (item.series, item.why, item.relations, days(item.age_days), *marks(item))))
-    return f"{item.id}: {shortened(item.title, _LONGEST_TITLE)} ({facts})"
+    return f"{item.id}: {shortened(item.title, _LONGEST_TITLE)} ({facts_of(item)})"
+
+
+def facts_of(item: Item) -> str:
+    return ", ".join(filter(None, (item.series, item.why, item.relations, days(item.age_days), *marks(item))))
 
 
 def _collision_line(entry: FindingGroup) -> str:
-    holders = []
-    for holder in entry.holders:
-        where = f" on {some(list(holder.refs), 2)}" if holder.refs else ""
-        holders.append(f"{layouts.identity(holder.path)}{where} ({fate_of(holder)})")
+    holders = [
+        f"{layouts.identity(one.path)} on {some(one.refs, 2)}".removesuffix(" on ") + f" ({fate_of(one)})"
+        for one in entry.holders
+    ]
     said = "; ".join(holders) or entry.message
     where = f"{entry.series} {number_label(entry.findings[0])}".lstrip()
     return joined(coloured(f"collision at {where}", RED), f": {said}; fix: {'; and: '.join(map(str, entry.fixes))}")
-
-
-def _outlier_line(jump: Jump) -> str:
-    fix = f"add {jump.number} to ignore_numbers in the config, or go on from it: {jump.accept}"
-    return joined(coloured(f"outlier {jump.id}", RED), f": {jump.where}; fix: {fix}")
-
-
-def _error_line(entry: FindingGroup) -> str:
-    labels = dict.fromkeys(place.label for place in places_of(entry) if place.label)
-    where = some(list(labels), 2) or entry.rule
-    return joined(coloured("error", RED), f": {where}: {entry.message}; fix: {entry.fix}")
 
 
 def _as_text(overview: Overview, mail: int) -> list[str]:
@@ -177,7 +173,7 @@ def _as_json(overview: Overview) -> dict[str, object]:
         "outliers": [
             {"series": jump.series.name, "number": jump.number, "where": jump.where} for jump in overview.outliers
         ],
-        "errors": [finding_json(finding) for finding in overview.errors],
+        "errors": [finding_json(finding) for finding in overview.verdict.findings if finding.severity == "error"],
         "waiting": list(map(_item_json, overview.waiting)),
         "woken": list(map(_item_json, overview.woken)),
         "accepted": list(map(_item_json, overview.accepted)),
@@ -191,26 +187,32 @@ def _item_json(item: Item) -> dict[str, object]:
     return {**{key: getattr(item, key) for key in keys}, "command": item.command.command, "actions": actions}
 
 
-def _seen(ids: list[str]) -> list[str]:
-    return [f"seen: {marked}" for marked in ids]
-
-
 def briefing_text(briefing: Briefing) -> tuple[list[str], list[Message]]:
     """The lines, and the messages that they show in full."""
-    lines = []
-    if briefing.trouble:
-        lines.append(f"floodmark cannot read this project: {briefing.trouble}")
-    if briefing.here and briefing.here.is_pending:
-        lines += _this_project(briefing.here)
-    lines += at_most(mail_warnings(briefing.delivery), 2, f": {to_run('mail read')}")
-    lines = [shortened(line, _WIDEST) for line in lines]
-    messages = _messages_that_fit(briefing.delivery.messages, _BUDGET - _size(lines) - _WIDEST)[:_MOST_MESSAGES]
-    for message in messages:
-        lines += message_text(message)
-    unshown = len(briefing.delivery.messages) - len(messages)
-    if not (lines or unshown or briefing.other_messages):  # that there are other projects is no news
-        return [], []
-    return lines + _the_rest(briefing, unshown), messages
+    here, trouble, _, delivery, other_projects, other_messages = briefing
+    lines = [f"floodmark cannot read this project: {trouble}"] if trouble else []
+    if here and here.is_pending:
+        # Drafts wait for their writers, not for a decision, so the first line only counts them.
+        undecided = [item_line(item) for item in here.waiting + here.woken if item.why != DRAFT]
+        lines.append(f"floodmark: {here.name}: {headline(here)}")
+        lines += at_most(list(trouble_lines(here)), _MOST_TROUBLES, f": {to_run('doctor')}")
+        lines += at_most(undecided, _MOST_ITEMS, f": {EVERYTHING}")
+    lines = [
+        shortened(line, _WIDEST) for line in lines + at_most(mail_warnings(delivery), 2, f": {to_run('mail read')}")
+    ]
+    shown = list["Message"]()
+    for message in sorted(delivery.messages, key=lambda message: message.to is not None):  # broadcasts come only once
+        longer = lines + message_text(message)
+        if len(shown) < _MOST_MESSAGES and len("\n".join(map(printable, longer))) < _BUDGET - _WIDEST:
+            lines, shown = longer, [*shown, message]
+    unshown = len(delivery.messages) - len(shown)
+    elsewhere = [counted(other_projects, "other project")] * bool(other_projects)
+    elsewhere += [f"{counted(other_messages, 'message')} in other mailboxes"] * bool(other_messages)
+    rest = [f"{counted(unshown, 'more message')} here ({to_run('mail read')})"] * bool(unshown)
+    rest += [f"{' and '.join(elsewhere)} ({to_run('status --all')})"] * bool(elsewhere)
+    if rest and (lines or unshown or other_messages):  # that there are other projects is no news
+        lines.append(f"floodmark: also {'; '.join(rest)}")
+    return lines, shown
 
 
 def for_agent(lines: list[str], event: Event) -> list[str]:
@@ -221,45 +223,3 @@ def for_agent(lines: list[str], event: Event) -> list[str]:
     if event.is_copilots:
         answer |= context
     return [of_json(answer)]
-
-
-def _this_project(here: Overview) -> list[str]:
-    """Drafts wait for their writers, not for a decision, so the first line only counts them."""
-    troubles = trouble_lines(here)
-    undecided = [item for item in (*here.waiting, *here.woken) if item.why != DRAFT]
-    return [
-        f"floodmark: {here.name}: {headline(here)}",
-        *at_most(troubles, _MOST_TROUBLES, f": {to_run('doctor')}"),
-        *at_most([item_line(item) for item in undecided], _MOST_ITEMS, f": {EVERYTHING}"),
-    ]
-
-
-def _the_rest(briefing: Briefing, unshown: int) -> list[str]:
-    """One line of counts, if there is anything to count."""
-    counts = []
-    if unshown:
-        counts.append(f"{counted(unshown, 'more message')} here ({to_run('mail read')})")
-    elsewhere = []
-    if briefing.other_projects:
-        elsewhere.append(counted(briefing.other_projects, "other project"))
-    if briefing.other_messages:
-        elsewhere.append(f"{counted(briefing.other_messages, 'message')} in other mailboxes")
-    if elsewhere:
-        counts.append(f"{' and '.join(elsewhere)} ({to_run('status --all')})")
-    if not counts:
-        return []
-    return [f"floodmark: also {'; '.join(counts)}"]
-
-
-def _messages_that_fit(messages: list[Message], room: int) -> list[Message]:
-    fitting = []
-    for message in sorted(messages, key=lambda message: message.to is not None):  # broadcasts come only once
-        size = _size(message_text(message))
-        if size <= room:
-            fitting.append(message)
-            room -= size
-    return fitting
-
-
-def _size(lines: list[str]) -> int:
-    return sum(len(printable(line)) + 1 for line in lines)

@@ -47,9 +47,7 @@ def terminal_width() -> int:
 def markdown(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     from tabulate import tabulate
 
-    cells = [[_markdown_cell(value) for value in row] for row in rows]
-    if not cells:
-        return "None."
+    cells = [[value if isinstance(value, Markdown) else escape(_cell(value)) for value in row] for row in rows]
     table = tabulate(cells, headers, "github", disable_numparse=True)
     unpadded = re.sub(r" {2,}\|", " |", table)  # one long cell would pad every row
     return re.sub(r"-{4,}(?=\|)", "---", unpadded)
@@ -86,20 +84,6 @@ def _cut(text: str, width: int) -> str:
     return kept + ending
 
 
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from wcwidth import wcswidth
-
-    return int(wcswidth(text))
-
-
-def _markdown_cell(value: object) -> str:
-    if isinstance(value, Markdown):
-        return value
-    return escape(_cell(value))
-
-
 def _cell(value: object) -> str:
     """Escaped here already, since a column is measured by what will be printed."""
     if value is None:
@@ -120,3 +104,15 @@ def pasteable(fix: Fix) -> str:
 
 def markdown_document(*parts: str) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {escape(line)}" for line in lines)
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return wcswidth(text)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from floodmark.checks import catalogue
-from floodmark.checks.groups import FindingGroup, in_groups, number_label
+from floodmark.checks.groups import FindingGroup, distinct_findings, in_groups, number_label
 from floodmark.checks.rule import Finding, Holder
 from floodmark.checks.run import Verdict
 from floodmark.output import BOLD, CYAN, RED, YELLOW, coloured, joined
@@ -13,7 +13,7 @@ _COLOURS = {"error": RED, "warning": YELLOW}
 
 
 def verdict_summary(verdict: Verdict) -> str:
-    severities = [finding.severity for finding in verdict.distinct]
+    severities = [finding.severity for finding in distinct_findings(verdict.findings)]
     counts = [counted(severities.count(severity), severity) for severity in sorted(set(severities))]
     if not counts:
         counts.append("nothing new" if verdict.on_base or verdict.committed else "no findings")
@@ -67,7 +67,13 @@ def _entry(entry: FindingGroup, here: Collection[str]) -> list[str]:
     elif len(entry.findings) == 1 and not first.paths:
         heading, body = first.message, []
     else:
-        heading, body = catalogue.rule_named(entry.rule).summary, [_finding(finding) for finding in entry.findings]
+        heading, body = (
+            catalogue.rule_named(entry.rule).summary,
+            [
+                _located(one.paths[0], one.line or 1, one.message) if one.paths else f"  {one.message}"
+                for one in entry.findings
+            ],
+        )
     text: list[str] = [joined(coloured(entry.severity, _COLOURS[entry.severity]), f" [{entry.rule}] {heading}")]
     text += [*body, joined("  fix: ", coloured(str(entry.fix), CYAN))]
     if entry.fix.blanks:
@@ -76,25 +82,21 @@ def _entry(entry: FindingGroup, here: Collection[str]) -> list[str]:
 
 
 def _records(collision: Finding, here: Collection[str]) -> list[str]:
-    roles = [(holder.path, holder.is_here, role(holder)) for holder in collision.holders]
-    if collision.rule == "stale-copy":
-        roles = [
-            (path, path in here, said)
-            for path, said in zip(collision.paths, ("the stale copy", "the record"), strict=False)
-        ]
-    roles += [(path, path in here, "") for path in collision.paths if all(path != other for other, _, _ in roles)]
-    return [_located(path, 1 if is_here else None, said) for path, is_here, said in roles]
+    roles = (
+        dict(zip(collision.paths, ("the stale copy", "the record"), strict=False))
+        if collision.rule == "stale-copy"
+        else {}
+    )
+    holders = () if roles else collision.holders
+    others = [path for path in collision.paths if all(path != holder.path for holder in holders)]
+    return [_located(one.path, one.is_here, role(one)) for one in holders] + [
+        _located(path, path in here, roles.get(path, "")) for path in others
+    ]
 
 
-def _finding(finding: Finding) -> str:
-    if not finding.paths:
-        return f"  {finding.message}"
-    return _located(finding.paths[0], finding.line or 1, finding.message)
-
-
-def _located(path: str, line: int | None, said: str) -> str:
+def _located(path: str, line: int, said: str) -> str:
     """`path:line:` is what editors jump to, so a file that is only on another ref has no line."""
-    place = f"{path}:{line}:" if line else f"{path}:"
+    place = f"{path}:{line:d}:" if line else f"{path}:"
     return joined("  ", coloured(place, BOLD), f" {said}".rstrip())
 
 

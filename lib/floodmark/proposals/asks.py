@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 from floodmark.edits import Edit, plan_file
@@ -23,6 +24,7 @@ Ask = dict[str, Any]
 
 _RESUMED = re.compile(r"proposal-act accept (\S+)")
 _OUTCOME_OF = dict.fromkeys(("yes", "y", "approve", "approved"), "approved")
+_OUTCOME_OF |= dict.fromkeys(("no", "n", "reject", "rejected"), "rejected")
 
 
 class AskQueue:
@@ -31,10 +33,7 @@ class AskQueue:
         self.path = state_file(project, ASKS)
         self.data = project.read_optional(self.path)
         self.entries = [] if self.data is None else files.list_in(self.data, self.path, "pending")
-
-    @property
-    def asks(self) -> list[Ask]:
-        return [entry for entry in self.entries if isinstance(entry, dict)]
+        self.asks: list[Ask] = [entry for entry in self.entries if isinstance(entry, dict)]
 
     def waiting(self) -> list[Ask]:
         """An entry whose status we do not know is still in `pending`, and so is shown."""
@@ -42,9 +41,6 @@ class AskQueue:
 
     def edit(self) -> Edit:
         return plan_file(self._project, self.path, self.data).with_json(["pending"], self.entries)
-
-
-_OUTCOME_OF |= dict.fromkeys(("no", "n", "reject", "rejected"), "rejected")
 
 
 class Answer(NamedTuple):
@@ -113,7 +109,7 @@ def enqueue(
         ask["on_resolve"] = on_resolve
     if about:
         ask["proposal_id"] = ledger.short_id(about.name)
-        if store.has_twin(project, about):
+        if len(store.load(project, about.series).by_key[about.name.key]) > 1:
             ask["proposal_full_id"] = about.id
     queue.entries.append(ask)
     apply_edit(project, queue.edit())
@@ -123,15 +119,15 @@ def enqueue(
 def answer(project: Project, ask_id: str, said: str, *, action: str = "") -> Answer:
     with project.lock():
         queue = AskQueue(project)
-        ask = _find(queue, ask_id)
+        ask = next((one for one in queue.waiting() if str(one.get("id")).lower() == ask_id.strip().lower()), None)
+        if ask is None:
+            raise RefusalError(f"no ask '{ask_id}' is pending", f"see them with: {to_run('ask list')}")
         if action not in ("expired", "moot"):
             said = _chosen(ask, said.strip())
         if not action:
             action = "answered" if ask.get("options") else _OUTCOME_OF.get(said.lower(), "answered")
         _close(project, queue, [ask], action, said)
-    follow_up = ""
-    if said:
-        follow_up = str(ask.get("on_resolve") or "").replace("{answer}", shlex.quote(said))
+    follow_up = said and str(ask.get("on_resolve") or "").replace("{answer}", shlex.quote(said))
     if follow_up.startswith("floodmark "):
         follow_up = to_run(follow_up.removeprefix("floodmark "))
     return Answer(str(ask.get("id")), action, said, follow_up)
@@ -155,8 +151,9 @@ def retire(project: Project, record: Record) -> None:
 def settle(project: Project, record: Record, spellings: Sequence[str]) -> None:
     """Close those of a proposal's asks that offered this answer, each in its own words. Call it under the lock."""
     for ask in pending(project):
-        if _is_about(ask, record) and (said := _as_offered(ask, spellings)):
-            _close(project, AskQueue(project), [ask], "answered", said)
+        offered = [one for one in spellings if one in map(str.lower, options_of(ask))]
+        if _is_about(ask, record) and (offered or "--answer" in str(ask.get("on_resolve"))):
+            _close(project, AskQueue(project), [ask], "answered", (offered or spellings)[0])
 
 
 def after_renumbering(project: Project, moves: Iterable[tuple[Record, names.Name, bool]]) -> list[Edit]:
@@ -164,24 +161,17 @@ def after_renumbering(project: Project, moves: Iterable[tuple[Record, names.Name
     queue = AskQueue(project)
     before = [dict(ask) for ask in queue.asks]
     for record, new, has_rival in moves:
-        for ask in queue.asks:
-            # With a rival, only the asks that give the full id are surely this record's.
-            if record.id in str(ask) or not has_rival:
-                _retarget(ask, record, new)
+        short_id = re.compile(rf"\b{re.escape(ledger.short_id(record.name))}(?![\w-])")
+        # With a rival, only the asks that give the full id are surely this record's.
+        ours = [ask for ask in queue.asks if record.id in str(ask) or not has_rival]
+        for ask, key in product(ours, ("question", "on_resolve", "proposal_id", "proposal_full_id")):
+            if isinstance(ask.get(key), str):
+                ask[key] = short_id.sub(ledger.short_id(new), ask[key].replace(record.id, new.stem))
     return [] if queue.asks == before else [queue.edit()]
 
 
 def options_of(ask: Ask) -> list[str]:
-    if not isinstance(ask.get("options"), list):
-        return []
-    return [str(option) for option in ask["options"]]
-
-
-def _retarget(ask: Ask, record: Record, new: names.Name) -> None:
-    short_id = re.compile(rf"\b{re.escape(ledger.short_id(record.name))}(?![\w-])")
-    for key in ("question", "on_resolve", "proposal_id", "proposal_full_id"):
-        if isinstance(ask.get(key), str):
-            ask[key] = short_id.sub(ledger.short_id(new), ask[key].replace(record.id, new.stem))
+    return list(map(str, ask["options"])) if isinstance(ask.get("options"), list) else []
 
 
 def _is_about(ask: Ask, record: Record) -> bool:
@@ -193,24 +183,6 @@ def _is_about(ask: Ask, record: Record) -> bool:
     mentioned = names.PROPOSAL_ID.findall(f"{ask.get('proposal_full_id')} {ask.get('on_resolve')}")
     full_ids = [found for found in mentioned if ids.key_of(found) == record.name.key]
     return not full_ids or record.id in full_ids  # while two records share the short id, this tells them apart
-
-
-def _find(queue: AskQueue, ask_id: str) -> Ask:
-    for ask in queue.waiting():
-        if str(ask.get("id")).lower() == ask_id.strip().lower():
-            return ask
-    raise RefusalError(f"no ask '{ask_id}' is pending", f"see them with: {to_run('ask list')}")
-
-
-def _as_offered(ask: Ask, spellings: Sequence[str]) -> str:
-    """The answer as this ask spells it. Empty if the ask is some other question."""
-    offered = [option.lower() for option in options_of(ask)]
-    for spelling in spellings:
-        if spelling in offered:
-            return spelling
-    if "--answer" in str(ask.get("on_resolve")):
-        return spellings[0]
-    return ""
 
 
 def _chosen(ask: Ask, said: str) -> str:

@@ -162,14 +162,9 @@ def _install(project: Project, config: Path, routine: Routine, *, is_repeat: boo
     namesakes = _places_of(routine, old)
     if is_repeat and namesakes:  # the operator may have stopped or changed it since
         routine = old[namesakes[0]]
-    new = list(old)
-    for index in namesakes:
-        new[index] = routine
-    if not namesakes:
-        new.append(routine)
+    new = [routine if at in namesakes else one for at, one in enumerate(old)] if namesakes else [*old, routine]
     edit = plan_file(project, config, before)
-    if new != old:
-        edit = edit.with_json(["routines"], new)
+    edit = edit if new == old else edit.with_json(["routines"], new)
     return RoutineChange(edit, _announcement(routine, edit.path, project.now()))
 
 
@@ -206,11 +201,9 @@ def hand_off(project: Project, record: Record, document: Document, how: str) -> 
         options = [answers[0] for way, answers in _SPELLINGS.items() if way != "queue" or not is_hermitd(project)]
         ask = asks.enqueue(project, text, 1, options, resume, record)
         return Handoff(f"Asked as {ask.get('id')}: {text}")
-    outcome = Handoff()
-    if how == "queue":
-        outcome = _queue(project, record, document)
-    elif how == "now":
-        outcome = Handoff(_brief(record, document))
+    outcome = (
+        _queue(project, record, document) if how == "queue" else Handoff(_brief(record, document) * (how == "now"))
+    )
     if not outcome.obstacle:
         asks.settle(project, record, _SPELLINGS[how])
     return outcome

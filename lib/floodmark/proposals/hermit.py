@@ -49,6 +49,4 @@ def is_hermitd(project: Project) -> bool:
 
 def _timezone(config: Path, read: Callable[[Path], bytes | None]) -> object:
     data = read(config)
-    if data is None:
-        return None
-    return files.parse_object(data, config).get("timezone")
+    return None if data is None else files.parse_object(data, config).get("timezone")

@@ -52,14 +52,11 @@ def checked(name: str) -> str:
 def identify(start: str | Path | None, explicit: str | None = None) -> Identity | None:
     """Who is asking. None outside git, unless a name was given."""
     repo = git.find_repo(Path(start or ".").resolve())
-    checkout = _main_checkout(repo) if repo else None
+    checkout = _main_checkout(repo)
     if explicit is not None:
-        return Identity(checked(explicit), checkout)
-    if repo is None or checkout is None:
-        return None
-    if checkout == repo.common_dir:
-        return Identity(checked(checkout.name.removesuffix(".git")), checkout)
-    return Identity(checked(checkout.name), checkout)
+        return Identity(checked(explicit), checkout if repo else None)
+    name = checkout.name.removesuffix(".git") if checkout == repo.common_dir else checkout.name
+    return Identity(checked(name), checkout) if repo else None
 
 
 def _main_checkout(repo: git.Repo) -> Path:

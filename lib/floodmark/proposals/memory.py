@@ -61,13 +61,7 @@ def cost_of(report: Document) -> Decimal | None:
         cost = Decimal(report.value("cost_usd").strip().removeprefix("$"))
     except InvalidOperation:
         return None
-    if cost.is_finite() and 0 < cost < 10**12:
-        return cost
-    return None
-
-
-def operator_instructions(project: Project) -> list[Document]:
-    return read_notes(project, [notes_folder(project) / "OPERATOR.md"])
+    return cost if cost.is_finite() and 0 < cost < 10**12 else None
 
 
 def compiled_notes(project: Project) -> list[Document]:
@@ -127,9 +121,7 @@ def _named(written: str, base: Path, where: str) -> Path:
         path = Path(os.path.normpath(base / Path(written).expanduser()))
     except RuntimeError as error:
         raise UsageError(f"{where} is {written}, and there is no such home folder", "give the whole path") from error
-    if path.name == MEMORY_INDEX:
-        return path.parent
-    return path
+    return path.parent if path.name == MEMORY_INDEX else path
 
 
 def _claude_codes_own(project: Project) -> Path:
@@ -143,8 +135,7 @@ def _claude_codes_own(project: Project) -> Path:
     # Claude Code heeds the one variable only together with the other.
     if os.environ.get("CLAUDE_CONFIG_DIR") and (key := os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")):
         return home / "projects" / key / "memory"
-    repository = git.main_checkout(project.repo) if project.repo else project.root
-    return home / "projects" / _key(repository) / "memory"
+    return home / "projects" / _key(git.main_checkout(project.repo)) / "memory"
 
 
 def _chosen_in(settings: Path) -> Path | None:

@@ -46,10 +46,7 @@ def migrate(project: Project, *, dry_run: bool = False, rename: bool = False) ->
     """
     if rename:
         with project.lock(dry_run=dry_run):
-            if not dry_run:
-                finish_an_interrupted_one(project)
-            changes, left = _rename_all(project, _proposal_series(project), dry_run=dry_run)
-        return Migration(list(changes.edits), [Skipped(*pair) for pair in left.items()], changes.moves)
+            return _rename_all(project, dry_run=dry_run)
     inventories = _proposal_series(project)
     records = store.all_records(inventories)
     due = [record for record in records if record.metadata.fault or not record.has_right_id]
@@ -97,23 +94,28 @@ def _rewrite_one(project: Project, record: Record, *, dry_run: bool) -> Edit | S
     return edit if edit.before != edit.after else None
 
 
-def _rename_all(project: Project, inventories: list[Inventory], *, dry_run: bool) -> tuple[ChangeSet, dict[str, str]]:
-    """The change, made entirely or not at all; and by path, why each proposal that it leaves out cannot be fixed."""
-    due, left = _sort_out(project, inventories)
+def _rename_all(project: Project, *, dry_run: bool) -> Migration:
+    """The change is made entirely or not at all. Each proposal that cannot be fixed is left out of it."""
+    if not dry_run and (saved := journal.load(project)) and saved.changes.verb == _VERB:
+        finish_journal(project, saved)
+        project.note(f"finished the interrupted {_VERB}")
+    inventories, due, left = _proposal_series(project), [], []
+    taken = {name.filename for inventory in inventories for name in inventory.held.values()}
+    for record in store.all_records(inventories):
+        try:
+            if record.metadata.fault or not (canonical.has_canonical_name(record) and record.has_right_id):
+                canonical.rehearse(project, record)
+                due.append(Move(record, _free_name(record, taken)))
+                taken.add(due[-1].new.filename)
+        except RefusalError as error:
+            left.append(Skipped(record.path, error.message.removeprefix(f"{record.path}: ")))
     changes = _plan(project, inventories, due)
     if changes.edits or changes.moves:
         prepared = prepare_changes(project, with_indexes(project, changes))
         if not dry_run:
             begin_changes(project, prepared)
             seen.follow(project, {record.id: new.stem for record, new in due})
-    return changes, left
-
-
-def finish_an_interrupted_one(project: Project) -> None:
-    saved = journal.load(project)
-    if saved and saved.changes.verb == _VERB:
-        finish_journal(project, saved)
-        project.note(f"finished the interrupted {_VERB}")
+    return Migration(list(changes.edits), left, changes.moves)
 
 
 def _plan(project: Project, inventories: list[Inventory], due: list[Move]) -> ChangeSet:
@@ -132,27 +134,6 @@ def _plan(project: Project, inventories: list[Inventory], due: list[Move]) -> Ch
             project.note(f"{entry.path}: not moved, though {entry.reason}")
     changed = [edit for edit in by_path.values() if edit.before != edit.after]
     return ChangeSet(_VERB, changed, decided.moves(), stage=bool(moves))
-
-
-def _sort_out(project: Project, inventories: list[Inventory]) -> tuple[list[Move], dict[str, str]]:
-    """Each proposal that has work, with the name that it is to have; and those that have to be left."""
-    due, left = [], {}
-    taken = {name.filename for inventory in inventories for name in inventory.held.values()}
-    records = store.all_records(inventories)
-    for record in filter(_has_work, records):
-        try:
-            canonical.rehearse(project, record)
-            new = _free_name(record, taken)
-        except RefusalError as error:
-            left[record.path] = error.message.removeprefix(f"{record.path}: ")
-        else:
-            taken.add(new.filename)
-            due.append(Move(record, new))
-    return due, left
-
-
-def _has_work(record: Record) -> bool:
-    return bool(record.metadata.fault) or not (canonical.has_canonical_name(record) and record.has_right_id)
 
 
 def _free_name(record: Record, taken: set[str]) -> Name:

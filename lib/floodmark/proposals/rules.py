@@ -12,13 +12,14 @@ from floodmark.markup import ids
 from floodmark.markup.document import Document
 from floodmark.proposals import canonical
 from floodmark.records import layouts
-from floodmark.records.names import LEGACY_ID, PROPOSAL_ID
+from floodmark.records.names import LEGACY_ID
 from floodmark.records.store import Record
 from floodmark.support import regex
 from floodmark.support.errors import RefusalError
 
 _FORM = "PROP-NNN-slug-HHMMSS"
 _FILE = _FORM + canonical.SUFFIX
+_WELL_FORMED = regex.lazy(r"PROP-[0-9]{3,}(?:(?:-[a-z0-9-]+)?-[0-9]{6}[a-z]?)?")
 _SHORT_ID = regex.lazy(r"PROP-[0-9]+", re.IGNORECASE)
 _UNNUMBERED = regex.lazy(r"PROP-(?!.*(?:template|NNN|XXX))", re.IGNORECASE)
 
@@ -41,9 +42,11 @@ def id_mismatch(rule: Rule, context: Context) -> Iterator[Finding]:
 def id_format(rule: Rule, context: Context) -> Iterator[Finding]:
     for record in context.readable:
         name, written = record.name, record.metadata.id
-        if name.suffix != canonical.SUFFIX or not _is_well_formed(name.stem):
+        if name.suffix != canonical.SUFFIX or not _WELL_FORMED.fullmatch(name.stem):
             yield rule.about(record, f"its name is not of the form {_FILE}", _renaming(context, record))
-        elif written not in ("", name.stem) and not _is_well_formed(written) and not _SHORT_ID.fullmatch(written):
+        elif (
+            written not in ("", name.stem) and not _WELL_FORMED.fullmatch(written) and not _SHORT_ID.fullmatch(written)
+        ):
             message, line = (
                 f"its id '{written}' is not of the form {_FORM}",
                 context.document(record.path).line_of_field("id"),
@@ -54,10 +57,6 @@ def id_format(rule: Rule, context: Context) -> Iterator[Finding]:
         if layouts.is_document(path) and _UNNUMBERED.match(layouts.identity(path)):
             fix = command(context.project, "allocate", Blank("SLUG"), "--reserve", words="get it a number with")
             yield rule.finding(None, [path], f"its name has no number, unlike {_FILE}", fix)
-
-
-def _is_well_formed(record_id: str) -> bool:
-    return bool(PROPOSAL_ID.fullmatch(record_id) or LEGACY_ID.fullmatch(record_id))
 
 
 def _renaming(context: Context, record: Record) -> Fix:
@@ -92,27 +91,18 @@ def legacy_name(rule: Rule, context: Context) -> Iterator[Finding]:
 def bad_field(rule: Rule, context: Context) -> Iterator[Finding]:
     statuses = context.inventory.series.scheme.statuses
     for record in context.inventory.records:
-        for key, message, value in _bad_fields(record, statuses):
+        said = record.metadata
+        faults = [(key, f"its {key} is not an ISO 8601 date", "DATE") for key in said.bad_date_lines.splitlines()]
+        if not said.has_title:
+            faults.append(("title", "it has no title", "TEXT"))
+        if said.status not in statuses:
+            faults.append(("status", f"its status '{said.status}' is not one of {', '.join(statuses)}", "STATUS"))
+        for key, message, value in () if said.fault else faults:
             named = record.id if len(context.inventory.by_key[record.name.key]) == 1 else record.path
             fix = Fix(f"set its {key} by hand")
             if context.if_it_works(record.path, partial(Document.with_frontmatter, changes={key: value})):
                 fix = command(context.project, "patch", named, "--set", Blank(value, before=f"{key}="))
             yield rule.about(record, message, fix, key, line=context.document(record.path).line_of_field(key))
-
-
-def _bad_fields(record: Record, statuses: tuple[str, ...]) -> list[tuple[str, str, str]]:
-    """The key of each bad field, what is wrong with it, and what it takes."""
-    metadata = record.metadata
-    if metadata.fault:
-        return []
-    faults = []
-    for key in metadata.bad_date_lines.splitlines():
-        faults.append((key, f"its {key} is not an ISO 8601 date", "DATE"))
-    if not metadata.has_title:
-        faults.append(("title", "it has no title", "TEXT"))
-    if metadata.status not in statuses:
-        faults.append(("status", f"its status '{metadata.status}' is not one of {', '.join(statuses)}", "STATUS"))
-    return faults
 
 
 def _full_migration(

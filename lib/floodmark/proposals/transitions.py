@@ -80,29 +80,14 @@ def changes(record: Record, document: Document, transition: Transition, stamp: s
 
 def entry(record: Record, text: str, transition: Transition, stamp: str, note: str) -> str:
     """The line for Operator Decision; nothing if there is none to write, or this very one is there already."""
-    reason = _reason(note)
-    if not (reason or transition.always_noted):
-        return ""
-    word = transition.status.capitalize()
-    if record.metadata.status == transition.status and _is_noted(text, word, reason):
-        return ""
-    return f"{word} on {stamp}.{reason}"
-
-
-def _reason(note: str) -> str:
-    if not note.strip():
-        return ""
-    said = as_note(note)
-    if said.startswith("\n"):
-        return f" Reason:{said}"
-    return f" Reason: {said}"
-
-
-def _is_noted(text: str, word: str, reason: str) -> bool:
-    pattern = rf"^{word} on \S+\."
-    if reason:  # all of it: up to the next entry, the next heading or the end
-        pattern += re.escape(reason.rstrip()) + r"\s*(?:\n[A-Z][a-z]+ on [0-9]{4}-|\n##? |\Z)"
-    return re.search(pattern, text, re.MULTILINE) is not None
+    word, reason = (
+        transition.status.capitalize(),
+        note.strip() and re.sub(r"\A( Reason:) \n", r"\1\n", f" Reason: {as_note(note)}"),
+    )
+    # All of the reason: up to the next entry, the next heading or the end.
+    whole = reason and re.escape(reason.rstrip()) + r"\s*(?:\n[A-Z][a-z]+ on [0-9]{4}-|\n##? |\Z)"
+    is_noted = record.metadata.status == transition.status and re.search(rf"(?m)^{word} on \S+\.{whole}", text)
+    return f"{word} on {stamp}.{reason}" if (reason or transition.always_noted) and not is_noted else ""
 
 
 def success_signal(project: Project, record: Record, document: Document) -> str | None:

@@ -1,9 +1,11 @@
 """How a series writes its records, going by its template and by what most of its latest records have."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import datetime
-from itertools import chain
+from functools import partial
+from itertools import chain, starmap
 from typing import NamedTuple
 
 from floodmark.markup import Heading, in_a_cell, statuses
@@ -69,8 +71,7 @@ def fill(pattern: str, name: Name, title: str) -> str:
 
 def title_pattern(titles: list[tuple[Name | None, str]]) -> str:
     """What most of these titles put before their own words. Nothing if most are empty."""
-    patterns = [_title_pattern(name, title) for name, title in titles]
-    pattern = commonest(patterns, "")
+    pattern = commonest(starmap(_title_pattern, titles), "")
     if pattern != TITLE:
         return pattern
     leads = [found[0] for _, title in titles if (found := re.match(r".{2,40}?(?:: | [-–—] )", title))]
@@ -119,9 +120,7 @@ def shared_setting(key: str, examples: list[Example]) -> str:
 
 def _value_pattern(value: str, name: Name) -> str:
     if name.slug:
-        value = value.replace(name.stem, STEM)
-        if value == name.slug:
-            return SLUG
+        value = SLUG if value == name.slug else value.replace(name.stem, STEM)
     return re.sub(rf"(?<![0-9])0*{name.number}(?![0-9])", lambda digits: _number_token(digits[0], name), value)
 
 
@@ -137,11 +136,9 @@ def _date_format(written: str) -> str:
     if re.fullmatch("[0-9]{4}-[0-9]{2}-[0-9]{2}", written):  # strptime is slow to load
         return _DATE_FORMATS[0]
     for layout in _DATE_FORMATS:
-        try:
+        with suppress(ValueError):
             datetime.strptime(written, layout)  # noqa: DTZ007
-        except ValueError:
-            continue
-        return layout
+            return layout
     return ""
 
 
@@ -157,7 +154,14 @@ def first_status(examples: list[Example], template: Example | None, *, is_comple
         for status in used
         if statuses.meaning(status) in statuses.WAITING or (status in offered[:1] and not statuses.is_known(status))
     )
-    return next(iter([*opening, *undecided]), "") or _likely_first(used)
+    for status in chain(opening, undecided):
+        return status
+    if len(used) >= _FEWEST_FOR_MARKUP and not any(map(statuses.is_known, used)):  # it keeps to words of its own
+        return commonest(used, "")
+    lower = set(map(str.lower, used))
+    return statuses.spelled_like(
+        "draft" if lower.intersection(_AFTER_A_DRAFT) else "to do" if "done" in lower else "proposed", used
+    )
 
 
 def lines_further_down(body: Document) -> dict[str, re.Match[str]]:
@@ -180,16 +184,6 @@ def _choices(template: Example) -> list[str]:
     said = template.value("status") or template.value("state") or next(chain(spans, further_down), "")
     words = (statuses.word_of(part.strip(" {}[]()<>")) for part in re.split(r"[|/,]| or ", said[:200]))
     return [word for word in words if len(word) > 1 and not re.search("(?i)stat(?:us|e)|xxx|tbd", word)]
-
-
-def _likely_first(used: list[str]) -> str:
-    """For a series in which no record is still open. One with only words of its own keeps to them."""
-    if len(used) >= _FEWEST_FOR_MARKUP and not any(map(statuses.is_known, used)):
-        return commonest(used, "")
-    lower = {status.lower() for status in used}
-    if lower.intersection(_AFTER_A_DRAFT):
-        return statuses.spelled_like("draft", used)
-    return statuses.spelled_like("to do" if "done" in lower else "proposed", used)
 
 
 def filled_in(text: str, values: Mapping[str, str]) -> str:
@@ -275,20 +269,14 @@ def _pieces(example: Example, count: int) -> list[_Piece]:
             # In the skeleton, only that word tells a second-level title from a section.
             written = example.markup.heading("Title", 2) if shape == "title" and heading.level == 2 else ""
             pieces.append(_Piece(heading.start, heading.end, shape, written or text[heading.start : heading.end]))
-    for block in _blocks_between(sorted(pieces), text, example.head.body):
+    edges = [example.head.body, *(edge for piece in sorted(pieces) for edge in piece[:2]), len(text)]
+    for block in chain(*map(partial(_BLOCK.finditer, text), edges[::2], edges[1::2])):  # what lies between those
         is_trusted = block.start() < end_of_fields or count >= _FEWEST_FOR_MARKUP
         if _may_be_boilerplate(
             block[0].lstrip(), count, is_trusted=is_trusted, is_preamble=block.start() < first_section
         ):
             pieces.append(_Piece(*block.span(), re.sub(r"\s+|(?<=-)-+", "", block[0]), block[0]))
     return sorted(pieces)
-
-
-def _blocks_between(pieces: list[_Piece], text: str, start: int) -> Iterator[re.Match[str]]:
-    for piece in pieces:
-        yield from _BLOCK.finditer(text, start, max(start, piece.start))
-        start = piece.end
-    yield from _BLOCK.finditer(text, start)
 
 
 def _field(key: str, line: re.Match[str]) -> _Piece:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
-from floodmark.markup import formats, frontmatter, ids, in_a_cell, statuses
+from floodmark.markup import formats, frontmatter, ids, in_a_cell, paragraphs, statuses
 from floodmark.markup.document import Document
 from floodmark.markup.frontmatter_editor import Digits, Settable, compose, set_fields
 from floodmark.records import conventions
@@ -87,12 +87,8 @@ class Values:
         self._neighbours, self._template = neighbours, template
         self.today = now.date().isoformat()
         used = [one.status for one in neighbours if one.status]
-        if not draft.status:
-            self.status = conventions.first_status(neighbours, template, is_complete=draft.is_complete)
-        elif used:
-            self.status = statuses.spelled_like(draft.status, used)
-        else:
-            self.status = draft.status
+        given = draft.status and statuses.spelled_like(draft.status, used or [draft.status])
+        self.status = given or conventions.first_status(neighbours, template, is_complete=draft.is_complete)
 
     def of(self, key: str, in_model: str) -> str:
         """Nothing if the field stays as it is in the model."""
@@ -105,7 +101,15 @@ class Values:
             return self.by_pattern(conventions.title_pattern(titles) or TITLE)
         if _DATE_KEY.fullmatch(key):
             return conventions.date_like((one.value(key) for one in self._neighbours), self._now)
-        return self._as_the_neighbours_have_it(key) or self._as_the_model_asks(key, in_model)
+        if pattern := conventions.value_pattern(key, self._neighbours):
+            return self.by_pattern(pattern)
+        if not self._template and (setting := conventions.shared_setting(key, self._neighbours)):  # or it has defaults
+            return setting
+        if key in (*NUMBER_KEYS, self._name.prefix):
+            numbered = with_number(in_model, self._name.digits)
+            return numbered if numbered != in_model else self._name.digits
+        filled, is_yet_to_come = self.in_placeholders(in_model), "date" in key or "YYYY" in in_model
+        return "" if filled == in_model or is_yet_to_come else filled
 
     def by_pattern(self, pattern: str) -> str:
         return conventions.fill(pattern, self._name, self._title)
@@ -114,22 +118,6 @@ class Values:
         name = self._name
         words = {"number": name.digits, "stem": name.stem, "title": as_text(self._title), "status": self.status}
         return filled_in(text, {**words, "date": self.today})
-
-    def _as_the_neighbours_have_it(self, key: str) -> str:
-        if pattern := conventions.value_pattern(key, self._neighbours):
-            return self.by_pattern(pattern)
-        if self._template:  # it has its own defaults
-            return ""
-        return conventions.shared_setting(key, self._neighbours)
-
-    def _as_the_model_asks(self, key: str, in_model: str) -> str:
-        if key in (*NUMBER_KEYS, self._name.prefix):
-            numbered = with_number(in_model, self._name.digits)
-            return numbered if numbered != in_model else self._name.digits
-        if "date" in key or "YYYY" in in_model:  # the date of something that is yet to happen
-            return ""
-        filled = self.in_placeholders(in_model)
-        return filled if filled != in_model else ""
 
 
 class RecordComposer:
@@ -155,7 +143,11 @@ class RecordComposer:
         # The series may have no place for a status that the writer asked for.
         lacks_status = bool(self._draft.status) and not body.status_spans
         if model.head.fence is None:
-            return (self._instructions + (self._with_status_line(body) if lacks_status else body.text)).rstrip() + "\n"
+            if lacks_status:
+                body = paragraphs.with_paragraph(
+                    body, body.title.end if body.title else 0, f"Status: {self._values.status}"
+                )
+            return (self._instructions + body.text).rstrip() + "\n"
         fields = self._fields(model.head)
         if lacks_status and model.fields.keys().isdisjoint(statuses.KEYS):
             fields["status"] = self._values.status
@@ -173,9 +165,7 @@ class RecordComposer:
     def _without_own_flags(self, template: Example) -> str:
         """The template without flags such as `hidden: true` that none of several records has."""
         text = template.text
-        if len(self._neighbours) < _SEVERAL:
-            return text
-        for key in (*template.head.fields, *template.lines):
+        for key in (*template.head.fields, *template.lines) if len(self._neighbours) >= _SEVERAL else ():
             if template.value(key) == "true" and not any(one.has(key) for one in self._neighbours):
                 written = "[-_]".join(map(re.escape, re.split("[-_]", key)))
                 text = re.sub(rf"(?im)^:?{written}: *true *\n", "", text)
@@ -195,12 +185,8 @@ class RecordComposer:
 
     def _bare_if_usual(self, key: str, value: str) -> str:
         """Mark a number or `false` to be written without quotes, unless the latest record quotes it."""
-        if not (value.isdigit() or value == "false"):
-            return value
-        quoted = re.compile(rf"""(?im)^{re.escape(key)}: *["']""")
-        if self._neighbours and quoted.search(self._neighbours[0].text):
-            return value
-        return Digits(value)
+        is_quoted = self._neighbours and re.search(rf"""(?im)^{re.escape(key)}: *["']""", self._neighbours[0].text)
+        return Digits(value) if (value.isdigit() or value == "false") and not is_quoted else value
 
     def _filled_body(self, text: str) -> Document:
         """The body with this record's values in its placeholders, fields, and Status and Date sections."""
@@ -230,7 +216,12 @@ class RecordComposer:
         old, in_model = (one.headings[0] if self._blank else one.title for one in (body, model))
         if old and "name" in body.lines and old.text in of_most([[one.heading] for one in self._neighbours]):
             return body  # `Meta`, say, which they all have
-        pattern = self._title_pattern((in_model.text or "Title") if in_model else "")
+        pattern = conventions.title_pattern([(one.name, one.heading) for one in self._neighbours])
+        if in_model:
+            is_skeleton = self._neighbours and not self._template
+            pattern = pattern or TITLE if is_skeleton else template_title_pattern(in_model.text, pattern)
+        if pattern == TITLE and ids.in_heading(self._draft.title)[0]:  # the title alone would read as another number
+            pattern = f"{DIGITS}. {TITLE}"
         title = self._values.by_pattern(pattern or ("" if needs_none else TITLE))
         title += "**" * (title.startswith("**") and title.count("**") == 1)
         if old:
@@ -240,27 +231,12 @@ class RecordComposer:
             return Document(self._suffix, f"{self._markup.heading(title, 1)}\n\n{body.text.lstrip()}")
         return body
 
-    def _title_pattern(self, in_model: str) -> str:
-        pattern = conventions.title_pattern([(one.name, one.heading) for one in self._neighbours])
-        is_skeleton = self._neighbours and not self._template
-        if in_model and is_skeleton:
-            pattern = pattern or TITLE
-        elif in_model:
-            pattern = template_title_pattern(in_model, pattern)
-        if pattern == TITLE and ids.in_heading(self._draft.title)[0]:  # the title alone would read as another number
-            return f"{DIGITS}. {TITLE}"
-        return pattern
-
     def _with_own_sections(self, body: Document) -> Document:
         """The writer's sections take the place of the model's, after its title, fields, status and date."""
         own = Document(self._suffix, without_heading(self._draft.body))
         kept = {"status", "date"} - {heading.name for heading in own.headings}
         others = (heading.start for heading in body.headings if heading != body.title and heading.name not in kept)
         return Document(self._suffix, f"{body.text[: next(others, None)].rstrip()}\n\n{own.text}")
-
-    def _with_status_line(self, body: Document) -> str:
-        end = body.title.end if body.title else 0
-        return f"{body.text[:end]}\n\nStatus: {self._values.status}\n\n{body.text[end:].lstrip()}".lstrip()
 
 
 def _in_line(body: Document, line: re.Match[str], value: str) -> Replacement:

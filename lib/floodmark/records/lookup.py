@@ -3,21 +3,21 @@
 import posixpath
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from floodmark.markup import ids, statuses
 from floodmark.markup.document import Document
 from floodmark.markup.ids import Id
 from floodmark.project import Project
 from floodmark.records import layouts, names, store
-from floodmark.records.metadata import relation_lines
+from floodmark.records.metadata import relation_lines, target_path
 from floodmark.records.store import Inventory, Record
 from floodmark.support.errors import RefusalError
-from floodmark.support.tally import grouped
 from floodmark.support.words import to_run
 
 
@@ -38,17 +38,14 @@ def among(project: Project, inventories: list[Inventory], text: str) -> Resoluti
         found = at_path(project, store.all_records(inventories), typed)
         if found or layouts.is_document(typed):
             return Resolution(bool(found or layouts.split(typed)), found)
-    return _by_id(inventories, names.filename_of(typed).lower())
-
-
-def _by_id(inventories: list[Inventory], filename: str) -> Resolution:
-    typed = parse_typed(filename)
-    if typed is None:
+    if not (parsed := parse_typed(names.filename_of(typed))):
         return Resolution(False, [])
-    number, rest = typed
-    chosen = [found for found in inventories if not number.label or number.label in found.labels]
-    numbered = [record for found in chosen for record in found.records if record.name.key == number.key]
-    return Resolution(bool(chosen), _narrowed(numbered, rest, is_filename=layouts.is_document(filename)))
+    number, rest = parsed
+    chosen = [one for one in inventories if number.label in ("", *one.labels)]
+    fitting = [record for one in chosen for record in one.by_key.get(number.key, ()) if rest in record.name.words]
+    # A whole id wins; a short one may still have a twin.
+    whole = [record for record in fitting if record.name.words == rest and (rest or layouts.is_document(typed))]
+    return Resolution(bool(chosen), whole or fitting)
 
 
 def parse_typed(typed: str) -> tuple[Id, str] | None:
@@ -70,14 +67,6 @@ def _as_found(place: Path) -> str:
     return unicodedata.normalize("NFC", str(place.parent.resolve() / place.name))
 
 
-def _narrowed(numbered: list[Record], rest: str, *, is_filename: bool) -> list[Record]:
-    """The records that fit the rest of what was typed. A whole id wins; a short one may still have a twin."""
-    whole = [record for record in numbered if record.name.words == rest]
-    if whole and (rest or is_filename):
-        return whole
-    return [record for record in numbered if rest in record.name.words]
-
-
 def one_record(project: Project, text: str, inventories: list[Inventory] | None = None) -> Record:
     """The one record meant. It refuses rather than guess."""
     found = among(project, inventories or store.load_all(project), text)
@@ -97,12 +86,11 @@ def find_proposal(project: Project, record_id: str) -> Record:
     return record
 
 
-def link_destination(source: str, target: str) -> str:
-    """The path from the root that a link in `source` leads to. An address elsewhere stays as it is."""
-    target = unquote(re.split("[#?]", target, maxsplit=1)[0])
-    if "://" in target:
-        return target
-    return posixpath.normpath(posixpath.join(posixpath.dirname(source), target)).lstrip("/")
+def link_destination(source: str, target: str, git_prefix: str = "") -> str:
+    """The path from the root that a link in `source` leads to. `target` is the path in the link, or an address."""
+    if target.startswith("/"):
+        return posixpath.normpath(target).lstrip("/").removeprefix(git_prefix)
+    return target if "://" in target else posixpath.normpath(f"{source}/../{target}")
 
 
 def link_target(source: str, path: str) -> str:
@@ -156,7 +144,7 @@ class Successions:
             side, written = found.supersedes if line[0] == ">" else found.superseded_by, line[2:]
             typed, named = ids.at(written), []
             if line[1] == "L":
-                named = list(filter(None, [self._by_path.get(link_destination(record.path, written))]))
+                named = list(filter(None, [self._by_path.get(link_destination(record.path, target_path(written)))]))
             elif typed and typed.label in ("", *inventory.labels):
                 numbered = inventory.by_key.get(typed.key, [])  # if two share the number, it has to give the whole name
                 named = [one for one in numbered if len(numbered) == 1 or (one.name.tail and one.id in written)]
@@ -175,10 +163,10 @@ class Successions:
         return list(dict.fromkeys(found))
 
     def supersedes(self, record: Record) -> list[Record]:
-        return [old for _, old in self._by_side[0].get(record.path, ())]
+        return self._of_each[record.path].supersedes
 
     def superseded_by(self, record: Record) -> list[Record]:
-        return [new for new, _ in self._by_side[1].get(record.path, ())]
+        return self._of_each[record.path].superseded_by
 
     def successors(self, record: Record) -> list[Record]:
         """What has taken its place, and what has taken theirs, the last at the end. Empty unless it is superseded."""
@@ -189,8 +177,12 @@ class Successions:
         return found[1:]
 
     @cached_property
-    def _by_side(self) -> list[dict[str, list[tuple[Record, Record]]]]:
-        return [grouped(self.pairs, lambda pair: pair[0].path), grouped(self.pairs, lambda pair: pair[1].path)]
+    def _of_each(self) -> dict[str, Succession]:
+        found = defaultdict[str, Succession](lambda: Succession([], [], []))
+        for new, old in self.pairs:
+            found[new.path].supersedes.append(old)
+            found[old.path].superseded_by.append(new)
+        return found
 
     @cached_property
     def _by_path(self) -> dict[str, Record]:

@@ -161,9 +161,12 @@ def record_links(document: Document) -> dict[str, Link]:
 
 def linked_path(written: str) -> str:
     """The path in a link's target. Empty for a URL."""
-    target = written.partition("#")[0].partition("?")[0]
-    target = unquote(target) if "%" in target else target
+    target = target_path(written)
     return "" if ":" in target or "\n" in target or target[:2] == "//" else target
+
+
+def target_path(written: str) -> str:
+    return unquote(written.partition("#")[0].partition("?")[0])
 
 
 def _short(value: frontmatter.Value) -> str:

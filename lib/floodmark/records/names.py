@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from floodmark.markup import formats
@@ -189,6 +190,11 @@ def are_one(name: Name, other: Name) -> bool:
 
 def is_within(path: str, entry: str) -> bool:
     return path == entry or path.startswith(f"{entry}/")
+
+
+def way_down(path: str) -> list[str]:
+    """`a`, `a/b` and `a/b/c`, for the last of them."""
+    return list(accumulate(path.split("/"), posixpath.join)) if path else []
 
 
 def slugify(words: str, *, any_script: bool = False) -> str:

@@ -50,8 +50,9 @@ def checked_draft(series: Series, given: Draft) -> Draft:
     slug = slugify(words or title, any_script=not scheme.id_is_stem)
     if not title and (heading := re.match(r"\s*# +(\S.*)", body)):  # the record gets a heading of its own
         title = one_line(heading[1])
-    if not title:
-        title = words if scheme.id_is_stem else _as_title(words, slug)
+    if not title and words == slug and "-" in slug and not scheme.id_is_stem:  # `cache-layer` is `Cache layer`
+        title = slug.replace("-", " ").capitalize()
+    title = title or words
     tags = tuple(dict.fromkeys(given.tags))
     frontmatter_editor.render([title, status, source, category, *tags])  # refuses what a field cannot hold
     return Draft(slug, title, status, body, source, category, tags, is_complete)
@@ -69,7 +70,8 @@ def compose_record(
     stem = stem or _free_stem(project, series, series.naming(known).stem(number, draft.slug), now)
     is_file = document.startswith(".")
     filename = stem + document if is_file else stem
-    _check_length(filename)
+    if len(filename.encode("utf-8", "replace")) > _LONGEST_FILENAME:
+        raise UsageError(f"that slug makes too long a filename ({len(filename)} characters)", "choose a shorter one")
     name = names.parse_stem(stem, document if is_file else "")
     if name is None or name.key != (number, "") or "/" in stem:
         raise UsageError(f"{filename} would not be read as record {number}", "choose another slug")
@@ -95,13 +97,6 @@ def compose_record(
     return NewRecord(place.name, place.path, data, beside)
 
 
-def _as_title(words: str, slug: str) -> str:
-    """`cache-layer` is a slug, and its title is `Cache layer`."""
-    if words == slug and "-" in slug:
-        return slug.replace("-", " ").capitalize()
-    return words
-
-
 def _models(project: Project, series: Series, latest: list[str], known: Mapping[str, Name]) -> tuple[str, Models]:
     """The new record's suffix, or its main document if it is to be a folder; and what it is modelled on."""
     if series.scheme.prefix:
@@ -111,14 +106,8 @@ def _models(project: Project, series: Series, latest: list[str], known: Mapping[
     markup = formats.of(document) if document else None
     neighbours = _neighbours(project, [path for path in latest if formats.of(path) is markup], known)
     template = templates.choose(project, series, [text for _, text in neighbours], markup)
-    document = document or _first_document(series, template.filename)
+    document = document or ("spec.md" if series.has_folders else formats.suffix_of(template.filename) or ".md")
     return document, Models(template.text, neighbours, formats.suffix_of(document))
-
-
-def _first_document(series: Series, template: str) -> str:
-    if series.has_folders:
-        return "spec.md"
-    return formats.suffix_of(template) or ".md"
 
 
 def _neighbours(project: Project, paths: list[str], known: Mapping[str, Name]) -> list[tuple[Name, str]]:
@@ -139,26 +128,20 @@ def _folder_for(project: Project, series: Series, latest: list[str], stem: str) 
         return series.folder
     if layouts.places(latest)[0].name.stem == posixpath.basename(used[0]):
         return posixpath.join(posixpath.dirname(used[0]), stem)
-    return _first_stage(project, series) or _like_the_latest(series, used[0], project.now().year)
-
-
-def _first_stage(project: Project, series: Series) -> str:
-    for stage in (*OPEN_STAGES, "tasks"):
-        folder = posixpath.join(series.folder, stage)
-        if stage in series.subfolders or (stage in OPEN_STAGES and project.locate(folder).is_dir()):
+    for stage in (*OPEN_STAGES, "tasks", "accepted"):
+        place = project.locate(folder := posixpath.join(series.folder, stage))
+        # Where merging a record accepts it, there is no open stage, and the template shows where writers start.
+        if (
+            any(place.glob("0*0-template.*"))
+            if stage == "accepted"
+            else stage in series.subfolders or (stage in OPEN_STAGES and place.is_dir())
+        ):
             return folder
-    # Where merging a record accepts it, there is no open stage, and the template shows where writers start.
-    folder = posixpath.join(series.folder, "accepted")
-    return folder if any(project.locate(folder).glob("0*0-template.*")) else ""
-
-
-def _like_the_latest(series: Series, folder: str, year: int) -> str:
-    parent, name = posixpath.split(folder)
+    parent, name = posixpath.split(used[0])
     if parent == series.folder and entries.is_year(name):
-        return posixpath.join(parent, str(year))
-    if parent == series.folder and folder_names.is_of_a_language(name) and len(series.subfolders) == 1:
-        return folder
-    return series.folder
+        return posixpath.join(parent, str(project.now().year))
+    is_its_language = parent == series.folder and folder_names.is_of_a_language(name) and len(series.subfolders) == 1
+    return used[0] if is_its_language else series.folder
 
 
 def insist_on_a_category(series: Series, record: NewRecord, known: Mapping[str, Name]) -> None:
@@ -176,14 +159,5 @@ def insist_on_a_category(series: Series, record: NewRecord, known: Mapping[str, 
 def _free_stem(project: Project, series: Series, stem: str, now: datetime) -> str:
     if not series.scheme.id_is_stem:
         return stem
-    timed = f"{stem}-{now:%H%M%S}"
-    _check_length(f"{timed}a.md")
-    for letter in ("", *string.ascii_lowercase):
-        if not (project.locate(series.folder) / f"{timed}{letter}.md").exists():
-            return timed + letter
-    return timed
-
-
-def _check_length(filename: str) -> None:
-    if len(filename.encode("utf-8", "replace")) > _LONGEST_FILENAME:
-        raise UsageError(f"that slug makes too long a filename ({len(filename)} characters)", "choose a shorter one")
+    timed = (f"{stem}-{now:%H%M%S}{letter}" for letter in ("", *string.ascii_lowercase))
+    return next((one for one in timed if not project.has(posixpath.join(series.folder, f"{one}.md"))), stem)

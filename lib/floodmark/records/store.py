@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import starmap
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from floodmark.markup import ids
@@ -99,15 +100,12 @@ class Inventory:
                 )
         if len(self.held) > len(self.records):
             for path in self.held.keys() - {record.path for record in self.records} - set(self.unread):
-                found[path] = self._why_only_held(path)
+                found[path] = "it only points to another record, or is a second main document; its number counts"
+                if path in self._parts:
+                    found[path] = f"its name makes it part of {self._parts[path].filename}"
+                elif path in self._not_read:
+                    found[path] = "it was archived under a date; its number counts"
         return found
-
-    def _why_only_held(self, path: str) -> str:
-        if path in self._parts:
-            return f"its name makes it part of {self._parts[path].filename}"
-        if path in self._not_read:
-            return "it was archived under a date; its number counts"
-        return "it only points to another record, or is a second main document; its number counts"
 
     def _why_not_held(self, path: str) -> str:
         series, name = self.series, _name_of_any(path)
@@ -183,17 +181,18 @@ def _parts_of_records(held: dict[str, Name]) -> dict[str, Name]:
     found = {}
     for paths in grouped(shared, lambda path: held[path].key).values():
         parts = names.companions(held[path] for path in paths)
-        originals = {held[path] for path in paths if not _is_in_a_language(path, held[path])}
+        # As `ja/0012-cache.md` is.
+        translated = [
+            path
+            for path in paths
+            if folder_names.is_of_a_language(Path(layouts.entry_of(path, held[path])).parent.name)
+        ]
+        originals = {held[path] for path in paths if path not in translated}
         for path in paths:
             name = held[path]
-            if name in parts or (name in originals and _is_in_a_language(path, name)):
+            if name in parts or (name in originals and path in translated):
                 found[path] = parts.get(name, name)
     return found
-
-
-def _is_in_a_language(path: str, name: Name) -> bool:
-    """As `ja/0012-cache.md` is."""
-    return folder_names.is_of_a_language(names.filename_of(posixpath.dirname(layouts.entry_of(path, name))))
 
 
 def held_in(series: Series, snapshot: Tree, listing: list[str]) -> dict[str, Name]:
@@ -220,13 +219,6 @@ def held_in(series: Series, snapshot: Tree, listing: list[str]) -> dict[str, Nam
 
 def load_all(project: Project, snapshot: Tree | None = None) -> list[Inventory]:
     return [load(project, one, snapshot) for one in series.selected(project, snapshot)]
-
-
-def has_twin(project: Project, record: Record) -> bool:
-    """Whether another file has its number, so that its short id is ambiguous."""
-    held = record.series.members(record.series.listing(OnDisk(project)))
-    group = [name for name in held.values() if name.key == record.name.key]
-    return len(group) - len(names.companions(group)) > 1
 
 
 def all_records(inventories: Iterable[Inventory]) -> list[Record]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,6 +40,13 @@ def find(project: Project, series: Series) -> str:
     return choose(project, series, []).text
 
 
+def usual_text(project: Project, series: Series) -> str:
+    """The same, to tell a record's own words by. A template that is missing is for `allocate` to report."""
+    with suppress(UsageError):
+        return find(project, series)
+    return ""
+
+
 def choose(project: Project, series: Series, neighbours: Sequence[str], markup: Markup | None = None) -> Template:
     """The configured one; else the nearest that is in the series' markup, and that its latest records bear out."""
     if series.options.template:
@@ -68,80 +75,61 @@ def _configured(project: Project, series: Series) -> Template:
 
 def _places(project: Project, series: Series) -> Iterator[tuple[Path, bool]]:
     """Nearest first, each with whether it is surely meant for this series."""
-    home = project.locate(series.folder)
+    root, home = project.root, project.locate(series.folder)
     if series.scheme.id_is_stem and project.host.proposal_template:
         yield project.host.proposal_template, True
-    yield from _of_spec_kit(project.root, home, series)
-    for folder in (home, home / "templates", home / "tools"):
-        for place in _templates_in(project, folder, series):
-            yield place, True
-    if not series.scheme.prefix:
-        yield from ((place, True) for place in _without_a_number(project, home))
-        for place in _further_afield(project, home, series):
-            yield place, False
-
-
-def _of_spec_kit(root: Path, home: Path, series: Series) -> Iterator[tuple[Path, bool]]:
     if series.branches_hold_numbers:
         yield home.parent / _OF_SPEC_KIT, True
     elif series.has_folders and home.name == "specs":  # a package's, under the root's spec-kit
         yield root / _OF_SPEC_KIT, False
-
-
-def _without_a_number(project: Project, home: Path) -> Iterator[Path]:
-    """`NNNN-title.md`, or `RFC-0000/README.md`."""
-    for filename in project.list_folder(home):
-        if _UNNUMBERED.fullmatch(layouts.without_suffix(filename)):
-            documents = [
-                home / filename / main for main in layouts.main_documents(project.list_folder(home / filename))
-            ]
-            yield from filter(partial(_has_a_blank_title, project), documents or [home / filename])
-
-
-def _has_a_blank_title(project: Project, place: Path) -> bool:
-    """A draft that waits for its number has the same sort of name, but a title of its own."""
-    if not (layouts.is_document(place.name) and place.is_file() and project.may_read(place)):
-        return False
-    blank = blank_title(Document(place.name, plain(project.read(place))))
-    return blank is not None and "title" in blank.text.lower()
-
-
-def _further_afield(project: Project, home: Path, series: Series) -> Iterator[Path]:
-    """Templates outside the series' folder. They must be named just "template", or for this kind of record."""
-    root = project.root
+    for folder in (home, home / "templates", home / "tools"):
+        yield from ((place, True) for place in _templates_in(project, folder, series))
+    if series.scheme.prefix:
+        return
+    for filename in project.list_folder(home):  # `NNNN-title.md`, or `RFC-0000/README.md`
+        for place in (
+            _documents_at(project, home / filename) if _UNNUMBERED.fullmatch(layouts.without_suffix(filename)) else ()
+        ):
+            # A draft that waits for its number has the same sort of name, but a title of its own.
+            blank = (
+                project.may_read(place) and place.is_file() and blank_title(Document(place.name, project.text(place)))
+            )
+            if blank and "title" in blank.text.lower():
+                yield place, True
+    # Outside the series' folder, one must be named just "template", or for this kind of record.
     near = (home.parent, home.parent / "templates", root, root / "templates", root / "tools", root / "prototypes")
-    for folder in dict.fromkeys(filter(lambda folder: folder.is_relative_to(root), near)):
-        yield from (place for place in _templates_in(project, folder, series) if not _other_words(place, series))
-    for filename in project.list_folder(home.parent) if home != root else ():
-        folder = home.parent / filename
-        if filename != "templates" and _is_named_as_one(filename) and not _other_words(folder, series):
-            yield from _templates_in(project, folder, series)
-            yield from (folder / "0000" / main for main in layouts.main_documents(project.list_folder(folder / "0000")))
+    for folder in (folder for folder in dict.fromkeys(near) if folder.is_relative_to(root)):
+        yield from (
+            (place, False) for place in _templates_in(project, folder, series) if not _other_words(place, series)
+        )
+    for folder in map(home.with_name, project.list_folder(home.parent) if home != root else ()):
+        if folder.name != "templates" and _is_named_as_one(folder.name) and not _other_words(folder, series):
+            yield from (
+                (place, False)
+                for place in _templates_in(project, folder, series) + _documents_at(project, folder / "0000")
+            )
+
+
+def _documents_at(project: Project, place: Path) -> list[Path]:
+    """Itself, or if it is a folder its main document."""
+    if layouts.is_document(place.name.removesuffix(".template")):
+        return [place]
+    return [place / main for main in layouts.main_documents(project.list_folder(place))[:1]]
 
 
 def _templates_in(project: Project, folder: Path, series: Series) -> list[Path]:
     """The templates in a folder. Those named for another kind of document come last."""
     found = []
     for filename in filter(_is_named_as_one, project.list_folder(folder)):
-        if _OF_SOMETHING_ELSE.search(filename) or _is_a_record(filename):
-            continue
-        if layouts.is_document(filename.removesuffix(".template")):
-            found.append(folder / filename)
-        elif filename.lower() != "templates":
-            found += [
-                folder / filename / main for main in layouts.main_documents(project.list_folder(folder / filename))[:1]
-            ]
+        name = names.parse_stem(layouts.without_suffix(filename))
+        is_a_record = name and (name.number or not name.slug.endswith("template"))  # as `0016-fork-the-template.md` is
+        if not (is_a_record or _OF_SOMETHING_ELSE.search(filename) or filename.lower() == "templates"):
+            found += _documents_at(project, folder / filename)
     return sorted(found, key=lambda place: (len(_other_words(place, series)), len(place.name), place.name))
 
 
 def _is_named_as_one(filename: str) -> bool:
     return "template" in filename.lower() or bool(_PROTOTYPE.match(filename))
-
-
-def _is_a_record(filename: str) -> bool:
-    """As `0016-fork-the-template.md` is."""
-    name = names.parse_stem(layouts.without_suffix(filename))
-    return name is not None and (name.number > 0 or not name.slug.endswith("template"))
 
 
 def _other_words(place: Path, series: Series) -> set[str]:

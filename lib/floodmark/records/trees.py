@@ -28,8 +28,22 @@ STAGES = (
     "implemented", "in-progress", "rejected", "superseded", "withdrawn",
 )  # fmt: skip
 """Folders that records move between in the course of their lives, keeping their numbers."""
-_NEVER_ENTERED = frozenset(("node_modules", "__pycache__", "site-packages", "venv"))
-_TOOLS = frozenset((".git", ".hg", ".svn", ".floodmark", ".nox", ".tox", ".venv", ".cache"))
+_NEVER_ENTERED = frozenset(
+    (
+        "node_modules",
+        "__pycache__",
+        "site-packages",
+        "venv",
+        ".git",
+        ".hg",
+        ".svn",
+        ".floodmark",
+        ".nox",
+        ".tox",
+        ".venv",
+        ".cache",
+    )
+)
 _DEEPEST = 12
 
 _ALIAS = "alias"
@@ -41,11 +55,9 @@ def files_under(place: Path, folder: str, may_read: Callable[[Path], bool]) -> l
 
     A root holds the whole project, so of its subfolders only the stages and the numbered ones are entered.
     """
-    try:
+    with suppress(FileNotFoundError, NotADirectoryError):
         if os.path.lexists(place) and may_read(place):
             return _walk(os.fspath(place), folder, _DEEPEST, may_read, only_records=not folder)
-    except (FileNotFoundError, NotADirectoryError):
-        pass
     return None
 
 
@@ -75,27 +87,17 @@ def _walk(
                 subfolders.append(entry.name)
             else:
                 found.append(lead + entry.name)
-    for name in subfolders:
-        if depth and _is_entered(f"{place}/{name}") and (not only_records or belongs_to_root(name)):
-            found += _below(f"{place}/{name}", lead + name, depth - 1, may_read, strict)
+    for name in subfolders if depth else ():
+        if (
+            name in _NEVER_ENTERED
+            or os.path.lexists(f"{place}/{name}/.git")
+            or (only_records and not belongs_to_root(name))
+        ):
+            continue
+        with suppress(FileNotFoundError if strict else OSError):  # someone may just have removed it
+            # An empty folder is listed with its slash, since its name may hold a number.
+            found += _walk(f"{place}/{name}", lead + name, depth - 1, may_read, strict=strict) or [f"{lead}{name}/"]
     return found
-
-
-def _below(place: str, folder: str, depth: int, may_read: Callable[[Path], bool], strict: bool) -> list[str]:
-    """The files in a subfolder. An empty folder is listed with its slash, since its name may hold a number."""
-    try:
-        return _walk(place, folder, depth, may_read, strict=strict) or [f"{folder}/"]
-    except FileNotFoundError:  # someone has just removed it
-        return []
-    except OSError:
-        if strict:
-            raise
-        return []
-
-
-def _is_entered(place: str) -> bool:
-    name = os.path.basename(place)
-    return name not in _NEVER_ENTERED and name not in _TOOLS and not os.path.lexists(f"{place}/.git")
 
 
 class Tree(ABC):
@@ -166,12 +168,12 @@ class InGit(Tree):
     """The documents of the index, the files of a commit, or some entries of either."""
 
     def __init__(
-        self, project: Project, repo: git.Repo, commit: str = "", *, entries: Mapping[str, git.TreeEntry] | None = None
+        self, project: Project, commit: str = "", *, entries: Mapping[str, git.TreeEntry] | None = None
     ) -> None:
         super().__init__(project, f"{'commit' if commit else 'index'} {project.git_prefix}")
         if entries is None:
-            entries = git.tree_files(repo, commit) if commit else git.index_files(repo, *_DOCUMENTS)
-        self._repo, self._entries = repo, entries
+            entries = git.tree_files(project.repo, commit) if commit else git.index_files(project.repo, *_DOCUMENTS)
+        self._repo, self._entries = project.repo, entries
         self._folders = grouped(entries, lambda path: path.rpartition("/")[0])
         self._ordered = sorted(self._folders)  # `0` follows `/`, so a folder's subfolders are one slice of these
 
@@ -206,15 +208,13 @@ class InGit(Tree):
 class OnDisk(Tree):
     """Each folder is listed once, so make a new one to look again. What a sparse checkout lacks is read from git."""
 
-    def __init__(
-        self, project: Project, pending: Mapping[str, bytes] | None = None, gone: Collection[str] = ()
-    ) -> None:
+    def __init__(self, project: Project, pending: Mapping[str, bytes] = {}, gone: Collection[str] = ()) -> None:
         """`pending` are files as they are about to be written, and `gone` those that are about to be moved away."""
         super().__init__(project, f"disk {project.checkout_key}")
-        self._pending, self._gone = pending or {}, gone
+        self._pending, self._gone = pending, gone
         self._listings: dict[str, list[str] | None] = {}
-        absent = left_out(project, *_DOCUMENTS) if project.repo and git.is_sparse(project.repo) else {}
-        self._left_out = InGit(project, project.repo, entries=absent) if project.repo and absent else None
+        absent = left_out(project, *_DOCUMENTS) if git.is_sparse(project.repo) else {}
+        self._left_out = InGit(project, entries=absent) if absent else None
 
     def paths(self, under: str) -> list[str] | None:
         if under not in self._listings:
@@ -242,7 +242,7 @@ class OnDisk(Tree):
 
     @property
     def lacks_untracked(self) -> bool:
-        return self.project.repo is not None and not git.is_small(self.project.repo)
+        return not git.is_small(self.project.repo)
 
     def exists(self, path: str) -> bool:
         is_there = path in self._pending or os.path.exists(self.project.locate(path)) or self._is_left_out(path)
@@ -274,7 +274,7 @@ class OnDisk(Tree):
 
 def left_out(project: Project, *pathspecs: str) -> dict[str, git.TreeEntry]:
     """The tracked files that git has left off the disk, as outside a sparse checkout."""
-    tracked = git.tracked_files(project.repo, *pathspecs) if project.repo else {}
+    tracked = git.tracked_files(project.repo, *pathspecs)
     return {
         path: file.entry for path, file in tracked.items() if file.mark is git.Mark.SKIPPED and not project.has(path)
     }

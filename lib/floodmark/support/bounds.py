@@ -16,14 +16,13 @@ class Bounds:
     """A project's place on disk. Wherever symlinks lead, nothing is read outside its work tree, or in git's files."""
 
     def __init__(self, root: Path) -> None:
-        self.root = root
-        self.repo = git.find_repo(root)
-        self.state = self.repo.common_dir / "floodmark" if self.repo else root / ".floodmark"
-        inner = root.relative_to(self.repo.top).as_posix() if self.repo else "."
-        self.git_prefix = "" if inner == "." else f"{inner}/"
-        self.repo = self.repo._replace(prefix=self.git_prefix) if self.repo else None
-        self.main_root = git.main_checkout(self.repo) / inner if self.repo else root
-        self._top = self.repo.top if self.repo else root
+        repo = git.find_repo(root)
+        inner = root.relative_to(repo.top)
+        self.root, self.git_prefix = root, "".join(f"{part}/" for part in inner.parts)
+        self.repo = repo._replace(prefix=self.git_prefix)
+        self.state = repo.common_dir / "floodmark" if repo else root / ".floodmark"
+        self.main_root = git.main_checkout(repo) / inner
+        self._top = repo.top
         self._real_folders: dict[str, str] = {}
         self._readable_folders: set[str] = set()
 
@@ -39,7 +38,7 @@ class Bounds:
 
     def keep_offline(self, is_offline: bool) -> None:
         """While it holds, not even a partial clone fetches what it lacks."""
-        self.repo = self.repo._replace(is_offline=is_offline) if self.repo else None
+        self.repo = self.repo._replace(is_offline=is_offline)
 
     def look_again(self) -> None:
         """Forget where folders lead."""
@@ -61,7 +60,7 @@ class Bounds:
 
     def check_is_checked_out(self, place: Path) -> None:
         """Refuse a tracked file that is absent from a sparse checkout, or a link that git could only write as text."""
-        if self.repo is None or not place.is_relative_to(self._top) or not _may_stand_for_another(self.repo, place):
+        if not place.is_relative_to(self._top) or not _may_stand_for_another(self.repo, place):
             return
         path = place.relative_to(self._top).as_posix()
         tracked = git.tracked_files(self.repo._replace(prefix=""), git.literal(path)).get(path)
@@ -72,8 +71,6 @@ class Bounds:
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Those of these paths, from the root, whose text git neither tracks nor would add. They need not exist."""
-        if self.repo is None:
-            return set()
         top = os.path.join(self._top, "")
         real = {path: self._real(f"{self.root}/{path}") for path in paths}
         in_git = {path: place[len(top) :].replace(os.sep, "/") for path, place in real.items() if place.startswith(top)}
@@ -111,7 +108,7 @@ class Bounds:
         inner = real.relative_to(self._top) if real.is_relative_to(self._top) else real
         if any(part.lower().rstrip(". ") == ".git" for part in inner.parts):
             return True
-        if self.repo is None or not real.is_relative_to(self.repo.common_dir):
+        if not real.is_relative_to(self.repo.common_dir):
             return False
         return not (self._top.is_relative_to(self.repo.common_dir) and real.is_relative_to(self._top))
 

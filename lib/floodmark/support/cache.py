@@ -54,7 +54,7 @@ def save(path: Path | None, value: dict[str, Any]) -> None:
             files.write(path, _seal(body) + body, durable=False, private=True)
 
 
-def remembered(path: Path | None, stamp: list[object], work_out: Callable[[], list[str]]) -> list[str]:
+def remembered(path: Path | None, stamp: list[object], work_out: Callable[[], list[Any]]) -> list[Any]:
     """An answer that stays the same for as long as its stamp does."""
     known = load(path)
     if known.get("stamp") != stamp:

@@ -31,7 +31,9 @@ def put(text: str, route: Route, value: object) -> str:
     for depth, key in enumerate(route):
         member = _find(_members(text, start), key)
         if member is None:
-            return _added(text, start, key, _nested(route[depth + 1 :], value), depth + 1)
+            for inner in route[:depth:-1]:
+                value = [value] if isinstance(inner, int) else {inner: value}
+            return _added(text, start, key, value, depth + 1)
         start, end = member.value, member.end
     return text[:start] + _rendered(text, value, len(route)) + text[end:]
 
@@ -73,19 +75,12 @@ def _members(text: str, opening: int) -> list[_Member]:
 
 
 def _skip(text: str, position: int) -> int:
-    gap = _BETWEEN.match(text, position)
-    return gap.end() if gap else position
+    return next(_BETWEEN.finditer(text, position)).end()
 
 
 def _find(members: list[_Member], key: str | int) -> _Member | None:
     """The member with this key. Of a repeated key it is the last, as readers take it."""
     return next((member for member in reversed(members) if member.key == key), None)
-
-
-def _nested(route: Route, value: object) -> object:
-    for key in reversed(route):
-        value = [value] if isinstance(key, int) else {key: value}
-    return value
 
 
 def _added(text: str, opening: int, key: str | int, value: object, depth: int) -> str:

@@ -14,9 +14,7 @@ _PATIENCE, _INTERVAL = 1.0, 0.1
 
 class Stage:
     def __init__(self, label: str, total: int | None) -> None:
-        self.label = label
-        self.total = total
-        self.done = 0
+        self.label, self.total, self.done = label, total, 0
 
 
 stages: list[Stage] = []

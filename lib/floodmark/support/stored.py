@@ -27,7 +27,7 @@ def dumps(value: object) -> bytes:
 
 
 def save(path: Path, value: NamedTuple, *, private: bool = False) -> None:
-    files.write(path, dumps({"version": 1, **value._asdict()}), private=private)
+    files.write(path, versioned(value), private=private)
 
 
 def load(path: Path, kind: type[T], hint: str = "") -> T | None:
@@ -97,3 +97,7 @@ def enrol(root: Path, only_folder: str | None, memo: Path | None) -> None:
 
 def enrolled_projects() -> list[Path]:
     return sorted((user_folder() / "projects").glob("*.json"))
+
+
+def versioned(value: NamedTuple) -> bytes:
+    return dumps({"version": 1, **value._asdict()})

@@ -1,7 +1,7 @@
 """Grouping things, and telling what is usual among them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -25,3 +25,8 @@ def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     for item in items:
         groups.setdefault(key(item), []).append(item)
     return groups
+
+
+def is_mostly(answers: Collection[object]) -> bool:
+    """Whether more than half of them are true."""
+    return 2 * sum(map(bool, answers)) > len(answers)

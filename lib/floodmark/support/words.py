@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Collection
 
 # Line breaks, control characters and direction overrides, with which a name could repaint a terminal. Not the tab.
 _CONTROL = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
@@ -21,8 +22,8 @@ def without_controls(text: str) -> str:
     return re.sub(_CONTROL, lambda match: ascii(match[0])[1:-1], text)
 
 
-def some(items: list[str], most: int = 3) -> str:
-    listed = ", ".join(items[:most])
+def some(items: Collection[str], most: int = 3) -> str:
+    listed = ", ".join(list(items)[:most])
     return f"{listed} and {len(items) - most} more" if len(items) > most else listed
 
 

@@ -52,14 +52,23 @@ def renumber(
         request = request._replace(options=fetching.asked(project, options))
     with project.lock(dry_run=dry_run):
         if action == "--abort":
-            return _abort(project)
+            abort_journal(project)
+            return Plan("abort")
         if action == "--undo":
             return afterwards.undo(project, dry_run=dry_run)
         if action == "--catch-up":
             return afterwards.catch_up(project, base, request.chosen, dry_run=dry_run)
         if not action and (follow or keep):
             return afterwards.settle(project, request.chosen, dry_run=dry_run)
-        return _move(project, target, all_records, request)
+        is_bare = not action
+        finished = _finish_what_was_interrupted(project, target, is_bare, dry_run)
+        if finished and (is_bare or _was_asked_again(target, finished)):
+            return finished
+        if is_bare:
+            raise UsageError(
+                "no renumber is pending, so name the record", f"see which has to move with: {to_run('doctor')}"
+            )
+        return move_all(project, request) if target is None else move_one(project, target, request)
 
 
 def _one_action(asked: dict[str, bool], request: Request) -> str:
@@ -81,25 +90,6 @@ def _one_action(asked: dict[str, bool], request: Request) -> str:
         if is_given and action not in suited:
             raise UsageError(f"{option} goes with {' or '.join(filter(None, suited))}")
     return action
-
-
-def _abort(project: Project) -> Plan:
-    abort_journal(project)
-    return outcome.nothing("abort")
-
-
-def _move(project: Project, target: str | None, all_records: bool, request: Request) -> Plan:
-    is_bare = target is None and not all_records
-    finished = _finish_what_was_interrupted(project, target, is_bare, request.dry_run)
-    if finished and (is_bare or _was_asked_again(target, finished)):
-        return finished
-    if all_records:
-        return move_all(project, request)
-    if target is None:
-        raise UsageError(
-            "no renumber is pending, so name the record", f"see which has to move with: {to_run('doctor')}"
-        )
-    return move_one(project, target, request)
 
 
 def _finish_what_was_interrupted(project: Project, target: str | None, is_bare: bool, dry_run: bool) -> Plan | None:

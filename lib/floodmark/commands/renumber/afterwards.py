@@ -2,7 +2,7 @@
 
 from floodmark.checks.citation_rules import stale_citations
 from floodmark.citations import texts
-from floodmark.citations.texts import Text, files_citing
+from floodmark.citations.texts import files_citing
 from floodmark.commands.renumber import outcome
 from floodmark.commands.renumber.outcome import Plan, last_move_of, load_last_move
 from floodmark.edits import ChangeSet, Edit, destination, journal
@@ -17,7 +17,6 @@ from floodmark.numbering.branches import Branches
 from floodmark.numbering.survey import Survey
 from floodmark.project import Project
 from floodmark.records import series, store
-from floodmark.support.encoding import decode
 from floodmark.support.errors import RefusalError, UsageError
 from floodmark.support.tally import grouped
 from floodmark.support.words import some
@@ -26,9 +25,11 @@ from floodmark.support.words import some
 def settle(project: Project, chosen: Choices, *, dry_run: bool) -> Plan:
     last, made = load_last_move(project)
     was, now = last.decided, choices.apply(project, last.decided, chosen)
-    edits = {
-        path: _edit(project, destination(path, made.moves), pairs) for path, pairs in _changed_lines(was, now).items()
-    }
+    pairs = zip(was.effective_lines(), now.effective_lines(), strict=True)
+    changed = grouped(
+        ((old, new) for old, new in pairs if old.rewritten() != new.rewritten()), lambda pair: pair[0].path
+    )
+    edits = {path: _edit(project, destination(path, made.moves), its) for path, its in changed.items()}
     moves = {old: new for old, new in now.moves().items() if old not in made.moves}
     moves |= {new: old for old, new in made.moves.items() if old not in now.moves()}
     result = outcome.summary("settle", now)
@@ -43,17 +44,10 @@ def settle(project: Project, chosen: Choices, *, dry_run: bool) -> Plan:
     return outcome.conclude(project, prepare_changes(project, changes), last, dry_run=dry_run)
 
 
-def _changed_lines(was: Decisions, now: Decisions) -> dict[str, list[tuple[Line, Line]]]:
-    pairs = zip(was.effective_lines(), now.effective_lines(), strict=True)
-    return grouped(((old, new) for old, new in pairs if old.rewritten() != new.rewritten()), lambda pair: pair[0].path)
-
-
 def _edit(project: Project, path: str, pairs: list[tuple[Line, Line]]) -> Edit:
-    place = texts.place_of(project, path)
-    data = project.read_optional(place)
-    if data is None:
+    file = next(texts.documents(project, [path]), None)
+    if file is None:
         raise RefusalError(f"{path} is not on disk", "check it out, with git sparse-checkout add if need be")
-    file = Text(path, place, data, decode(data))
     rows = file.document.text.split("\n")
     return edit_of(project, file, {_row_of(rows, path, old): new.rewritten() for old, new in pairs})
 
@@ -85,9 +79,7 @@ def undo(project: Project, *, dry_run: bool) -> Plan:
     plan = outcome.conclude(project, prepare_changes(project, back), None, dry_run=dry_run)
     if made.moves and not dry_run:
         moved = [entry.path for entry in last.entries if entry.kind == "record"]
-        for one in series.find(project):
-            if not any(map(one.covers, moved)):
-                continue
+        for one in (one for one in series.find(project) if any(map(one.covers, moved))):
             spent = {record.number: record for record in last.records if one.may_own(record.new_id)}
             for number, paths in files_citing(project, one, spent.__contains__).items():
                 project.note(f"{spent[number].new_id} is still cited, by lines written since the move: {some(paths)}")
@@ -108,7 +100,7 @@ def catch_up(project: Project, base: str | None, chosen: Choices, *, dry_run: bo
     decided = choices.protect(project, decided, chosen.exclude, lambda path: base_has(project, settled, path))
     decided = choices.apply(project, decided, chosen)
     if not lines:
-        return outcome.nothing("catch-up")
+        return Plan("catch-up")
     prepared = outcome.prepare(project, "catch-up", decided, edits_for(project, files, decided), {})
     return outcome.conclude(project, prepared, last_move_of(project, decided, prepared), dry_run=dry_run)
 
@@ -116,11 +108,11 @@ def catch_up(project: Project, base: str | None, chosen: Choices, *, dry_run: bo
 def _branches(survey: Survey, base: str | None) -> Branches:
     """Refuses where "nothing to catch up" would be a guess."""
     project = survey.project
-    if project.repo is None:
+    if not project.repo:
         raise UsageError(f"--catch-up reads history, and {project.root} is not in a git repository")
     if survey.sources["refs"].failed:
         raise UsageError(f"cannot read history: {survey.sources['refs'].reason}", "fix that, then run this again")
-    branches = Branches(survey, project.repo, base)
+    branches = Branches(survey, base)
     if branches.base is None:
         raise UsageError("no base was found, so there is no telling what this branch wrote", "name it with --base REF")
     return branches

@@ -1,8 +1,10 @@
 """Moving records to free numbers: claim each number, then make every change or none."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from floodmark.checks.fixes import quoted
+from floodmark.checks.groups import distinct_findings
 from floodmark.commands.renumber import outcome
 from floodmark.commands.renumber.outcome import Plan, last_move_of
 from floodmark.edits.journal import Journal
@@ -10,12 +12,13 @@ from floodmark.moves import Move, Planner
 from floodmark.moves.choices import Choices
 from floodmark.moves.decisions import Decisions
 from floodmark.moves.record_move import drafts_named, waiting_drafts, with_parts
-from floodmark.numbering import local
 from floodmark.numbering.choose import choose_number
 from floodmark.numbering.claim import ClaimRequest, claim_number
+from floodmark.numbering.local import own_branch
 from floodmark.numbering.survey import RemoteOptions, Survey, short_ref
 from floodmark.project import Project
 from floodmark.records import lookup, store
+from floodmark.records.names import Name
 from floodmark.records.store import Inventory, Record
 from floodmark.support.errors import RefusalError
 
@@ -41,21 +44,22 @@ def move_one(project: Project, target: str, request: Request) -> Plan:
 def move_all(project: Project, request: Request) -> Plan:
     """Every record that `doctor` tells to move, and every placeholder draft. The number 0 is often a real one."""
     inventories = store.load_all(project)
-    from floodmark.checks.run import doctor, later_claimants
+    from floodmark.checks.run import doctor
 
     verdict = doctor(project, base=request.base, remotes=request.options)
     for finding in verdict.findings:
         if finding.rule == "survey-incomplete":
             project.note(finding.message)
-    paths = [record.path for record in later_claimants(verdict)]
-    here = {record.path: record for inventory in inventories for record in inventory.records}
-    later = [here[path] for path in dict.fromkeys(paths) if here[path].name.number]
+    errors = distinct_findings(finding for finding in verdict.findings if finding.severity == "error")
+    paths = dict.fromkeys(holder.path for finding in errors for holder in finding.holders if holder.moves)
+    here = {record.path: record for record in store.all_records(inventories) if record.name.number}
+    later = [here[path] for path in paths if path in here]
     # A subtask goes with its parent, and needs no number of its own.
     parents = {(record.series, record.name.number) for record in later if not record.name.sub}
     records = [record for record in later if not record.name.sub or (record.series, record.name.number) not in parents]
     for inventory in inventories:
         records += waiting_drafts(project, inventory)
-    return _Mover(project, inventories, records, request).move() if records else outcome.nothing("move")
+    return _Mover(project, inventories, records, request).move() if records else Plan("move")
 
 
 class _Mover:
@@ -72,10 +76,8 @@ class _Mover:
         for record in self._records:
             move = claim_number(project, record.series, request.options, self._claim_request, dry_run=request.dry_run)
             self._claimed.append(move)
-            self._warn_if_others_may_cite(record)
-            self._warn_if_the_rival_moves_too(record)
-            if not request.dry_run:
-                self._warn_if_the_branch_keeps_the_number(move)
+            for warning in self._warnings(*move):
+                project.note(warning)
         decided, prepared = self._prepare(self._claimed)
         return outcome.conclude(project, prepared, last_move_of(project, decided, prepared), dry_run=request.dry_run)
 
@@ -84,16 +86,14 @@ class _Mover:
         record = self._records[len(self._claimed)]
         self._planner.setting(record.series, survey)
         move = self._next_move(survey, record, self._claimed)
-        if not self._claimed:
-            self._rehearse(move)
-        return ClaimRequest(move.new.number, move.new.stem, move, was=record.id, path=record.path)
-
-    def _rehearse(self, first: Move) -> None:
-        """So that whatever would refuse the change does it before any number is spent."""
-        moves = [first]
-        for record in self._records[1:]:
-            moves.append(self._next_move(self._planner.setting(record.series).survey, record, moves))
-        self._prepare(moves)
+        if (
+            not self._claimed
+        ):  # a rehearsal, so that whatever would refuse the change does it before any number is spent
+            moves = [move]
+            for later in self._records[1:]:
+                moves.append(self._next_move(self._planner.setting(later.series).survey, later, moves))
+            self._prepare(moves)
+        return ClaimRequest(move.new, move, record.path, was=record.id)
 
     def _next_move(self, survey: Survey, record: Record, earlier: list[Move]) -> Move:
         number = choose_number(survey, self._request.to, below_mark=self._request.below_mark, moving=record.name)
@@ -114,35 +114,23 @@ class _Mover:
         decided, edits = self._planner.plan(moves, self._request.chosen)
         return decided, outcome.prepare(self._project, "move", decided, edits, decided.moves())
 
-    def _warn_if_others_may_cite(self, record: Record) -> None:
-        is_settled = record.name.number and self._planner.setting(record.series).base_has(record)
-        if is_settled and not self._planner.case(record).is_contested:
-            self._project.note(
-                f"{record.id} has no rival and is on the base, so other branches, issues or projects may cite it"
-            )
-
-    def _warn_if_the_rival_moves_too(self, record: Record) -> None:
-        if not self._planner.case(record).is_contested:
-            return
-        for rival in self._planner.setting(record.series).told_to_make_way(record):
-            self._project.note(
-                f"{record.id} may keep its number: doctor tells {rival.path} on {rival.refs[0]} to move. "
-                "If both move, they can meet again"
-            )
-
-    def _warn_if_the_branch_keeps_the_number(self, move: Move) -> None:
-        """spec-kit finds a feature's folder by its branch's number, so it would go on to write in the rival's."""
-        record = move.record
-        survey = self._planner.setting(record.series).survey
-        current = survey.tips.current
-        claim = local.claim_of(current)
-        if not (record.series.branches_hold_numbers and current and claim):
-            return
-        number, holder = claim
-        others = {name.stem for name in survey.tree.values()} - {record.name.stem}
-        if number != record.name.number or holder.id in others:
-            return
-        renamed = short_ref(current).removesuffix(holder.id) + move.new.stem
-        self._project.note(
-            f"spec-kit goes by the branch's number, so rename this branch too: git branch -m {quoted(renamed)}"
-        )
+    def _warnings(self, record: Record, new: Name) -> Iterator[str]:
+        setting = self._planner.setting(record.series)
+        if self._planner.case(record).is_contested:
+            for rival in setting.told_to_make_way(record):
+                yield (
+                    f"{record.id} may keep its number: doctor tells {rival.path} on {rival.refs[0]} to move. "
+                    "If both move, they can meet again"
+                )
+        elif (
+            record.name.number
+            and setting.branches
+            and setting.branches.base
+            and not setting.branches.is_added(record.name)
+        ):
+            yield f"{record.id} has no rival and is on the base, so other branches, issues or projects may cite it"
+        # spec-kit finds a feature's folder by its branch's number, so it would go on to write in the rival's.
+        branch, others = own_branch(setting.survey), {name.stem for name in setting.survey.tree.values()} - {record.id}
+        if branch and branch.number == record.name.number and branch.id not in others and not self._request.dry_run:
+            renamed = short_ref(str(setting.survey.tips.current)).removesuffix(branch.id) + new.stem
+            yield f"spec-kit goes by the branch's number, so rename this branch too: git branch -m {quoted(renamed)}"

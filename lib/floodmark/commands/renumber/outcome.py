@@ -39,12 +39,6 @@ def last_move_of(project: Project, decided: Decisions, prepared: Journal) -> Las
     return LastMove(*decided, edits, journal.checkout_of(project), prepared.staging.before or {})
 
 
-def _as_state(project: Project, last: LastMove | None) -> dict[str, bytes | None]:
-    """The last move as a change set's `state`, so that it is saved with the files. None removes it."""
-    name = project.state_file("renumbered", project.checkout_key).relative_to(project.state).as_posix()
-    return {name: stored.dumps({"version": 1, **last._asdict()}) if last else None}
-
-
 def load_last_move(project: Project) -> tuple[LastMove, ChangeSet]:
     """With the change that it made. It refuses unless this tree is still as the move left it, as far as names go."""
     path = project.state_file("renumbered", project.checkout_key)
@@ -79,35 +73,25 @@ class Staying(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """The first three fields are those of the first of `records`. They are empty if there is none."""
-
-    old_id: str
-    new_id: str
-    number: int
-    moves: dict[str, str]
-    """Old path to new. The record is first, then what stands beside it."""
-    edits: list[Edit]
-    ambiguous: list[Ambiguity]
-    """The lines that were left alone."""
-    inferred: list[Ambiguity]
-    """The lines that followed on inference."""
-    staying: list[Staying]
-    records: list[Renumbered]
-    action: str
-    """move, settle, catch-up, undo or abort."""
-
-
-class Summary(NamedTuple):
-    """What is told of an action. The journal keeps it, for the run that finishes the action after a kill."""
-
-    ambiguous: list[Ambiguity] = []
-    inferred: list[Ambiguity] = []
-    staying: list[Staying] = []
-    records: list[Renumbered] = []
     action: str = "move"
+    """move, settle, catch-up, undo or abort."""
+    records: list[Renumbered] = []
+    ambiguous: list[Ambiguity] = []
+    """The lines that were left alone."""
+    inferred: list[Ambiguity] = []
+    """The lines that followed on inference."""
+    staying: list[Staying] = []
+    moves: dict[str, str] = {}
+    """Old path to new. The record is first, then what stands beside it."""
+    edits: list[Edit] = []
+    old_id: str = ""
+    new_id: str = ""
+    number: int = 0
+    """The last three are those of the first of `records`."""
 
 
 def summary(action: str, decided: Decisions) -> dict[str, Any]:
+    """What is told of an action. The journal keeps it, for the run that finishes the action after a kill."""
     moved_on_inference = [entry for entry in decided.entries if entry.action is Action.INFERRED]
     subtasks = [Ambiguity(entry.moves[entry.path], 1, "it moved too", entry.reason) for entry in moved_on_inference]
     return {
@@ -128,7 +112,8 @@ def conclude(project: Project, prepared: Journal, last: LastMove | None, *, dry_
     """`last` is what to keep as the checkout's last move."""
     plan = plan_of(project, prepared)
     if not dry_run:
-        changes = prepared.changes._replace(state=_as_state(project, last))
+        name = project.state_file("renumbered", project.checkout_key).relative_to(project.state).as_posix()
+        changes = prepared.changes._replace(state={name: stored.versioned(last) if last else None})
         begin_changes(project, prepared._replace(changes=changes))
         seen.follow(project, {record.old_id: record.new_id for record in plan.records})
     return plan
@@ -136,13 +121,9 @@ def conclude(project: Project, prepared: Journal, last: LastMove | None, *, dry_
 
 def plan_of(project: Project, saved: Journal) -> Plan:
     try:
-        told = stored.typed(json.loads(json.dumps(saved.changes.result)), Summary)
+        told = stored.typed(json.loads(json.dumps(saved.changes.result)), Plan)
     except stored.DAMAGE as error:
         raise journal.damaged(project, error) from error
-    first = told.records[0] if told.records else Renumbered("", "", 0)
     edits = [edit for edit in saved.changes.edits if edit.before != edit.after]
-    return Plan(*first, moves=dict(saved.changes.moves), edits=edits, **told._asdict())
-
-
-def nothing(action: str) -> Plan:
-    return Plan("", "", 0, {}, [], [], [], [], [], action)
+    told = told._replace(moves=dict(saved.changes.moves), edits=edits)
+    return told._replace(**told.records[0]._asdict()) if told.records else told

@@ -27,9 +27,7 @@ class Recipe(NamedTuple):
 
 def stamp_json(recipe: Recipe) -> dict[str, object]:
     given = {option: value for option, value in recipe._asdict().items() if value is not None}
-    if not given:
-        return {"generator": GENERATOR}
-    return {"generator": GENERATOR, _KEY: given}
+    return {"generator": GENERATOR, **({_KEY: given} if given else {})}
 
 
 def stamp_comment(recipe: Recipe) -> str:
@@ -45,11 +43,10 @@ def recipe_in(project: Project, path: Path) -> Recipe | None:
         return None
     text = files.read(path, files.MAX_STORED_BYTES).decode("utf-8", "replace")
     # A formatter may have sorted the keys of the JSON. The others open with a comment.
-    if path.suffix != ".json":
-        text = text[:_HEAD_BYTES] if GENERATOR in text[:500] else ""
-    elif not re.search(rf'"generator":\s*"{GENERATOR}"', text):
-        text = ""
-    if not text:
+    text = text if path.suffix == ".json" else text[:_HEAD_BYTES]
+    if not re.search(
+        rf'"generator":\s*"{GENERATOR}"' if path.suffix == ".json" else rf"(?s)\A.{{0,500}}{GENERATOR}", text
+    ):
         return None
     with suppress(*stored.DAMAGE):
         given, _ = json.JSONDecoder().raw_decode(text.partition(f'"{_KEY}":')[2].lstrip())
@@ -88,7 +85,7 @@ def refresh(project: Project) -> None:
             # It notes nothing, since the user asked for something else.
             reported = open_project(project.root, folder=recipe.dir, series=recipe.series)
             if recipe.dir is None and project.only_folder is not None and not series.find(reported):
-                reported = open_project(project.root, folder=project.only_folder)  # 0.1.0 did not store --dir
+                reported = open_project(project.root, folder=project.only_folder)  # an old report may not say
             publish(reported, recipe, list(ours), is_asked_for=False)
     except (OSError, FloodmarkError) as error:
         project.note(f"the reports were not refreshed: {describe(error)}")

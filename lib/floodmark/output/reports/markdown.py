@@ -11,7 +11,7 @@ from floodmark.output.reports.page import WORDS, Cell, NumberMap, Page, next_wor
 from floodmark.output.status import places_of, severity_noun
 from floodmark.output.tables import Markdown, escape, markdown_document, pasteable
 from floodmark.output.verdict import role, verdict_json, verdict_summary
-from floodmark.support.words import counted, days, sentence, some, span, to_run
+from floodmark.support.words import counted, sentence, some, span, to_run
 
 _NO_SERIES = "no numbered records were found, so nothing was checked"
 
@@ -163,10 +163,7 @@ def _story(page: Page, cell: Cell) -> Markdown:
 def _to_decide(page: Page, title: str, items: list[Item]) -> str:
     blocks = []
     for item in items[:_MOST_ROWS]:
-        facts = ", ".join(
-            filter(None, (item.series, item.id, item.why, item.relations, days(item.age_days), *status.marks(item)))
-        )
-        blocks.append(f"- {link(page, item.path, item.title)} ({escape(facts)})")
+        blocks.append(f"- {link(page, item.path, item.title)} ({escape(item.id)}, {escape(status.facts_of(item))})")
         blocks += [f"  - {pasteable(action._replace(words=action.words.capitalize()))}" for action in item.actions]
     return section(title, blocks + _left_out(items), "\n")
 

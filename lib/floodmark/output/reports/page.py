@@ -1,7 +1,7 @@
 """What the reports show: a series' numbers from the first to the mark, each with what is known of it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from floodmark.checks.fixes import Fix
@@ -102,12 +102,10 @@ def _known_cells(overview: Overview, part: Examined, numbers: NextNumber) -> Ite
     for number in sorted(here.union(held, outliers, rivals, names, numbers.cited_by)):
         if number > numbers.highest:
             return
-        claim, ids, went_to = held.get(number), set(), dict[str, Record]()
-        for _, was, slug in names.get(number, ()):
-            ids.add(was)
-            went_to |= {
-                record.path: record for record in (*renumbered.get(was, ()), *(by_slug.get(slug, ()) if slug else ()))
-            }
+        claim, its_names = held.get(number), names.get(number, ())
+        went_to = (
+            one for _, was, slug in its_names for one in renumbered.get(was, []) + by_slug.get(slug, []) * bool(slug)
+        )
         states = {"colliding": number in rivals, "outlier": number in outliers, "here": number in here}
         states |= {"reserved": bool(claim and claim.reserved), "elsewhere": bool(claim), "spent": True}
         state = next(filter(states.get, states))
@@ -118,8 +116,8 @@ def _known_cells(overview: Overview, part: Examined, numbers: NextNumber) -> Ite
             records=by_number.get(number, ()),
             rivals=rivals.get(number, ()),
             held_by=claim.held_by if claim else (),
-            names=sorted(ids),
-            went_to=list(went_to.values()) if state == "spent" else (),
+            names=sorted({was for _, was, _ in its_names}),
+            went_to=list(dict.fromkeys(went_to)) if state == "spent" else (),
             cited_by=numbers.cited_by.get(number, ()),
         )
 
@@ -136,18 +134,13 @@ def _folded(cells: list[Cell]) -> Iterator[Cell]:
 
 
 def _with_spent(cells: list[Cell], mark: int) -> Iterator[Cell]:
-    last = 0
-    for cell in cells:
-        yield from _spent(last + 1, cell.first - 1)
-        yield cell
-        last = cell.last
-    yield from _spent(last + 1, mark)
-
-
-def _spent(first: int, last: int) -> list[Cell]:
-    if last - first >= _LONGEST_RUN:
-        return [Cell(first, last, "spent")]
-    return [Cell(number, number, "spent") for number in range(first, last + 1)]
+    for before, cell in pairwise([Cell(0, 0, ""), *cells, Cell(mark + 1, 0, "")]):
+        gap = range(before.last + 1, cell.first)
+        yield from (
+            [Cell(gap[0], gap[-1], "spent")] if len(gap) > _LONGEST_RUN else (Cell(one, one, "spent") for one in gap)
+        )
+        if cell.state:
+            yield cell
 
 
 class Page(NamedTuple):
@@ -168,44 +161,35 @@ class Fact(NamedTuple):
     files: Sequence[tuple[str, str]] = ()
 
 
-def number_facts(cell: Cell) -> list[Fact]:
-    facts = _holders(cell)
+def number_facts(cell: Cell) -> Iterator[Fact]:
+    """Who has the number, or had it; where that went; and what cites it."""
+    for rival in cell.rivals:
+        words = f"{fate_of(rival).capitalize()}, on {some(rival.refs)}".removesuffix(", on ")
+        yield Fact(f"{words}:", [(rival.path, layouts.identity(rival.path))])
+    if not cell.rivals:
+        yield from (Fact(one.metadata.status.capitalize(), [(one.path, one.title)]) for one in cell.records)
+    if not (cell.rivals or cell.records):
+        yield from map(Fact, filter(None, _without_a_record(cell)))
     if cell.went_to:
-        facts.append(Fact("Now", [(record.path, record.id) for record in cell.went_to]))
+        yield Fact("Now", [(record.path, record.id) for record in cell.went_to])
     elif cell.state == "spent" and cell.names:
-        facts.append(Fact("No branch has it now."))
+        yield Fact("No branch has it now.")
     if cell.cited_by:
-        files = [(path, path) for path in cell.cited_by[:_MOST_FILES]]
-        left_out = len(cell.cited_by) - len(files)
-        facts.append(Fact("Cited by", files))
-        if left_out:
-            facts.append(Fact(f"and by {left_out:,} more."))
+        yield Fact("Cited by", [(path, path) for path in cell.cited_by[:_MOST_FILES]])
+        if len(cell.cited_by) > _MOST_FILES:
+            yield Fact(f"and by {len(cell.cited_by) - _MOST_FILES:,} more.")
     elif cell.state == "spent":
-        facts.append(Fact("Nothing here cites it."))
-    return facts
+        yield Fact("Nothing here cites it.")
 
 
-def _holders(cell: Cell) -> list[Fact]:
-    """Who has the number, or had it."""
-    if cell.rivals:
-        facts = []
-        for rival in cell.rivals:
-            where = f", on {some(list(rival.refs))}" if rival.refs else ""
-            facts.append(Fact(f"{fate_of(rival).capitalize()}{where}:", [(rival.path, layouts.identity(rival.path))]))
-        return facts
-    if cell.records:
-        return [Fact(one.metadata.status.capitalize(), [(one.path, one.title)]) for one in cell.records]
+def _without_a_record(cell: Cell) -> list[str]:
     if cell.state == "here":
-        return [Fact("Every number here has its file. Search for one to see its record.")]
+        return ["Every number here has its file. Search for one to see its record."]
     if cell.state == "skipped":
-        return [Fact("Nobody has had these. They are free again once the outlier is ignored.")]
-    names = some(list(cell.names))
+        return ["Nobody has had these. They are free again once the outlier is ignored."]
     if cell.held_by:
-        named = [Fact(names)] if names else []
-        return [*named, Fact(f"Held by {some(list(cell.held_by), _MOST_FILES)}")]
-    if names:
-        return [Fact(f"It was {names}")]
-    return [Fact("No record is known to have had it.")]
+        return [some(cell.names), f"Held by {some(cell.held_by, _MOST_FILES)}"]
+    return [f"It was {some(cell.names)}" if cell.names else "No record is known to have had it."]
 
 
 def next_words(numbers: NumberMap) -> str:

@@ -10,9 +10,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from floodmark.checks.fixes import Blank, Fix, command
-from floodmark.checks.run import Examined, Verdict
+from floodmark.checks.run import Verdict
 from floodmark.commands import next_number
-from floodmark.commands.next_number import NextNumber
 from floodmark.commands.status import examine_widely, overview_of
 from floodmark.edits import plan_file
 from floodmark.edits.apply import apply_edit
@@ -44,7 +43,7 @@ def exclude_reports(project: Project) -> set[str]:
 
     It is said in info/exclude, which is this clone's own: a .gitignore would itself be a change to commit.
     """
-    if project.repo is None:
+    if not project.repo:
         return set()
     listing = project.repo.common_dir / "info" / "exclude"
     listed = (files.read_optional(listing) or b"").splitlines()
@@ -67,16 +66,25 @@ def _page_of(project: Project, verdict: Verdict, ignored: Collection[str]) -> Pa
     numbers, maps = [], []
     for part in verdict.examined:
         found = next_number.of(part.survey, part.branches)
-        numbers.append(_without_ignored(found, part, ignored))
+        # That the base lacks an ignored record is no news: it always will.
+        private = {name.number for path, name in part.inventory.held.items() if path in ignored}
+        numbers.append(
+            found._replace(
+                outstanding=[one for one in found.outstanding if one.number not in private or one.held_by[1:]]
+            )
+        )
         maps.append(page.number_map(overview, part, found))
-    return Page(project, overview, numbers, maps, cache(_Links(project, verdict).to), _ways_to_start(project, verdict))
+    here, reports = verdict.paths_here(), os.path.realpath(project.root / "reports")
+    # A host's proposals may be in the main checkout.
+    way_to = cache(lambda folder: Path(os.path.relpath(project.locate(folder), reports)).as_posix())
 
+    def link(path: str) -> str:
+        folder, filename = posixpath.split(path)
+        return (
+            quote(os.fsencode(f"{way_to(folder)}/{filename}")) if path in here or (path and project.has(path)) else ""
+        )
 
-def _without_ignored(numbers: NextNumber, part: Examined, ignored: Collection[str]) -> NextNumber:
-    """The numbers without saying that the base lacks an ignored record, which it always will."""
-    private = {name.number for path, name in part.inventory.held.items() if path in ignored}
-    news = [held for held in numbers.outstanding if held.number not in private or len(held.held_by) > 1]
-    return numbers._replace(outstanding=news)
+    return Page(project, overview, numbers, maps, cache(link), _ways_to_start(project, verdict))
 
 
 def _ways_to_start(project: Project, verdict: Verdict) -> list[Fix]:
@@ -88,24 +96,6 @@ def _ways_to_start(project: Project, verdict: Verdict) -> list[Fix]:
             command(project, "report", "--dir", Blank("FOLDER"), words="Or name the folder that your records are in")
         )
     return ways
-
-
-class _Links:
-    def __init__(self, project: Project, verdict: Verdict) -> None:
-        self._project = project
-        self._records = {path for part in verdict.examined for path in part.inventory.held}
-        self._reports = os.path.realpath(project.root / "reports")
-        self._folder = cache(self._way_to)
-
-    def to(self, path: str) -> str:
-        if not (path in self._records or (path and self._project.has(path))):
-            return ""
-        folder, _, filename = path.rpartition("/")
-        return quote(os.fsencode(f"{self._folder(folder)}/{filename}"))
-
-    def _way_to(self, folder: str) -> str:
-        """A folder as a relative URL from reports/. A host's proposals may be in the main checkout."""
-        return Path(os.path.relpath(self._project.locate(folder), self._reports)).as_posix()
 
 
 def _put(project: Project, path: str, data: bytes) -> None:

@@ -1,6 +1,6 @@
 """triage, the gate before allocate: is a candidate already filed, already refused, or not worth filing?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -24,32 +24,27 @@ if TYPE_CHECKING:
 _ACTED_ON = {"accepted", "closed", *statuses.CARRIED_OUT, *statuses.ENDED} - {"dismissed", "rejected"}
 
 _MOST_SIMILAR = 3
+_IN_THE_BATCH = "earlier in this batch"
 
 
-class Filed(NamedTuple):
-    """A record, or an earlier candidate of the batch."""
+class Neighbour(NamedTuple):
+    """A record, or an earlier candidate of the batch, that resembles this one."""
 
     id: str
     status: str
     is_open: bool
     """Not acted on, so that filing the problem again would add nothing."""
     problem: Problem
-    is_record: bool = True
+    match: Match = Match(0, 0, is_same=False, is_near=False)
 
 
-def filed_records(project: Project) -> list[Filed]:
+def _filed(project: Project) -> Iterator[Neighbour]:
     disk = OnDisk(project)
-    found = []
     for record in progress.track(_records(project), "reading problems"):
         if record.metadata.fault == "unreadable":
             project.note(f"{record.path} was compared by its name alone: {record.metadata.detail}")
         problem = problem_of(record.title, disk.text(record.path), record.path)
-        found.append(Filed(record.id, record.metadata.status or "filed", _is_open(record), problem))
-    return found
-
-
-def earlier_candidate(number: int, problem: Problem) -> Filed:
-    return Filed(f"candidate-{number}", "earlier in this batch", is_open=True, problem=problem, is_record=False)
+        yield Neighbour(record.id, record.metadata.status or "filed", _is_open(record), problem)
 
 
 def _records(project: Project) -> list[Record]:
@@ -68,17 +63,6 @@ def _is_open(record: Record) -> bool:
     return statuses.meaning(status) not in _ACTED_ON
 
 
-class Neighbour(NamedTuple):
-    """A record, or an earlier candidate of the batch, that resembles this one."""
-
-    id: str
-    status: str
-    is_open: bool
-    problem: Problem
-    is_record: bool
-    match: Match
-
-
 class Outcome(NamedTuple):
     candidate: Candidate
     verdict: str
@@ -93,11 +77,11 @@ class Outcome(NamedTuple):
     """The entries of operator memory that are close to the candidate, but did not stop it."""
 
     @property
-    def similar(self) -> list[Neighbour]:
+    def similar(self) -> list[dict[str, str]]:
         """What the caller should read before filing. A duplicate names its twin instead."""
-        if self.verdict == "DUPLICATE":
-            return []
-        return [one for one in self.neighbours if one.match.is_near][:_MOST_SIMILAR]
+        near = [one for one in self.neighbours if one.match.is_near and self.verdict != "DUPLICATE"][:_MOST_SIMILAR]
+        records = [{"id": one.id, "title": one.problem.title, "status": one.status} for one in near]
+        return records + [{"id": one.source, "title": one.text, "status": "operator memory"} for one in self.memories]
 
 
 def triage(
@@ -113,17 +97,17 @@ def triage(
 ) -> list[Outcome]:
     if not 0 < judge_timeout <= 86_400:
         raise UsageError("--judge-timeout must be between 1 and 86400 seconds")
-    pool = filed_records(project)
+    pool = list(_filed(project))
     matcher = Matcher([record.problem for record in pool], _encoder(project, embeddings))
     context = Context(project)
     outcomes = []
     for number, candidate in enumerate(progress.track(candidates, "triaging"), 1):
         problem = Problem(candidate.title, candidate.evidence)
-        neighbours = [Neighbour(*pool[match.position], match) for match in matcher.nearest(problem)]
+        neighbours = [pool[match.position]._replace(match=match) for match in matcher.nearest(problem)]
         outcome = _decide(candidate, neighbours, context.about(candidate), judge, judge_timeout)
         outcomes.append(outcome)
         if outcome.verdict == "CREATE":  # only what will be filed can be filed twice
-            pool.append(earlier_candidate(number, problem))
+            pool.append(Neighbour(f"candidate-{number}", _IN_THE_BATCH, True, problem))
             matcher.add(problem)
     if not dry_run:
         _log(project, outcomes, caller, tags)
@@ -147,7 +131,7 @@ def _decide(candidate: Candidate, neighbours: list[Neighbour], said: Gathered, c
         if twin.match.is_same and twin.is_open:
             reason = f'the same problem as "{twin.problem.title}" ({twin.status})'
             return Outcome(candidate, "DUPLICATE", details, neighbours, reason=reason, duplicate_of=twin.id)
-    if near := [one.id for one in neighbours if one.match.is_near and one.is_record]:
+    if near := [one.id for one in neighbours if one.match.is_near and one.status != _IN_THE_BATCH]:
         details = {"closest_prop": near[0], **details}
     outcome = partial(Outcome, candidate, neighbours=neighbours)
     if said.memory:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from floodmark.markup import formats
 from floodmark.project import Project
 from floodmark.proposals import memory
-from floodmark.proposals.memory import MemoryEntry, compiled_notes, operator_instructions, report_id, work_reports
+from floodmark.proposals.hermit import notes_folder
+from floodmark.proposals.memory import MemoryEntry, compiled_notes, read_notes, report_id, work_reports
 from floodmark.proposals.triage.candidates import Candidate, Problem
 from floodmark.proposals.triage.similarity import Matcher, stems
-from floodmark.support.words import one_line
+from floodmark.support.words import one_line, shortened
 
 _ABOUT_THE_SAYING = frozenset(
     stems("operator user propose proposal suggest want need decided prefer thing like more new apply tried")
@@ -63,10 +64,7 @@ class Quote(NamedTuple):
 
 
 def quoted_line(source: str, line: str) -> Quote:
-    text = one_line(line).lstrip("-*#> ")
-    if len(text) > _LONGEST_QUOTE:
-        text = f"{text[: _LONGEST_QUOTE - 1]}…"
-    return Quote(source, text)
+    return Quote(source, shortened(one_line(line).lstrip("-*#> "), _LONGEST_QUOTE))
 
 
 def subject_terms(text: str) -> Terms:
@@ -80,17 +78,15 @@ def unwrapped(text: str) -> list[str]:
     return [line for line in _WRAP.sub(" ", visible).split("\n") if line.strip()]
 
 
-def clauses(line: str) -> list[str]:
-    return _CLAUSE_END.split(line)
-
-
 def refused_things(line: str, refusal: re.Pattern[str]) -> list[str]:
     """The words for each thing that a line says no to. `refusal` finds the words that say no."""
     things = []
-    for previous, clause in pairwise(["", *clauses(line)]):
-        if not refusal.search(clause):
+    for previous, clause in pairwise(["", *_CLAUSE_END.split(line)]):
+        before, *after = refusal.split(clause)
+        if not after:
             continue
-        thing = _object_of(clause, refusal)
+        # What follows the refusal, so that "use SQLite, never Redis" is not against SQLite; else what comes before.
+        thing = " ".join(after if subject_terms(" ".join(after)) else [before, *after])
         # In "Redis: not needed", or "we tried Redis; don't use it", the thing refused is outside the clause.
         if not subject_terms(thing) or _ENDS_IN_A_PRONOUN.search(thing):
             things += [f"{previous} {thing}", line.replace(clause, f" {thing} ")]
@@ -99,15 +95,6 @@ def refused_things(line: str, refusal: re.Pattern[str]) -> list[str]:
         if "," in thing:  # a list, each item of which is refused
             things += _ITEM_END.split(thing)
     return list(filter(subject_terms, things))
-
-
-def _object_of(clause: str, refusal: re.Pattern[str]) -> str:
-    """What follows the refusal, so that "use SQLite, never Redis" is not against SQLite; else what comes before."""
-    before, *after = refusal.split(clause)
-    following = " ".join(after)
-    if subject_terms(following):
-        return following
-    return f"{before} {following}"
 
 
 class Decision(NamedTuple):
@@ -140,7 +127,7 @@ def settling_decision(title: str, known: list[Decision]) -> Quote | None:
 
 def _decisions_in(quote: Quote, said: str, against: re.Pattern[str]) -> list[Decision]:
     found = [Decision(quote, thing, is_against=True) for thing in refused_things(said, against)]
-    for clause in clauses(said):
+    for clause in _CLAUSE_END.split(said):
         if passed_over := _PASSED_OVER.search(clause):
             found.append(Decision(quote, passed_over[1], is_against=True))
         if _DECIDED.search(clause):
@@ -192,62 +179,47 @@ class Context:
         self._decisions = remembered_decisions(every)
         self._entries = [entry for entry in every if entry.line.strip()[:1] not in ("", "#")]
         self._matcher = Matcher([Problem(f"{one.title} {one.description}", one.topic_text) for one in self._entries])
-        self._reports: list[_Line] = []
-        for report in reversed(work_reports(project, latest=_LATEST_REPORTS)):
-            self._reports += _lines(report_id(report), report.body)
-        self._refusals = _operator_refusals(project)
-        self._compiled = _compiled_lines(project)
+        self._reports = _lines((report_id(one), one.body) for one in reversed(work_reports(project, _LATEST_REPORTS)))
+        self._compiled = _lines(
+            (one.path, f"{one.value('title')} {one.value('tags')}\n\n{one.body}") for one in compiled_notes(project)
+        )
+        # Of the operator's instructions, only what they say no to. The rest of such a line may ask for the very thing.
+        self._refusals = [
+            _Line(quoted_line(note.path, line), frozenset().union(*refused), refused)
+            for note in read_notes(project, [notes_folder(project) / "OPERATOR.md"])
+            for line in unwrapped(note.body)
+            if (refused := tuple(map(subject_terms, refused_things(line, _REFUSAL))))
+        ]
 
     def about(self, candidate: Candidate) -> Gathered:
         title = subject_terms(candidate.title)
         everything = title | frozenset(stems(candidate.evidence))
-        objections = [line for line in self._refusals if _names(line, title) or _refuses(line, title, everything)]
+
+        def best(lines: list[_Line]) -> Quote | None:
+            """Of those that have half of the title's terms, and at least two if the title has; or that refuse it."""
+            fitting = [
+                line
+                for line in lines
+                if len(line.terms & title) >= max(min(2, len(title)), len(title) / 2, 1)
+                or any(
+                    len(one & title) >= min(2, len(one)) and 2 * len(one & everything) >= len(one)
+                    for one in line.refused
+                )
+            ]
+            return max(fitting, key=lambda line: len(line.terms & title)).quote if fitting else None
+
         matches = self._matcher.nearest(Problem(candidate.title, candidate.evidence))
         near = [self._entries[match.position] for match in matches if match.is_near][:_MOST_MEMORIES]
         return Gathered(
             near_memories=[quoted_line(one.source, f"{one.title} {one.description}") for one in near],
             memory=settling_decision(candidate.title, self._decisions),
-            discussion=_best((line for line in self._reports if _names(line, title)), title),
-            operator=_best(objections, title),
-            compiled=_best((line for line in self._compiled if _names(line, title)), title),
+            discussion=best(self._reports),
+            operator=best(self._refusals),
+            compiled=best(self._compiled),
         )
 
 
-def _names(line: _Line, title: Terms) -> bool:
-    """Whether a line has half of the title's terms, and at least two if the title has."""
-    shared = len(line.terms & title)
-    return shared > 0 and shared >= max(min(2, len(title)), len(title) / 2)
-
-
-def _refuses(line: _Line, title: Terms, everything: Terms) -> bool:
-    for thing in line.refused:
-        if len(thing & title) >= min(2, len(thing)) and len(thing & everything) >= len(thing) / 2:
-            return True
-    return False
-
-
-def _best(found: Iterable[_Line], title: Terms) -> Quote | None:
-    best = max(found, key=lambda line: len(line.terms & title), default=None)
-    return best.quote if best else None
-
-
-def _lines(source: str, text: str) -> list[_Line]:
-    return [_Line(quoted_line(source, line), frozenset(stems(line))) for line in unwrapped(text)]
-
-
-def _operator_refusals(project: Project) -> list[_Line]:
-    """What the operator's instructions say no to. The rest of such a line may ask for the very thing."""
-    found = []
-    for note in operator_instructions(project):
-        for line in unwrapped(note.body):
-            refused = tuple(map(subject_terms, refused_things(line, _REFUSAL)))
-            if refused:
-                found.append(_Line(quoted_line(note.path, line), frozenset().union(*refused), refused))
-    return found
-
-
-def _compiled_lines(project: Project) -> list[_Line]:
-    found = []
-    for note in compiled_notes(project):
-        found += _lines(note.path, f"{note.value('title')} {note.value('tags')}\n\n{note.body}")
-    return found
+def _lines(notes: Iterable[tuple[str, str]]) -> list[_Line]:
+    return [
+        _Line(quoted_line(source, line), frozenset(stems(line))) for source, text in notes for line in unwrapped(text)
+    ]

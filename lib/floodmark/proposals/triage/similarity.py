@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import snowballstemmer
 
 from floodmark.proposals.triage.candidates import Problem
+from floodmark.support.tally import grouped
 
 if TYPE_CHECKING:
     from floodmark.proposals.triage.embeddings import Encoder
@@ -64,10 +65,12 @@ class Index:
     """TF-IDF over a set of texts."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        """`texts` say how rare each term is. Those to search among are then put in with `add`."""
+        """These say how rare each term is. More to search among can be put in with `add`."""
         self._size = len(texts)
         self._frequency = Counter(term for text in texts for term in set(stems(text)))
         self._postings: dict[str, list[tuple[int, float]]] = {}
+        for position, text in enumerate(texts):
+            self.add(position, text)
 
     def cosines(self, text: str) -> dict[int, float]:
         """By position, for those that share any term with the text."""
@@ -159,10 +162,8 @@ class Match(NamedTuple):
 class Matcher:
     def __init__(self, filed: Sequence[Problem], encoder: "Encoder | None" = None) -> None:
         self._encoder, self._index = encoder, Index([problem.weighted_text for problem in filed])
-        self._pool: list[Problem] = []
-        self._by_title: dict[tuple[str, ...], list[int]] = {}
-        for problem in filed:
-            self.add(problem)
+        self._pool = list(filed)
+        self._by_title = grouped(range(len(filed)), lambda position: title_key(filed[position].title))
         if encoder:
             encoder.learn([problem.text for problem in filed])
 

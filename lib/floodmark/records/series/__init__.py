@@ -123,19 +123,15 @@ def _named(found: list[Series], wanted: str) -> Series:
 
 def _with_prefix_from_history(project: Project, series: Series, snapshot: Tree) -> Series:
     """An empty series, with the prefix that its records had in history, so that their numbers count."""
-    if project.repo is None or _has_a_given_prefix(project, series) or series.members(series.listing(snapshot)):
+    is_given = series.options.prefix or series.options.scheme == "proposal" or series.siblings
+    # The root's history is that of everything else too.
+    if is_given or series.folder in ("", project.host.proposals) or series.members(series.listing(snapshot)):
         return series
     try:
         paths = project.repo.from_root(git.files_ever_in(project.repo, series.key))
     except GitError:
         return series  # the survey will say so
     return sequences.with_prefix(series, [entry for entry in entries.below(series.folder, paths) if entry.is_readable])
-
-
-def _has_a_given_prefix(project: Project, series: Series) -> bool:
-    """Or is in the root, whose history is that of everything else too."""
-    is_configured = series.options.prefix or series.options.scheme == "proposal"
-    return bool(is_configured or series.siblings) or series.folder in ("", project.host.proposals)
 
 
 def _is_absent(series: Series, snapshot: Tree) -> bool:
@@ -167,7 +163,7 @@ def question_about_sharing(series: Series) -> tuple[str, str]:
     alone = f"init --dir {shlex.quote(series.folder or '.')}"
     together = " ".join([alone, *(f"--also {shlex.quote(folder)}" for folder in series.may_share)])
     return (
-        f"{series.place} and {some(list(series.may_share))} may share one sequence, since their numbers fit together",
+        f"{series.place} and {some(series.may_share)} may share one sequence, since their numbers fit together",
         f"if they do: {to_run(together)}; if not: {to_run(alone)}",
     )
 

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterable, Mapping
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,27 +54,6 @@ def latest_records(held: Mapping[str, Name]) -> list[str]:
     high = [path for path, name in held.items() if numbers[0] <= name.number <= numbers[-1]]
     readable = [path for path in high if layouts.name_of(path) == held[path]]
     return sorted(readable or high, key=lambda path: (held[path].key, path), reverse=True)[::stride][:_NEIGHBOURS]
-
-
-def learn_naming(prefix: str, options: SeriesConfig, held: Mapping[str, Name], usual_padding: int) -> Naming:
-    recent = [held[path] for path in latest_records(held)]
-    configured = f"{options.prefix}-" if options.prefix else ""
-    spelled_well = [name for name in recent if not layouts.is_oddly_led(name)]
-    lead = commonest([name.lead for name in spelled_well if name.prefix == prefix], configured)
-    padding = options.padding or _padding(recent, held, usual_padding)
-    return Naming(lead, padding, commonest(map(_separator, spelled_well), "-"))
-
-
-def _padding(recent: list[Name], held: Mapping[str, Name], usual: int) -> int:
-    """The width of the numbers. A leading zero proves it; with none, the narrowest is the safe one."""
-    widths = [len(name.digits) for name in recent if name.digits[0] == "0"]
-    if widths:
-        return commonest(widths, usual)
-    return min((len(name.digits) for name in held.values()), default=usual)
-
-
-def _separator(name: Name) -> str | None:
-    return name.tail.removesuffix(name.tail.lstrip("-_. ")) or None
 
 
 class Series(NamedTuple):
@@ -213,7 +193,19 @@ class Series(NamedTuple):
     def naming(self, known: Mapping[str, Name]) -> Naming:
         if self.scheme.prefix:
             return Naming(f"{self.scheme.prefix.upper()}-", max(self.options.padding, 3), "-")
-        return learn_naming(self.prefix, self.options, known, usual_padding=3 if self.branches_hold_numbers else 4)
+        recent = [known[path] for path in latest_records(known)]
+        spelled_well = list(filterfalse(layouts.is_oddly_led, recent))
+        lead = commonest(
+            [name.lead for name in spelled_well if name.prefix == self.prefix],
+            self.options.prefix and f"{self.options.prefix}-",
+        )
+        # A leading zero proves the width. With none, the narrowest is the safe one.
+        padding = self.options.padding or commonest([len(name.digits) for name in recent if name.digits[0] == "0"], 0)
+        padding = padding or min(
+            (len(name.digits) for name in known.values()), default=3 if self.branches_hold_numbers else 4
+        )
+        separators = (name.tail.removesuffix(name.tail.lstrip("-_. ")) or None for name in spelled_well)
+        return Naming(lead, padding, commonest(separators, "-"))
 
     def _in_its_own_folder(self, path: str) -> Name | None:
         """Nearly every record is such a document, which can be told without looking at the other paths."""

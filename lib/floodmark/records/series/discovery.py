@@ -177,7 +177,7 @@ def candidates(project: Project, snapshot: Tree, homes: Iterable[str], known: li
 def _each_candidate(snapshot: Tree, homes: Iterable[str], usual: list[str], taken: set[str]) -> Iterator[Candidate]:
     """A record's own folder has none. Only a folder for records speaks for its subfolders."""
     for home in dict.fromkeys(homes):
-        numbered = (folder for folder in _upwards(home) if names.parse_stem(names.filename_of(folder)))
+        numbered = (folder for folder in names.way_down(home) if names.parse_stem(names.filename_of(folder)))
         if all(taken.isdisjoint(layouts.main_documents(snapshot.paths(folder) or ())) for folder in numbered):
             for sequence in sequences.below(snapshot.project, SeriesConfig(home), snapshot):
                 if not sequence.is_inner or sequence.series.folder == home or folder_names.strength(home):
@@ -192,15 +192,11 @@ def _owners(folder: str) -> list[str]:
     )
 
 
-def _upwards(folder: str) -> list[str]:
-    return [folder.rsplit("/", depth)[0] for depth in range(folder.count("/") + 1)] if folder else []
-
-
 def _is_the_projects(project: Project, folder: str) -> bool:
     """Neither a fixture nor a copy, nor part of a project with a config of its own."""
     if folder_names.is_not_the_projects(folder) or sequences.is_excluded(project, folder):
         return False
-    return not any(config.is_in(project.root / parent) for parent in _upwards(folder))
+    return not any(config.is_in(project.root / parent) for parent in names.way_down(folder))
 
 
 def likely_homes(paths: Iterable[str], *, thorough: bool = False) -> list[str]:
@@ -237,9 +233,9 @@ def signs(project: Project, snapshot: Tree) -> list[str]:
     """The folders that have held records, or are meant to: be those dated, deleted or yet to come."""
     paths = snapshot.about_documents(list)
     with suppress(GitError):  # the survey will say so
-        paths += project.repo.from_root(git.files_ever_in(project.repo, project.git_prefix)) if project.repo else []
+        paths += project.repo.from_root(git.files_ever_in(project.repo, project.git_prefix))
     meant = [f"{folder}/tasks" for folder in folder_names.BACKLOGS if snapshot.exists(f"{folder}/config.yml")]
-    meant += project.repo.from_root(filter(folder_names.strength, git.submodules(project.repo))) if project.repo else []
+    meant += project.repo.from_root(filter(folder_names.strength, git.submodules(project.repo)))
     documents = {path for path in paths if layouts.is_document(path)}
     dated = likely_homes((path for path in documents if _YEAR.search(path)), thorough=True)
     homes = dict.fromkeys([*meant, *likely_homes(documents), *dated])

@@ -67,10 +67,8 @@ def below(home: str, paths: Iterable[str]) -> list[NumberedPath]:
 
 
 def _numbered_folder_around(home: str, folder: str, by_folder: dict[str, list[str]]) -> str:
-    current = home
-    for part in filter(None, folder.removeprefix(home).split("/")):
-        current = posixpath.join(current, part)
-        name = _name_in(current, part)
+    for current in names.way_down(folder):
+        name = len(current) > len(home) and _name_in(current, names.filename_of(current))
         if name and not _is_group(name, by_folder.get(current, [])):
             return current
     return ""

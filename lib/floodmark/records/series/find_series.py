@@ -1,7 +1,6 @@
 """Every series of a project and its default: those that the config lists and the rest, here or on other branches."""
 
 import posixpath
-from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -118,39 +117,27 @@ def _settled(found: list[Sequence], defaults: list[Sequence], doubtful: Collecti
 
 def _distinct_names(every: list[Series], defaults: list[Series]) -> list[str]:
     """A different name for each series. A default keeps its short one; others use their folder or prefix."""
-    among_all = Counter(series.name for series in every)
-    among_defaults = Counter(series.name for series in defaults)
     found: list[str] = []
     for index, series in enumerate(every):
-        rivals = among_defaults if series in defaults else among_all
-        if rivals[series.name] == 1:
+        if [other.name for other in (defaults if series in defaults else every)].count(series.name) == 1:
             found.append(series.name)
+        elif series.folder and all(other.folder != series.folder for other in every[:index]):
+            found.append(series.folder)
         else:
-            found.append(_longer_name(series, every[:index], found))
+            found.append(series.prefix if series.prefix not in ("", *found) else f"{series.folder}:{series.prefix}")
     return found
-
-
-def _longer_name(series: Series, earlier: list[Series], taken: list[str]) -> str:
-    if series.folder and all(other.folder != series.folder for other in earlier):
-        return series.folder
-    if series.prefix and series.prefix not in taken:
-        return series.prefix
-    return f"{series.folder}:{series.prefix}"
 
 
 def on_other_branches(project: Project) -> Found:
     """The series that another worktree or branch has, for a checkout that has none. The first place with any counts."""
-    if project.repo:
-        for found in _in_each_place(project, project.repo):
-            if found.series or found.dated:
-                return found
-    return _settled([], [])
+    return next((found for found in _in_each_place(project) if found.series or found.dated), _settled([], []))
 
 
-def _in_each_place(project: Project, repo: git.Repo) -> Iterator[Found]:
+def _in_each_place(project: Project) -> Iterator[Found]:
+    repo = project.repo
     main = dict.fromkeys(filter(None, (git.commit_of(repo, branch) for branch in _MAIN_BRANCHES)))
     for commit in main:
-        yield find_series(project, InGit(project, repo, commit))
+        yield find_series(project, InGit(project, commit))
     for worktree in git.worktrees(repo):
         root = worktree.path / project.git_prefix
         if root != project.root and root.is_dir() and worktree.path != repo.common_dir:
@@ -158,12 +145,10 @@ def _in_each_place(project: Project, repo: git.Repo) -> Iterator[Found]:
             yield find_series(other, OnDisk(other), thorough=root == project.main_root)
     for commit in _recent_branches(repo):
         if commit not in main:
-            yield find_series(project, InGit(project, repo, commit))
+            yield find_series(project, InGit(project, commit))
 
 
 def _recent_branches(repo: git.Repo) -> list[str]:
     refs = git.refs(repo).direct
     tips = {commit for name, commit in refs.items() if name.startswith(("refs/heads/", "refs/remotes/"))}
-    if not tips:
-        return []
     return [commit for commit in git.commits(repo, tips, most=_RECENT_COMMITS) if commit in tips][:_RECENT_BRANCHES]

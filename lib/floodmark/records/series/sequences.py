@@ -3,7 +3,7 @@
 import os
 import posixpath
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from floodmark.records.series import entries, folder_names
 from floodmark.records.series.definition import Series
 from floodmark.records.series.entries import NumberedPath
 from floodmark.records.trees import Tree
-from floodmark.support.tally import grouped
+from floodmark.support.tally import grouped, is_mostly
 
 KNOWN_PREFIXES = ("prop", "adr", "rfc")
 
@@ -58,7 +58,11 @@ def below(project: Project, options: SeriesConfig, snapshot: Tree, *, listed_as:
 
     One that the config lists, under the name `listed_as`, loses no subfolder to a guess.
     """
-    blank = _with_annexes(_blank(project, options, listed_as), snapshot)
+    blank = _series(project, _real_folder(project, options.dir), "", options)
+    beside = (*folder_names.beside(blank.folder), *_from(blank, options.also), *_annexes(blank.folder, snapshot))
+    blank = blank._replace(
+        name=listed_as or short_name(options.dir), beside=tuple(dict.fromkeys(beside)), is_listed=bool(listed_as)
+    )
     listing = blank.listing(snapshot)
     every = entries.below(posixpath.commonpath(blank.folders), listing)
     below = {entry.folder for entry in every} - set(blank.folders)
@@ -75,7 +79,8 @@ def below(project: Project, options: SeriesConfig, snapshot: Tree, *, listed_as:
         readable = [entry for entry in readable if entry.folder not in apart]
     main = main._replace(apart=_from(main, apart))
     if main.scheme.prefix or not readable:
-        return [_undivided(main, readable)]
+        reached = set(filter(main.reaches, {entry.folder for entry in readable}))
+        return [Sequence(main, [entry for entry in readable if entry.folder in reached and main.admits(entry.name)])]
     sequences = _split(project, main, readable)
     return [_completed(sequence, sequences) for sequence in sequences]
 
@@ -103,18 +108,14 @@ def _is_named_by_date(series: Series, listing: list[str], readable: list[Numbere
     return len(dated) > (1 if series.scheme.prefix else 0)  # a note may be all that is left among proposals
 
 
-def _with_annexes(series: Series, snapshot: Tree) -> Series:
+def _annexes(folder: str, snapshot: Tree) -> Iterator[str]:
     """`adr-archive` shares the sequence of `adr`, unless both count from 1."""
-    shared = []
-    for annex in folder_names.annexes(series.folder):
-        folder = posixpath.normpath(posixpath.join(series.folder, annex))
-        if snapshot.paths(folder) and not all(_starts_at_1(one, snapshot) for one in (folder, series.folder)):
-            shared.append(annex)
-    return series._replace(beside=tuple(dict.fromkeys((*series.beside, *shared))))
-
-
-def _starts_at_1(folder: str, snapshot: Tree) -> bool:
-    return _has_a_first(entries.below(folder, snapshot.paths(folder) or ()))
+    for annex in folder_names.annexes(folder):
+        both = posixpath.normpath(f"{folder}/{annex}"), folder
+        if snapshot.paths(both[0]) and not all(
+            _has_a_first(entries.below(one, snapshot.paths(one) or ())) for one in both
+        ):
+            yield annex
 
 
 def _accompanying_folders(series: Series, found: list[NumberedPath]) -> list[str]:
@@ -133,25 +134,13 @@ def _accompanying_folders(series: Series, found: list[NumberedPath]) -> list[str
     return accompanying
 
 
-def _blank(project: Project, options: SeriesConfig, listed_as: str) -> Series:
-    """The series as far as its folder and config tell."""
-    series = _series(project, _real_folder(project, options.dir), "", options)
-    beside = (*folder_names.beside(series.folder), *_from(series, options.also))
-    return series._replace(name=listed_as or short_name(options.dir), beside=beside, is_listed=bool(listed_as))
-
-
-def _undivided(series: Series, found: list[NumberedPath]) -> Sequence:
-    reached = set(filter(series.reaches, {entry.folder for entry in found}))
-    return Sequence(series, [entry for entry in found if entry.folder in reached and series.admits(entry.name)])
-
-
 def with_prefix(series: Series, found: list[NumberedPath]) -> Series:
-    prefix = _configured_prefix(series.options) or _likely_prefix(series, found)
+    prefix = (
+        scheme.named(series.options.scheme or "numbered").prefix
+        or series.options.prefix.lower()
+        or _likely_prefix(series, found)
+    )
     return series._replace(prefix=prefix, labels=(prefix or folder_names.label_of(series.options.dir),))
-
-
-def _configured_prefix(options: SeriesConfig) -> str:
-    return scheme.named(options.scheme or "numbered").prefix or options.prefix.lower()
 
 
 def _likely_prefix(series: Series, found: list[NumberedPath]) -> str:
@@ -169,15 +158,13 @@ def _commonest_prefix(found: list[NumberedPath]) -> str:
     votes = Counter(entry.name.prefix for entry in found)
     commonest = max(sorted(votes), key=votes.__getitem__)
     known = [prefix for prefix in ("", *KNOWN_PREFIXES) if 3 * votes[prefix] >= votes[commonest]]
-    if not known and commonest not in KNOWN_PREFIXES and _count_from_1_twice(found, commonest):
+    # Records 1 and 2, both with the prefix and without, make two series.
+    first = Counter(
+        prefix for prefix, number in {(entry.name.prefix, entry.name.number) for entry in found} if number in (1, 2)
+    )
+    if not known and first[""] == first[commonest] == 2:
         return ""
     return max(known, key=lambda prefix: (votes[prefix], prefix), default=commonest)
-
-
-def _count_from_1_twice(found: list[NumberedPath], prefix: str) -> bool:
-    """Whether records 1 and 2 exist both with the prefix and without, which makes two series."""
-    keys = {(entry.name.prefix, entry.name.number) for entry in found}
-    return {("", 1), ("", 2), (prefix, 1), (prefix, 2)} <= keys
 
 
 def _series(project: Project, folder: str, prefix: str, options: SeriesConfig) -> Series:
@@ -232,16 +219,22 @@ def _inner(project: Project, part: list[NumberedPath]) -> Sequence:
 
 def _by_count(main: Series, family: list[NumberedPath]) -> tuple[list[NumberedPath], list[list[NumberedPath]]]:
     """Split the entries with one prefix into those that share a count, and each subfolder that restarts it."""
-    counting = {folder: _counting_folder(main, folder) for folder in {entry.folder for entry in family}}
-    groups = grouped(family, lambda entry: counting[entry.folder])
+    # An archive, or another stage, follows its parent's count.
+    counting = {
+        folder: posixpath.dirname(folder)
+        for folder in {entry.folder for entry in family}
+        if folder_names.is_stage(names.filename_of(folder))
+    }
+    counting |= dict.fromkeys(main.folders, main.folder)
+    groups = grouped(family, lambda entry: counting.get(entry.folder, entry.folder))
     shared = groups.pop(main.folder, [])
     if not groups:
         return shared, []
     several_start = not main.is_listed and _count_separately([shared, *groups.values()])
-    is_firm = not _are_weak(family)
+    is_firm = not all(entries.is_weak(entry.name) for entry in family)
     restarted = []
     for group in groups.values():
-        if (several_start and _has_a_first(group)) or (is_firm and _are_weak(group)):
+        if (several_start and _has_a_first(group)) or (is_firm and all(entries.is_weak(entry.name) for entry in group)):
             restarted.append(group)
         else:
             shared += group
@@ -256,20 +249,8 @@ def _count_separately(groups: list[list[NumberedPath]]) -> bool:
     return not all(later) or len(set().union(*later)) < sum(map(len, later))
 
 
-def _counting_folder(main: Series, folder: str) -> str:
-    """The folder whose count a folder follows: its parent, for an archive or another stage."""
-    if folder == main.folder or folder in main.folders:
-        return main.folder
-    parent, name = posixpath.split(folder)
-    return parent if folder_names.is_stage(name) else folder
-
-
 def _has_a_first(group: list[NumberedPath]) -> bool:
     return any(entry.name.number == 1 for entry in group)
-
-
-def _are_weak(group: Iterable[NumberedPath]) -> bool:
-    return all(entries.is_weak(entry.name) for entry in group)
 
 
 def _completed(sequence: Sequence, every: list[Sequence]) -> Sequence:
@@ -280,6 +261,6 @@ def _completed(sequence: Sequence, every: list[Sequence]) -> Sequence:
     completed = series._replace(
         subfolders=_from(series, {entry.folder for entry in found} - set(series.folders)),
         apart=series.apart if series.is_listed else (*series.apart, *_from(series, inside)),
-        has_folders=series.has_folders or 2 * sum(not entry.name.suffix for entry in found) > len(found),
+        has_folders=series.has_folders or is_mostly([not entry.name.suffix for entry in found]),
     )
     return sequence._replace(series=completed)

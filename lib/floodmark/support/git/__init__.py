@@ -2,11 +2,8 @@
 
 from floodmark.support.git.index import (
     Mark,
-    Tracked,
     announce,
     binary_files,
-    files_containing,
-    files_matching,
     filtered,
     ignored,
     index_files,
@@ -21,7 +18,6 @@ from floodmark.support.git.index import (
     stage,
     store,
     tracked_files,
-    words_in_files,
 )
 from floodmark.support.git.log import (
     Change,
@@ -39,18 +35,27 @@ from floodmark.support.git.log import (
     former_paths,
     is_in_history,
     latest_changes,
-    lines_matching,
     merge_bases,
     messages,
     reflog,
     removed_since,
     renames,
     subjects,
-    touches,
     uncommitted_renames,
     whole_changes,
 )
-from floodmark.support.git.objects import SYMLINK_MODE, TreeEntry, files_in, find_entries, inspect, read, tree_files
+from floodmark.support.git.objects import (
+    SYMLINK_MODE,
+    TreeEntry,
+    files_in,
+    files_matching,
+    find_entries,
+    inspect,
+    lines_matching,
+    read,
+    tree_files,
+    words_in_files,
+)
 from floodmark.support.git.repository import (
     Line,
     Worktree,

@@ -7,7 +7,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from floodmark.support.git.objects import TreeEntry
-from floodmark.support.git.runner import LOCATION, Repo, call, failure, literal, run, split_fields
+from floodmark.support.git.runner import LOCATION, Repo, call, checked, literal, run, split_fields
 
 _SMALL_INDEX = 1024 * 1024  # about 10,000 files
 _SUBMODULE_MODE = "160000"
@@ -99,12 +99,10 @@ def ignored(repo: Repo, paths: Iterable[str]) -> set[str]:
     # With the index, check-ignore would walk all of it for each path.
     listed = _as_fields(f"./{path}" for path in paths)
     result = call(repo, "check-ignore", "--no-index", "-z", "--stdin", stdin=listed)
-    if result.returncode not in (0, 1):
-        raise failure(result)
-    matching = {path.removeprefix("./") for path in split_fields(result.stdout)}
-    if not matching:
-        return matching
-    return matching.difference(listed_files(repo._replace(prefix=""), literal(posixpath.commonpath(matching))))
+    matching = {path.removeprefix("./") for path in split_fields(checked(result, 1))}
+    return matching and matching.difference(
+        listed_files(repo._replace(prefix=""), literal(posixpath.commonpath(matching)))
+    )
 
 
 def binary_files(repo: Repo, paths: Iterable[str]) -> list[str]:
@@ -121,23 +119,6 @@ def filtered(repo: Repo, path: str, entry: TreeEntry) -> bytes:
 def store(repo: Repo, path: str, data: bytes) -> str:
     """The id of a new blob, made as `git add` would make it."""
     return run(repo, "hash-object", "-w", f"--path={repo.prefix}{path}", "--stdin", stdin=data).decode().strip()
-
-
-def files_containing(repo: Repo, text: str) -> list[str]:
-    return split_fields(call(repo, "grep", "--no-color", "-lzIF", "-e", text).stdout)
-
-
-def files_matching(repo: Repo, pattern: str) -> list[str]:
-    """The project's files, untracked ones too, that match an extended pattern in any case."""
-    options = ("--no-color", "--no-recurse-submodules", "--untracked", "-lzIiE")
-    return repo.from_root(split_fields(call(repo, "grep", *options, "-e", pattern, "--", literal(repo.prefix)).stdout))
-
-
-def words_in_files(repo: Repo, words: Collection[str]) -> set[tuple[str, str]]:
-    """Each tracked file and each of these words that it has. They are letters, digits and underscores."""
-    options = ("--no-color", "--no-recurse-submodules", "--no-line-number", "--no-column", "-ozIwE", "-f", "-")
-    listed = call(repo, "grep", *options, "--", literal(repo.prefix), stdin=os.fsencode("|".join(words))).stdout
-    return {row.partition("\0")[::2] for row in os.fsdecode(listed).split("\n")}
 
 
 def stage(repo: Repo, paths: Collection[str]) -> None:

@@ -19,6 +19,7 @@ class Change(NamedTuple):
 
     commit: str
     time: int
+    """By its author's clock, which a rebase leaves alone."""
     added: list[str]
     removed: list[str]
     modified: list[str]
@@ -48,22 +49,25 @@ def whole_changes(repo: Repo, commits: Iterable[str]) -> Iterator[Change]:
     return _log(repo, commits, ("--no-walk", "--min-parents=1", "--max-parents=1", "--diff-filter=ADM"), ())
 
 
+def latest_changes(repo: Repo, head: str, most: int) -> Iterator[Change]:
+    """The latest commits along the first parents, newest first."""
+    return _log(repo, [head], (*_FIRST_PARENT, "--root", f"--max-count={most}"), ())
+
+
 def _log(repo: Repo, revisions: Iterable[str], options: Iterable[str], pathspecs: Iterable[str]) -> Iterator[Change]:
     wanted = as_lines(revisions)
     if not wanted:
         return
-    listing = ("--no-renames", "--name-status", "-z", "--format=%x00%x00%H %ct", "--stdin")
+    listing = ("--no-renames", "--name-status", "-z", "--format=%x00%x00%H %at", "--stdin")
     output = run(repo, *LOG, *options, *listing, "--", *pathspecs, stdin=wanted)
     for block in os.fsdecode(output).split("\0\0\0"):
         header, _, rest = block.lstrip("\0").partition("\0")
         if fields := list(filter(None, rest.removeprefix("\n").split("\0"))):
             commit, _, time = header.partition(" ")
-            change = Change(commit, int(time or 0), [], [], [])
-            for status, path in zip(fields[::2], fields[1::2], strict=True):
-                (
-                    change.added if status[0] == "A" else change.modified if set(status) == {"M"} else change.removed
-                ).append(path)
-            yield change
+            paths: dict[str, list[str]] = {"A": [], "D": [], "M": []}
+            for status, path in zip(fields[::2], fields[1::2], strict=True):  # a merge has a letter for each parent
+                paths["A" if status[0] == "A" else "D" if status.strip("M") else "M"].append(path)
+            yield Change(commit, int(time or 0), *paths.values())
 
 
 def removed_since(repo: Repo, commit: str, filenames: Iterable[str]) -> list[str]:
@@ -196,19 +200,6 @@ def blame(repo: Repo, path: str, lines: Collection[int], since: str | bytes) -> 
     return found
 
 
-def latest_changes(repo: Repo, head: str, most: int) -> list[tuple[str, list[str]]]:
-    """The latest commits along the first parents, newest first, each with the files that it changed."""
-    walk = ("--first-parent", "--diff-merges=first-parent", f"--max-count={most}")
-    options = ("--root", "--no-renames", "--no-relative", "--name-only", "-z", "--format=%x01%H")
-    found: list[tuple[str, list[str]]] = []
-    for field in split_fields(run(repo, *LOG, *walk, *options, head, "--")):
-        if field.startswith("\x01"):
-            found.append((field[1:], []))
-        else:
-            found[-1][1].append(field.removeprefix("\n"))
-    return found
-
-
 def reflog(repo: Repo, most: int, ref: str = "HEAD") -> list[str]:
     """The commits that a reflog has, newest first."""
     listed = call(repo, "rev-list", "--walk-reflogs", f"--max-count={most}", ref, "--").stdout
@@ -216,32 +207,9 @@ def reflog(repo: Repo, most: int, ref: str = "HEAD") -> list[str]:
 
 
 def changed_between(repo: Repo, old: str, new: str) -> list[str]:
-    """The files that `new` adds or changes. No blob is read."""
+    """The files that `new` adds or changes, from the project's root. No blob is read."""
     options = ("-r", "-z", "--no-renames", "--name-only", "--diff-filter=AM")
-    return split_fields(run(repo, "diff-tree", *options, old, new, "--"))
-
-
-def lines_matching(repo: Repo, commit: str, folder: str, patterns: Iterable[str]) -> list[tuple[str, str]]:
-    """Each line of a commit's text files that all of these extended patterns match, in any case, with its path."""
-    conditions = [word for pattern in patterns for word in ("--and", "-e", pattern)][1:]
-    options = ("--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules", "-zIiE")
-    result = call(repo, "grep", *options, *conditions, commit, "--", literal(folder))
-    if result.returncode not in (0, 1):
-        raise failure(result)
-    rows = (row.partition("\0") for row in os.fsdecode(result.stdout).split("\n"))
-    return [(path.removeprefix(f"{commit}:"), text) for path, found, text in rows if found]
-
-
-def touches(repo: Repo, head: str, pathspecs: Iterable[str]) -> list[str]:
-    """A line for each file that each commit changed, newest first: the commit, its author's time, and the path."""
-    options = ("--root", "--no-renames", "--name-only", "-z", "--format=%x01%H %at")
-    found, header = [], ""
-    for field in split_fields(run(repo, *LOG, *options, head, "--", *pathspecs)):
-        if field.startswith("\x01"):
-            header = field[1:]
-        else:
-            found.append(" ".join((header, field.removeprefix("\n"))))
-    return found
+    return repo.from_root(split_fields(run(repo, "diff-tree", *options, old, new, "--")))
 
 
 def changed_on_disk(repo: Repo, head: str, pathspecs: Iterable[str]) -> set[str]:

@@ -1,12 +1,15 @@
 """Trees and blobs, many to a process."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
 from floodmark.support import files
-from floodmark.support.git.runner import Repo, as_lines, literal, run, split_fields
+from floodmark.support.git.runner import Repo, as_lines, call, checked, literal, run, split_fields
+from floodmark.support.tally import grouped
 
 T = TypeVar("T")
 SYMLINK_MODE = "120000"
@@ -36,7 +39,7 @@ def read(repo: Repo, names: Mapping[T, str], timeout: float | None = None) -> It
     wanted = [key for key, name in names.items() if "\n" not in name]  # they are asked for one to a line
     answers = inspect(repo, [names[key] for key in wanted], timeout) if wanted else []
     sizes, keys = {}, defaultdict(list)
-    for key, answer in zip(wanted, answers, strict=True):
+    for key, answer in zip(wanted, answers, strict=False):
         if answer and answer[1] <= files.MAX_BYTES:
             sizes[answer[0]] = answer[1]
             keys[answer[0]].append(key)
@@ -53,17 +56,9 @@ def inspect(repo: Repo, names: Collection[str], timeout: float | None = None) ->
 
 def contents(repo: Repo, sizes: Mapping[str, int]) -> Iterator[tuple[str, bytes]]:
     """The bytes of each object, read in batches that bound the memory."""
-    batches: list[list[str]] = []
-    room = 0
-    for oid, size in sizes.items():
-        if room <= 0:
-            batches.append([])
-            room = _BATCH_BYTES
-        batches[-1].append(oid)
-        room -= size
-    for batch in batches:
-        output = run(repo, "cat-file", "--batch", "--buffer", stdin=as_lines(batch))
-        end = -1
+    batch_of = {oid: total // _BATCH_BYTES for oid, total in zip(sizes, accumulate(sizes.values()), strict=True)}
+    for batch in grouped(sizes, batch_of.get).values():
+        output, end = run(repo, "cat-file", "--batch", "--buffer", stdin=as_lines(batch)), -1
         for oid in batch:
             start = output.index(b"\n", end + 1) + 1
             end = start + sizes[oid]
@@ -109,3 +104,24 @@ def _entries(tree: bytes, wanted: Collection[bytes], id_bytes: int) -> dict[byte
 def files_in(repo: Repo, commit: str, folders: Iterable[str]) -> list[str]:
     """Every file below these folders, at any depth."""
     return split_fields(run(repo, "ls-tree", "-rz", "--name-only", commit, "--", *map(literal, folders)))
+
+
+def files_matching(repo: Repo, pattern: str) -> list[str]:
+    """The project's files, untracked ones too, that match an extended pattern in any case. Paths are from its root."""
+    return repo.from_root(_grep(repo, "--untracked", "-li", "-e", pattern).split("\0")[:-1])
+
+
+def words_in_files(repo: Repo, words: Collection[str]) -> set[tuple[str, str]]:
+    """Each tracked file and each of these words that it has. They are letters, digits and underscores."""
+    return {row.partition("\0")[::2] for row in _grep(repo, "-owf-", stdin=os.fsencode("|".join(words))).split("\n")}
+
+
+def lines_matching(repo: Repo, commit: str, one: str, other: str) -> list[tuple[str, str]]:
+    """Each line of the project in a commit that both extended patterns match, in any case, with its path."""
+    rows = _grep(repo, "-i", "-e", one, "--and", "-e", other, commit).split("\n")[:-1]
+    return [row.removeprefix(f"{commit}:{repo.prefix}").partition("\0")[::2] for row in rows]
+
+
+def _grep(repo: Repo, *args: str, stdin: bytes = b"") -> str:
+    options = ("--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules", "-zIE")
+    return os.fsdecode(checked(call(repo, "grep", *options, *args, "--", literal(repo.prefix), stdin=stdin), 1))

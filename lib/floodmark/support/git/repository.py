@@ -39,7 +39,7 @@ class RemoteUrls(NamedTuple):
     push: list[str]
 
 
-def find_repo(start: Path) -> Repo | None:
+def find_repo(start: Path) -> Repo:
     """The repository around `start`. Read from disk, so that a broken git is not mistaken for no repository."""
     for top in (start, *start.parents):
         git_dir = top / ".git"
@@ -50,7 +50,7 @@ def find_repo(start: Path) -> Repo | None:
         pointer = git_dir / "commondir"
         common = git_dir / os.fsdecode(files.read(pointer)).strip() if pointer.is_file() else git_dir
         return Repo(top, git_dir.resolve(), common.resolve())
-    return None
+    return Repo(start, start / ".git", start / ".git", exists=False)
 
 
 def commit_of(repo: Repo, revision: str) -> str | None:
@@ -116,9 +116,7 @@ def worktrees(repo: Repo) -> list[Worktree]:
 
 def main_checkout(repo: Repo) -> Path:
     """The checkout that owns the repository; this one, if the repository is bare or that cannot be found."""
-    if repo.git_dir == repo.common_dir:
-        return repo.top
-    if repo.common_dir.name == ".git":
+    if repo.git_dir != repo.common_dir and repo.common_dir.name == ".git":
         return repo.common_dir.parent
     return _checkout_apart(repo) or repo.top
 
@@ -135,8 +133,7 @@ def _checkout_apart(repo: Repo) -> Path | None:
     # --separate-git-dir leaves no pointer back. But the checkout is usually close by, and its .git file proves it.
     for folder in _neighbours(repo):
         with suppress(OSError):
-            found = find_repo(folder) if (folder / ".git").is_file() else None
-            if found and found.git_dir == repo.common_dir:
+            if (folder / ".git").is_file() and find_repo(folder).git_dir == repo.common_dir:
                 return folder.resolve()
     return None
 

@@ -40,6 +40,11 @@ class Repo(NamedTuple):
     prefix: str = ""
     """The project's root, from the top level, with its slash."""
     is_offline: bool = False
+    exists: bool = True
+    """A project without git has a Repo too. It is false, and git's answer to every question about it is empty."""
+
+    def __bool__(self) -> bool:
+        return self.exists
 
     def from_root(self, paths: Iterable[str]) -> list[str]:
         """Those of these paths from the top level that are in the project, from its root."""
@@ -50,6 +55,8 @@ def call(
     repo: Repo, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, timeout: float | None = None
 ) -> subprocess.CompletedProcess[bytes]:
     """Run git, whatever its exit code. With a timeout it has no terminal, so that ssh cannot prompt either."""
+    if not repo:
+        return subprocess.CompletedProcess(args, 0, b"", b"")
     inherited = {name: value for name, value in os.environ.items() if name not in _DROPPED}
     environment = {**inherited, **_ENVIRONMENT, **(OFFLINE if repo.is_offline else {}), **(env or {})}
     try:
@@ -115,8 +122,9 @@ def run(repo: Repo, *args: str, **options: Any) -> bytes:
     return checked(call(repo, *args, **options))
 
 
-def checked(result: subprocess.CompletedProcess[bytes]) -> bytes:
-    if result.returncode:
+def checked(result: subprocess.CompletedProcess[bytes], none: int = 0) -> bytes:
+    """Its output, if it succeeded. `none` is the exit code, if any, by which it says that it found nothing."""
+    if result.returncode not in (0, none):
         raise failure(result)
     return result.stdout
 
@@ -128,11 +136,7 @@ def failure(result: subprocess.CompletedProcess[bytes]) -> GitError:
 
 
 def answer(repo: Repo, *args: str) -> str | None:
-    """For the commands that say "none" with exit 1."""
-    result = call(repo, *args)
-    if result.returncode not in (0, 1):
-        raise failure(result)
-    return os.fsdecode(result.stdout).strip() or None
+    return os.fsdecode(checked(call(repo, *args), 1)).strip() or None
 
 
 def split_fields(output: bytes) -> list[str]:
