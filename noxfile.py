@@ -53,7 +53,7 @@ def bench(session: nox.Session) -> None:
     name, arguments = "speed", session.posargs
     if arguments and (HERE / f"tests/benchmarks/{arguments[0]}.py").is_file():
         name, *arguments = arguments
-    groups = ["embeddings"] if "--embeddings" in arguments else []
+    groups = ["embeddings" if "--embeddings" in arguments else "bench"]
     run(session, groups, f"tests/benchmarks/{name}.py", *arguments)
 
 

@@ -16,7 +16,7 @@ from floodmark.cli.dispatch import Context
 from floodmark.commands.doctor import check_up
 from floodmark.numbering.survey import RemoteOptions
 from floodmark.output import Reply
-from floodmark.output.doctor import doctor_reply
+from floodmark.output.verdict import doctor_reply
 
 FORMATS = ("text", "json", "github", "gitlab")
 

@@ -19,7 +19,7 @@ from floodmark.hooks import install
 from floodmark.hooks.agents import AGENTS
 from floodmark.output import Reply
 from floodmark.output.changes import installed
-from floodmark.output.doctor import with_old_faults
+from floodmark.output.verdict import with_old_faults
 from floodmark.records.series import NoSeriesError
 
 

@@ -3,7 +3,7 @@
 import os
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, tzinfo
 from functools import cached_property, wraps
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from floodmark import config
 from floodmark.support import clock, files, git, stored
 from floodmark.support.bounds import Bounds
-from floodmark.support.errors import OutsideError, UsageError, describe
+from floodmark.support.errors import GitError, OutsideError, UsageError, describe
 
 REPORTS = ("reports/integrity.md", "reports/integrity.json", "reports/dashboard.md", "reports/dashboard.html")
 
@@ -211,6 +211,12 @@ class Project(Bounds):
 
     def now(self) -> datetime:
         return clock.now(self.zone)
+
+    @cached_property
+    def remotes(self) -> Collection[str]:
+        with suppress(GitError):  # the survey will say so
+            return git.remotes(self.repo)
+        return ()
 
     @cached_property
     def user(self) -> str:

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from floodmark import RefusalError, UsageError, open_project
-from floodmark.edits import ChangeSet, journal, plan_edit, plan_file
-from floodmark.edits.apply import apply_changes, prepare_changes
+from floodmark.edits import ChangeSet, apply_changes, journal, plan_edit, plan_file
+from floodmark.edits.apply import prepare_changes
 from helpers import killed_at_each_step, posix_only
 
 SECOND = "docs/adr/0002-second.md"

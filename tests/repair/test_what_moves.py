@@ -5,8 +5,7 @@ import re
 import pytest
 
 from floodmark import open_project
-from floodmark.edits import ChangeSet
-from floodmark.edits.apply import apply_changes
+from floodmark.edits import ChangeSet, apply_changes
 from floodmark.moves import Move, Planner
 from floodmark.moves.choices import Choices
 from floodmark.records import names, store

@@ -39,10 +39,7 @@ class Job(NamedTuple):
 
 def current_job(environment: Mapping[str, str]) -> Job:
     """What the CI host says about this job. A new host is one function, and a row in `_HOSTS`."""
-    for variable, read in _HOSTS.items():
-        if environment.get(variable):
-            return read(environment)
-    return Job()
+    return next((read(environment) for variable, read in _HOSTS.items() if environment.get(variable)), Job())
 
 
 def _on_github(environment: Mapping[str, str]) -> Job:
@@ -188,8 +185,9 @@ def _is_on_the_mainline(repo: git.Repo, job: Job, base: str) -> bool:
 
 
 def _blind_spots(repo: git.Repo, job: Job, base: str, verdict: Verdict) -> Iterator[Finding]:
-    for part in verdict.examined:
-        yield from (finding for finding in part.findings if finding.rule == _INCOMPLETE.name and not finding.paths)
+    yield from (
+        one for part in verdict.examined for one in part.findings if one.rule == _INCOMPLETE.name and not one.paths
+    )
     merged = [
         f"^{ref}"
         for ref in (base, f"refs/remotes/origin/{job.branch}")

@@ -35,12 +35,10 @@ def stale_citation(rule: Rule, context: Context) -> Iterator[Finding]:
         context.project.note(f"citations were not checked: {error.message}")
         return
     for record, old, stale in found:
-        path, line = stale.line.key
-        fix = command(context.project, "renumber", "--catch-up")
-        message = f"line {line} cites {old.short_id}, which was {record.id} when it was written"
-        if not stale.ruling.action.moves:
-            message = f"line {line} cites {old.short_id}, which may mean the record that is now {record.id}"
-            fix = command(context.project, "renumber", "--catch-up", "--follow", f"{path}:{line}")
+        (path, line), is_sure = stale.line.key, stale.ruling.action.moves
+        meant = f"was {record.id} when it was written" if is_sure else f"may mean the record that is now {record.id}"
+        message = f"line {line} cites {old.short_id}, which {meant}"
+        fix = command(context.project, "renumber", "--catch-up", *([] if is_sure else ["--follow", f"{path}:{line}"]))
         yield rule.finding(old.number, (path,), message, fix, record.id, line=line)
 
 
@@ -88,10 +86,7 @@ def missing_path(rule: Rule, context: Context) -> Iterator[Finding]:
         )
         then = git.inspect(repo, [f"{written.get(line, head)}:{repo.prefix}{name}" for _, line, name in its])
         if lost := {name: line for (_, line, name), was_there in zip(its, then, strict=True) if was_there}:
-            told = [
-                f"{name}, which is now {fates[name]}" if fates[name] else f"{name}, which is gone"
-                for name in sorted(lost)
-            ]
+            told = [f"{name}, which is {'now ' + fates[name] if fates[name] else 'gone'}" for name in sorted(lost)]
             fix = "bring the record up to date, or supersede it"
             yield rule.about(
                 in_force[path],

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from floodmark import config
@@ -33,14 +33,9 @@ class Fix(NamedTuple):
     @property
     def command(self) -> str:
         """The part that can be pasted."""
-        lines = []
-        for step in self.steps:
-            program, *arguments = map(quoted, step)
-            words = " ".join(arguments)
-            lines.append(
-                to_run(words, has_noxfile=self.has_noxfile) if program == "floodmark" else f"{program} {words}"
-            )
-        return " && ".join(lines)
+        lines = (" ".join(map(quoted, step)) for step in self.steps)
+        ours = partial(to_run, has_noxfile=self.has_noxfile)
+        return " && ".join(ours(line.partition(" ")[2]) if line.startswith("floodmark ") else line for line in lines)
 
     @property
     def blanks(self) -> str:

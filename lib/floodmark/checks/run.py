@@ -13,7 +13,7 @@ from floodmark.checks.rule import Context, Finding, new_and_old
 from floodmark.numbering import local
 from floodmark.numbering.branches import Branches
 from floodmark.numbering.collisions import CollisionFinder
-from floodmark.numbering.survey import RemoteOptions, Survey
+from floodmark.numbering.survey import RemoteOptions, Survey, Tips
 from floodmark.project import Project
 from floodmark.records import layouts, series, store
 from floodmark.records.series.definition import Series
@@ -41,11 +41,12 @@ def examine(
     *,
     base: str | None = None,
     remotes: RemoteOptions | None = None,
+    tips: Tips | None = None,
     **asked_for: Any,
 ) -> Examined:
     """`asked_for` is what `Context` takes, for the rules that do not always run."""
     inventory = store.load(project, one, snapshot)
-    survey = local.survey(project, one, inventory.held, remotes)
+    survey = local.survey(project, one, inventory.held, remotes, tips)
     failure = ""
     if project.repo and not survey.sources["refs"].failed:
         try:
@@ -161,9 +162,10 @@ def doctor(
         "unsearched": unsearched,
         "drift_since": "" if drift else change.since,
     }
-    examined = [
-        examine(project, one, snapshot, found.series, base=base, remotes=remotes, **asked_for) for one in found.series
-    ]
+    examined = []
+    for one in found.series:
+        examined.append(examine(project, one, snapshot, found.series, base=base, remotes=remotes, **asked_for))
+        asked_for["tips"] = examined[-1].survey.tips
     if remotes and not staged and any(map(_adds_a_record, examined)):
         from floodmark.numbering.fetch import note_unasked_upstream
 

@@ -13,6 +13,7 @@ from floodmark.markup.ids import SUB, is_padded
 from floodmark.records import layouts
 from floodmark.records.names import Name, filename_of
 from floodmark.records.series.definition import Series
+from floodmark.support import regex
 
 WORDLIKE = "[A-Za-z0-9\xc0-\u024f]"
 r"""What continues a word. Not \w, since Chinese and Japanese put no space around an id."""
@@ -20,19 +21,19 @@ WORD_START = r"(?:(?<=\\[nt])|(?<![A-Za-z0-9]))"
 r"""A word also starts after the `\n` of a string literal."""
 
 _DIGITS = r"[0-9]{1,30}+"
-_NUMBER = re.compile(rf"({_DIGITS})({SUB})?")
+_NUMBER = regex.lazy(rf"({_DIGITS})({SUB})?")
 _ITEM = rf"{_DIGITS}{SUB}?"
-_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_DATE = regex.lazy(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 # A line break, and what opens the next line of a comment or a quotation.
 _WRAP = r"[ \t]*+\r?\n[ \t]*+(?:(?:[>#*/;%]++|--)!?[ \t]*+)?"
 _SPACE = rf"(?:{_WRAP}|[ \t\xa0]++)"
 _AND = rf"(?:,?{_SPACE}(?:and|or|&){_SPACE}|,{_SPACE}?|/)"
 _TO = rf"(?:[-–]|\.\.|{_SPACE}(?:to|through|–){_SPACE})"
 _LIST = rf"{_ITEM}(?:(?:{_AND}|{_TO}){_ITEM}){{0,200}}"
-_RANGE_MARK = re.compile(_TO)
-_TIGHT_GAP = re.compile(r"[-‑– \xa0]?#?|:`")
-_LOOSE_GAP = re.compile(r"[-_ /#]{1,3}")
-_WRAPPED_GAP = re.compile(rf"-?{_WRAP}")
+_RANGE_MARK = regex.lazy(_TO)
+_TIGHT_GAP = regex.lazy(r"[-‑– \xa0]?#?|:`")
+_LOOSE_GAP = regex.lazy(r"[-_ /#]{1,3}")
+_WRAPPED_GAP = regex.lazy(rf"-?{_WRAP}")
 _GAP = rf"\**+(?:-?{_WRAP}|[-‑–_ /#\xa0]{{0,3}}|:`|:?\**+\s{{1,99}}+)"
 _VALUES = rf"""(?:[\s\["',-]{{0,99}}+(?:and\s)?{_ITEM}(?!{WORDLIKE})){{1,200}}"""
 _ASSIGNED = r"""[*_"']*+[ ]?[:=][*_]*+"""
@@ -40,14 +41,14 @@ _RELATION = (
     r"(?<![\w-])(?:supersede[sd]|amend(?:s|ed)|replace[sd]|relate[sd]|depends|requires|extend(?:s|ed)|refine[sd]"
     r"|deprecate[sd]|obsolete[sd]|see)(?:[-_ ](?:by|to|on|also|in[-_ ]part|adrs?|rfcs?|records?|decisions?))*"
 )
-_RELATED = re.compile(rf"""{_RELATION}(?:[*_"]*+:[*_]*+({_VALUES})|\**+ (?:\| *+)?(0{_ITEM}))""", re.IGNORECASE)
+_RELATED = regex.lazy(rf"""{_RELATION}(?:[*_"]*+:[*_]*+({_VALUES})|\**+ (?:\| *+)?(0{_ITEM}))""", re.IGNORECASE)
 _SUFFIXES = "|".join(map(re.escape, formats.SUFFIXES))
-_FILENAME = re.compile(rf"(?<=[(/ `<]){_NUMBER.pattern}(?=(?:[-_][\w-]{{1,255}}+)?(?:{_SUFFIXES})\b)", re.IGNORECASE)
-_STEM = re.compile(rf"(?<![0-9]){_NUMBER.pattern}([-_][\w-]{{1,255}}+)", re.ASCII)
-_ANOTHER_PROJECT = re.compile(r"\b(?:[A-Z]{2,}-|IETF )\Z")
+_FILENAME = regex.lazy(rf"(?<=[(/ `<]){_NUMBER.pattern}(?=(?:[-_][\w-]{{1,255}}+)?(?:{_SUFFIXES})\b)", re.IGNORECASE)
+_STEM = regex.lazy(rf"(?<![0-9]){_NUMBER.pattern}([-_][\w-]{{1,255}}+)", re.ASCII)
+_ANOTHER_PROJECT = regex.lazy(r"\b(?:[A-Z]{2,}-|IETF )\Z")
 _NEVER_EVERYDAY_WORDS = ("adr", "rfc")
-_GOES_ON = re.compile("[0-9a-z-]")
-_IN_A_STAMP, _OPENS_A_STAMP = re.compile("(?<=[0-9][-.:])"), re.compile("[-:][0-9]")
+_GOES_ON = regex.lazy("[0-9a-z-]")
+_IN_A_STAMP, _OPENS_A_STAMP = regex.lazy("(?<=[0-9][-.:])"), regex.lazy("[-:][0-9]")
 _LONGEST_RANGE = 100
 
 

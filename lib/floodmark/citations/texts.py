@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,26 +24,26 @@ from floodmark.support.words import some
 if TYPE_CHECKING:
     from floodmark.numbering.survey import Survey
 
-_NEVER_IN_TEXT = re.compile(rb"[\x01-\x06\x0e-\x19]|\0{4}")  # a lone NUL may be a slip
+_NEVER_IN_TEXT = regex.lazy(rb"[\x01-\x06\x0e-\x19]|\0{4}")  # a lone NUL may be a slip
 
 _BY_SUFFIX = {
     ".pdf": "it is a PDF",
     **dict.fromkeys((".patch", ".diff"), "it is a patch, which has to match what it is applied to"),
     **dict.fromkeys((".jsonl", ".ndjson"), "it is a log, which is only ever added to"),
 }
-_MIGRATIONS = re.compile(r"(?:^|/)(?:[\w.]*[-_])?(?:migrations?|migrate|drizzle|db/changelog|alembic/versions)/", re.I)
-_VERSIONED = re.compile(r"(?:^|/)(?:[Vm]?[0-9]|[0-9a-f]{12}_)[^/]*(?:/[^/]+)?$|\.sql$")
-_FLYWAY = re.compile(r"V[0-9][0-9._]*__.*\.sql")
-_LOCK = re.compile(r".*(?:\.lock|\.lockfile|[-.]lock\.(?:json|ya?ml|hcl|toml))|go\.sum|npm-shrinkwrap\.json")
-_RECORDING = re.compile(r"\.(?:cast|har|vcr|ttyrec)$|(?:^|/)_*(?:(?:vcr_)?cassettes|recordings)_*/")
+_MIGRATIONS = regex.lazy(r"(?:^|/)(?:[\w.]*[-_])?(?:migrations?|migrate|drizzle|db/changelog|alembic/versions)/", re.I)
+_VERSIONED = regex.lazy(r"(?:^|/)(?:[Vm]?[0-9]|[0-9a-f]{12}_)[^/]*(?:/[^/]+)?$|\.sql$")
+_FLYWAY = regex.lazy(r"V[0-9][0-9._]*__.*\.sql")
+_LOCK = regex.lazy(r".*(?:\.lock|\.lockfile|[-.]lock\.(?:json|ya?ml|hcl|toml))|go\.sum|npm-shrinkwrap\.json")
+_RECORDING = regex.lazy(r"\.(?:cast|har|vcr|ttyrec)$|(?:^|/)_*(?:(?:vcr_)?cassettes|recordings)_*/")
 
 _CURRENT_FEATURE = ".specify/feature.json"  # git ignores it, and spec-kit goes by it
-_DIGITS = re.compile("[0-9]{1,30}")
+_DIGITS = regex.lazy("[0-9]{1,30}")
 _URL = regex.lazy(r"://[^\s<>\"')\]]*\Z")
 _FOLDER = regex.lazy(r"(?<![\w.-])([\w.-]*\w)/\Z")
 _LINKED_TO_A_URL = regex.lazy(r"[^\[\]\n]{0,200}+\]\(<?\w+://")
 _LONGEST_URL = 500
-PATH = regex.lazy(r"(?<![\w./@~:-])(?:\.{0,2}/)*+([\w.@-]+(?:/[\w.@\[\]-]+)*)(?<![.\]])")
+PATH = regex.lazy(r"(?<![\w./@~:-])(?=[\w@-]*+[./])(?:\.{0,2}/)*+([\w.@-]+(?:/[\w.@\[\]-]+)*)(?<![.\]])")
 CitedNumbers = dict[Key, tuple[int, str]]
 """For each number that a file cites: the first line that does, and the number as it is written."""
 
@@ -59,17 +60,19 @@ def documents(
 ) -> Iterator[Text]:
     """Each text file, in order. What cannot be read is noted, or given to `passed_over` with the reason."""
     passed_over = passed_over or (lambda path, reason: project.note(f"not searched for citations: {path}: {reason}"))
+    may_read = cache(project.may_read)
     for path in progress.track(sorted(every_path(project) if paths is None else paths), "searching for citations"):
         place = place_of(project, path)
         if path in REPORTS or place.name in project.host.own_files or files.is_temporary(place.name):
             continue
         # A submodule is a folder, and a link within the project is searched under its target's name.
-        if not place.is_file() or not project.may_read(place) or place.is_symlink():
+        is_link = place.is_symlink()
+        if not (place.is_file() and may_read(place if is_link else place.parent)) or is_link:
             continue
         try:
             with open(place, "rb") as stream:
                 opening = stream.read(8192)
-            if _NEVER_IN_TEXT.search(opening) and decode(opening).fault:
+            if b"\0" in opening and _NEVER_IN_TEXT.search(opening) and decode(opening).fault:
                 continue
             data = files.read(place)
         except OSError as error:
@@ -169,13 +172,6 @@ def files_citing(
             if is_wanted(number):
                 found.setdefault(number, []).append(path)
     return found
-
-
-def files_citing_one(project: Project, series: Series, number: int) -> list[str]:
-    """The same for one number, quickly: git first finds the few files that have it after a label or the folder."""
-    words = "|".join(re.sub(r"\W", ".", word) for word in (*series.labels, names.filename_of(series.folder)) if word)
-    among = git.files_matching(project.repo, f"({words})[^0-9]{{0,3}}0*{number}([^0-9]|$)") if project.repo else None
-    return [] if among == [] else files_citing(project, series, number.__eq__, among=among).get(number, [])
 
 
 def sure_citations(survey: "Survey", inventory: Inventory, files: Mapping[str, str]) -> dict[str, CitedNumbers]:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from floodmark.edits import ChangeSet, Edit, new_files
-from floodmark.edits.apply import apply_changes, prepare_changes
+from floodmark.edits import ChangeSet, Edit, apply_changes, new_files
+from floodmark.edits.apply import prepare_changes
 from floodmark.edits.supersede import Ruling
 from floodmark.indexes import with_indexes
 from floodmark.markup import statuses

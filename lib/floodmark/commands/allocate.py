@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from floodmark.edits import ChangeSet, new_files
-from floodmark.edits.apply import apply_changes
+from floodmark.edits import ChangeSet, apply_changes, new_files
 from floodmark.indexes import with_indexes
 from floodmark.markup import ids
 from floodmark.numbering import claims_file, local
@@ -15,7 +14,7 @@ from floodmark.numbering.fetch import asked
 from floodmark.numbering.local import own_branch
 from floodmark.numbering.survey import RemoteOptions, Survey
 from floodmark.project import Project
-from floodmark.records import layouts, lookup, names, series
+from floodmark.records import layouts, names, series
 from floodmark.records.create import Draft
 from floodmark.records.names import Name
 from floodmark.records.new_record import NewRecord, checked_draft, compose_record, insist_on_a_category
@@ -183,7 +182,9 @@ def release(project: Project, record_id: str, *, dry_run: bool = False) -> Claim
 
 def _is_named(survey: Survey, claim: Claim, words: str) -> bool:
     """By its whole id, or by its short one."""
-    typed = lookup.parse_typed(words)
+    from floodmark.records.lookup import parse_typed  # few runs have a reservation to look at
+
+    typed = parse_typed(words)
     if typed and not typed[1] and typed[0].label in ("", *survey.series.labels):
         return typed[0].key == (claim.number, "")
     return layouts.without_suffix(words.strip()).lower() == claim.id.lower()

@@ -12,8 +12,7 @@ from floodmark import config
 from floodmark.checks import catalogue
 from floodmark.checks.rule import Finding
 from floodmark.checks.run import Verdict
-from floodmark.edits import ChangeSet, Edit, plan_edit, plan_file
-from floodmark.edits.apply import apply_changes, apply_edit
+from floodmark.edits import ChangeSet, Edit, apply_changes, apply_edit, plan_edit, plan_file
 from floodmark.indexes import with_indexes
 from floodmark.markup.document import Document
 from floodmark.project import Project
@@ -54,8 +53,9 @@ def accept_existing(project: Project, verdict: Verdict, reason: str, *, strict: 
     reason = one_line(reason)
     if not reason or len(reason) > _LONGEST_REASON or _NOT_TEXT.search(reason):
         raise UsageError(f"--accept-existing needs a reason, of up to {_LONGEST_REASON:,} characters of text")
-    failing = [finding for finding in verdict.findings if catalogue.fails(finding, strict)]
-    accepted = list(filter(_can_be_accepted, failing))
+    # Only a fault of certain files. An interrupted change, or a check that could not be made, is to be seen to.
+    failing = (one for one in verdict.findings if catalogue.fails(one, strict) and one.rule not in _NEVER_ACCEPTED)
+    accepted = [one for one in failing if one.paths and not _NOT_TEXT.search("".join(one.paths))]
     name = config.place_in(project.root).name
     ignored = project.ignored([name, *(path for finding in accepted for path in finding.paths)])
     if ignored and name not in ignored:
@@ -75,12 +75,6 @@ def accept_existing(project: Project, verdict: Verdict, reason: str, *, strict: 
         apply_edit(project, edit.then(partial(_with_rows, rows)))
     project.config = config.load(project.root)
     return Accepted(accepted, name)
-
-
-def _can_be_accepted(finding: Finding) -> bool:
-    """Only a fault of certain files. An interrupted change, or a check that could not be made, is to be seen to."""
-    is_about_files = bool(finding.paths) and finding.rule not in _NEVER_ACCEPTED
-    return is_about_files and not any(map(_NOT_TEXT.search, finding.paths))
 
 
 def _with_rows(rows: Sequence[Mapping[str, object]], file: Document) -> Document:

@@ -4,8 +4,7 @@ import posixpath
 from functools import partial
 from typing import NamedTuple
 
-from floodmark.edits import ChangeSet, Edit, plan_file
-from floodmark.edits.apply import apply_changes
+from floodmark.edits import ChangeSet, Edit, apply_changes, plan_file
 from floodmark.indexes import checked_index_path, index_paths
 from floodmark.indexes.index_text import Change, Doubt, Remarks, with_markers
 from floodmark.indexes.update import IndexUpdate

@@ -1,12 +1,14 @@
-"""What a verb wants changed in a user's files. `apply` carries it out, all or nothing."""
+"""What a verb wants changed in a user's files, and making that change, all or nothing, under the lock."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from floodmark.markup.document import Document
 from floodmark.project import Project
-from floodmark.support import git, jsonedit
+from floodmark.support import files, git, jsonedit
 from floodmark.support.encoding import decode
 from floodmark.support.errors import RefusalError, describe
 
@@ -91,3 +93,45 @@ def destination(path: str, moves: Mapping[str, str]) -> str:
 
 def new_files(project: Project, files: Mapping[str, bytes]) -> list[Edit]:
     return [Edit(path, project.locate(path), b"", data) for path, data in files.items()]
+
+
+def apply_changes(project: Project, changes: ChangeSet, *, dry_run: bool = False) -> list[Edit]:
+    """Make the changes, and return the edits that alter a file.
+
+    If a step fails, what was done is undone. After a kill, `floodmark renumber` does the rest.
+    """
+    edits = [edit for edit in changes.edits if edit.before != edit.after]
+    changes = changes._replace(edits=edits)
+    if dry_run:
+        return edits
+    if len(edits) > 1 or changes.moves or changes.stage:
+        from floodmark.edits.apply import begin_changes, prepare_changes
+
+        begin_changes(project, prepare_changes(project, changes))
+    else:  # one write is atomic, and needs no journal
+        change_files(project, changes)
+    return edits
+
+
+def apply_edit(project: Project, edit: Edit) -> None:
+    apply_changes(project, ChangeSet("write", [edit]))
+
+
+def change_files(project: Project, changes: ChangeSet) -> None:
+    for edit in changes.edits:
+        if edit.place.parent not in project.swept:
+            project.swept.add(edit.place.parent)
+            files.sweep(edit.place.parent)
+        files.rewrite(edit.place, edit.before, edit.after, may_delete=edit.may_delete)
+        if edit.may_delete and not edit.after:
+            _remove_if_emptied(project, edit.place.parent)
+    for old, new in changes.moves.items():
+        project.locate(new).parent.mkdir(parents=True, exist_ok=True)
+        files.move(project.locate(old), project.locate(new))
+        _remove_if_emptied(project, project.locate(old).parent)
+
+
+def _remove_if_emptied(project: Project, folder: Path) -> None:
+    """As git does. Its name may hold a number."""
+    with suppress(OSError):
+        os.removedirs(project.writable(folder))

@@ -1,38 +1,16 @@
-"""Carrying out a change set, and finishing or taking back one that was killed. Call these under the lock."""
+"""Carrying out a change set by way of the journal, and finishing or taking back one that was killed."""
 
-import os
 from collections import Counter
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 
-from floodmark.edits import ChangeSet, Edit, destination, journal, staging
+from floodmark.edits import ChangeSet, Edit, change_files, destination, journal, staging
 from floodmark.edits.journal import ABORT, Journal
 from floodmark.edits.merge import line_by_line
 from floodmark.project import Project
 from floodmark.support import files
 from floodmark.support.errors import FloodmarkError, RefusalError, UsageError, describe
 from floodmark.support.words import to_run
-
-
-def apply_changes(project: Project, changes: ChangeSet, *, dry_run: bool = False) -> list[Edit]:
-    """Make the changes, and return the edits that alter a file.
-
-    If a step fails, what was done is undone. After a kill, `floodmark renumber` does the rest.
-    """
-    edits = [edit for edit in changes.edits if edit.before != edit.after]
-    changes = changes._replace(edits=edits)
-    if dry_run:
-        return edits
-    if len(edits) > 1 or changes.moves or changes.stage:
-        begin_changes(project, prepare_changes(project, changes))
-    else:  # one write is atomic, and needs no journal
-        _change_files(project, changes)
-    return edits
-
-
-def apply_edit(project: Project, edit: Edit) -> None:
-    apply_changes(project, ChangeSet("write", [edit]))
 
 
 def prepare_changes(project: Project, changes: ChangeSet) -> Journal:
@@ -63,7 +41,7 @@ def carry_on(project: Project, saved: Journal, to_do: ChangeSet, unstaged: Colle
     """Make the changes that are left of a journal's, and close it."""
     verb = saved.changes.verb
     try:
-        _change_files(project, to_do)
+        change_files(project, to_do)
         staging.apply(project, saved.staging, unstaged)
         for name, data in saved.changes.state.items():
             if data is None:
@@ -81,7 +59,7 @@ def carry_on(project: Project, saved: Journal, to_do: ChangeSet, unstaged: Colle
 
 
 def roll_back(project: Project, saved: Journal) -> None:
-    _change_files(project, what_is_left(project, saved.changes.inverse(project)))
+    change_files(project, what_is_left(project, saved.changes.inverse(project)))
     staging.revert(project, saved.staging)
     project.journal.unlink()
 
@@ -105,26 +83,6 @@ def place_now(project: Project, changes: ChangeSet, edit: Edit) -> Path:
     """Where an edit's file is, whether or not it has moved yet."""
     moved = destination(edit.path, changes.moves)
     return project.locate(moved) if moved != edit.path and not edit.place.exists() else edit.place
-
-
-def _change_files(project: Project, changes: ChangeSet) -> None:
-    for edit in changes.edits:
-        if edit.place.parent not in project.swept:
-            project.swept.add(edit.place.parent)
-            files.sweep(edit.place.parent)
-        files.rewrite(edit.place, edit.before, edit.after, may_delete=edit.may_delete)
-        if edit.may_delete and not edit.after:
-            _remove_if_emptied(project, edit.place.parent)
-    for old, new in changes.moves.items():
-        project.locate(new).parent.mkdir(parents=True, exist_ok=True)
-        files.move(project.locate(old), project.locate(new))
-        _remove_if_emptied(project, project.locate(old).parent)
-
-
-def _remove_if_emptied(project: Project, folder: Path) -> None:
-    """As git does. Its name may hold a number."""
-    with suppress(OSError):
-        os.removedirs(project.writable(folder))
 
 
 def finish_journal(project: Project, saved: Journal) -> None:

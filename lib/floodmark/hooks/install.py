@@ -259,7 +259,7 @@ def _notes_to_remove(project: Project, leaving: Collection[str]) -> list[Path]:
 def _may_share_claims(project: Project, found: list[Series]) -> bool:
     """A claim publishes its slug, so not where git ignores the records."""
     private = project.ignored(posixpath.join(one.folder, "0001-new.md") for one in found)
-    return "origin" in git.remotes(project.repo) and not private
+    return "origin" in project.remotes and not private
 
 
 def _with_series(project: Project, found: list[Series], also: list[str], indexes: dict[str, str], text: str) -> str:

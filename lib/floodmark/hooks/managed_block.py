@@ -5,8 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from floodmark.edits import ChangeSet, Edit
-from floodmark.edits.apply import apply_changes, apply_edit
+from floodmark.edits import ChangeSet, Edit, apply_changes, apply_edit
 from floodmark.project import Project
 from floodmark.support import files, stored
 from floodmark.support.encoding import decode

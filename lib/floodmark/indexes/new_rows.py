@@ -144,7 +144,7 @@ class Composer:
             TITLE: as_text(title_of(record)),
             STATUS: without_controls(status),
             DATE: as_text(date_of(record)),
-            FIELD: without_controls(self._field(record, title)).replace("<", "&lt;"),
+            FIELD: without_controls(self._field(record, title)).replace("<", "&lt;") if FIELD in pattern else "",
         }
         return pattern.translate(str.maketrans(values))
 

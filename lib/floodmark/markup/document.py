@@ -21,7 +21,7 @@ SECTION_NAMES = ("abstract", "context", "introduction", "motivation", "overview"
 _TOP = 8192  # how far into the body its fields are looked for
 _FIRST_LINE = regex.lazy(r"(?:\s++|<!--.*?-->)*+([^\r\n]*+)", re.DOTALL)
 _REST_OF_LINE = regex.lazy(r"[^\r\n]*+")
-_STATUS_LABEL = regex.lazy(r"[Ss](?:tatus|TATUS|tate\b)")
+_STATUS_LABELS = ("tatus", "TATUS", "State", "state:")
 _ONE_ROW = regex.lazy(r"(?im)^((?:\|[^|\n]*+)*?)\|[ *]*+status[ *]*+\|.*\n\|[ :]*+-.*\n(\|.*)$(?!\n\|)")
 _CONFLICT = regex.lazy(
     r"^<{7,}+(?: [^\n]*+)?\r?\n(?P<ours>(?:(?![<|=]{7})[^\n]*+\n)*+)"
@@ -33,10 +33,11 @@ _CONFLICT = regex.lazy(
 # It opens a line, after any marks, a `Status:` or a `This ADR is`. So a field is one too, in any markup.
 _STATEMENT = regex.lazy(
     r"""^[ \t>*_+|:#-]*+(?:(?:status|state)[ \t*_:|"']++)?(?:this [a-z]++ )?(?:is |was |has been )?[*_]*+"""
-    r"(?:(?P<forward>super[sc]edes|replaces)|(?:super[sc]eded|replaced)[*_]*+[ _-]by)(?P<marks>[ \t*_:|]*+)",
+    r"(?:(?P<forward>super[sc]edes|replaces)|(?:super[sc]eded|replaced)[*_]*+[ _-]by)(?P<marks>[ \t*_:|]*+)"
+    r"(?=(?:\s*\n[ \t]*+[-*] )?[^\n]*?(?:[0-9]|\w\]))",  # most such fields are empty, and looking for links is slow
     re.IGNORECASE | re.MULTILINE,
 )
-_MAY_RELATE = regex.lazy("uper[sc]ede|eplace[sd]|UPER[SC]EDE|EPLACE[SD]")
+_MAY_RELATE = ("sede", "cede", "eplace", "SEDE", "CEDE", "EPLACE")
 _OPENS_A_LIST = regex.lazy(r"\s*\n[ \t]*+[-*] ")
 _GAP = r"""(?:[ \t*_"']|(?:,|&|and\b)\s*+)"""
 _REST_OF_AN_ID = regex.lazy(r"(?:-[\w.-]++)?[\]`]?(?![\w(])")
@@ -166,7 +167,7 @@ class Document:
     def statuses(self) -> list[str]:
         """Each known one that it gives for itself: in its frontmatter, above its sections, or under Status."""
         said = list(map(self.head.text, statuses.KEYS))
-        if len(_STATUS_LABEL.findall(self.text)) > 1:  # or there is no second, and nothing need be parsed
+        if sum(map(self.text.count, _STATUS_LABELS)) > 1:  # or there is no second, and nothing need be parsed
             sections = [heading for heading in self.headings if heading != self.title]
             for start, end in self.status_spans:
                 if all(heading.level <= 2 for heading in [one for one in sections if one.start <= start][-1:]):
@@ -260,7 +261,7 @@ class Relation(NamedTuple):
 
 def relations(document: Document) -> Iterator[Relation]:
     """Superseding a part of a record does not count, nor does an example in code."""
-    for statement in _STATEMENT.finditer(document.text) if _MAY_RELATE.search(document.text) else ():
+    for statement in _STATEMENT.finditer(document.text) if any(map(document.text.__contains__, _MAY_RELATE)) else ():
         start = statement.start("marks")
         if start < document.head.body or document.visible[start - 1] != " ":
             yield from _named(document, statement)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from floodmark.support import regex
@@ -16,11 +17,11 @@ _LINE = regex.lazy(r"^(\w[\w-]*+)[ \t]*+:(?:[ \t]++(.*))?$", re.MULTILINE)
 _UNDECODED = regex.lazy("[\ud800-\udfff\x80-\x9f\ufeff]")
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 # The plainest YAML: one line a key, holding words, a quoted string with no escapes, or a flat list of those.
-_QUOTED = r'"[^"\\\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]*+"'
+_QUOTED = r'"[^"\\\n]*+"'
 _ITEM = rf"{_QUOTED}|[A-Za-z0-9][A-Za-z0-9_./+-]*+"
 _WORDS = r"[A-Za-z0-9][A-Za-z0-9_./+-]*+(?:[ :][A-Za-z0-9_./+-]++)*+"
 _PLAIN_LINE = regex.lazy(
-    rf"^([a-z_]{{1,99}}+): ({_WORDS}|{_QUOTED}|\[(?:(?:{_ITEM})(?:, (?:{_ITEM}))*+)?\])\r?\n", re.M
+    rf"^([a-z_]{{1,99}}+):(?: ({_WORDS}|{_QUOTED}|\[(?:(?:{_ITEM})(?:, (?:{_ITEM}))*+)?\]))?\r?\n", re.M
 )
 _LIST_ITEM = regex.lazy(_ITEM)
 
@@ -94,13 +95,13 @@ def _if_plain(text: str, start: int) -> Header | None:
     end = text.find("\n---\n", start, start + MAX_BYTES // 4) + 1
     fields: dict[str, Value] = {}
     for key, value in _PLAIN_LINE.findall(text, start, end):
-        if value[0] == '"':
+        if value[:1] == '"':
             fields[key] = value[1:-1]
-        elif value[0] == "[":
+        elif value[:1] == "[":
             fields[key] = [item.strip('"') for item in _LIST_ITEM.findall(value) if item not in _NULLS]
         else:
             fields[key] = None if value in _NULLS else value
-    if end and len(fields) == text.count("\n", start, end):
+    if end and len(fields) == text.count("\n", start, end) and text[start:end].replace("\n", "").isprintable():
         return Header(fields, Fence(start, end, end + len("---\n")))
     return None
 
@@ -174,19 +175,8 @@ def _value(event: Any, events: Iterator[Any], anchors: dict[str, Value], depth: 
     elif depth > MAX_DEPTH:
         raise _LimitError
     else:
-        value = _scalars(events, anchors, depth + 1)
+        inside = takewhile(lambda inner: not type(inner).__name__.endswith("EndEvent"), events)
+        value = [item for inner in inside if isinstance(item := _value(inner, events, anchors, depth + 1), str)]
     if event.anchor:
         anchors[event.anchor] = value
     return value
-
-
-def _scalars(events: Iterator[Any], anchors: dict[str, Value], depth: int) -> list[str]:
-    """Reads to the end of the collection that has just begun."""
-    found = []
-    for event in events:
-        if type(event).__name__.endswith("EndEvent"):
-            break
-        item = _value(event, events, anchors, depth)
-        if isinstance(item, str):
-            found.append(item)
-    return found

@@ -33,28 +33,21 @@ class _Field(NamedTuple):
 
 def render(value: Settable, quote: str = "") -> str:
     """One line that YAML, and tools that read frontmatter line by line, both read back as this value."""
-    _check_writable(value)
+    said = "".join(value) if isinstance(value, str | list) else ""
+    if not said.isprintable() and (bad := _UNWRITABLE.search(said)):
+        raise RefusalError(f"a field is one line of text, and cannot hold {bad[0]!r}")
     if not isinstance(value, str):
         return json.dumps(value, ensure_ascii=False)
-    if not quote and _may_stand_bare(value):
+    may_stand_bare = (
+        value.lower() not in _KEYWORDS
+        if _WORD.fullmatch(value)
+        else isinstance(value, Digits) or _STAMP.fullmatch(value)
+    )
+    if may_stand_bare and not quote:
         return value
     if '"' in value or "\\" in value or (quote == "'" and "'" not in value):
         return "'" + value.replace("'", "''") + "'"
     return f'"{value}"'
-
-
-def _check_writable(value: Settable) -> None:
-    if isinstance(value, list):
-        for item in value:
-            _check_writable(item)
-    elif isinstance(value, str) and (bad := _UNWRITABLE.search(value)):
-        raise RefusalError(f"a field is one line of text, and cannot hold {bad[0]!r}")
-
-
-def _may_stand_bare(text: str) -> bool:
-    if _WORD.fullmatch(text):
-        return text.lower() not in _KEYWORDS
-    return isinstance(text, Digits) or bool(_STAMP.fullmatch(text))
 
 
 def set_fields(text: str, changes: Mapping[str, Settable]) -> str:
@@ -113,9 +106,7 @@ def _as_read(value: Settable) -> Value:
 def _added(block: str, fields: dict[str, _Field], key: str, value: Settable, newline: str) -> str:
     indent = " " * min((field.key.start_mark.column for field in fields.values()), default=0)
     line = f"{indent}{key}: {render(value)}{newline}"
-    if key == "id":
-        return line + block
-    return block + line
+    return line + block if key == "id" else block + line
 
 
 def _replaced(block: str, field: _Field, value: Settable) -> str:
@@ -129,7 +120,8 @@ def _replaced(block: str, field: _Field, value: Settable) -> str:
     start, end = span
     style = getattr(field.value[0], "style", None) or ""
     if style in ("|", ">"):
-        return block[:start] + render(value) + _comment_on_first_line(block[start:end]) + block[end:]
+        comment = re.findall(r"\A.*?([ \t]+#[^\r\n]*)", block[start:end])
+        return "".join([block[:start], render(value), *comment, block[end:]])
     if len(field.value) > 1 and "\n" in block[after_colon:start]:
         comment_after_key = block[after_colon:start].partition("\n")[0].rstrip()
         return f"{block[:after_colon]} {render(value)}{comment_after_key}{block[end:]}"
@@ -146,11 +138,6 @@ def _span_of_value(block: str, field: _Field) -> tuple[int, int] | None:
         return None
     end = len(block[: written[-1].end_mark.index].rstrip(" \t\r\n"))
     return field.value[0].start_mark.index, end
-
-
-def _comment_on_first_line(text: str) -> str:
-    comment = re.search(r"[ \t]+#[^\r\n]*", text.partition("\n")[0])
-    return comment[0] if comment else ""
 
 
 def _fields(block: str) -> dict[str, _Field]:

@@ -10,13 +10,15 @@ KEYS = ("status", "state")
 OPENING = ("draft", "proposed", "to do", "todo", "predraft", "prediscussion", "ideation", "provisional", "pending",
            "planned", "backlog", "open", "new")  # fmt: skip
 """The statuses that a record can start in, the likeliest first."""
-_OTHERS = (
-    "part(?:ial)?ly[ -]super[sc]eded|(?:super[sc]eded|amended)[ -]in[ -]part|under[ -]consideration|"
-    "abandoned|accepted|active|adopted|amended|approved|archived|blocked|cancell?ed|closed|committed|completed?|decided"
-    "|declined|deferred|deprecated|discussion|dismissed|done|drafting|experimental|final|implementable|implemented"
-    "|implementing|in[ -]progress|in[ -]review|obsolete|on[ -]hold|postponed|publish(?:ed)?|ready|rejected|replaced"
-    "|resolved|retired|review|shipped|stable|super[sc]eded|under[ -]review|withdrawn"
-)
+_OTHERS = """
+partly-superseded partially-superseded partly-superceded partially-superceded superseded-in-part superceded-in-part
+amended-in-part under-consideration abandoned accepted active adopted amended approved archived blocked cancelled
+canceled closed committed completed complete decided declined deferred deprecated discussion dismissed done drafting
+experimental final implementable implemented implementing in-progress in-review obsolete on-hold postponed
+published publish ready rejected replaced resolved retired review shipped stable superseded superceded
+under-review withdrawn
+"""
+_EVERY = dict.fromkeys((*OPENING, *(word.replace("-", " ") for word in _OTHERS.split())))
 _ALIKE = {
     "draft": ("drafting",),
     "proposed": ("pending", "review", "in review", "under review", "discussion", "under consideration"),
@@ -38,7 +40,7 @@ CARRIED_OUT = ("active", "committed", "done", "final", "implemented", "published
 ENDED = ("abandoned", "archived", "cancelled", "closed", "deprecated", "dismissed", "rejected", "superseded",
          "withdrawn")  # fmt: skip
 """The meanings of those that say that a record does not hold, or no longer does."""
-_KNOWN = regex.lazy(rf"(?<![^\W_])(?:{'|'.join(OPENING)}|{_OTHERS})(?![^\W_])", re.IGNORECASE)
+_KNOWN = regex.lazy(rf"(?<![^\W_])(?:{'|'.join(_EVERY).replace(' ', '[ -]')})(?![^\W_])", re.IGNORECASE)
 _WORD = regex.lazy(r"[^\W\d_]+(?:['’][a-z]+)?")
 _DECORATION = regex.lazy(
     r"~~[^~\n]{1,200}+~~|<(?:del|s)>[^<\n]{0,200}+|^<{7}.*"  # what is struck out, and a conflict's marker
@@ -89,7 +91,7 @@ def stage(status: str) -> str:
 
 
 def is_known(word: str) -> bool:
-    return bool(_KNOWN.fullmatch(word))
+    return word.lower().replace("-", " ") in _EVERY
 
 
 def named_in(text: str) -> list[str]:

@@ -83,7 +83,7 @@ def waiting_drafts(project: Project, inventory: Inventory) -> list[Record]:
         return []
     template = templates.find(project, series)
     paths = [path for path in names if not (template and inventory.snapshot.text(path) == template)]
-    described = zip(paths, inventory.snapshot.metadata(series.folder, paths), strict=True)
+    described = zip(paths, inventory.snapshot.metadata(series.folder, paths, "waiting"), strict=True)
     return [Record(path, names[path], metadata, series) for path, metadata in described if not metadata.is_pointer]
 
 

@@ -18,8 +18,10 @@ _MAX_BYTES = 1024 * 1024
 
 
 def read(survey: Survey) -> Survey:
-    announced = {}
-    for peer in _peers(survey.project.config.board):
+    announced, url = {}, survey.project.config.board
+    if not isinstance(peers := _reply(url).get("peers"), list):
+        raise UsageError(f"the board at {url} sent no list of peers")
+    for peer in (peer for peer in peers if isinstance(peer, dict)):
         holder = Claimant("", f"announced on the board by {peer.get('id', 'a peer')}")
         for citation in Grammar(survey.series).citations("\n\n".join(_announcements(peer))):
             if citation.number <= HIGHEST:
@@ -27,18 +29,9 @@ def read(survey: Survey) -> Survey:
     return survey.with_source(Source.of("board", announced.items()))
 
 
-def _peers(url: str) -> list[dict[str, Any]]:
-    peers = _reply(url).get("peers")
-    if not isinstance(peers, list):
-        raise UsageError(f"the board at {url} sent no list of peers")
-    return [peer for peer in peers if isinstance(peer, dict)]
-
-
 def _announcements(peer: dict[str, Any]) -> Iterator[str]:
     for claim in _as_list(peer.get("claims") or peer.get("announcement")):
-        parts = [claim]
-        if isinstance(claim, dict):
-            parts = [claim.get("intent"), *_as_list(claim.get("scope"))]
+        parts = [claim.get("intent"), *_as_list(claim.get("scope"))] if isinstance(claim, dict) else [claim]
         yield from (part for part in parts if isinstance(part, str))
 
 

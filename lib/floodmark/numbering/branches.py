@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from floodmark.numbering.survey import Survey, short_ref
@@ -80,31 +81,28 @@ class Lineage:
         return git.commit_graph(self._repo, self._tips)
 
     @cached_property
-    def _changes(self) -> list[git.Change]:
-        with progress.stage("reading git history"):
-            return list(git.changes(self._repo, self._tips, self._survey.pathspecs))
+    def _changes(self) -> list[tuple[git.Change, set[Name], set[Name]]]:
+        """Each with the names that it added and removed, the newest first. One that moved the series is in two logs."""
+        ours = sorted((one for one in self._survey.changes if one.commit in self.graph), key=lambda one: -one.time)
+        return [
+            (parts[0], self._names(one.added for one in parts), self._names(one.removed for one in parts))
+            for parts in grouped(ours, lambda one: one.commit).values()
+        ]
 
     @cached_property
     def authored(self) -> dict[str, int]:
         """When each record was first committed under its name, by the author's clock, which a rebase leaves alone."""
-        latest_first = sorted(self._changes, key=lambda change: -change.time)
-        return {name.filename: change.time for change in latest_first for name in self._names(change.added)}
+        return {name.filename: change.time for change, added, _ in self._changes for name in added}
 
     @cached_property
     def retitled(self) -> dict[str, str]:
         """Each name that took another's place at its number, and that other."""
-        found: dict[str, str] = {}
-        for change in self._changes:
-            found |= in_place_of(self._names(change.added), self._names(change.removed))
-        return found
+        return dict(pair for _, added, removed in self._changes for pair in in_place_of(added, removed).items())
 
     def ever_had(self, identities: Collection[str]) -> EverHad:
         of_record, of_commit, times = found = EverHad(Counter(), Counter(), [])
-        for change in self._changes if identities else ():
-            added, removed = (
-                {name.filename for name in self._names(paths)} for paths in (change.added, change.removed)
-            )
-            for identity in (added - removed).intersection(identities):
+        for change, added, removed in self._changes if identities else ():
+            for identity in {name.filename for name in added - removed}.intersection(identities):
                 of_record[identity] |= 1 << len(times)
                 of_commit[change.commit] |= 1 << len(times)
                 times.append(change.time)
@@ -113,9 +111,8 @@ class Lineage:
                 of_commit[commit.commit] |= of_commit[parent]
         return found
 
-    def _names(self, git_paths: list[str]) -> list[Name]:
-        known = self._survey.history
-        return [known[path] for path in map(self._survey.root_path, git_paths) if path in known]
+    def _names(self, git_paths: Iterable[list[str]]) -> set[Name]:
+        return set(filter(None, map(self._survey.history.get, map(self._survey.root_path, chain(*git_paths)))))
 
 
 def in_place_of(added: Collection[Name], removed: Collection[Name]) -> dict[str, str]:

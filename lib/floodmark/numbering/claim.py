@@ -1,6 +1,7 @@
 """Surveying every source, and taking a number. allocate and renumber both come here, under the lock."""
 
 import os
+import re
 import shlex
 import time
 from collections.abc import Callable
@@ -8,7 +9,6 @@ from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar
 
 from floodmark import config
-from floodmark.citations.texts import files_citing_one
 from floodmark.numbering import claims_file, local
 from floodmark.numbering.claims_file import Claim
 from floodmark.numbering.fetch import note_unasked_upstream, read_remote
@@ -16,7 +16,7 @@ from floodmark.numbering.local import SHALLOW, UNSHALLOW
 from floodmark.numbering.remote_claims import Chain, RemoteClaim, push_onto_chains, with_remotes
 from floodmark.numbering.survey import LOCAL, RemoteOptions, Survey
 from floodmark.project import Project
-from floodmark.records.names import HIGHEST, MAX_DIGITS, Name
+from floodmark.records.names import HIGHEST, MAX_DIGITS, Name, filename_of
 from floodmark.records.series.definition import Series
 from floodmark.support import clock, git
 from floodmark.support.errors import GitError, RefusalError, UsageError
@@ -179,9 +179,20 @@ def _tell(survey: Survey, number: int) -> None:
         note_a_jump(survey)
     elif number - survey.next >= project.config.outlier_gap and survey.series.options.sequential:
         project.note(f"{number} is far above the mark, {survey.mark}; the series will go on from there")
-    # Files may cite a record that was never written, or that is somewhere we cannot see.
-    with suppress(GitError):  # the number is spent by now, so the caller must get it
-        if number > survey.mark and (citing := files_citing_one(project, survey.series, number)):
+    if number > survey.mark:  # or else it was reserved, or looked into
+        with suppress(GitError):  # the number is spent by now, so the caller must get it
+            _note_citations(survey, number)
+
+
+def _note_citations(survey: Survey, number: int) -> None:
+    """Files may cite a record that was never written, or that we cannot see. git first finds the few that might."""
+    project, series = survey.project, survey.series
+    words = "|".join(re.sub(r"\W", ".", word) for word in (*series.labels, filename_of(series.folder)) if word)
+    among = git.files_matching(project.repo, str(number), f"({words})[^0-9]{{0,3}}0*{number}([^0-9]|$)")
+    if among or not project.repo:
+        from floodmark.citations.texts import files_citing
+
+        if citing := files_citing(project, series, number.__eq__, among=among or None).get(number):
             project.note(
                 f"{survey.naming.short_id(number)} is cited already, perhaps for another record, by {some(citing)}"
             )

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from fnmatch import fnmatchcase
 from urllib.parse import quote
 
@@ -27,7 +26,7 @@ def asked(project: Project, options: RemoteOptions, *, with_origin: bool = True)
     """
     is_read = with_origin or project.config.remote in (*options.fetch, *project.config.fetch)
     options, fetched = options.with_config(project.config), {}
-    known = () if options.offline else _remotes(project)
+    known = () if options.offline else project.remotes
     named = [options.remote] if options.remote and (is_read or options.pull_requests) else []
     for name in () if options.offline else options.fetch:
         # The config is everyone's, and a maintainer's clone of upstream has no remote by that name.
@@ -46,17 +45,11 @@ def note_unasked_upstream(project: Project, options: RemoteOptions) -> None:
     """In a fork, the numbers that matter are upstream's."""
     if options.offline or "upstream" in (options.remote, *options.fetch, *project.config.fetch):
         return
-    if "upstream" in _remotes(project):
+    if "upstream" in project.remotes:
         project.note(
             "the remote 'upstream' was not asked, and may have taken more numbers; "
             'pass --fetch upstream, or set fetch = ["upstream"] in the config'
         )
-
-
-def _remotes(project: Project) -> Collection[str]:
-    with suppress(GitError):  # the survey will say so
-        return git.remotes(project.repo)
-    return ()
 
 
 def read_remote(

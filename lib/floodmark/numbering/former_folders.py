@@ -4,6 +4,7 @@ import functools
 import posixpath
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from floodmark.numbering.survey import Tips
@@ -14,8 +15,6 @@ from floodmark.records.series.definition import Series
 from floodmark.records.trees import ARCHIVES
 from floodmark.support import cache, git, progress
 from floodmark.support.errors import GitError
-
-_Changes = dict[str, git.Change]
 
 _RECORDS_LOOKED_FOR = 3
 
@@ -105,12 +104,8 @@ def _left_for(repo: git.Repo, series: Series, change: git.Change) -> list[str]:
     if is_archived or 2 * count <= destinations.total():
         return []
     # The destination may lie within the old folder, and so may other series.
-    own_folders = {*series.folders, *_folders_of(taken)} - {folder}
-    return [folder] if own_folders.isdisjoint(_folders_of(left())) else []
-
-
-def _folders_of(paths: Iterable[str]) -> set[str]:
-    return {place.folder for place in layouts.places(paths)}
+    own_folders = {*series.folders, *(place.folder for place in layouts.places(taken))} - {folder}
+    return [folder] if own_folders.isdisjoint(place.folder for place in layouts.places(left())) else []
 
 
 def _with_slash(folder: str) -> str:
@@ -120,8 +115,8 @@ def _with_slash(folder: str) -> str:
 class FolderLog(NamedTuple):
     """Its paths are from git's top level."""
 
-    added_by: dict[str, tuple[int, str]]
-    """Every path, with the time and the id of the oldest commit that added it."""
+    changes: list[git.Change]
+    """The newest first."""
     came_from: set[str]
     went_to: set[str]
 
@@ -137,7 +132,7 @@ def read_folder_log(project: Project, series: Series, tips: Tips) -> FolderLog:
             known |= _brought_up_to_date(project.repo, series, known, tips.commits)
         cache.save(store, known)
     return FolderLog(
-        added_by={path: (time, commit) for commit, time, added, *_ in known["changes"] for path in added},
+        changes=list(map(git.Change._make, known["changes"])),
         came_from={folder for came_from, _ in known["moves"].values() for folder in came_from},
         went_to={folder for _, went_to in known["moves"].values() for folder in went_to},
     )
@@ -145,7 +140,12 @@ def read_folder_log(project: Project, series: Series, tips: Tips) -> FolderLog:
 
 def _brought_up_to_date(repo: git.Repo, series: Series, known: dict[str, Any], now: set[str]) -> dict[str, Any]:
     earlier = {row[0]: git.Change(*row) for row in known["changes"]}
-    changes = _all_changes(repo, series, earlier, set(known["tips"]), now)
+    changes = None
+    with suppress(GitError):  # an old tip has been pruned; a real failure will show again below
+        if known["tips"] and (revisions := _news(repo, earlier, set(known["tips"]), now)) is not None:
+            changes = earlier | _changes(repo, series, revisions)
+    if changes is None:
+        changes = _changes(repo, series, now)
     if changes.keys() == earlier.keys():
         return {"tips": sorted(now)}
     suspects = possible_moves(series, changes.values())
@@ -155,15 +155,6 @@ def _brought_up_to_date(repo: git.Repo, series: Series, known: dict[str, Any], n
         "changes": sorted(changes.values(), key=lambda change: (change.time, change.commit), reverse=True),
         "moves": {commit: examined[commit] for commit in suspects},
     }
-
-
-def _all_changes(repo: git.Repo, series: Series, earlier: _Changes, before: set[str], now: set[str]) -> _Changes:
-    try:
-        if before and (revisions := _news(repo, earlier, before, now)) is not None:
-            return earlier | _changes(repo, series, revisions)
-    except GitError:
-        pass  # an old tip has been pruned; a real failure will show again below
-    return _changes(repo, series, now)
 
 
 def _news(repo: git.Repo, known: Collection[str], before: set[str], now: set[str]) -> list[str] | None:
@@ -181,7 +172,7 @@ def _excluding(tips: Collection[str]) -> list[str]:
     return [f"^{tip}" for tip in tips]
 
 
-def _changes(repo: git.Repo, series: Series, revisions: Collection[str]) -> _Changes:
+def _changes(repo: git.Repo, series: Series, revisions: Collection[str]) -> dict[str, git.Change]:
     found = {}
     in_any_case = [spec.replace("(literal)", "(literal,icase)") for spec in series.pathspecs]
     for change in git.changes(repo, revisions, in_any_case, "ADM"):
@@ -194,26 +185,30 @@ def _changes(repo: git.Repo, series: Series, revisions: Collection[str]) -> _Cha
 
 def every_folder(
     project: Project, series: Series, tips: Tips, tree: Mapping[str, Name]
-) -> dict[Series, dict[str, tuple[int, str]]]:
-    """The series in each folder that it was moved from or to, its own first, with `FolderLog.added_by`."""
+) -> dict[Series, list[git.Change]]:
+    """The series in each folder that it was moved from or to, its own first, with what happened there."""
 
     @functools.cache
     def log_of(key: str) -> FolderLog:
         return read_folder_log(project, series.moved_to(key), tips)
 
     # Another branch may have the folder's name in other letter case.
-    spellings = {path[: len(series.key)] for path in log_of(series.key).added_by}
+    added = [path for change in log_of(series.key).changes for path in change.added]
+    spellings = {path[: len(series.key)] for path in added}
     keys = [series.key, *sorted(key for key in spellings - {series.key} if key.lower() == series.key.lower())]
-    if tips.head and tree.keys().isdisjoint(log_of(series.key).added_by):
+    if tips.head and tree.keys().isdisjoint(added):
         keys += _left_since(project.repo, tips.head, series, tree)
     for key in keys:  # it grows as moves are found
         came_from = {former for former in log_of(key).came_from if key in log_of(former).went_to}
         went_to = log_of(key).went_to
         for other in sorted((came_from | went_to).difference(keys)):
-            theirs = series.moved_to(other).members_under(project.repo.top).values()
-            if _are_one(tree.values(), theirs, came_from=other in came_from, went_to=other in went_to):
+            ours, theirs = tree.values(), series.moved_to(other).members_under(project.repo.top).values()
+            # A series that has been moved there and back has gone both ways, and either will do.
+            if (other in came_from and not _starts_again(theirs, ours)) or (
+                other in went_to and not _starts_again(ours, theirs)
+            ):
                 keys.append(other)
-    return {series.moved_to(key): log_of(key).added_by for key in keys}
+    return {series.moved_to(key): log_of(key).changes for key in keys}
 
 
 def _left_since(repo: git.Repo, head: str, series: Series, here: Mapping[str, Name]) -> list[str]:
@@ -224,11 +219,6 @@ def _left_since(repo: git.Repo, head: str, series: Series, here: Mapping[str, Na
     removed = git.removed_since(repo, head, [here[path].filename for path in oldest])
     formers = counterparts(series, oldest, removed)
     return [key for key in sorted(formers) if not series.moved_to(key).members_under(repo.top)]
-
-
-def _are_one(ours: Collection[Name], theirs: Collection[Name], *, came_from: bool, went_to: bool) -> bool:
-    """A series that has been moved there and back has gone both ways, and either will do."""
-    return (came_from and not _starts_again(theirs, ours)) or (went_to and not _starts_again(ours, theirs))
 
 
 def _starts_again(left: Collection[Name], moved: Collection[Name]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from floodmark.numbering import claims_file
@@ -14,6 +15,7 @@ from floodmark.numbering.survey import (
     RemoteOptions,
     Source,
     Survey,
+    Tips,
     numbers_of,
     read_tips,
     records_at,
@@ -39,10 +41,17 @@ _NUMBERED = regex.lazy(r"(?![0-9]{8}-|[0-9]{4}-[0-9]{2}-[0-9]{2})([0-9]{3,9})-.+
 
 
 def survey(
-    project: Project, series: Series, tree: Mapping[str, Name] | None = None, options: RemoteOptions | None = None
+    project: Project,
+    series: Series,
+    tree: Mapping[str, Name] | None = None,
+    options: RemoteOptions | None = None,
+    tips: Tips | None = None,
 ) -> Survey:
-    """Read every local source. `tree` is the records to take for this checkout's, in place of those on disk."""
-    found = Survey(project, series, (options or RemoteOptions()).with_config(project.config))
+    """Read every local source. `tree` is the records to take for this checkout's, in place of those on disk.
+
+    `tips` are those that another series' survey has just read.
+    """
+    found = Survey(project, series, (options or RemoteOptions()).with_config(project.config), tips=tips or Tips())
     readers: dict[str, Callable[[Survey], Survey]] = {
         "tree": partial(_tree, tree),
         "refs": _refs,
@@ -86,13 +95,14 @@ def _refs(survey: Survey) -> Survey:
         if is_within(survey.series.key, module):
             way_on = f"check it out with `git submodule update --init`, and run floodmark there: --root {module}"
             raise UsageError(f"{survey.series.place} is in a submodule, whose history this repository lacks; {way_on}")
-    tips = read_tips(repo, survey.fetched)
+    tips = survey.tips if survey.tips.head else read_tips(repo, survey.fetched)
     known = {survey.git_path(path): name for path, name in survey.tree.items()} if repo.prefix else survey.tree
     every = every_folder(project, survey.series, tips, known)
-    survey = survey._replace(tips=tips, other_folders=list(every)[1:])
+    survey = survey._replace(tips=tips, other_folders=list(every)[1:], changes=list(chain(*every.values())))
     added_by: dict[str, tuple[int, str]] = {}
     history: dict[str, Name] = {}
-    for home, added in every.items():
+    for home, changes in every.items():
+        added = {path: (change.time, change.commit) for change in changes for path in change.added}
         added_by |= added
         history |= survey.from_root(home.members(added, known))
 

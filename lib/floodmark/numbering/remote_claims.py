@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from floodmark.numbering.survey import NO_GIT, OWN_REFS, Claimant, Source, Survey
 from floodmark.project import Project
-from floodmark.records.names import HIGHEST
+from floodmark.records.names import HIGHEST, is_within
 from floodmark.records.series.definition import Series
-from floodmark.support import git, regex
+from floodmark.support import git, regex, stored
 from floodmark.support.errors import FloodmarkError, GitError, UsageError
 
 USUAL_CLAIM_REFS = f"{OWN_REFS}claims/"
@@ -33,23 +33,14 @@ _PUSH = ("push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed"
 
 def claim_refs(repo: git.Repo, series: Series, keys: Iterable[str]) -> list[str]:
     """The configured ref, or else one for each folder that the series has been in."""
-    if ref := configured_ref(repo, series):
+    if ref := series.options.claim_ref:
+        hint = f"use one like {USUAL_CLAIM_REFS}adr"
+        if not ref.startswith("refs/") or git.call(repo, "check-ref-format", ref).returncode:
+            raise UsageError(f"claim_ref '{ref}' is not a full ref name", hint)
+        if taken := [kind for kind in _TAKEN if is_within(ref.lower(), f"refs/{kind}")]:
+            raise UsageError(f"claim_ref '{ref}' is in refs/{taken[0]}, which is no place for claims", hint)
         return [ref]
     return sorted({USUAL_CLAIM_REFS + (re.sub(r"[^A-Za-z0-9_]+", "-", key).strip("-") or "root") for key in keys})
-
-
-def configured_ref(repo: git.Repo, series: Series) -> str:
-    """The series' claim_ref, if it has one and that is fit to be pushed to."""
-    ref = series.options.claim_ref
-    if not ref:
-        return ""
-    hint = f"use one like {USUAL_CLAIM_REFS}adr"
-    if not ref.startswith("refs/") or git.call(repo, "check-ref-format", ref).returncode:
-        raise UsageError(f"claim_ref '{ref}' is not a full ref name", hint)
-    for kind in _TAKEN:
-        if f"{ref.lower()}/".startswith(f"refs/{kind}/"):
-            raise UsageError(f"claim_ref '{ref}' is in refs/{kind}, which is no place for claims", hint)
-    return ref
 
 
 def copy_of(remote: str, ref: str) -> str:
@@ -143,28 +134,24 @@ def _commit(repo: git.Repo, claim: RemoteClaim, parent: str | None) -> str:
 
 
 def _claims(repo: git.Repo, tips: list[str], where: str) -> list[RemoteClaim]:
-    found = []
-    for message in git.messages(repo, *tips):
-        claim = _parse(message)
-        if claim is None:
-            problem = f"{where} holds a commit that is not a version 1 claim"
-            raise GitError(f"{problem}; set claim_ref to an unused ref, or upgrade floodmark")
-        found.append(claim)
-    return found
-
-
-def _parse(message: git.Message) -> RemoteClaim | None:
-    if not message.text.startswith(_SUBJECT) or message.tree not in _EMPTY_TREES:
-        return None
     try:
-        fields = json.loads(message.text.partition("\n\n")[2])
-        version, number, texts = fields["version"], fields["number"], [fields[key] for key in ("id", "by", "at")]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        return None
-    if version != 1 or type(number) is not int or not 0 <= number <= HIGHEST:
-        return None
-    record_id, by, at = map(str, texts)
-    return RemoteClaim(number, record_id, by, at, fields.get("explicit") is True)
+        return list(map(_parse, git.messages(repo, *tips)))
+    except stored.DAMAGE as error:
+        problem = f"{where} holds a commit that is not a version 1 claim"
+        raise GitError(f"{problem}; set claim_ref to an unused ref, or upgrade floodmark") from error
+
+
+def _parse(message: git.Message) -> RemoteClaim:
+    fields = json.loads(message.text.partition("\n\n")[2])
+    number = stored.typed(fields["number"], int)
+    if not (
+        message.text.startswith(_SUBJECT)
+        and message.tree in _EMPTY_TREES
+        and fields["version"] == 1
+        and 0 <= number <= HIGHEST
+    ):
+        raise ValueError(message.text)
+    return RemoteClaim(number, str(fields["id"]), str(fields["by"]), str(fields["at"]), fields.get("explicit") is True)
 
 
 def with_remotes(survey: Survey) -> Survey:

@@ -161,6 +161,8 @@ class Survey(NamedTuple):
     tips: Tips = Tips()
     other_folders: Sequence[Series] = ()
     """The series in each folder that it was moved from or to. These give their paths from git's top level."""
+    changes: Sequence[git.Change] = ()
+    """What each commit of any ref did in each of those folders."""
     history: Mapping[str, Name] = {}
     added_by: Mapping[str, tuple[int, str]] = {}
     """When, and by which commit, each of those was first added. These paths are from git's top level."""

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from floodmark import output
-from floodmark.checks.fixes import Fix
 from floodmark.support import regex
 from floodmark.support.words import one_line
+
+if TYPE_CHECKING:
+    from floodmark.checks.fixes import Fix
 
 _MARKUP = regex.lazy(r"[\\`*\[\]|~]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
 _WIDTH_OF_A_PIPE = 160
@@ -91,7 +94,7 @@ def _cell(value: object) -> str:
     return output.printable(one_line(str(value))).encode("utf-8", "backslashreplace").decode()
 
 
-def pasteable(fix: Fix) -> str:
+def pasteable(fix: "Fix") -> str:
     """Its words, and its command as a code span, with a warning if that does not run as it stands."""
     text = fix.command
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from floodmark.edits import Edit, plan_file
-from floodmark.edits.apply import apply_edit
+from floodmark.edits import Edit, apply_edit, plan_file
 from floodmark.markup import ids
 from floodmark.project import Project
 from floodmark.proposals import ledger

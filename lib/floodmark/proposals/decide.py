@@ -8,8 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from floodmark.config import check_choice
-from floodmark.edits import Edit, plan_edit
-from floodmark.edits.apply import apply_edit
+from floodmark.edits import Edit, apply_edit, plan_edit
 from floodmark.markup.document import Document
 from floodmark.markup.frontmatter_editor import Settable
 from floodmark.project import Project

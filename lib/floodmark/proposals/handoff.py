@@ -7,8 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from floodmark.edits import Edit, plan_file
-from floodmark.edits.apply import apply_edit
+from floodmark.edits import Edit, apply_edit, plan_file
 from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.proposals import asks, ledger

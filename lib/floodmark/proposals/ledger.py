@@ -1,14 +1,15 @@
 """proposal-metrics.jsonl: a history that is only ever appended to. Write to it under the lock."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from floodmark.markup import ids
 from floodmark.markup.document import Document
+from floodmark.markup.frontmatter import Header
 from floodmark.numbering import local
 from floodmark.project import Project
 from floodmark.proposals.hermit import LEDGER, state_file
-from floodmark.records.metadata import Metadata
 from floodmark.records.names import Name, parse_stem
 from floodmark.records.store import Record
 from floodmark.support import clock, files, stored
@@ -22,16 +23,14 @@ def short_id(name: Name) -> str:
     return f"PROP-{name.number:03}{name.sub}"
 
 
-def log_created(project: Project, record_id: str, metadata: Metadata) -> None:
+def log_created(project: Project, record_id: str, head: Header) -> None:
     """A failure is only noted: the record exists, so its id must still reach the caller."""
     try:
         append(
             project,
             "created",
             proposal_id=record_id,
-            source=metadata.source,
-            category=metadata.category,
-            tags=metadata.tags,
+            **{key: head.fields.get(key) for key in ("source", "category", "tags")},
         )
     except OSError as error:
         project.note(f"the record was created, but not logged: {describe(error)}")
@@ -48,14 +47,9 @@ def rows(project: Project, kind: str) -> list[Row]:
     data = project.read_optional(state_file(project, LEDGER), files.MAX_STORED_BYTES) or b""
     found = []
     for line in data.splitlines():
-        if kind.encode() not in line:
-            continue
-        try:
-            row = json.loads(line.decode("utf-8-sig", "replace"))
-        except (ValueError, RecursionError):
-            continue
-        if isinstance(row, dict) and row.get("type") == kind:
-            found.append(row)
+        with suppress(*stored.DAMAGE):
+            if kind.encode() in line and (row := json.loads(line.decode("utf-8-sig", "replace")))["type"] == kind:
+                found.append(row)
     return found
 
 

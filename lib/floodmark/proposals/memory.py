@@ -9,8 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from floodmark.edits import Edit
-from floodmark.edits.apply import apply_edit
+from floodmark.edits import Edit, apply_edit
 from floodmark.markup import ids
 from floodmark.markup.document import Document
 from floodmark.markup.frontmatter_editor import compose

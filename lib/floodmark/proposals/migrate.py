@@ -6,8 +6,8 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from floodmark.citations.inference import Action
-from floodmark.edits import ChangeSet, Edit, journal, plan_edit
-from floodmark.edits.apply import apply_edit, begin_changes, finish_journal, prepare_changes
+from floodmark.edits import ChangeSet, Edit, apply_edit, journal, plan_edit
+from floodmark.edits.apply import begin_changes, finish_journal, prepare_changes
 from floodmark.indexes import with_indexes
 from floodmark.moves import Move, Planner
 from floodmark.moves.choices import Choices

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import cast
 
-from floodmark.edits import ChangeSet, Edit, plan_edit
-from floodmark.edits.apply import apply_changes
+from floodmark.edits import ChangeSet, Edit, apply_changes, plan_edit
 from floodmark.indexes import with_indexes
 from floodmark.markup import frontmatter_editor, paragraphs
 from floodmark.markup.document import Document

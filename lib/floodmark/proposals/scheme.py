@@ -11,7 +11,6 @@ from floodmark.markup import frontmatter
 from floodmark.markup.document import Document
 from floodmark.markup.frontmatter_editor import Settable, compose
 from floodmark.project import Project
-from floodmark.records import metadata
 from floodmark.records.names import PROPOSAL_ID, Name
 from floodmark.records.scheme import Scheme, Transition
 
@@ -107,7 +106,7 @@ class Proposals(Scheme):
     def created(self, project: Project, record_id: str, data: bytes) -> None:
         from floodmark.proposals import ledger
 
-        ledger.log_created(project, record_id, metadata.extract(data))
+        ledger.log_created(project, record_id, frontmatter.read(data.decode()))
 
     def renaming(self, project: Project, moves: Iterable[tuple[Record, Name, bool]]) -> list[Edit]:
         from floodmark.proposals import asks

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from floodmark.config import check_choice
 from floodmark.markup import formats, frontmatter, frontmatter_editor
+from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.records import layouts, metadata, names, templates
 from floodmark.records.create import Draft, Models
@@ -77,12 +78,14 @@ def compose_record(
         raise UsageError(f"{filename} would not be read as record {number}", "choose another slug")
     place = Place(_folder_for(project, series, latest, stem), name, "" if is_file else document)
     project.writable(project.locate(place.path))
-    data = series.scheme.compose(place.name, draft, now, models).encode("utf-8", "replace")
-    read_back = metadata.extract(data, place.path)
-    if len(data) > files.MAX_BYTES or read_back.fault not in ("", "absent"):
-        raise UsageError(f"the new record would be unreadable: {read_back.detail or files.TOO_LARGE.format(10)}")
+    made = Document(place.path, series.scheme.compose(place.name, draft, now, models))
+    data = made.text.encode("utf-8", "replace")
+    if made.head.fault not in ("", "absent"):
+        raise UsageError(f"the new record would be unreadable: {made.head.detail}")
+    if len(data) > files.MAX_BYTES or b"\0" in data:
+        raise UsageError(f"the new record would be unreadable: it holds a NUL, or is {files.TOO_LARGE.format(10)}")
     for option in ("tags", "source", "category"):
-        if getattr(draft, option) and not getattr(read_back, option):
+        if getattr(draft, option) and not (made.value(option) or (option == "tags" and made.value("labels"))):
             raise UsageError(f"a record in {series.place} has no place for its {option}", "leave that option out")
     beside = {}
     for filename in layouts.METADATA_FILES if place.inner else ():

@@ -71,7 +71,7 @@ class Inventory:
         described = zip(paths, snapshot.metadata(series.folder, paths), strict=True)
         self.records = [Record(path, held[path], said, series) for path, said in described if not said.is_pointer]
         if beside := [path for path in self.others if path.endswith(layouts.METADATA_FILES)]:
-            told = zip(beside, snapshot.metadata(f"{series.folder}/metadata", beside), strict=True)
+            told = zip(beside, snapshot.metadata(series.folder, beside, "beside"), strict=True)
             given: dict[str, Any] = {
                 posixpath.dirname(path): {"status": said.status, "status_file": path}
                 for path, said in told
@@ -206,7 +206,7 @@ def held_in(series: Series, snapshot: Tree, listing: list[str]) -> dict[str, Nam
         for path in unnumbered
         if not (_is_in_a_numbered_folder(series, path) or layouts.split(path)) and series.covers(path)
     ]
-    for path, said in zip(drafts, snapshot.metadata(f"{series.folder}/drafts", drafts), strict=True):
+    for path, said in zip(drafts, snapshot.metadata(series.folder, drafts, "drafts"), strict=True):
         given = ids.at(said.id) or ids.at(f"{said.heading_label} {said.heading_id}")
         if given and given.key[0] and (given.label in series.labels or (not given.label and not given.is_plain)):
             filename = names.filename_of(path)

@@ -134,9 +134,9 @@ class Tree(ABC):
     def stamps(self, folder: str, paths: Collection[str]) -> list[str]:
         """For each of a series' files, what changes whenever its bytes do. Empty if there is no such thing."""
 
-    def metadata(self, folder: str, paths: Collection[str], *, remember: bool = True) -> list[Metadata]:
-        """That of a series' files, in order. Each series has one cache, so a sample is not remembered."""
-        store = self.project.cache_file("records", self._cache_key + folder) if remember else None
+    def metadata(self, folder: str, paths: Collection[str], which: str = "") -> list[Metadata]:
+        """That of a series' files, in order. `which` names a cache for other files than its records."""
+        store = self.project.cache_file("records", f"{self._cache_key}{folder} {which}")
         known = cache.load(store) | {_ALIAS: Metadata(is_pointer=True)}
         stamps = dict(zip(paths, self.stamps(folder, paths), strict=True))
         found = {path: Metadata._make(known[stamp]) for path, stamp in stamps.items() if stamp in known}

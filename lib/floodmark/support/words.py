@@ -49,21 +49,15 @@ def to_run(words: str, *, has_noxfile: bool = True) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    if number == 1:
-        return f"1 {noun}"
-    return f"{number:,} {noun}s"
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def days(age: int | None) -> str:
-    if age is None:
-        return ""
-    return f"{age}d"
+    return "" if age is None else f"{age}d"
 
 
 def shortened(text: str, most: int) -> str:
-    if len(text) <= most:
-        return text
-    return f"{text[: most - 1]}…"
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def sentence(words: str) -> str:

@@ -13,8 +13,7 @@ from floodmark.checks.fixes import Blank, Fix, command
 from floodmark.checks.run import Verdict
 from floodmark.commands import next_number
 from floodmark.commands.status import examine_widely, overview_of
-from floodmark.edits import plan_file
-from floodmark.edits.apply import apply_edit
+from floodmark.edits import apply_edit, plan_file
 from floodmark.output.reports import Recipe, markdown, page, recipe_in, stamp_comment, stamp_json
 from floodmark.output.reports.markdown import integrity_json, integrity_markdown
 from floodmark.output.reports.page import Page

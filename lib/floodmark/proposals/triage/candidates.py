@@ -183,31 +183,13 @@ def applicable_conditions(candidate: Candidate) -> Sequence[Condition]:
 def first_failure(candidate: Candidate) -> Failure | None:
     evidence = candidate.evidence.replace("’", "'")
     for condition in applicable_conditions(candidate):
-        if _is_in_doubt(condition, evidence):
+        admission, doubt = (re.compile(rf"(?i)\b(?:{words})(?!\w)") for words in (condition.admission, condition.doubt))
+        # "Once on Monday, once on Tuesday" is its own doubt.
+        if doubt.search(
+            admission.sub(lambda said: " once " if "once" in said[0] and evidence.count("once") > 1 else " ", evidence)
+        ):
             continue
         for sentence in _SENTENCE.finditer(evidence):
-            if _admits(condition, sentence[0]):
+            if (said := admission.search(sentence[0])) and not _NEGATED.search(sentence[0][: said.start()][-80:]):
                 return Failure(condition, condition.reason, candidate.evidence[sentence.start() : sentence.end()])
     return None
-
-
-def _is_in_doubt(condition: Condition, evidence: str) -> bool:
-    def blanked(admission: re.Match[str]) -> str:
-        if "once" in admission[0] and evidence.count("once") > 1:  # "once on Monday, once on Tuesday"
-            return " once "
-        return " "
-
-    rest = _phrases(condition.admission).sub(blanked, evidence)
-    return bool(_phrases(condition.doubt).search(rest))
-
-
-def _admits(condition: Condition, sentence: str) -> bool:
-    admission = _phrases(condition.admission).search(sentence)
-    if admission is None:
-        return False
-    lead_in = sentence[: admission.start()][-80:]
-    return not _NEGATED.search(lead_in)
-
-
-def _phrases(alternatives: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{alternatives})(?!\w)", re.IGNORECASE)

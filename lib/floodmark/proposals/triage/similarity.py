@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import snowballstemmer
@@ -57,7 +58,12 @@ def stem(word: str) -> str:
 
 
 def stems(text: str) -> list[str]:
-    apart = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)  # sendMessage is two words
+    return list(chain.from_iterable(map(_stems_in, text.split())))
+
+
+@cache
+def _stems_in(written: str) -> list[str]:
+    apart = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", written)  # sendMessage is two words
     return [stem(word) for word in WORD.findall(apart.lower()) if word not in _IGNORED]
 
 
@@ -67,7 +73,8 @@ class Index:
     def __init__(self, texts: Sequence[str]) -> None:
         """These say how rare each term is. More to search among can be put in with `add`."""
         self._size = len(texts)
-        self._frequency = Counter(term for text in texts for term in set(stems(text)))
+        self._terms = cache(lambda text: Counter(stems(text)))
+        self._frequency = Counter(chain.from_iterable(map(self._terms, texts)))
         self._postings: dict[str, list[tuple[int, float]]] = {}
         for position, text in enumerate(texts):
             self.add(position, text)
@@ -92,7 +99,7 @@ class Index:
     def _weights(self, text: str) -> dict[str, float]:
         raw = {
             term: (1 + math.log(count)) * (1 + math.log((self._size + 2) / (max(self._frequency[term], 1) + 1)))
-            for term, count in Counter(stems(text)).items()
+            for term, count in self._terms(text).items()
         }
         length = math.hypot(*raw.values())
         return {term: weight / length for term, weight in raw.items()}
@@ -122,13 +129,11 @@ def _titles_conflict(one: Problem, other: Problem) -> bool:
         return True
     mine, theirs = (stems(_NUMBER.sub(" ", problem.title)) for problem in (one, other))
     if mine == theirs:
-        return my_numbers != their_numbers or _turning_words(one) != _turning_words(other)
+        return my_numbers != their_numbers or _TURNING_WORD.findall(one.title.casefold()) != _TURNING_WORD.findall(
+            other.title.casefold()
+        )
     # With no statement to go by, "A blocks B" is not "B blocks A".
     return sorted(mine) == sorted(theirs) and not (one.statement and other.statement)
-
-
-def _turning_words(problem: Problem) -> list[str]:
-    return _TURNING_WORD.findall(problem.title.casefold())
 
 
 def _has_own_subject(problem: Problem, other: Problem) -> bool:

@@ -128,7 +128,9 @@ class Candidate:
     @cached_property
     def _sample(self) -> list[Metadata]:
         paths = sorted(entry.path for entry in self.sequence.entries)
-        return self._snapshot.metadata(self.series.folder, paths[:: len(paths) // _SAMPLE + 1], remember=False)
+        return self._snapshot.metadata(
+            self.series.folder, paths[:: len(paths) // _SAMPLE + 1], f"sample {self.series.prefix}"
+        )
 
 
 def _nearly_all(answers: list[bool]) -> bool:
@@ -226,7 +228,9 @@ def likely_homes(paths: Iterable[str], *, thorough: bool = False) -> list[str]:
     worth = (
         home for home, weight in homes.items() if weight + (not home) >= _WORTH_A_LOOK or folder_names.strength(home)
     )
-    return sorted(home for home in worth if not folder_names.is_not_the_projects(home))
+    return sorted(
+        home for home in worth if home in folder_names.USUAL_FOLDERS or not folder_names.is_not_the_projects(home)
+    )
 
 
 def signs(project: Project, snapshot: Tree) -> list[str]:

@@ -125,11 +125,8 @@ def annexes(folder: str) -> list[str]:
 def label_of(folder: str) -> str:
     """What a record with no prefix is called, going by its folder."""
     word = posixpath.basename(folder).lstrip(".").lower()
-    if "rfc" in word:
-        return "rfc"
-    if re.fullmatch(r"(?:rfd|spec|plan|[a-z]{1,2}[ei]p)s?", word):
-        return word.removesuffix("s")
-    return "adr"
+    own = re.fullmatch(r"(rfd|spec|plan|[a-z]{1,2}[ei]p)s?", word)
+    return "rfc" if "rfc" in word else own[1] if own else "adr"
 
 
 def _has_part(folder: str, name: re.Pattern[str]) -> bool:

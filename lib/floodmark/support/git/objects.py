@@ -106,9 +106,9 @@ def files_in(repo: Repo, commit: str, folders: Iterable[str]) -> list[str]:
     return split_fields(run(repo, "ls-tree", "-rz", "--name-only", commit, "--", *map(literal, folders)))
 
 
-def files_matching(repo: Repo, pattern: str) -> list[str]:
-    """The project's files, untracked ones too, that match an extended pattern in any case. Paths are from its root."""
-    return repo.from_root(_grep(repo, "--untracked", "-li", "-e", pattern).split("\0")[:-1])
+def files_matching(repo: Repo, one: str, other: str = "") -> list[str]:
+    """The project's files, untracked ones too, with a line that both patterns match. Paths are from its root."""
+    return repo.from_root(_grep(repo, "--untracked", "-li", "-e", one, "--and", "-e", other).split("\0")[:-1])
 
 
 def words_in_files(repo: Repo, words: Collection[str]) -> set[tuple[str, str]]:
