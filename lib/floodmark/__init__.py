@@ -1,6 +1,6 @@
 """Keeps numbered records uniquely numbered. The names here are the public API; the rest is private."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 TYPE_CHECKING = False  # importing typing would slow the write hook
 if TYPE_CHECKING:

@@ -1,6 +1,7 @@
 """The sessions in someone else's noxfile."""
 
 import json
+import re
 import shlex
 import sys
 
@@ -17,7 +18,7 @@ IMPORT = "from floodmark.sessions import register\n"
 
 
 def sessions(repo, nox=NOX):
-    return [one["session"] for one in json.loads(repo.spawn("--list", "--json", "-k", "not none", command=nox).out)]
+    return re.findall(r"(?m)^[*-] (\S+)", repo.spawn("--list", command=nox).out)
 
 
 @posix_only

@@ -164,4 +164,5 @@ def test_the_commands_print_what_the_page_shows(project, page):
     for command, shown in pages.transcript(page):
         code, printed = project.type(command)
         assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), f"$ {command}\n{printed}"
-        assert bool(code) == bool(REFUSAL.search(printed)), f"$ {command}\nexited {code}"
+        is_refused = REFUSAL.search(printed) and " init " not in command  # old faults do not fail init
+        assert bool(code) == bool(is_refused), f"$ {command}\nexited {code}"
