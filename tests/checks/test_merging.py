@@ -233,3 +233,14 @@ def test_a_forks_pipeline_compares_with_the_parents_merge_requests(adrs, tmp_pat
     adrs.branch("mine", adrs.adr(3, "mine"))
     done = Host(adrs, tmp_path, "fork").merge_request("mine", into=parent).doctor("--pull-requests")
     assert (done.code, "0003-theirs" in done.err) == (1, True)
+
+
+def test_a_base_that_is_on_no_ref_is_still_a_rival(adrs):
+    adrs.branch("feature", adrs.adr(3, "theirs"))
+    adrs.branch("squashed", adrs.adr(3, "theirs"))
+    base = adrs.git("rev-parse", "squashed")
+    adrs.git("branch", "-D", "squashed")
+    adrs.git("checkout", "-q", "-b", "mine")
+    adrs.commit(adrs.adr(3, "mine"))
+    assert adrs.findings("--base", base) == [("branch-collision", 3)]
+    assert adrs.run("doctor", "--base", base).code == 1

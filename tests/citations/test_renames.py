@@ -114,3 +114,10 @@ def test_a_record_that_cites_a_deleted_stub_by_title_does_not_make_it_a_rename(a
     adrs.commit({OLD: f"# Use Redis\n\n{FORM}"} | stubs | citing)
     adrs.commit({OLD: None, "docs/adr/0008-queue.md": f"# Use Kafka\n\n{FORM}"})
     assert whereabouts(adrs).trail(OLD).destination == ""
+
+
+def test_a_staged_rename_is_followed_though_the_file_was_edited_since(cached):
+    new = "docs/adr/0003-keep-answers.md"
+    cached.git("mv", OLD, new)
+    cached.write({new: cached.read(new) + "\nOne more line.\n"})
+    assert whereabouts(cached).trail(OLD).destination == new

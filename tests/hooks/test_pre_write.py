@@ -146,3 +146,9 @@ def test_where_numbers_come_from_elsewhere_a_gap_is_free(adrs):
     adrs.commit(adrs.adr(9, "far") | {"floodmark.toml": '[series.adr]\ndir = "docs/adr"\nsequential = false\n'})
     assert write(adrs, "docs/adr/0005-mine.md", "# 5. Mine\n") == (0, "", "")
     assert write(adrs, "docs/adr/0009-mine.md", "# 9. Mine\n").code == 2
+
+
+def test_a_number_is_spent_though_a_tag_still_has_its_record(adrs):
+    adrs.git("tag", "v1")
+    adrs.commit({"docs/adr/0002-second.md": None})
+    assert write(adrs, *adrs.adr(2, "second").popitem()).code == 2

@@ -174,3 +174,14 @@ def test_a_record_that_an_old_branch_left_behind_starts_no_series(adrs):
     move(adrs)
     adrs.commit(adrs.adr(3, "late") | {"docs/decisions/0004-later.md": "# 4. Later\n"})
     assert adrs.ok("allocate", "x", "--dir", "docs/adr") == "0005-x"
+
+
+def test_a_move_of_one_record_is_known_though_a_later_commit_was_written_before_it(repo, monkeypatch):
+    repo.commit(repo.adr(1, "first"))
+    repo.branch("side", repo.adr(3, "theirs"))
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2026-02-01T00:00:00Z")
+    move(repo)
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2026-02-02T00:00:00Z")
+    monkeypatch.setenv("GIT_AUTHOR_DATE", "2020-01-05T00:00:00Z")  # as after a rebase
+    repo.commit({"docs/decisions/0002-rebased.md": "# 2. Rebased\n"})
+    assert repo.ok("allocate", "x") == "0004-x"

@@ -192,3 +192,17 @@ def test_moving_the_record_that_may_keep_its_number_is_warned_of(later, adrs, br
     said = adrs.run("renumber", "3").err
     assert f"is now 0004-{branch}" in said
     assert ("doctor tells docs/adr/0003-late.md on late to move" in said) == is_warned
+
+
+def test_everything_in_a_records_own_folder_moves_whatever_it_is_called(adrs):
+    inside = ["0003-kiln.md", ".cache/heat", "venv/tool"]
+    adrs.commit({f"docs/adr/0003-kiln/{name}": "# 3. Kiln\n" for name in inside})
+    adrs.ok("renumber", "docs/adr/0003-kiln/0003-kiln.md")
+    moved = {path for path in adrs.snapshot() if "kiln" in path}
+    assert moved == {f"docs/adr/0004-kiln/{name.replace('0003', '0004')}" for name in inside}
+
+
+@pytest.mark.parametrize("name", ["0001-a—b.md", "0001-c++ (a).md"])
+def test_a_citation_outside_the_root_is_named_whatever_is_in_the_filename(repo, name):
+    repo.commit({f"app/docs/adr/{name}": "# 1. A\n", "notes.txt": f"See {name}\n"})
+    assert f"{name} is named in notes.txt" in repo.run("renumber", "1", "--root", "app").err

@@ -72,10 +72,11 @@ def _starting_points(history: History, files: list[Text]) -> dict[str, str]:
     """
     if not (history.heads and files):
         return {}
-    repo, oldest_read, latest = history.repo, history.heads[0], dict[str, str]()
-    in_head = git.read(repo, {file: f"{oldest_read}:{history.git_path(file.path)}" for file in files})
+    repo, latest = history.repo, dict[str, str]()
+    oldest_read = head = history.heads[0]
+    in_head = git.read(repo, {file: f"{head}:{history.git_path(file.path)}" for file in files})
     unchanged = [file.path for file, data in in_head if data in (file.data, file.data.replace(b"\r\n", b"\n"))]
-    for oldest_read, _, *paths in git.latest_changes(repo, history.heads[0], _COMMITS_READ_FOR_EACH_FILE * len(files)):
+    for oldest_read, _, _, *paths in git.latest_changes(repo, head, _COMMITS_READ_FOR_EACH_FILE * len(files)):
         for path in chain(*paths):
             latest.setdefault(path, oldest_read)
     return {path: latest.get(repo.prefix + path, oldest_read) for path in unchanged}

@@ -95,7 +95,8 @@ class TextReader:
         found = set()
         for one in doubtful:
             own = _words(blobs[one.old_blob].text) - usual
-            after = blobs[one.new_blob].text if one.new_blob in blobs else snapshot.text(one.new.removeprefix(prefix))
+            # git may name a blob that it was never given, for a file that was edited after `git mv`.
+            after = (one.new_blob in blobs and blobs[one.new_blob].text) or snapshot.text(one.new.removeprefix(prefix))
             if 2 * len(own & _words(after)) <= len(own):
                 found.add(one)
         return found

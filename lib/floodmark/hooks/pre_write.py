@@ -137,7 +137,9 @@ def _taken(after: Examined, path: str) -> list[str]:
         name in held.values() for held in survey.siblings.values()
     ):
         return []
-    if path in survey.history and survey.is_on_a_tip(path):
+    if (
+        after.branches and path in survey.history and survey.is_on_a_tip(path, after.branches.lineage.tips)
+    ):  # a tag is no line of work
         return []
     return _not_free(local.survey(survey.project, survey.series), name)  # as things stand, without the new file
 

@@ -129,7 +129,7 @@ class Planner:
         if not project.git_prefix:
             return
         for filename in (move.record.name.filename for move in moves):
-            citing = git.files_matching(project.repo._replace(prefix=""), re.sub(r"\W", ".", filename))
+            citing = git.files_matching(project.repo._replace(prefix=""), re.sub(r"[][(){}*+?^$|\\]", ".", filename))
             if outside := [path for path in citing if not path.startswith(project.git_prefix)]:
                 project.note(f"outside the root, and so left alone: {filename} is named in {', '.join(outside)}")
 

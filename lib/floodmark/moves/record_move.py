@@ -29,7 +29,6 @@ from floodmark.records.layouts import placeholders_as_zeros, split_draft
 from floodmark.records.lookup import at_path
 from floodmark.records.names import Name, is_within
 from floodmark.records.store import Inventory, Record
-from floodmark.records.trees import every_file
 from floodmark.support.encoding import decode
 from floodmark.support.errors import RefusalError
 from floodmark.support.splice import spliced
@@ -283,7 +282,7 @@ class RecordMove:
     def _with_its_folder(self, moves: dict[str, str], folder: str, new: Name) -> dict[str, str]:
         """The moves for a record like `0012-x/0012-x.md`, file by file, so that none lies within another."""
         home, target = self._project.locate(folder), self._named_anew(folder, new)
-        paths = sorted(f"{folder}/{path}" for path in every_file(home) if not path.endswith("/"))
+        paths = sorted(self._project.display(one) for one in home.rglob("*") if one.is_symlink() or one.is_file())
         return {old: moves.get(old, old).replace(folder, target, 1) for old in (*moves, *paths)}
 
 

@@ -61,12 +61,15 @@ def _read(survey: Survey) -> tuple[dict[str, int], dict[str, int]]:
     project, head = survey.project, survey.tips.head
     if head is None:
         return {}, {}
-    stamp: list[object] = [head, *survey.pathspecs, *survey.tips.shallow]
     store = project.cache_file("touches", f"{project.checkout_key} {survey.series.name}")
     first: dict[str, int] = {}
     last: dict[str, int] = {}
-    log = cache.remembered(store, stamp, lambda: list(git.changes(project.repo, [head], survey.pathspecs, "ADM")))
-    for commit, time, *touched in reversed(log):
+    log = cache.remembered(
+        store,
+        [head, *survey.pathspecs, *survey.tips.shallow],
+        lambda: list(git.changes(project.repo, [head], survey.pathspecs, "ADM")),
+    )
+    for commit, _, time, *touched in reversed(log):
         paths = set(map(survey.root_path, chain(*touched)))
         names = [survey.history[path] for path in paths & survey.history.keys()]
         last |= dict.fromkeys(paths, time)

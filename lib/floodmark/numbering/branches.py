@@ -73,17 +73,20 @@ class EverHad(NamedTuple):
 class Lineage:
     """The history of some tips. A record is known by its identity, whichever of the series' folders it was in."""
 
-    def __init__(self, survey: Survey, tips: Collection[str]) -> None:
-        self._survey, self._repo, self._tips = survey, survey.project.repo, tips
+    def __init__(self, survey: Survey, tips: set[str]) -> None:
+        self._survey, self._repo, self.tips = survey, survey.project.repo, tips
 
     @cached_property
     def graph(self) -> dict[str, git.Commit]:
-        return git.commit_graph(self._repo, self._tips)
+        return git.commit_graph(self._repo, self.tips)
 
     @cached_property
     def _changes(self) -> list[tuple[git.Change, set[Name], set[Name]]]:
         """Each with the names that it added and removed, the newest first. One that moved the series is in two logs."""
-        ours = sorted((one for one in self._survey.changes if one.commit in self.graph), key=lambda one: -one.time)
+        survey = self._survey
+        # A base may be on no ref, as FETCH_HEAD is, and then the survey has not read it.
+        every = [*survey.changes, *git.changes(self._repo, self.tips - survey.tips.commits, survey.pathspecs)]
+        ours = sorted((one for one in every if one.commit in self.graph), key=lambda one: -one.time)
         return [
             (parts[0], self._names(one.added for one in parts), self._names(one.removed for one in parts))
             for parts in grouped(ours, lambda one: one.commit).values()

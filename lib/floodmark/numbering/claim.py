@@ -156,7 +156,7 @@ class _Race:
             pushed = push_onto_chains(project, self.remote, chains, wanted)
             if pushed.returncode == 0:
                 return True
-            if self._surveyed.count(chains) > _FAILURES_WITHOUT_A_RIVAL:
+            if self._surveyed.count(chains) >= _FAILURES_WITHOUT_A_RIVAL:
                 raise git.failure(pushed)
             if time.monotonic() > self._deadline:
                 raise GitError(f"others won every race for {_RACE_SECONDS} s")

@@ -33,7 +33,7 @@ def possible_moves(series: Series, changes: Iterable[git.Change]) -> set[str]:
     for change in changes:
         added, removed = len(series.members(change.added)), len(series.members(change.removed))
         if added:
-            arrivals.setdefault(change.time, []).append(change.commit)
+            arrivals.setdefault(change.committed, []).append(change.commit)
         if added > 1 or removed > added or len(change.modified) > 1:
             found.add(change.commit)
     return found.union(arrivals[min(arrivals)]) if arrivals else found
@@ -152,7 +152,7 @@ def _brought_up_to_date(repo: git.Repo, series: Series, known: dict[str, Any], n
     examined = known["moves"] | examine_moves(repo, series, suspects - known["moves"].keys())
     return {
         "tips": sorted(now),
-        "changes": sorted(changes.values(), key=lambda change: (change.time, change.commit), reverse=True),
+        "changes": sorted(changes.values(), key=lambda change: (change.committed, change.commit), reverse=True),
         "moves": {commit: examined[commit] for commit in suspects},
     }
 
@@ -179,7 +179,7 @@ def _changes(repo: git.Repo, series: Series, revisions: Collection[str]) -> dict
         added, removed = (list(filter(layouts.may_hold_number, paths)) for paths in (change.added, change.removed))
         modified = list(series.members(change.modified))
         if added or removed or len(modified) > 1:
-            found[change.commit] = git.Change(change.commit, change.time, added, removed, modified[:2])
+            found[change.commit] = change._replace(added=added, removed=removed, modified=modified[:2])
     return found
 
 

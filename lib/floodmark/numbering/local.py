@@ -102,7 +102,7 @@ def _refs(survey: Survey) -> Survey:
     added_by: dict[str, tuple[int, str]] = {}
     history: dict[str, Name] = {}
     for home, changes in every.items():
-        added = {path: (change.time, change.commit) for change in changes for path in change.added}
+        added = {path: (change.committed, change.commit) for change in changes for path in change.added}
         added_by |= added
         history |= survey.from_root(home.members(added, known))
 

@@ -256,10 +256,10 @@ class Survey(NamedTuple):
             found |= self.from_root(other.members_at(repo, commit))
         return found
 
-    def is_on_a_tip(self, path: str) -> bool:
-        """Whether some ref or HEAD has this file now, and not only in its history."""
+    def is_on_a_tip(self, path: str, tips: Iterable[str] = ()) -> bool:
+        """Whether one of these commits, or else some ref or HEAD, has this file now, and not only in its history."""
         repo, place = self.project.repo, self.git_path(path)
-        return any(git.inspect(repo, [f"{tip}:{place}" for tip in self.tips.commits]))
+        return any(git.inspect(repo, [f"{tip}:{place}" for tip in tips or self.tips.commits]))
 
     def git_path(self, path: str) -> str:
         """A path from the root, as one from git's top level."""

@@ -18,6 +18,7 @@ class Change(NamedTuple):
     """The files that one commit added and removed. A rename is one of each."""
 
     commit: str
+    committed: int
     time: int
     """By its author's clock, which a rebase leaves alone."""
     added: list[str]
@@ -58,16 +59,16 @@ def _log(repo: Repo, revisions: Iterable[str], options: Iterable[str], pathspecs
     wanted = as_lines(revisions)
     if not wanted:
         return
-    listing = ("--no-renames", "--name-status", "-z", "--format=%x00%x00%H %at", "--stdin")
+    listing = ("--no-renames", "--name-status", "-z", "--format=%x00%x00%H %ct %at", "--stdin")
     output = run(repo, *LOG, *options, *listing, "--", *pathspecs, stdin=wanted)
     for block in os.fsdecode(output).split("\0\0\0"):
         header, _, rest = block.lstrip("\0").partition("\0")
         if fields := list(filter(None, rest.removeprefix("\n").split("\0"))):
-            commit, _, time = header.partition(" ")
+            commit, committed, time = header.split(" ")
             paths: dict[str, list[str]] = {"A": [], "D": [], "M": []}
             for status, path in zip(fields[::2], fields[1::2], strict=True):  # a merge has a letter for each parent
                 paths["A" if status[0] == "A" else "D" if status.strip("M") else "M"].append(path)
-            yield Change(commit, int(time or 0), *paths.values())
+            yield Change(commit, int(committed), int(time or 0), *paths.values())
 
 
 def removed_since(repo: Repo, commit: str, filenames: Iterable[str]) -> list[str]:
