@@ -17,8 +17,46 @@ sys.path.insert(0, str(HERE / "lib"))
 
 from floodmark.sessions import register  # noqa: E402
 
+_IMPORT_NAMES = {"python-frontmatter": "frontmatter", "pyyaml": "yaml"}
+
+
+def python_with(*groups: str) -> Path:
+    """A Python with floodmark's dependencies and these groups: this one if it will do, else a venv."""
+    pyproject = tomllib.loads((HERE / "pyproject.toml").read_text(encoding="utf-8"))
+    known = pyproject["dependency-groups"] | pyproject["project"]["optional-dependencies"]
+    wanted = [*pyproject["project"]["dependencies"], *(one for group in groups for one in known[group])]
+    if not groups and all(map(_is_importable, wanted)):
+        return Path(sys.executable)
+    from filelock import FileLock
+
+    home = HERE / ".nox" / f"{'-'.join(groups) or 'run'}-{zlib.crc32(sys.version.encode()):08x}"
+    python, stamp = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python"), home / "installed.txt"
+    home.parent.mkdir(exist_ok=True)
+    with FileLock(f"{home}.lock"):  # first runs may race
+        if not (python.exists() and stamp.exists() and stamp.read_text().split("\n") == wanted):
+            sys.stderr.write(f"installing floodmark's dependencies into {home}\n")
+            _run_quietly(sys.executable, "-m", "virtualenv", "--clear", str(home))
+            _run_quietly(str(python), "-m", "pip", "install", "--disable-pip-version-check", *wanted)
+            stamp.write_text("\n".join(wanted))
+    return python
+
+
+def _is_importable(written: str) -> bool:
+    """Or is not needed on this platform."""
+    requirement = Requirement(written)
+    if requirement.marker and not requirement.marker.evaluate():
+        return True
+    name = requirement.name.lower()
+    return find_spec(_IMPORT_NAMES.get(name, name)) is not None
+
+
+def _run_quietly(*command: str) -> None:
+    # stdin and stdout belong to the verb.
+    subprocess.run([*command, "--quiet"], stdin=subprocess.DEVNULL, stdout=sys.stderr, check=True)
+
+
 # doctor, migrate, allocate, report, and a session for every other verb.
-register(lambda: python_with())
+register(python_with)
 
 
 @nox.session(venv_backend="none", default=False)
@@ -72,41 +110,3 @@ def demo(session: nox.Session) -> None:
 def run(session: nox.Session, groups: list[str], *arguments: str) -> None:
     """Run a Python that has these dependency groups, on this checkout's code."""
     session.run(python_with(*groups), *arguments, env={"PYTHONPATH": str(HERE / "lib")}, stderr=None)
-
-
-_IMPORT_NAMES = {"python-frontmatter": "frontmatter", "pyyaml": "yaml"}
-
-
-def python_with(*groups: str) -> Path:
-    """A Python with floodmark's dependencies and these groups: this one if it will do, else a venv."""
-    pyproject = tomllib.loads((HERE / "pyproject.toml").read_text(encoding="utf-8"))
-    known = pyproject["dependency-groups"] | pyproject["project"]["optional-dependencies"]
-    wanted = [*pyproject["project"]["dependencies"], *(one for group in groups for one in known[group])]
-    if not groups and all(map(_is_importable, wanted)):
-        return Path(sys.executable)
-    from filelock import FileLock
-
-    home = HERE / ".nox" / f"{'-'.join(groups) or 'run'}-{zlib.crc32(sys.version.encode()):08x}"
-    python, stamp = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python"), home / "installed.txt"
-    home.parent.mkdir(exist_ok=True)
-    with FileLock(f"{home}.lock"):  # first runs may race
-        if not (python.exists() and stamp.exists() and stamp.read_text().split("\n") == wanted):
-            sys.stderr.write(f"installing floodmark's dependencies into {home}\n")
-            _run_quietly(sys.executable, "-m", "virtualenv", "--clear", str(home))
-            _run_quietly(str(python), "-m", "pip", "install", "--disable-pip-version-check", *wanted)
-            stamp.write_text("\n".join(wanted))
-    return python
-
-
-def _is_importable(written: str) -> bool:
-    """Or is not needed on this platform."""
-    requirement = Requirement(written)
-    if requirement.marker and not requirement.marker.evaluate():
-        return True
-    name = requirement.name.lower()
-    return find_spec(_IMPORT_NAMES.get(name, name)) is not None
-
-
-def _run_quietly(*command: str) -> None:
-    # stdin and stdout belong to the verb.
-    subprocess.run([*command, "--quiet"], stdin=subprocess.DEVNULL, stdout=sys.stderr, check=True)
