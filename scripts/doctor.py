@@ -41,4 +41,9 @@ def declare(parser: ArgumentParser) -> None:
 def run(args: Namespace, context: Context) -> Reply:
     remotes = RemoteOptions(offline=args.offline, fetch=args.fetch, pull_requests=args.pull_requests, is_ci=args.ci)
     checkup = context.call(check_up, partial(context.call, doctor, remotes=remotes))
-    return doctor_reply(checkup, args.format, context.project)
+    answer = doctor_reply(checkup, args.format)
+    if args.diff or (args.format in ("text", "json") and not args.ci):
+        return answer
+    from floodmark.output.ci import for_the_host  # a plain doctor does not pay for this import
+
+    return for_the_host(answer, checkup, args.format, context.project)

@@ -28,10 +28,10 @@ def on_one_number(folder, count):
 def with_collisions(folder, count):
     numbers = range(101, 101 + count)
     ours = dict(rig.record(number, "ours") for number in numbers)
-    # Their names sort first, so ours are the ones to move.
-    theirs = {rig.record(number, "elsewhere")[0]: rig.record(number + 5000)[1] for number in numbers}
+    theirs = {rig.record(number, "theirs")[0]: rig.record(number + 5000)[1] for number in numbers}
+    # Theirs are committed first, so ours are the ones to move.
     repo = rig.build(
-        folder / f"collisions-{count}", [MAIN, ("refs/heads/ours", 0, ours), ("refs/heads/theirs", 0, theirs)]
+        folder / f"collisions-{count}", [MAIN, ("refs/heads/theirs", 0, theirs), ("refs/heads/ours", 0, ours)]
     )
     rig.git(repo, "switch", "-q", "ours")
     return repo

@@ -9,10 +9,12 @@ from floodmark.checks.ci import Outcome, publish_summary
 from floodmark.checks.groups import in_groups, number_label
 from floodmark.checks.rule import Finding
 from floodmark.checks.run import Verdict
+from floodmark.commands.doctor import Checkup
 from floodmark.commands.reach import bearing_on
 from floodmark.numbering.survey import short_ref
-from floodmark.output import Reply, WorkflowCommand, of_json, verdict, with_refusals
+from floodmark.output import Reply, WorkflowCommand, of_json, with_refusals
 from floodmark.output.tables import bullets, escape, markdown_document, pasteable
+from floodmark.output.verdict import role, verdict_summary
 from floodmark.project import Project
 from floodmark.support.words import at_most
 
@@ -74,13 +76,13 @@ def _data(text: str) -> str:
 
 def job_summary(outcome: Outcome, project: Project) -> str:
     result = "could not compare" if outcome.blind else "passed" if outcome.verdict.ok else "failed"
-    blocks = [f"## floodmark: {result}", escape(verdict.verdict_summary(outcome.verdict))]
+    blocks = [f"## floodmark: {result}", escape(verdict_summary(outcome.verdict))]
     if outcome.base and not outcome.blind:
         blocks.append(f"The base is {escape(short_ref(outcome.base))}.")
     groups = in_groups(outcome.verdict.findings)
     for entry in groups[:_MOST_ENTRIES]:
         number = f", number {escape(number_label(entry.findings[0]))}" if entry.is_collision else ""
-        items = [f"{holder.path}: {verdict.role(holder)}" for holder in entry.holders]
+        items = [f"{holder.path}: {role(holder)}" for holder in entry.holders]
         items = items or [": ".join(filter(None, (", ".join(one.paths), one.message))) for one in entry.findings]
         listed = bullets(at_most(items, _MOST_LINES_IN_AN_ENTRY))
         blocks += [f"### {entry.severity}: {entry.rule}{number}", listed, f"Fix: {pasteable(entry.fix)}"]
@@ -98,7 +100,15 @@ def job_summary(outcome: Outcome, project: Project) -> str:
     return markdown_document(*blocks) + "\n"
 
 
-def in_a_job(answer: Reply, outcome: Outcome, project: Project) -> Reply:
+def for_the_host(answer: Reply, checkup: Checkup, form: str, project: Project) -> Reply:
+    """doctor's answer in a host's format and, in a job, with its summary."""
+    outcome = checkup.job
+    if form == "github" or (form == "text" and outcome and outcome.job.host == "github"):
+        answer.lines = [*for_github(checkup.verdict, project.git_prefix), *answer.lines]
+    elif form == "gitlab":
+        answer.remarks, answer.lines = answer.lines, [for_gitlab(checkup.verdict, project.git_prefix)]
+    if not outcome:
+        return answer
     if outcome.job.summary_file:
         publish_summary(project, outcome.job, job_summary(outcome, project))
     messages = [f"could not compare this checkout with the other branches: {one.message}" for one in outcome.blind[:1]]

@@ -8,7 +8,6 @@ from floodmark.checks.rule import Finding, Holder
 from floodmark.checks.run import Verdict
 from floodmark.commands.doctor import Checkup
 from floodmark.output import BOLD, CYAN, RED, YELLOW, Reply, coloured, joined
-from floodmark.project import Project
 from floodmark.support.words import counted, some, to_run
 
 _COLOURS = {"error": RED, "warning": YELLOW}
@@ -128,24 +127,11 @@ def finding_json(finding: Finding) -> dict[str, object]:
     return {**{key: getattr(finding, key) for key in keys}, "holders": holders}
 
 
-def doctor_reply(checkup: Checkup, form: str, project: Project) -> Reply:
-    verdict, job = checkup.verdict, checkup.job
+def doctor_reply(checkup: Checkup, form: str) -> Reply:
+    verdict = checkup.verdict
     answer = Reply([verdict_summary(verdict)], verdict_json(verdict), code=0 if verdict.ok else 1, refresh=False)
     if form != "json":
         answer.details = details(verdict)
-    if form == "text" and job and job.job.host == "github":
-        form = "github"
-    if form in ("github", "gitlab"):
-        from floodmark.output.ci import for_github, for_gitlab  # a plain doctor does not pay for these imports
-
-        if form == "github":
-            answer.lines = [*for_github(verdict, project.git_prefix), *answer.lines]
-        else:
-            answer.remarks, answer.lines = answer.lines, [for_gitlab(verdict, project.git_prefix)]
-    if job:
-        from floodmark.output import ci
-
-        return ci.in_a_job(answer, job, project)
     if checkup.fixes or checkup.accepted:
         return _with_repairs(answer, checkup)
     return answer
