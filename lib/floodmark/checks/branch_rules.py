@@ -116,10 +116,8 @@ def stale_copy(rule: Rule, context: Context) -> Iterator[Finding]:
         words = "" if is_identical else f"move any new text into {original}, then remove the copy"
         if not record.name.suffix:  # only a folder's main document was compared
             words = f"move any new text or file into {posixpath.dirname(original)}, then remove the copy"
-        message, fix = (
-            f"{base} already has {record.name.filename}, renumbered, as {original}",
-            removal(context.project, record, words),
-        )
+        message = f"{base} already has {record.name.filename}, renumbered, as {original}"
+        fix = removal(context.project, record, words)
         yield rule.finding(record.name.number, (record.path, original), message, fix, refs=(base,))
 
 

@@ -110,12 +110,9 @@ def dangling_citation(rule: Rule, context: Context) -> Iterator[Finding]:
         for (number, _), (line, written) in cited.items():
             if number not in present:
                 message = f"it cites the number {written}, which no record in {inventory.series.place} has"
-                fix = "".join(
-                    [
-                        "correct the number, or remove the citation",
-                        *(f"; it was taken by {who}" for who in survey.holders(number)[:1]),
-                    ]
-                )
+                fix = "correct the number, or remove the citation"
+                for who in survey.holders(number)[:1]:
+                    fix += f"; it was taken by {who}"
                 yield rule.finding(number, [path], message, fix, str(number), line=line)
 
 

@@ -113,10 +113,8 @@ class InOneTree:
     @cached_property
     def _other_refs(self) -> dict[str, dict[str, str]]:
         """The other refs that have each added duplicate, read for all of them at once."""
-        branches, shared = (
-            cast("Branches", self._branches),
-            [record for group in self._inventory.by_key.values() if len(group) > 1 for record in group],
-        )
+        branches = cast("Branches", self._branches)
+        shared = [record for group in self._inventory.by_key.values() if len(group) > 1 for record in group]
         return branches.copies([record.path for record in shared if branches.is_added(record.name)])
 
 

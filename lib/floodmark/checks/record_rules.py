@@ -50,10 +50,8 @@ def duplicates_left_behind(rule: Rule, context: Context) -> Iterator[Finding]:
             if record.id != stray.id and not names.companions([record.name, stray.name]):
                 message = f"2 records share the number {record.name.short_id}, one in a folder that the series has left"
                 # Once the two are side by side, the usual rule says which of them moves.
-                verb, there = (
-                    ["git"] * (stray.path in survey.history),
-                    posixpath.join(inventory.series.folder, stray.name.filename),
-                )
+                verb = ["git"] * (stray.path in survey.history)
+                there = posixpath.join(inventory.series.folder, stray.name.filename)
                 fix = shell(*verb, "mv", stray.entry, there, words="bring it along, then run this again")
                 yield rule.finding(
                     stray.name.number, (stray.path, record.path), message, fix, f"{stray.name.sub} left behind"

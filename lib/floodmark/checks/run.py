@@ -88,7 +88,7 @@ def _faults_at(examined: list[Examined], part: Examined, commit: str) -> list[Fi
     project, series = part.survey.project, part.inventory.series
     snapshot = InGit(project, commit)
     homes = (series, *other_folders(part.survey))
-    home = next((one for one in homes if one.members(one.listing(snapshot))), None)
+    home = next((one for one in homes if one.has_records(snapshot)), None)
     for other in part.survey.other_folders if home is None else ():
         if f"/{other.key}".endswith(f"/{series.folder}") and other.members_at(project.repo, commit):
             there = project.repo._replace(prefix=other.key.removesuffix(series.folder))

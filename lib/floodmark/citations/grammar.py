@@ -122,10 +122,8 @@ def _citation(number: re.Match[str], form: Form) -> Citation:
 
 def _form_after(match: re.Match[str], padded: bool) -> Form | None:
     label, gap = match[1], match[3]
-    before, after = (
-        match.string[max(match.start() - 20, 0) : match.start()],
-        match.string[match.end() : match.end() + 2],
-    )
+    before = match.string[max(match.start() - 20, 0) : match.start()]
+    after = match.string[match.end() : match.end() + 2]
     if re.search(r"(?<!\\)[A-Za-z0-9]\Z", before):  # `useAdr12` and `testadr0012`, but not `quadr 12`
         return Form.IDENTIFIER if (padded or label[0].isupper()) and gap in ("", "_") else None
     if "/" in gap and "\n" not in gap:

@@ -33,10 +33,8 @@ def citations(history: History, was: Subject, record: Record, files: list[Text],
         return
     inference = Inference(history, was, cited)
     arrivals = inference.arrivals
-    born, moved = (
-        arrivals.added(arrivals.our_paths, tips),
-        arrivals.added([history.git_path(record.path)], history.heads),
-    )
+    born = arrivals.added(arrivals.our_paths, tips)
+    moved = arrivals.added([history.git_path(record.path)], history.heads)
     for line in cited:
         commit, seen = inference.origins.get(line.key, (None, None))
         if commit is None or commit.commit not in arrivals.unmerged:

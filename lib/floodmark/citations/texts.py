@@ -208,10 +208,8 @@ def _is_ours(survey: "Survey", text: str, start: int, end: int, number: int) -> 
 
 def texts_before_the_record(survey: "Survey", citing: list[tuple[Key, str]]) -> dict[tuple[Key, str], str]:
     """For each number and file, its text before there was such a record. A line of that cites another project's."""
-    repo, added = (
-        survey.project.repo,
-        ((survey.added_by[survey.git_path(path)], name.key) for path, name in survey.history.items()),
-    )
+    repo = survey.project.repo
+    added = ((survey.added_by[survey.git_path(path)], name.key) for path, name in survey.history.items())
     births = {key: commit for (_, commit), key in sorted(added, reverse=True)}
     wanted = {(key, path): f"{births[key]}^:{repo.prefix}{path}" for key, path in citing if key in births}
     return dict.fromkeys(citing, "") | {key: plain(data) for key, data in git.read(repo, wanted)}

@@ -104,11 +104,9 @@ def _composed(survey: Survey, given: Draft, number: int | None, below_mark: bool
         if number not in (None, reservation.number):
             raise UsageError(f"{reservation.id} is reserved under {reservation.number}", "leave out --number")
         # What was typed is an id, so the slug, and the title if none was given, are the reservation's.
-        number, stem, given = (
-            reservation.number,
-            reservation.id,
-            given._replace(slug=_slug_of(reservation) or given.slug),
-        )
+        number = reservation.number
+        stem = reservation.id
+        given = given._replace(slug=_slug_of(reservation) or given.slug)
     else:
         number = choose_number(survey, number, below_mark=below_mark)
     draft = checked_draft(survey.series, given)

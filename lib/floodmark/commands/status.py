@@ -72,10 +72,8 @@ class Sorter:
 
     def place(self, record: Record) -> tuple[str, Item]:
         """The record's group (waiting, woken, accepted or rest), and its item."""
-        status, folders = (
-            statuses.meaning(record.metadata.status),
-            record.path.removeprefix(record.series.folder).split("/"),
-        )
+        status = statuses.meaning(record.metadata.status)
+        folders = record.path.removeprefix(record.series.folder).split("/")
         if not set(folders[:-1]).isdisjoint(ARCHIVES):  # whatever its status says, someone has put it away
             return "rest", self._item(record, "archived")
         if status == "draft":

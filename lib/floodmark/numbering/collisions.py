@@ -237,10 +237,8 @@ class CollisionFinder:
         alike = (path for path, other in self._known.items() if other.tail == name.tail and other.number > name.number)
         copies = branches.copies([path for path in alike if name.slug and self._known[path].key not in taken])
         held = [Holding(path, self._known[path], refs, False) for path, refs in copies.items() if refs]
-        texts, had = (
-            self.texts(held) | self.reader.here([record.path]),
-            branches.lineage.ever_had([name.filename] if held else ()),
-        )
+        texts = self.texts(held) | self.reader.here([record.path])
+        had = branches.lineage.ever_had([name.filename] if held else ())
         for one in sorted(held, key=lambda one: -one.name.number):
             has_had_it = any(had(branches.others[ref], name.filename) for ref in one.refs)
             if has_had_it or texts[record.path].is_copy_of(texts[one.path], name.number, one.name.number):

@@ -175,10 +175,8 @@ def with_remotes(survey: Survey) -> Survey:
 
 def _read(survey: Survey, name: str, remotes: list[str]) -> Survey:
     """Add these remotes' claims as one source. One that was not asked never counts as failed."""
-    repo, asked = (
-        survey.project.repo,
-        {remote: answer for remote, answer in survey.fetched.items() if remote in remotes},
-    )
+    repo = survey.project.repo
+    asked = {remote: answer for remote, answer in survey.fetched.items() if remote in remotes}
     trouble = "; ".join(answer.trouble for answer in asked.values() if answer.trouble)
     needed = [answer for answer in asked.values() if answer.is_named]
     try:

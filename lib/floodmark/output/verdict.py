@@ -68,13 +68,11 @@ def _entry(entry: FindingGroup, here: Collection[str]) -> list[str]:
     elif len(entry.findings) == 1 and not first.paths:
         heading, body = first.message, []
     else:
-        heading, body = (
-            catalogue.rule_named(entry.rule).summary,
-            [
-                _located(one.paths[0], one.line or 1, one.message) if one.paths else f"  {one.message}"
-                for one in entry.findings
-            ],
-        )
+        heading = catalogue.rule_named(entry.rule).summary
+        body = [
+            _located(one.paths[0], one.line or 1, one.message) if one.paths else f"  {one.message}"
+            for one in entry.findings
+        ]
     text: list[str] = [joined(coloured(entry.severity, _COLOURS[entry.severity]), f" [{entry.rule}] {heading}")]
     text += [*body, joined("  fix: ", coloured(str(entry.fix), CYAN))]
     if entry.fix.blanks:

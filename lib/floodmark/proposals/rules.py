@@ -47,10 +47,8 @@ def id_format(rule: Rule, context: Context) -> Iterator[Finding]:
         elif (
             written not in ("", name.stem) and not _WELL_FORMED.fullmatch(written) and not _SHORT_ID.fullmatch(written)
         ):
-            message, line = (
-                f"its id '{written}' is not of the form {_FORM}",
-                context.document(record.path).line_of_field("id"),
-            )
+            message = f"its id '{written}' is not of the form {_FORM}"
+            line = context.document(record.path).line_of_field("id")
             repair = context.if_it_works(record.path, partial(canonical.with_right_id, record))
             yield rule.about(record, message, f"set its id to {name.stem}", written, line=line, repair=repair)
     for path in context.inventory.others:

@@ -80,10 +80,8 @@ def changes(record: Record, document: Document, transition: Transition, stamp: s
 
 def entry(record: Record, text: str, transition: Transition, stamp: str, note: str) -> str:
     """The line for Operator Decision; nothing if there is none to write, or this very one is there already."""
-    word, reason = (
-        transition.status.capitalize(),
-        note.strip() and re.sub(r"\A( Reason:) \n", r"\1\n", f" Reason: {as_note(note)}"),
-    )
+    word = transition.status.capitalize()
+    reason = note.strip() and re.sub(r"\A( Reason:) \n", r"\1\n", f" Reason: {as_note(note)}")
     # All of the reason: up to the next entry, the next heading or the end.
     whole = reason and re.escape(reason.rstrip()) + r"\s*(?:\n[A-Z][a-z]+ on [0-9]{4}-|\n##? |\Z)"
     is_noted = record.metadata.status == transition.status and re.search(rf"(?m)^{word} on \S+\.{whole}", text)

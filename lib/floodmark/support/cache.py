@@ -26,10 +26,9 @@ def _code_checksum() -> int:
         for folder, subfolders, filenames in os.walk(Path(__file__).parents[1] / package):
             subfolders[:] = [name for name in subfolders if name != "__pycache__"]
             modules += [f"{folder}/{name}" for name in filenames if name.endswith(".py")]
-        modules = sorted(modules)
         if not modules:
             raise LookupError(f"there is no package {package} to seal the caches with")
-        for module in modules:
+        for module in sorted(modules):
             checksum = zlib.crc32(files.read(module), checksum)
     return checksum
 

@@ -79,11 +79,11 @@ def _chosen(project: Project, found: Found, wanted: str, snapshot: Tree) -> Seri
     if not wanted and len(found.defaults) != 1 and len(found.series) > 1:
         raise _which(found.series, "this project has several series")
     chosen = _named(every, wanted) if wanted else (found.defaults if len(found.defaults) == 1 else every)[0]
-    if project.only_series or project.only_folder is not None or chosen.members(chosen.listing(snapshot)):
+    if project.only_series or project.only_folder is not None or chosen.has_records(snapshot):
         return chosen
     # The config's own word counts while its folder is there. If that has gone, the records may have moved.
     is_settled = chosen.is_listed and wanted and not _is_absent(chosen, snapshot)
-    if not is_settled and (others := [one for one in found.series if one.members(one.listing(snapshot))]):
+    if not is_settled and (others := [one for one in found.series if one.has_records(snapshot)]):
         raise _which([chosen, *others], f"{chosen.place} has no records, and {others[0].place} has")
     if found.doubtful and not (chosen.is_listed or chosen.folder == project.host.proposals):
         raise _in_doubt(found.doubtful_folders)
@@ -125,7 +125,7 @@ def _with_prefix_from_history(project: Project, series: Series, snapshot: Tree) 
     """An empty series, with the prefix that its records had in history, so that their numbers count."""
     is_given = series.options.prefix or series.options.scheme == "proposal" or series.siblings
     # The root's history is that of everything else too.
-    if is_given or series.folder in ("", project.host.proposals) or series.members(series.listing(snapshot)):
+    if is_given or series.folder in ("", project.host.proposals) or series.has_records(snapshot):
         return series
     try:
         paths = project.repo.from_root(git.files_ever_in(project.repo, series.key))

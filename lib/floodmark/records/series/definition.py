@@ -173,6 +173,10 @@ class Series(NamedTuple):
                 others.append(entry)
         return found | _less_assets(others, found) if others else found
 
+    def has_records(self, snapshot: Tree) -> bool:
+        paths = self.listing(snapshot)
+        return any(map(self._in_its_own_folder, paths)) or bool(self.members(paths))
+
     def members_under(self, root: Path) -> dict[str, Name]:
         """What holds its numbers in another checkout."""
 
