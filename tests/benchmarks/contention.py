@@ -22,8 +22,8 @@ OLDER = os.environ.get("FLOODMARK_OLDER")
 def run(clone, *words):
     start = time.perf_counter()
     is_older = OLDER and int(clone.name.removeprefix("clone")) % 2
-    command = [*([OLDER] if is_older else rig.FLOODMARK), *words, "--remote", "origin"]
-    done = subprocess.run(command, cwd=clone, capture_output=True, text=True)
+    command = [*([OLDER] if is_older else rig.FLOODMARK), *words]
+    done = subprocess.run(command, cwd=clone, env=rig.environment_for(command), capture_output=True, text=True)
     return done, time.perf_counter() - start
 
 
@@ -34,13 +34,13 @@ def race(clone, allocations):
     def keep_reading():
         results = []
         while not finished.is_set():
-            results.append(run(clone, "next"))
+            results.append(run(clone, "next", "--remote", "origin"))
         return results
 
     with ThreadPoolExecutor(1) as pool:
         reading = pool.submit(keep_reading)
         try:
-            allocated = [run(clone, "allocate", clone.name) for _ in range(allocations)]
+            allocated = [run(clone, "allocate", clone.name, "--remote", "origin") for _ in range(allocations)]
         finally:
             finished.set()
         return allocated, reading.result()
@@ -74,8 +74,11 @@ def cost_of_reading(folder, branches):
 def main(total=1000, clones=8):
     with rig.scratch() as folder, ThreadPoolExecutor(clones) as pool:
         rig.show_ratios([row for branches in (10, 2000) for row in cost_of_reading(folder, branches)])
+        every = make_clones(folder, clones)
+        versions = Counter(run(clone, "--version")[0].stdout.strip() for clone in every)
+        print(", ".join(f"{count} clones on {version}" for version, count in versions.items()))
         start = time.perf_counter()
-        races = list(pool.map(lambda clone: race(clone, total // clones), make_clones(folder, clones)))
+        races = list(pool.map(lambda clone: race(clone, total // clones), every))
         elapsed = time.perf_counter() - start
     allocated = [result for results, _ in races for result in results]
     read = [result for _, results in races for result in results]

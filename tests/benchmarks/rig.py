@@ -99,10 +99,13 @@ def git(repo, *args, stdin=None):
     subprocess.run(["git", *map(str, args)], cwd=repo, input=stdin, check=True, stdout=subprocess.DEVNULL)
 
 
+def environment_for(command):
+    """Another floodmark must not run this checkout's code."""
+    return {name: value for name, value in os.environ.items() if name != "PYTHONPATH" or command[0] == sys.executable}
+
+
 def once(command, cwd, stdin="", *, exit_code=0):
-    environment = dict(os.environ)
-    if command[0] != sys.executable:  # another floodmark must not run this checkout's code
-        del environment["PYTHONPATH"]
+    environment = environment_for(command)
     with tempfile.NamedTemporaryFile("r") as figures:
         timed = [sys.executable, "-S", "-c", STOPWATCH, figures.name, *map(str, command)]
         done = subprocess.run(timed, cwd=cwd, env=environment, input=stdin, capture_output=True, text=True)
