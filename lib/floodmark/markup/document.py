@@ -168,9 +168,14 @@ class Document:
         """Each known one that it gives for itself: in its frontmatter, above its sections, or under Status."""
         said = list(map(self.head.text, statuses.KEYS))
         if sum(map(self.text.count, _STATUS_LABELS)) > 1:  # or there is no second, and nothing need be parsed
-            sections = [heading for heading in self.headings if heading != self.title]
             for start, end in self.status_spans:
-                if all(heading.level <= 2 for heading in [one for one in sections if one.start <= start][-1:]):
+                level = 0
+                for heading in self._headings():
+                    if heading.start > start:
+                        break
+                    if heading != self.title:
+                        level = heading.level
+                if level <= 2:
                     said.append(self.text[start:end])
         return list(filter(statuses.is_known, [self.status, *map(statuses.word_of, said)]))
 
