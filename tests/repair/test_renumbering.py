@@ -33,6 +33,16 @@ def single(adrs):
     return adrs
 
 
+@pytest.mark.parametrize("heading", ["#\xa0{}.\xa0Cache", "# \xa0{}. Cache", "#\xa0ADR\xa0{}: Cache"])
+def test_a_heading_with_no_break_spaces_is_a_heading(adrs, heading):
+    text = heading + "\n\n##\xa0Status\n\nAccepted\n"
+    adrs.commit({OURS: text.format(44)})
+    record = adrs.run("list", "--format", "json").json["records"][-1]
+    assert (record["title"], record["status"]) == ("Cache", "accepted")
+    assert adrs.run("renumber", "44").code == 0
+    assert adrs.read("docs/adr/0045-cache-layer.md") == text.format(45)
+
+
 def test_with_no_rival_every_citation_follows_and_nothing_else_changes(single):
     text = "\n\n".join(FOLLOWING + STAYING)
     fields = "---\nsupersedes: {p}\nrelated:\n  - 0002\n  - {n}\nrelated_issues: [44]\nstatus: superseded by {p}\n---\n"

@@ -12,7 +12,7 @@ SUB = r"(?:[A-Za-z](?![A-Za-z0-9])|(?:\.[0-9]{1,9}){1,3}(?![0-9]))"
 Key = tuple[int, str]
 """A number and its sub-number. Two records collide when their keys are equal."""
 
-_ID = regex.lazy(rf"""[\s*_`\[~"']*+([A-Za-z][A-Za-z_ -]{{0,60}}+)?#?([0-9]{{1,30}}+)({SUB})?+(?![A-Za-z0-9])""")
+_ID = regex.lazy(rf"""[\s*_`\[~"']*+([A-Za-z][A-Za-z_ -]{{0,60}}+\xa0?)?#?([0-9]{{1,30}}+)({SUB})?+(?![A-Za-z0-9])""")
 _AFTER_A_HEADINGS_ID = regex.lazy(r"(-[a-z0-9-]+)?\]?(?:(\s*[:.)|](?:\s+|$)|\s+[-–—]+\s+|\s*[–—]\s*|$)|\s+)")
 
 
@@ -27,7 +27,7 @@ class Id(NamedTuple):
 
     @property
     def label(self) -> str:
-        return self.lead.rstrip("-_ ").lower()
+        return self.lead.rstrip("-_ \xa0").lower()
 
     @property
     def key(self) -> Key:

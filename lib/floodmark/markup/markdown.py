@@ -1,7 +1,8 @@
 """Markdown, as pyromark reads it.
 
-There are two departures from CommonMark, both towards showing text. What is in an HTML block other than `<pre>` and
-its like is read as Markdown, as MDX and MkDocs read it. And a comment that is never closed hides nothing.
+There are three departures from CommonMark, all towards what the writer meant. What is in an HTML block other than
+`<pre>` and its like is read as Markdown, as MDX and MkDocs read it. A comment that is never closed hides nothing. And
+a heading may have a no-break space after its `#`, which is easily typed where `#` takes the Option key.
 """
 
 import re
@@ -19,8 +20,10 @@ _BOLD = r"(?:\*\*|__)?"
 _PREAMBLE_LINE = regex.lazy(rf"^ {{0,4}}+({KEY}):(?!\S)[ \t]*+([^\r\n]*+)", re.M)  # a BIP's, in a fence
 _OPENS_HTML = regex.lazy(r"(\n[ \t>]*+)<(?!!--|/?(?i:pre|script|style|textarea)\b)")
 _OPENS_CODE = regex.lazy(r"`|~(?=~~)|<(?=!--|(?i:pre|script|style|textarea)\b)|(?<=\n)(?:\t| (?=   ))")
-_HEADING = regex.lazy(r"#{1,6}+(?!\S)[ \t]*+([^\r\n]*+)|(?:[^\n]*+\n)*?([^\r\n]++)\r?\n[=-]{3,}+[ \t]*+(?=\r?\n?\Z)")
-_OPENING_TITLE = regex.lazy(r"[\r\n]*+(# [ \t]*+([^\r\n]*+))")
+_HEADING = regex.lazy(
+    r"#{1,6}+(?!\S)[ \t\xa0]*+([^\r\n]*+)|(?:[^\n]*+\n)*?([^\r\n]++)\r?\n[=-]{3,}+[ \t]*+(?=\r?\n?\Z)"
+)
+_OPENING_TITLE = regex.lazy(r"[\r\n]*+(# [ \t\xa0]*+([^\r\n]*+))")
 _TARGET = r"[\s>]*+(?:<(?P<angled>[^<>\n]*+)>|(?P<bare>\S*+))"
 _INLINE_TARGET = regex.lazy(_TARGET)
 _DEFINITION = regex.lazy(rf"^[ \t>]*+(?:[-+*] +)?(?P<all>\[(?!\^)(?P<name>[^\[\]]{{1,999}}+)\]:{_TARGET})", re.M)
@@ -108,7 +111,7 @@ class Markdown(Markup):
 
 def _events(text: str) -> Iterator[tuple[Any, Any]]:
     """The parser counts bytes, so it is given one for each character."""
-    plain = text.encode("ascii", "replace").decode()
+    plain = text.replace("#\xa0", "# ").encode("ascii", "replace").decode()
     if "<" in plain:
         closed, end, rest = _OPENS_HTML.sub(r"\1?", f"\n{plain}")[1:].rpartition("-->")
         plain = closed + end + rest.replace("<!--", "?!--")
