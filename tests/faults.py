@@ -6,11 +6,13 @@ A step is any moment at which the process is about to change a file or the index
 import os
 import signal
 import sys
+import threading
 
 from floodmark.cli import main
 
 fault, target = sys.argv[1], sys.argv[2]
 steps = 0
+readers = set()
 
 
 def changes_something(event, args):
@@ -32,7 +34,10 @@ def kill_at_step(event, args):
 def edit_after_reading(event, args):
     """Append to the target once the verb has read it and begun to write its replacement."""
     global steps  # noqa: PLW0603
-    if event == "os.chmod" and not steps and os.path.dirname(str(args[0])) == os.path.dirname(target):
+    if event == "open" and str(args[0]) == target:
+        readers.add(threading.get_ident())
+    is_replacing = event == "os.chmod" and os.path.dirname(str(args[0])) == os.path.dirname(target)
+    if is_replacing and not steps and threading.get_ident() in readers:  # migrate writes several files at once
         steps = 1
         with open(target, "a") as stream:
             stream.write("Someone else's line.\n")

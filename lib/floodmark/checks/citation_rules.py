@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 
 
 _OF_A_REMOVAL = regex.lazy(
-    r"(?i)\b(?:remov|delet|retir|drop|renam|replac|mov(?:e|ing)|legacy|old\b|former|previous|no longer)"
+    r"(?i)(?<![\w/])(?:remov|delet|retir|drop|renam|replac|mov(?:e|ing)|legacy|old\b|former|previous|no longer)"
+    r"(?![\w-]*+(?:/\w*+[./`]|\.\w+`))"  # a word in a path tells of nothing
 )
 
 
@@ -97,7 +98,7 @@ def missing_path(rule: Rule, context: Context) -> Iterator[Finding]:
             )
 
 
-def _fates(context: Context, gone: set[str], head: str) -> dict[str, str]:
+def _fates(context: Context, gone: set[str], head: str, moves_left: int = 9) -> dict[str, str]:
     """Those of these paths that git has had since `drift_since`, each with where it is now, if anywhere."""
     repo = context.project.repo
     revisions = [head, f"^{context.drift_since}"] if context.drift_since else [head]
@@ -108,9 +109,11 @@ def _fates(context: Context, gone: set[str], head: str) -> dict[str, str]:
     for move in moves:
         old, new = move.old.removeprefix(repo.prefix), move.new.removeprefix(repo.prefix)
         for name in gone.intersection(way_down(old)):
-            now = new.removesuffix(old[len(name) :]) if new.endswith(old[len(name) :]) else ""
-            found[name] = found.get(name) or (now if now and context.inventory.snapshot.exists(now) else "")
-    return found
+            inner = old[len(name) :]
+            found[name] = found.get(name) or (new.removesuffix(inner) if new.endswith(inner) else "")
+    onward = {now for now in found.values() if now and not context.inventory.snapshot.exists(now)}
+    later = _fates(context, onward, head, moves_left - 1) if onward and moves_left else {}
+    return {name: later.get(now, "") if now in onward else now for name, now in found.items()}
 
 
 def history_of(branches: Branches) -> History:

@@ -16,7 +16,7 @@ from floodmark.citations.texts import Text
 from floodmark.markup import Link, formats, frontmatter
 from floodmark.markup.document import Document
 from floodmark.markup.ids import is_padded
-from floodmark.records.layouts import placeholders_as_zeros, split_draft
+from floodmark.records.layouts import METADATA_FILES, placeholders_as_zeros, split_draft
 from floodmark.records.names import is_within
 from floodmark.support.words import words_of
 
@@ -245,7 +245,7 @@ class _Reading:
         if place and place.name.key == subject.name.key:
             return own_numbers(Document(self._path, self._text), subject.labels)
         if subject.owns(self._path) or subject.rival_owns(self._path):
-            return in_a_side_file(self._text, subject.labels)
+            return in_a_side_file(self._text, subject.labels + ("number",) * self._path.endswith(METADATA_FILES))
         return set()
 
     @cached_property

@@ -11,7 +11,7 @@ from floodmark.markup import statuses
 from floodmark.markup.document import Document
 from floodmark.project import Project
 from floodmark.proposals.decide import Decision, Request, decide
-from floodmark.records import lookup, metadata, series, store, templates
+from floodmark.records import lookup, store, templates
 from floodmark.records.new_record import NewRecord
 from floodmark.records.store import Inventory, Record
 from floodmark.records.trees import OnDisk
@@ -35,7 +35,11 @@ def _planned_edits(project: Project, inventories: list[Inventory], record: Recor
     edits = ruling.decide(record, record.transition(request.action).status)
     for old in ruling.successions.said_by(record).supersedes if request.action == "accept" else ():
         # A record is in force until its successor is accepted.
-        if statuses.stage(old.metadata.status) != "superseded" and not statuses.is_partial(old.metadata.status):
+        if statuses.is_partial(old.metadata.status):
+            project.note(
+                f"{old.id} is {old.metadata.status}, and stays so; if all of it is replaced, use act supersede"
+            )
+        elif statuses.stage(old.metadata.status) != "superseded":
             project.keep_private(record.path, old.path)
             edits += Ruling(project, inventories).supersede(old, ruling.other(record))
             project.note(f"{old.id} is now superseded")
@@ -47,8 +51,8 @@ def superseding(project: Project, record_id: str | Sequence[str]) -> Callable[[N
     typed = [record_id] if isinstance(record_id, str) else record_id
 
     def planned(made: NewRecord) -> ChangeSet:
-        inventories = store.load_all(project, OnDisk(project, {made.path: made.data}))
-        successor = Record(made.path, made.name, metadata.extract(made.data, made.path), series.single(project))
+        inventories = store.load_all(project, OnDisk(project, {made.path: made.data, **made.beside}))
+        successor = lookup.one_record(project, made.path, inventories)
         ruling = Ruling(project, inventories)
         document = Document(made.path, plain(made.data))
         edits = []

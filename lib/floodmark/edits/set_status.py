@@ -19,8 +19,10 @@ _BY_HAND = "set its status by hand"
 _CHOICES = re.compile(r"[{\[<][\w -]+(?:[|/][^|/]+){2,}[}\]>]|[A-Za-z]+(?: ?[|/] ?[A-Za-z]+){2,}(?: by \S+)?")
 _CHECKBOX = re.compile(r"[-*+] \[[ xX]\]")
 _LOG_ENTRY = re.compile(r"^[^A-Za-z\n]*+([A-Za-z]++)(?: on)?[^A-Za-z\n]*+$", re.MULTILINE)
+# The word for a status as a label or a heading; or any short label that is not in English letters, which may be it.
 _IN_ANOTHER_LANGUAGE = re.compile(
-    r"^\W*+(?:[ée]tat|statut|estado|stato|zustand|статус|状态|狀態|状態|ステータス|상태)[ *_]*+(?:[:：|]|\r?$)",
+    r"^\W*+(?:[ée]tat|statut|esta(?:do|t)|sta(?:to|re|[nv])|zustand|durum|tila|статус|状态|狀態|状態|ステータス|상태)"
+    r"[ *_]*+(?:[:：|]|\r?$)|^[ *_>|-]*+(?=[\w ]*[^\W\0-\x7f])[\w ]{1,20}[*_]*+[:：]",
     re.I | re.M,
 )
 # A column of a table, a cell in HTML, or a key in TOML.
@@ -93,6 +95,8 @@ class StatusChange:
                 document = self._in_frontmatter(document, key)
         if statuses.meaning(document.status) != self._status:
             raise RefusalError("it cannot be told which of its words is the status", _BY_HAND)
+        if "/badge/status-" in document.text.lower():
+            self._warn(f"{document.path}: its status badge was left alone")
         return document
 
     def _own_places(self, document: Document, old: str) -> list[tuple[int, int]]:

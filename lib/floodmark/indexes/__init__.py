@@ -10,7 +10,6 @@ from floodmark.project import Project
 from floodmark.records import layouts, series
 from floodmark.records.store import Inventory
 from floodmark.records.trees import OnDisk
-from floodmark.support.encoding import plain
 from floodmark.support.errors import RefusalError, UsageError
 
 NAVIGATION = (".yml", ".yaml")
@@ -42,8 +41,6 @@ def with_indexes(project: Project, changes: ChangeSet) -> ChangeSet:
     """The change, with what it means for each index that the config names. One that cannot follow is noted."""
     if not any(options.index for _, options in project.config.series):
         return changes
-    from floodmark.indexes.update import IndexUpdate
-
     disk, edits = OnDisk(project), {edit.path: edit for edit in changes.edits}
     gone = {path for old in changes.moves for path in (old, *(disk.paths(old) or ()))}
     pending = {path: data for path, data in disk.read(gone - edits.keys()) if isinstance(data, bytes)}
@@ -52,18 +49,22 @@ def with_indexes(project: Project, changes: ChangeSet) -> ChangeSet:
     for one in series.find(project.widened(), after):
         inventory = Inventory(one, after)
         for path in index_paths(inventory) if one.options.index else ():
-            document = Document(path, plain(edits[path].after)) if path in edits else inventory.document(path)
-            update = IndexUpdate(inventory, document)
             try:
-                if update.has_index and (text := update.revised(is_named=True)) != document.text:
-                    edits[path] = (edits.get(path) or plan_edit(project, path)).then(partial(_with_text, text))
+                edit = (edits.get(path) or plan_edit(project, path)).then(partial(_revised, inventory))
             except RefusalError as error:
                 project.note(f"the index was left as it is: {error.message}")
-            for change in update.remarks.changes:
-                if "; fill in" in change.message:
-                    project.note(f"{path}: the new row of {change.record}: {change.message.partition('; ')[2]}")
+                continue
+            if edit.before != edit.after:
+                edits[path] = edit
     return changes._replace(edits=list(edits.values()))
 
 
-def _with_text(text: str, document: Document) -> Document:
-    return Document(document.path, text)
+def _revised(inventory: Inventory, index: Document) -> Document:
+    from floodmark.indexes.update import IndexUpdate  # a series with no index does not pay for this
+
+    update = IndexUpdate(inventory, index)
+    text = update.revised(is_named=True) if update.has_index else index.text
+    for change in update.remarks.changes:
+        if blanks := change.message.partition("; fill in ")[2]:
+            inventory.snapshot.project.note(f"{index.path}: the new row of {change.record}: fill in {blanks}")
+    return Document(index.path, text)

@@ -84,20 +84,21 @@ def with_rows_merged(document: Document, ancestor: str = "") -> Document:
     step = -1 if numbers[:1] > numbers[-1:] else 1
     merged = []
     for conflict in document.conflicts:
-        ours, theirs = _ROW.findall(conflict["ours"]), _ROW.findall(conflict["theirs"])
+        ours, base, theirs = map(_ROW.findall, conflict.groups(""))
         both = set(map(squeezed, ours)).intersection(map(squeezed, theirs))
         # What both began with, and one no longer has, was changed or removed there.
-        gone = set(map(squeezed, _ROW.findall(f"{conflict['base'] or ''}\n{ancestor}"))) - both
+        gone = set(map(squeezed, base + _ROW.findall(ancestor))) - both
         rows = [row for row in ours if squeezed(row) not in gone]
         rows += [row for row in theirs if squeezed(row) not in gone | both]
         header = [row for row in rows if squeezed(row) in both and not _about(row)]
         by_record = {about: row for row in rows if (about := _about(row))}
-        if "".join(ours + theirs) == conflict["ours"] + conflict["theirs"] and len(header) + len(by_record) == len(
-            rows
-        ):
-            merged.append(
-                Replacement(*conflict.span(), "".join(header + [by_record[one] for one in sorted(by_record)[::step]]))
-            )
+        sides = "".join(ours + theirs)
+        # One side changed it, and the other removed it or changed it too.
+        is_contested = any(_about(row) in by_record and squeezed(row) not in squeezed(sides) for row in base)
+        is_all_rows = sides == conflict["ours"] + conflict["theirs"] and len(header) + len(by_record) == len(rows)
+        if is_all_rows and not is_contested:
+            in_order = [by_record[one] for one in sorted(by_record)[::step]]
+            merged.append(Replacement(*conflict.span(), "".join(header + in_order)))
     return document.edited(*merged)
 
 

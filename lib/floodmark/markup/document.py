@@ -31,8 +31,10 @@ _CONFLICT = regex.lazy(
 )
 
 # It opens a line, after any marks, a `Status:` or a `This ADR is`. So a field is one too, in any markup.
+# An adverb may limit it, as in `This partly supersedes`.
 _STATEMENT = regex.lazy(
-    r"""^[ \t>*_+|:#-]*+(?:(?:status|state)[ \t*_:|"']++)?(?:this [a-z]++ )?(?:is |was |has been )?[*_]*+"""
+    r"""^[ \t>*_+|:#-]*+(?:(?:status|state)[ \t*_:|"']++)?"""
+    r"(?:this (?!never|(?!fully)[a-z]*ly )[a-z]++ )?(?:is |was |has been )?[*_]*+"
     r"(?:(?P<forward>super[sc]edes|replaces)|(?:super[sc]eded|replaced)[*_]*+[ _-]by)(?P<marks>[ \t*_:|]*+)"
     r"(?=(?:\s*\n[ \t]*+[-*] )?[^\n]*?(?:[0-9]|\w\]))",  # most such fields are empty, and looking for links is slow
     re.IGNORECASE | re.MULTILINE,

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
-from floodmark.markup import formats, frontmatter, ids, in_a_cell, paragraphs, statuses
+from floodmark.markup import field_key, formats, frontmatter, ids, in_a_cell, paragraphs, statuses
 from floodmark.markup.document import Document
 from floodmark.markup.frontmatter_editor import Digits, Settable, compose, set_fields
 from floodmark.records import conventions
@@ -37,6 +37,9 @@ _SEVERAL = 5
 _SECTIONS = ("Context", "Decision", "Consequences")
 # Indented lines go on with the value above them.
 _REST_OF_VALUE = regex.lazy(r"(?:[^\n]*\n[ \t]+(?![-*+] |[A-Za-z][\w -]*:\s)(?=\S))*[^\n]*")
+# A header that has a Status column; and after its rule, any row that the skeleton has kept.
+_STATUS_TABLE = regex.lazy(r"(?im)^((?=\|).*\|[ *]*+status[ *]*+\|.*)\n\|[ :]*+-.*((?:\n\|.*)?)")
+_CELL = regex.lazy(r"[ *]*+([^|]+?)[ *]*+(?=\|)")
 
 
 def from_template(template: str, head: frontmatter.Header, given: Mapping[str, Settable]) -> str:
@@ -199,6 +202,9 @@ class RecordComposer:
         lines = conventions.lines_further_down(body) | body.lines if self._template else body.lines
         values = {key: self._values.of(key, model.value(key)) for key in lines}
         body = body.edited(*(_in_line(body, line, values[key]) for key, line in lines.items() if values[key]))
+        if not self._template and (table := _STATUS_TABLE.search(body.text)) and self._neighbours[0].status_cell:
+            row = _CELL.sub(lambda title: f" {in_a_cell(self._values.of(field_key(title[1]), ''))} ", table[1])
+            body = body.spliced(*table.span(2), f"\n{row}")
         sections = {"date": self._values.today}
         if self._template or self._draft.status or any(one.status for one in self._neighbours):
             # A series may write `accepted` in a field, and `Accepted` here.

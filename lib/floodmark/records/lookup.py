@@ -154,12 +154,14 @@ class Successions:
 
     @cached_property
     def pairs(self) -> list[tuple[Record, Record]]:
-        """Each record and one that it supersedes, whichever of the two says so."""
+        """Each record and one that it supersedes, whichever of the two says so. A rejected one only meant to."""
         found = []
         for record in self._records:
             if record.metadata.relation_lines:
                 said = self.said_by(record)
-                found += [(record, old) for old in said.supersedes] + [(new, record) for new in said.superseded_by]
+                if statuses.meaning(record.metadata.status) not in ("rejected", "withdrawn"):
+                    found += [(record, old) for old in said.supersedes]
+                found += [(new, record) for new in said.superseded_by]
         return list(dict.fromkeys(found))
 
     def supersedes(self, record: Record) -> list[Record]:
