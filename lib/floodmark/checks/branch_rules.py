@@ -33,7 +33,7 @@ def branch_collision(rule: Rule, context: Context) -> Iterator[Finding]:
         reported.add(own.name.key)
         finding = _collision_here(rule, finder.branches, own, rivals)
         keeper = finding.holders[0]
-        if keeper.path != own.path and texts[own.path].gist == texts[keeper.path].gist != ():
+        if not own.written and keeper.path != own.path and texts[own.path].gist == texts[keeper.path].gist != ():
             finding = finding._replace(holders=(), remedy=removal_of_a_twin(context.project, record, keeper.path))
         yield finding
     for record in finder.added:

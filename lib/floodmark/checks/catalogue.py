@@ -46,6 +46,7 @@ def fails(finding: Finding, strict: bool) -> bool:
 def apply_config(project: Project, found: list[Finding]) -> tuple[list[Finding], int]:
     """The findings that stand, and how many were accepted."""
     check_names(project)
-    enabled = [finding for finding in found if finding.rule not in project.config.disable]
+    blind = ("survey-incomplete", "error")  # a gate that could not judge does not pass, whatever is disabled
+    enabled = [one for one in found if one.rule not in project.config.disable or (one.rule, one.severity) == blind]
     standing = [finding for finding in enabled if not any(accepts(one, finding) for one in project.config.accept)]
     return standing, len(enabled) - len(standing)

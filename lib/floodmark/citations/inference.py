@@ -111,6 +111,11 @@ class Inference:
         wrote = commits_of(self._history, self._cited)
         commits = git.commit_graph(self._history.repo, set(wrote.values()) - {UNCOMMITTED}, alone=True)
         known = {commit: Origin(commits[commit], seen) for commit, seen in self.arrivals.seen_in(commits).items()}
+        switched = (self._history.repo.git_dir / "HEAD").stat().st_mtime
+        for line in self._cited if self.arrivals.ours.birth else ():
+            # What is uncommitted comes along from another branch, where the number may be the rival's.
+            if wrote.get(line.key) == UNCOMMITTED and line.file.place.stat().st_mtime < switched:
+                del wrote[line.key]
         return {key: known.get(commit, uncommitted) for key, commit in wrote.items()}
 
     def rule(self, line: Cited, mention: Mention) -> Ruling:

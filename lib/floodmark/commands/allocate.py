@@ -73,6 +73,8 @@ def allocate(
         raise UsageError("--below-mark needs --number", "without one, the number is always above the mark")
     project.writable(project.locate(one.folder))
     options = asked(project, RemoteOptions(remote, offline, accept_jump or number is not None, fetch, pull_requests))
+    if not project.has(one.folder):  # what was just fetched may show where the records are
+        one = series.single(project)
 
     def request(survey: Survey) -> ClaimRequest[tuple[NewRecord, ChangeSet, list[str]]]:
         record = _composed(survey, draft, number, below_mark)

@@ -273,9 +273,9 @@ def _with_series(project: Project, found: list[Series], also: list[str], indexes
     listed = dict(project.config.series)
     new = [one for one in found if not one.is_listed]
     if new and len(listed) + len(new) > 1 and not project.config.default_series:
-        defaults = list(listed) or [
-            one.name for one in find_series(project, OnDisk(project)).defaults if not one.is_dated
-        ]
+        likeliest = new if listed else find_series(project, OnDisk(project)).defaults
+        defaults = [name for name, options in listed.items() if project.has(options.dir)]  # or its folder has moved
+        defaults = defaults or [one.name for one in likeliest if not one.is_dated]
         if len(defaults) == 1:
             settings["default_series"] = defaults[0]
     homes = {*(one.folder for one in found), *(options.dir for options in listed.values())}

@@ -265,7 +265,8 @@ class Branches:
     def claim_of(self, name: Name) -> "RemoteClaim | None":
         """The shared claim that a record holds, by its id now or before."""
         claims = () if name.sub else self.shared_claims.get(name.number, ())
-        if own := [claim for claim in claims if claim.id == name.stem]:
+        # That of a record which git ignored has no slug.
+        if own := [claim for claim in claims if claim.id in (name.stem, name.short_id)]:
             return own[0]
         return next((one for one in claims if one.id in map(layouts.without_suffix, self.names_of(name))), None)
 

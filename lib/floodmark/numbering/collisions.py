@@ -164,39 +164,36 @@ class CollisionFinder:
         return self.reader.here([one.path for one in held if one.is_here]) | self.reader.in_git(elsewhere)
 
     def _under_one_name(self) -> Iterator[Collision]:
-        """With no slug, two additions have one name, and only their titles tell them apart."""
+        """Two additions may have one name: with no slug, or in two subfolders. Only their titles tell them apart."""
         branches = self.branches
-        records = [record for record in self._inventory.records if not record.name.tail and record.name.number]
-        if not (records and branches.settled):
+        elsewhere = grouped(sorted(self._known.keys() - self._inventory.held.keys()), self._known.get)
+        pairs = [
+            (record, path)
+            for record in self._inventory.records
+            if record.name.number
+            for path in [record.path] * (not record.name.tail) + elsewhere.get(record.name, [])
+        ]
+        if not (pairs and branches.settled):
             return
         before = branches.survey.members_at(branches.settled[-1])  # the merge base
-        records = [record for record in records if record.path not in before]
-        copies = branches.copies([record.path for record in records])
+        pairs = [(record, path) for record, path in pairs if record.path not in before]
+        copies = branches.copies({path for _, path in pairs})
         texts = self.reader.in_git(
             {f"{ref}:{path}": name for path, refs in copies.items() for ref, name in refs.items()}
         )
-        had = branches.lineage.ever_had({record.name.filename for record in records} if texts else ())
-        for record in records:
-            identity, refs = record.name.filename, copies[record.path]
-            written = {ref: had.brought(branches.others[ref], identity, branches.heads) for ref in refs}
-            theirs = {
-                ref: when
-                for ref, when in written.items()
-                if when is not None and texts[f"{ref}:{record.path}"].said.title not in ("", record.metadata.title)
-            }
+        had = branches.lineage.ever_had({record.name.filename for record, _ in pairs if texts})
+        for record, path in pairs:
+            ours, theirs, written = {}, {}, math.inf
+            for ref, document in copies[path].items():
+                when = had.brought(branches.others[ref], record.name.filename, branches.heads)
+                if when is not None and texts[f"{ref}:{path}"].said.title not in ("", record.metadata.title):
+                    theirs[ref], written = document, min(written, when)
+                else:
+                    ours[ref] = document
             if theirs:
-                ours = had.brought(branches.heads[0], identity, ())
-                own = Holding(
-                    record.path,
-                    record.name,
-                    {ref: refs[ref] for ref in refs if ref not in theirs},
-                    True,
-                    ours or math.inf,
-                )
-                rival = Holding(
-                    record.path, record.name, {ref: refs[ref] for ref in theirs}, False, min(theirs.values())
-                )
-                yield Collision(record, own, [rival])
+                when = had.brought(branches.heads[0], record.name.filename, ())
+                own = Holding(record.path, record.name, ours, True, when or math.inf)
+                yield Collision(record, own, [Holding(path, record.name, theirs, False, written)])
 
     def reusing(self) -> list[tuple[Record, str]]:
         """Each added record at a number that another has had on the base, and that other's path."""

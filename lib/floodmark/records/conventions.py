@@ -216,6 +216,7 @@ def template_title_pattern(heading: str, learned: str) -> str:
 def blank_title(template: Document) -> Heading | None:
     """The heading that waits for a title. It may come after a section of instructions, or be of the second level."""
     top = [heading for heading in template.headings if heading.level == 1] or template.headings[:1]
+    top += [heading for heading in template.headings if heading.level == 2 and re.search("NNN|XXX", heading.text)]
     return next((heading for heading in top if _BLANK.search(heading.text)), None)
 
 

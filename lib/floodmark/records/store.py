@@ -23,6 +23,8 @@ from floodmark.support.errors import RefusalError
 from floodmark.support.tally import grouped
 from floodmark.support.words import some
 
+_BESIDE = "it lies beside the series' folder, where no number counts"
+
 
 class Record(NamedTuple):
     path: str
@@ -90,14 +92,13 @@ class Inventory:
     def set_aside(self) -> dict[str, str]:
         """Each numbered file in the series' folders that is neither a record nor unread, and why."""
         found = {path: self._why_not_held(path) for path in self.others if is_numbered(self.series, path)}
-        parent = posixpath.dirname(self.series.folder)
-        for name in filter(
-            None, map(names.parse, self.snapshot.project.list_folder(self.snapshot.project.root / parent))
-        ):
-            if self.series.folder and self.series.admits(name) and not entries.is_weak(name):
-                found[posixpath.join(parent, name.filename)] = (
-                    "it lies beside the series' folder, where no number counts"
-                )
+        project, parent = self.snapshot.project, posixpath.dirname(self.series.folder)
+        stages = filter(folder_names.is_stage, project.list_folder(project.root / parent))
+        for stage in ("", *stages) if self.series.folder else ():
+            folder = posixpath.join(parent, stage)
+            for name in filter(None, map(names.parse, project.list_folder(project.root / folder))):
+                if self.series.admits(name) and not entries.is_weak(name):
+                    found[posixpath.join(folder, name.filename)] = _BESIDE
         if len(self.held) > len(self.records):
             for path in self.held.keys() - {record.path for record in self.records} - set(self.unread):
                 found[path] = "it only points to another record, or is a second main document; its number counts"

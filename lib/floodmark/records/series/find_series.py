@@ -105,9 +105,8 @@ def _settled(found: list[Sequence], defaults: list[Sequence], doubtful: Collecti
         series = one.series
         prefixes = {other.prefix for other in every if other.folder == series.folder}
         sharing = [other for other in (*found, *doubtful) if one.may_share_with(other)]
-        may_share = tuple(
-            sorted({other.series.folder or entry.folder for other in sharing for entry in other.entries} - {""})
-        )
+        folders = {posixpath.commonpath([entry.folder for entry in other.entries]) for other in sharing}
+        may_share = tuple(sorted(folders - {""}))
         settled = series._replace(name=name, siblings=frozenset(prefixes - {series.prefix}), may_share=may_share)
         (result.dated if series.is_dated else result.series).append(settled)
         if series in likeliest:

@@ -33,7 +33,9 @@ class Sequence(NamedTuple):
     def may_share_with(self, other: "Sequence") -> bool:
         """Whether it lies beside another, is numbered alike, and the two hardly ever repeat a number."""
         one, two = self.series, other.series
-        if one.is_listed or one.prefix != two.prefix or posixpath.dirname(one.folder) != posixpath.dirname(two.folder):
+        # A folder that is named for a stage goes by its parent.
+        is_beside = posixpath.dirname(one.folder) in (posixpath.dirname(two.folder), two.folder)
+        if one.is_listed or one.prefix != two.prefix or not is_beside:
             return False
         ours, theirs = self.numbers, other.numbers
         fewer = min(len(ours), len(theirs))
