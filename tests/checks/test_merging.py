@@ -244,3 +244,52 @@ def test_a_base_that_is_on_no_ref_is_still_a_rival(adrs):
     adrs.commit(adrs.adr(3, "mine"))
     assert adrs.findings("--base", base) == [("branch-collision", 3)]
     assert adrs.run("doctor", "--base", base).code == 1
+
+
+@pytest.mark.parametrize("has_landed", [False, True])
+def test_one_filename_in_two_subfolders_collides(adrs, has_landed):
+    commit_on(adrs, "api", {"docs/adr/api/0003-cache.md": "# 3. Cache responses\n"}, 1)
+    commit_on(adrs, "db", {"docs/adr/db/0003-cache.md": "# 3. No query cache\n"}, 2)
+    if has_landed:
+        adrs.git("branch", "-f", "main", "api")
+    assert adrs.findings() == [("branch-collision", 3)]
+    assert paste(adrs, fixes(adrs)[0]).code == 0
+    adrs.commit()
+    adrs.git("merge", "-q", "--no-edit", "api")
+    assert adrs.findings() == []
+
+
+def test_a_record_that_a_later_branch_moves_and_retitles_is_not_its_own_rival(adrs):
+    commit_on(adrs, "one", {"docs/adr/0003-cache.md": "# 3. Cache\n"}, 1)
+    moved = {"docs/adr/0003-cache.md": None, "docs/adr/accepted/0003-cache.md": "# 3. Use Redis\n"}
+    commit_on(adrs, "two", moved, 2, start="one")
+    assert adrs.findings() == []
+    adrs.git("checkout", "-q", "one")
+    assert adrs.findings() == []
+
+
+@posix_only
+def test_a_fix_that_switches_branches_leaves_the_keepers_untracked_note(adrs):
+    commit_on(adrs, "later", adrs.adr(3, "queue"), 2)
+    commit_on(adrs, "earlier", adrs.adr(3, "cache"), 1)
+    adrs.write({"notes.md": "Implements ADR-0003.\n"})
+    done = paste(adrs, fixes(adrs)[0])
+    assert (done.code, done.out.split("\n")[0]) == (0, "0004-queue")
+    assert "notes.md:1: left alone" in done.err
+    assert adrs.read("notes.md") == "Implements ADR-0003.\n"
+
+
+def test_disabling_the_warning_does_not_let_a_blind_gate_pass(adrs, tmp_path):
+    adrs.write({"floodmark.toml": 'disable = ["survey-incomplete"]\n'})
+    adrs.git("remote", "add", "gone", tmp_path / "nowhere")
+    assert adrs.run("doctor", "--fetch", "gone").code == 1
+
+
+def test_a_claim_made_while_git_ignored_the_record_is_still_its_own(adrs, tmp_path):
+    ours = adrs.clone(tmp_path / "server.git", "--bare").clone(tmp_path / "ours")
+    ours.write({".git/info/exclude": "*secret*\n"})
+    ours.git("checkout", "-q", "-b", "topic")
+    ours.ok("allocate", "secret", "--remote", "origin")
+    ours.write({".git/info/exclude": ""})
+    ours.commit()
+    assert ours.findings("--fetch", "origin") == []

@@ -103,3 +103,10 @@ def test_no_english_status_is_added_beside_one_in_another_language(repo):
     repo.commit({f"docs/adr/000{n}-a.md": f"# {n}. A\n\n## Statut\n\nProposé\n" for n in (1, 2)})
     assert repo.run("act", "accept", "1").code == 1
     assert repo.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize(("word", "status"), [("partly", "accepted"), ("largely", "accepted"), ("ADR", "superseded")])
+def test_a_fix_ends_only_a_record_that_is_wholly_superseded(five, word, status):
+    five.write(five.adr(6, "new", f"This {word} supersedes ADR-0001."))
+    five.ok("doctor", "--fix")
+    assert five.json("show", "1")["status"] == status

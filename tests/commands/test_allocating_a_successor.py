@@ -62,3 +62,34 @@ def test_a_record_is_in_force_until_its_successor_is_accepted(adrs, action, stat
     adrs.ok("act", action, "3")
     assert [adrs.json("show", number)["status"] for number in "12"] == [status, status]
     assert adrs.findings() == []
+
+
+def in_a_table(number):
+    table = f"| Date | Status | Owner |\n|---|---|---|\n| 2024-01-0{number} | Approved | ops |\n"
+    return {f"docs/adr/000{number}-x.md": f"# {number}. X\n\n{table}"}
+
+
+def in_a_file(number):
+    return {f"rfcs/000{number}-x/README.md": "# X\n", f"rfcs/000{number}-x/metadata.yaml": "status: approved\n"}
+
+
+@pytest.mark.parametrize("record", [in_a_table, in_a_file])
+def test_wherever_the_status_is_kept_the_successor_starts_open(repo, record):
+    repo.commit(record(1) | record(2) | record(3))
+    repo.ok("allocate", "new", "--supersedes", "1")
+    assert [one["status"] for one in repo.json("list")["records"]] == [*["approved"] * 3, "proposed"]
+    repo.ok("act", "accept", "4")
+    assert [one["status"] for one in repo.json("list")["records"]] == ["superseded", *["approved"] * 3]
+
+
+def test_a_rejected_successor_supersedes_nothing(adrs):
+    adrs.ok("allocate", "third", "--supersedes", "1")
+    adrs.ok("act", "reject", "3")
+    assert adrs.json("show", "1")["superseded_by"] == []
+
+
+def test_accepting_says_that_a_partly_superseded_record_stays_so(adrs):
+    adrs.write({OLD: (text := "# 1. first\n\nStatus: Partly superseded by ADR-2\n")})
+    adrs.ok("allocate", "third", "--supersedes", "1")
+    assert "0001-first is partly superseded, and stays so" in adrs.run("act", "accept", "3").err
+    assert adrs.read(OLD) == text

@@ -89,3 +89,12 @@ def test_the_graph_keeps_titles_as_text(adrs):
         '  r2["0003: #34;#93; --#62; #60;b#62; (accepted)"]',
         "  r2 -->|supersedes| r0",
     ]
+
+
+def test_drift_follows_a_folder_through_two_renames_whatever_it_is_called(adrs):
+    adrs.commit({"lib/old/x.py": "one\ntwo\n"} | adrs.adr(3, "db", "It is in `lib/old/`."))
+    for old, new in (("lib/old", "lib/newer"), ("lib/newer", "lib/newest")):
+        adrs.git("mv", old, new)
+        adrs.commit()
+    (finding,) = adrs.json("doctor", "--drift")["findings"]
+    assert finding["message"] == "it names lib/old, which is now lib/newest"

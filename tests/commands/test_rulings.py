@@ -242,3 +242,16 @@ def test_what_is_struck_out_is_not_the_status(repo, struck):
     repo.write({A: adr(1, f"{struck} Accepted"), B: adr(2, "Accepted")})
     repo.ok("act", "deprecate", "1")
     assert (repo.path / A).read_text(encoding="utf-8") == adr(1, f"{struck} Deprecated")
+
+
+@pytest.mark.parametrize("line", ["* Situação: Aceito", "**Стан:** Прийнято", "Durum: Kabul edildi"])
+def test_no_english_status_is_added_beside_one_in_another_language(repo, line):
+    repo.commit({f"docs/adr/000{number}-x.md": f"# {number}. X\n\n{line}\n" for number in (1, 2, 3)})
+    before = repo.snapshot()
+    assert repo.run("act", "deprecate", "1").code == 1
+    assert repo.snapshot() == before
+
+
+def test_a_status_badge_that_is_left_is_named(adrs):
+    adrs.write(adrs.adr(3, "x", "![](https://badges.invalid/badge/status-accepted-green)"))
+    assert "its status badge was left alone" in adrs.run("act", "deprecate", "3").err

@@ -175,3 +175,24 @@ def test_the_shell_completes_verbs_options_and_ids(adrs, tmp_path, line, offered
     asked["_ARGCOMPLETE_STDOUT_FILENAME"] = str(tmp_path / "out")
     subprocess.run(COMMAND, cwd=adrs.path, env=os.environ | asked, check=True)
     assert offered in (tmp_path / "out").read_text().split()
+
+
+def test_a_row_that_one_side_removes_and_the_other_rewords_conflicts(team):
+    ours, _ = team
+    ours.write({".git/hooks/pre-commit": None, ".git/hooks/pre-merge-commit": None})
+    ours.branch("side", {INDEX: ours.read(INDEX).replace("| second |", "| reworded |")})
+    ours.commit({INDEX: ours.read(INDEX).partition("| [0002]")[0]})
+    assert ours.try_git("merge", "side").code == 1
+    assert "<<<<<<<" in ours.read(INDEX)
+
+
+@pytest.mark.parametrize("words", [("allocate", "third"), ("renumber", "2"), ("act", "deprecate", "2")])
+def test_an_index_that_keeps_itself_keeps_its_line_ends(team, words):
+    ours, _ = team
+    rows = (
+        "| ADR | Status |\r\n|-|-|\r\n| [0001](0001-first.md) | Accepted |\r\n| [0002](0002-second.md) | Accepted |\r\n"
+    )
+    ours.commit({INDEX: rows})
+    ours.ok(*words)
+    assert ours.read(INDEX) != rows
+    assert "\n" not in ours.read(INDEX).replace("\r\n", "")

@@ -208,3 +208,12 @@ def test_files_that_cite_the_new_number_are_named(adrs, words):
     done = adrs.run(*words)
     assert done.out.startswith("0003-")
     assert "cited already, perhaps for another record, by vent.py\n" in done.err
+
+
+def test_a_clone_from_before_the_series_starts_no_other(repo, tmp_path):
+    repo.commit({"README.md": "Hello.\n"})
+    stale = repo.clone(tmp_path / "stale")
+    repo.commit(repo.adr(1, "first"))
+    done = stale.run("allocate", "second")
+    assert (done.code, list(stale.snapshot())) == (2, ["README.md"])
+    assert "docs/adr" in done.err

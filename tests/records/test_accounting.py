@@ -304,3 +304,27 @@ def test_each_numbered_file_is_in_one_group_and_no_duplicate_is_passed_in_silenc
     assert len(groups) == len(set(groups))
     is_reported = any(finding["rule"] == "duplicate-number" and twin in finding["paths"] for finding in findings)
     assert is_reported or home in done.err
+
+
+def test_a_stage_folder_beside_the_series_is_named_and_once_it_fits_is_asked_about(repo):
+    repo.commit(repo.adr(1, "a") | repo.adr(3, "c") | repo.adr(5, "e") | {"docs/pending/0006-f.md": "# 6. F\n"})
+    assert [one["path"] for one in repo.json("doctor")["set_aside"]] == ["docs/pending/0006-f.md"]
+    repo.commit({f"docs/pending/000{number}-x.md": f"# {number}. X\n\nStatus: Proposed\n" for number in (2, 4)})
+    repo.commit({"docs/pending/0006-f.md": "# 6. F\n\nStatus: Proposed\n"})
+    done = repo.run("allocate", "g")
+    assert done.code == 2
+    assert "--dir docs/adr --also docs/pending" in done.err
+
+
+def test_listing_a_moved_folder_makes_it_the_default(adrs):
+    adrs.ok("init")
+    adrs.git("mv", "docs/adr", "docs/decisions")
+    adrs.ok("init", "--dir", "docs/decisions")
+    assert adrs.json("allocate", "third")["path"] == "docs/decisions/0003-third.md"
+
+
+def test_a_second_level_title_below_instructions_is_filled_in_where_it_stands(adrs):
+    instructions = "# Instructions\n\nCopy this file.\n\n"
+    adrs.write({"docs/adr/template.md": f"{instructions}## ADR-NNNN: Title\n\nStatus: Proposed\n"})
+    adrs.ok("allocate", "kiln")
+    assert adrs.read("docs/adr/0003-kiln.md").startswith(f"{instructions}## ADR-0003: kiln\n")

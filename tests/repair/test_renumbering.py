@@ -240,3 +240,11 @@ def test_what_is_out_of_reach_is_mentioned(repo):
     assert "CURRENT.md is a symlink" in said
     assert "is named in README.md" in said
     assert repo.read("app/docs/adr/0045-cache-layer.md") == "---\nnav_order: 45\n---\n"
+
+
+def test_the_number_in_a_metadata_file_follows_and_one_in_other_data_stays(repo):
+    for name in ("README.md", "metadata.yaml", "example.yaml"):
+        repo.commit({f"rfcs/000{number}-x/{name}": f"number: {number}\n" for number in (1, 2, 3)})
+    repo.ok("renumber", "2")
+    assert repo.read("rfcs/0004-x/metadata.yaml") == "number: 4\n"
+    assert repo.read("rfcs/0004-x/example.yaml") == "number: 2\n"
