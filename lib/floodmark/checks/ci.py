@@ -112,10 +112,8 @@ def in_a_job(
     pull_requests: bool,
 ) -> Outcome:
     """Only what is new fails a branch. Every fault fails the default branch, unless `new_only` is asked for."""
-    if not project.repo:
-        hint = "check the repository out with git; GitHub's checkout downloads an archive if the image has no git"
-        raise UsageError(f"--ci needs a git repository, and {project.root} is not in one", hint)
-    repo = project.repo
+    hint = "check the repository out with git; GitHub's checkout downloads an archive if the image has no git"
+    repo = project.require_git("--ci", hint)
     job = current_job(os.environ)
     if not (job.host or base or project.config.base):
         raise UsageError("--ci found neither GitHub's variables nor GitLab's", "name the base with --base REF")

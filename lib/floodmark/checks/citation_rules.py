@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from floodmark.checks.fixes import command
 from floodmark.checks.rule import Context, Finding, Rule
-from floodmark.markup import formats, statuses
+from floodmark.markup import formats
 from floodmark.numbering.branches import Branches
 from floodmark.records.names import Name, way_down
 from floodmark.records.store import Inventory, Record
@@ -71,7 +71,7 @@ def missing_path(rule: Rule, context: Context) -> Iterator[Finding]:
         return
     from floodmark.citations.texts import PATH
 
-    in_force = {one.path: one for one in context.readable if statuses.stage(one.metadata.status) == "in force"}
+    in_force = {one.path: one for one in context.readable if one.stage == "in force"}
     named = []
     for path, whole in context.inventory.snapshot.texts(in_force).items():
         text = formats.of(path).masked(whole, code=False)  # a comment is usually the template's

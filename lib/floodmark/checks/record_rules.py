@@ -178,7 +178,7 @@ def heading_mismatch(rule: Rule, context: Context) -> Iterator[Finding]:
     usual_form = "".join(of_most([[record.metadata.heading_form] for record in neighbours]))
     for record in suspects:
         said, repair = record.metadata.heading_id, None
-        fix = f"change the heading's number to {record.name.digits}{record.name.sub}"
+        fix = f"change the heading's number to {record.name.figures}"
         if record.name.key in shared or ids.key_of(record.metadata.id) == ids.key_of(said):
             fix += ", if the filename is the one that is right"
         elif not _is_plainly_its_number(record, usual_form):
@@ -200,7 +200,7 @@ def _with_right_heading(record: Record, document: Document) -> Document:
         raise RefusalError("the number in its first heading may be a section's")
     written, end = ids.respelled(number.digits, name.digits, name.sub), number.end
     if record.series.scheme.id_is_stem and (rest := _REST_OF_AN_ID.match(title.text, end)):
-        written, end = name.digits + name.sub + name.tail, rest.end()
+        written, end = name.figures + name.tail, rest.end()
     return document.retitled(title, spliced(title.text, (number.start, end), written))
 
 
@@ -230,15 +230,15 @@ def _as_it_is(document: Document) -> Document:
 def unknown_status(rule: Rule, context: Context) -> Iterator[Finding]:
     """A word that several records use is the series' own. If the latest records give none, the habit has ended."""
     records = [record for record in context.readable if record.name.number and record.metadata.fault != "invalid"]
-    used = Counter([record.metadata.status for record in records])
+    used = Counter([record.status for record in records])
     known = sum(count for word, count in used.items() if statuses.is_known(word))
-    is_a_habit = 3 * known > 2 * len(records) and is_mostly([one.metadata.status for one in records[-5:]])
+    is_a_habit = 3 * known > 2 * len(records) and is_mostly([one.status for one in records[-5:]])
     odd = {word for word, count in used.items() if not statuses.is_known(word) and (count == 1 or not word)}
     if not (odd and is_a_habit) or context.inventory.series.scheme.statuses:
         return
     usual = ", ".join([word for word, _ in used.most_common() if statuses.is_known(word)][:4])
-    for record in (record for record in records if record.metadata.status in odd):
-        word = record.metadata.status
+    for record in (record for record in records if record.status in odd):
+        word = record.status
         message = f"its status '{word}' is not a known one" if word else "it gives no status that can be read"
         yield rule.about(record, message, f"give it a status as the others do: {usual}", word)
 
@@ -246,7 +246,7 @@ def unknown_status(rule: Rule, context: Context) -> Iterator[Finding]:
 def status_mismatch(rule: Rule, context: Context) -> Iterator[Finding]:
     for record in context.readable:
         if other := record.metadata.other_status:
-            message = f"it is {record.metadata.status} in one place, and {other.lower()} in another"
+            message = f"it is {record.status} in one place, and {other.lower()} in another"
             yield rule.about(record, message, "make the two agree")
 
 
@@ -259,12 +259,12 @@ def one_way_supersession(rule: Rule, context: Context) -> Iterator[Finding]:
             # In any words: "Partly superseded by", or a section on it, is the writer's choice.
             tells_of_it = rf"(?is)(?:super[sc]ede|replace|amend).{{0,200}}?(?<![0-9])0*{record.name.number}(?![0-9])"
             text = context.inventory.snapshot.text(old.path) if _stage_of(old) in ("open", "in force") else ""
-            if text and not (statuses.is_partial(old.metadata.status) or re.search(tells_of_it, text)):
+            if text and not (statuses.is_partial(old.status) or re.search(tells_of_it, text)):
                 yield _missing_half(rule, context, old, record)
 
 
 def _stage_of(record: Record) -> str:
-    return statuses.stage(record.metadata.status) if statuses.is_known(record.metadata.status) else ""
+    return record.stage if statuses.is_known(record.status) else ""
 
 
 def _missing_half(rule: Rule, context: Context, old: Record, new: Record) -> Finding:
@@ -277,7 +277,7 @@ def _missing_half(rule: Rule, context: Context, old: Record, new: Record) -> Fin
     if not (is_qualified or old.metadata.status_file or project.ignored([new.path])):
         repair = context.if_it_works(old.path, partial(ruling.superseded, old, successor=ruling.other(new)))
     fix = command(project, "act", "supersede", old.path, "--by", new.path, words="unless only a part is replaced")
-    return rule.about(old, f"it is {old.metadata.status}, though {new.id} supersedes it", fix, new.id, repair=repair)
+    return rule.about(old, f"it is {old.status}, though {new.id} supersedes it", fix, new.id, repair=repair)
 
 
 def stale_index(rule: Rule, context: Context) -> Iterator[Finding]:

@@ -224,8 +224,8 @@ def _is_pre_commit_run() -> bool:
 def _what_to_examine(project: Project, staged: bool, citations: bool) -> tuple[Tree, Found]:
     if staged and citations:
         raise UsageError("--citations reads the files on disk, so it does not go with --staged")
-    if staged and not project.repo:
-        raise UsageError(f"--staged needs a git repository, and {project.root} is not in one")
+    if staged:
+        project.require_git("--staged")
     snapshot = InGit(project) if staged else OnDisk(project)
     found = series.for_reading(project, snapshot, may_be_none=staged)
     # A commit is told only of a folder in which a number is repeated.
@@ -272,11 +272,9 @@ def _adds_a_record(part: Examined) -> bool:
 
 def _require_base(project: Project, examined: list[Examined], base: str | None, *, is_commit_hook: bool) -> None:
     """Refuse to go on without a base that was named. A commit that adds no record can do without it."""
-    if not project.repo:
-        if base:
-            raise UsageError(f"--base needs a git repository, and {project.root} is not in one")
-        return
-    for part in examined:
+    if base:
+        project.require_git("--base")
+    for part in examined if project.repo else ():
         if is_commit_hook and not _adds_a_record(part):
             continue
         if part.branches:

@@ -179,7 +179,7 @@ class _Reading:
     def _looks_like_our_id(self, start: int, end: int) -> bool:
         """`0044` alone. `FR-0044` is another kind of thing, unless it stands in what is named after the record."""
         name, before = self._subject.name, self._text[max(start - 2, 0) : start]
-        if self._text[start:end] != name.digits + name.sub or not re.match("0[0-9]{2}", name.digits):
+        if self._text[start:end] != name.figures or not re.match("0[0-9]{2}", name.digits):
             return False
         if _RUNS_INTO_A_NUMBER.search(before) or _RUNS_ON.match(self._text, end):
             return False

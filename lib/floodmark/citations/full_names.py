@@ -56,7 +56,7 @@ def holds_assets(subject: Subject, entry: str, *, is_contested: bool) -> bool:
     filename, name = names.filename_of(entry), subject.name
     openings = [name.stem] if name.tail else []
     if not is_contested:
-        openings += [name.short_id, name.digits + name.sub]
+        openings += [name.short_id, name.figures]
     is_its_own = any(filename.startswith(one) and _HOLDS_ASSETS.fullmatch(filename, len(one)) for one in openings)
     return is_its_own and _is_among_the_records(subject, entry)
 
@@ -101,7 +101,7 @@ class Speller:
                 return Mention(start, end, Certainty.CERTAIN, named=entry)
         for path, name in self._longest_first:
             tail = _tail_pattern(name.tail, bool(name.suffix)).match(self._text, end)
-            if tail is None or self._text[start:end].lower() != (name.digits + name.sub).lower():
+            if tail is None or self._text[start:end].lower() != (name.figures).lower():
                 continue
             before = self._before_name(start, name)
             if before is not None:

@@ -35,11 +35,9 @@ def _planned_edits(project: Project, inventories: list[Inventory], record: Recor
     edits = ruling.decide(record, record.transition(request.action).status)
     for old in ruling.successions.said_by(record).supersedes if request.action == "accept" else ():
         # A record is in force until its successor is accepted.
-        if statuses.is_partial(old.metadata.status):
-            project.note(
-                f"{old.id} is {old.metadata.status}, and stays so; if all of it is replaced, use act supersede"
-            )
-        elif statuses.stage(old.metadata.status) != "superseded":
+        if statuses.is_partial(old.status):
+            project.note(f"{old.id} is {old.status}, and stays so; if all of it is replaced, use act supersede")
+        elif old.stage != "superseded":
             project.keep_private(record.path, old.path)
             edits += Ruling(project, inventories).supersede(old, ruling.other(record))
             project.note(f"{old.id} is now superseded")
@@ -59,7 +57,7 @@ def superseding(project: Project, record_id: str | Sequence[str]) -> Callable[[N
         for record in dict.fromkeys(lookup.one_record(project, one) for one in typed):
             record.transition("supersede")
             ruling.check_successor(record, successor)
-            if successor.metadata.status and statuses.stage(successor.metadata.status) == "open":
+            if successor.status and successor.stage == "open":
                 project.note(f"{record.id} stays in force until {successor.id} is accepted")
             else:
                 edits += ruling.supersede(record, ruling.other(successor))
@@ -93,7 +91,7 @@ def act(
         inventories = store.load_all(project)
         record = lookup.one_record(project, record_id, inventories)
         status = record.transition(action).status
-        if action == "accept" and statuses.meaning(record.metadata.status) != status and _is_a_stub(project, record):
+        if action == "accept" and record.meaning != status and _is_a_stub(project, record):
             project.note(f"{record.id} is an empty stub: none of its sections has been filled in")
         if record.series.scheme.id_is_stem:
             decision = decide(project, record, request, dry_run)

@@ -58,7 +58,7 @@ def list_records(
     records = store.all_records(inventories)
     twins = {record.path for inventory in inventories for group in duplicates(inventory).values() for record in group}
     wanted = {status.strip().lower() for listed in statuses for status in listed.split(",")}
-    used = {record.metadata.status for record in records}
+    used = {record.status for record in records}
     known = sorted({*_STATUSES, *used, *map(meaning, used)} - {""})
     if unknown := sorted(filterfalse(is_known, wanted.difference(known))):
         raise UsageError(f"no record can have the status '{unknown[0]}'", suggestion(unknown[0], known))
@@ -75,7 +75,7 @@ def list_records(
         is_twin = record.path in twins
         if not _matches(record, wanted, tags):
             continue
-        is_settled = record.metadata.status in CLOSED and record.metadata.fault != "invalid"
+        is_settled = record.status in CLOSED and record.metadata.fault != "invalid"
         if is_settled and not (everything or wanted or words or paths or is_twin):
             hidden += 1
             continue

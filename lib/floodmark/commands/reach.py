@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from floodmark.citations import texts
 from floodmark.citations.texts import PATH, sure_citations, texts_before_the_record
-from floodmark.markup import statuses
 from floodmark.markup.document import Document
 from floodmark.numbering import local
 from floodmark.project import Project
@@ -63,7 +62,7 @@ def bearing_on(project: Project, inventories: list[Inventory], wanted: Collectio
     found: dict[Record, list[Reason]] = {}
     for record, reason in ties:
         for heir in successions.successors(record) or [record]:
-            is_live = statuses.stage(heir.metadata.status) in ("open", "in force")
+            is_live = heir.stage in ("open", "in force")
             if is_live or (reason.tie == "cites" and not successions.successors(heir)):
                 lead = "" if heir is record else f"it supersedes {record.id}, and "
                 found.setdefault(heir, []).append(reason._replace(message=lead + reason.message))

@@ -11,7 +11,6 @@ from floodmark.checks.fixes import Blank, Fix, command
 from floodmark.checks.groups import FindingGroup, in_groups
 from floodmark.checks.run import Examined, Verdict, doctor
 from floodmark.commands.next_number import Outstanding, outstanding
-from floodmark.markup import statuses
 from floodmark.numbering.ages import Ages
 from floodmark.numbering.remote_claims import with_remotes
 from floodmark.project import Project
@@ -72,7 +71,7 @@ class Sorter:
 
     def place(self, record: Record) -> tuple[str, Item]:
         """The record's group (waiting, woken, accepted or rest), and its item."""
-        status = statuses.meaning(record.metadata.status)
+        status = record.meaning
         folders = record.path.removeprefix(record.series.folder).split("/")
         if not set(folders[:-1]).isdisjoint(ARCHIVES):  # whatever its status says, someone has put it away
             return "rest", self._item(record, "archived")
@@ -80,7 +79,7 @@ class Sorter:
             return "waiting", self._to_decide(self._item(record, DRAFT, "propose", *_DECISIONS), record)
         if status == "proposed":
             return "waiting", self._to_decide(self._item(record, "proposed, and not decided", *_DECISIONS), record)
-        if record.metadata.status == "accepted" and "resolve" in record.series.scheme.transitions:
+        if record.status == "accepted" and "resolve" in record.series.scheme.transitions:
             return "accepted", self._item(record, "", "resolve")
         wakes = clock.parse(record.metadata.deferred_until, self._project.zone) if status == "deferred" else None
         if wakes and wakes <= self.now:
@@ -120,7 +119,7 @@ class Sorter:
         actions = [command(self._project, "act", action, name, words=action) for action in wanted if action in known]
         related = [f"supersedes {old.id}" for old in self._successions.supersedes(record)]
         related += [f"superseded by {new.id}" for new in self._successions.superseded_by(record)]
-        status, series = record.metadata.status or NO_STATUS, record.series.name * self._has_several
+        status, series = record.status or NO_STATUS, record.series.name * self._has_several
         return Item(
             record.id,
             record.title,

@@ -23,6 +23,10 @@ class Edit(NamedTuple):
     may_delete: bool = False
     """If nothing is left in the file, it goes."""
 
+    @property
+    def is_a_change(self) -> bool:
+        return self.before != self.after
+
     def with_json(self, route: jsonedit.Route, value: object) -> "Edit":
         """This edit, and one value of a JSON file set."""
         return self.then(lambda old: Document(old.path, jsonedit.put(old.text, route, value)))
@@ -34,6 +38,8 @@ class Edit(NamedTuple):
             if decoded.fault:
                 raise RefusalError(decoded.fault)
             text = change(Document(self.path, decoded.text)).text
+            if "\0" in text:
+                raise RefusalError("a record's text cannot hold a NUL character")
             return self if text == decoded.text else self._replace(after=decoded.encode(text))
         except RefusalError as error:
             raise RefusalError(f"{self.path}: {error.message}", error.hint) from error
@@ -100,7 +106,7 @@ def apply_changes(project: Project, changes: ChangeSet, *, dry_run: bool = False
 
     If a step fails, what was done is undone. After a kill, `floodmark renumber` does the rest.
     """
-    edits = [edit for edit in changes.edits if edit.before != edit.after]
+    edits = [edit for edit in changes.edits if edit.is_a_change]
     changes = changes._replace(edits=edits)
     if dry_run:
         return edits

@@ -52,7 +52,7 @@ def field_in(document: Document, keys: Iterable[str]) -> Field | None:
 class Conventions:
     def __init__(self, inventory: Inventory) -> None:
         self.inventory = inventory
-        self.used = [record.metadata.status for record in inventory.records if record.metadata.status]
+        self.used = [record.status for record in inventory.records if record.status]
 
     def word_for(self, status: str) -> str:
         """A series that says `approved` goes on saying that."""

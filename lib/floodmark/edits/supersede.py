@@ -101,8 +101,6 @@ def _bare_like(model: Value, name: Name) -> str:
 class Ruling:
     def __init__(self, project: Project, inventories: list[Inventory], note: str = "", force: bool = False) -> None:
         self._project, self._note, self._force = project, one_line(note), force
-        if "\0" in note:
-            raise RefusalError("a note cannot hold a NUL character")
         self._conventions = {inventory.series.name: Conventions(inventory) for inventory in inventories}
         self.successions = Successions(inventories)
 
@@ -119,7 +117,7 @@ class Ruling:
     def _of(self, record: Record, change: Callable[[Document], Document], status: str) -> list[Edit]:
         if not (path := record.metadata.status_file):
             return [self.edit(record, change)]
-        self._check(record, record.metadata.status, status)
+        self._check(record, record.status, status)
         word = self._conventions[record.series.name].word_for(status)
 
         def restated(file: Document) -> Document:
@@ -141,7 +139,7 @@ class Ruling:
             raise RefusalError(f"{successor.id} is a {successor.series.scheme.name}, so it cannot supersede a record")
         self._project.keep_private(record.path, successor.path)
         self._project.keep_private(successor.path, record.path)
-        status = successor.metadata.status
+        status = successor.status
         is_repeat = successor.path in self._related(record, self.other(record).document, OLD)
         if statuses.meaning(status) in statuses.ENDED and not (self._force or is_repeat):
             message = f"{successor.id} is {status} itself, so it cannot take another's place"

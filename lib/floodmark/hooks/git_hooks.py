@@ -33,9 +33,7 @@ _BY_HAND = re.compile(r"[^#]*\bfloodmark doctor --staged")
 
 def wanted(project: Project, with_config: bool) -> list[ManagedBlock]:
     """Where the gate belongs."""
-    repo = project.repo
-    if not repo:
-        raise UsageError(f"--git-hook needs a git repository, and {project.root} is not in one")
+    repo = project.require_git("--git-hook")
     if project.only_folder is not None and not (project.config.series or with_config):
         raise UsageError(
             "a hook cannot find a series that only --dir names", f"first run: {to_run('init --dir <PATH>')}"

@@ -67,7 +67,7 @@ def install_block(project: Project, block: ManagedBlock, dry_run: bool) -> Step:
     apply_changes(project, ChangeSet("init", [edit]), dry_run=dry_run)
     if block.is_program and not dry_run and not os.access(block.path, os.X_OK):
         block.path.chmod(block.path.stat().st_mode | 0o111)
-    return Step(edit.path, "unchanged") if edit.before == edit.after else Step(edit.path, "written", block.advice)
+    return Step(edit.path, "written", block.advice) if edit.is_a_change else Step(edit.path, "unchanged")
 
 
 def remove_block(project: Project, block: ManagedBlock, dry_run: bool) -> Step | None:
@@ -76,7 +76,7 @@ def remove_block(project: Project, block: ManagedBlock, dry_run: bool) -> Step |
         edit = planned_edit(project, block.path, block.strip or str)
     except RefusalError as refusal:
         return _refused(project, block, refusal)
-    if edit.before == edit.after:
+    if not edit.is_a_change:
         return None
     kept = stored.load(_original_of(project, block), _Original, "delete it, and run this again")
     if kept and kept.stripped == edit.after:

@@ -54,7 +54,7 @@ def with_indexes(project: Project, changes: ChangeSet) -> ChangeSet:
             except RefusalError as error:
                 project.note(f"the index was left as it is: {error.message}")
                 continue
-            if edit.before != edit.after:
+            if edit.is_a_change:
                 edits[path] = edit
     return changes._replace(edits=list(edits.values()))
 

@@ -126,15 +126,15 @@ class StatusCells:
 
     def spelled(self, record: Record) -> str:
         """As the listing writes this record's status."""
-        return record.metadata.status and (self._whole_line(record) or self._usual(record.metadata.status))
+        return record.status and (self._whole_line(record) or self._usual(record.status))
 
     def _usual_cell(self, status: str) -> str:
-        alike = [cell for other, cell in self._cells if other.metadata.status == status]
+        alike = [cell for other, cell in self._cells if other.status == status]
         plain = [cell for cell in alike if _is_only_a_status(cell) and self._agrees(cell, status)]
         return commonest(plain, statuses.spelled_like(status, (statuses.word_of(cell) for _, cell in self._cells)))
 
     def correct(self, entry: IndexRow, record: Record, remarks: Remarks) -> None:
-        span, status = self.span_in(entry.row.text), record.metadata.status
+        span, status = self.span_in(entry.row.text), record.status
         if span is None or not status:
             return
         cell = entry.row.text[slice(*span)].strip()
@@ -167,7 +167,7 @@ class StatusCells:
             cells = [(record, cell.strip()) for record, cell in self._cells_in(column)]
             if 2 * sum(_is_only_a_status(cell) for _, cell in cells) >= len(self._rows) > 0:
                 # "Implementation" may use the same words otherwise.
-                agreeing = sum(self._agrees(cell, record.metadata.status) for record, cell in cells)
+                agreeing = sum(self._agrees(cell, record.status) for record, cell in cells)
                 if not title or 5 * agreeing >= 4 * len(self._rows):
                     return column
         return None
@@ -182,12 +182,12 @@ class StatusCells:
         word = statuses.word_of(cell)
         if not _is_only_a_status(cell):
             return "the row says more than a status"
-        if not statuses.is_known(record.metadata.status):
+        if not statuses.is_known(record.status):
             return "that may not be a status"
         if any(statuses.meaning(word) in statuses.named_in(said) for said in self._said_in(record)):
             return "the record has both words"
         if statuses.meaning(word) == "superseded" and any(
-            statuses.stage(new.metadata.status) == "in force" for new in self._successions.superseded_by(record)
+            new.stage == "in force" for new in self._successions.superseded_by(record)
         ):
             return "its successor says so too"
         return ""
@@ -205,7 +205,7 @@ class StatusCells:
             return ""
         said = self._said_in(record)[0]
         is_one_line = "|" not in said and said.count("(") == said.count(")")
-        is_superseded = statuses.meaning(record.metadata.status) == "superseded"
+        is_superseded = record.meaning == "superseded"
         return said if is_superseded and is_one_line and self._references.links(said) else ""
 
     def _said_in(self, record: Record) -> list[str]:
@@ -216,7 +216,7 @@ class StatusCells:
 
     @cached_property
     def _used(self) -> set[str]:
-        return {statuses.meaning(record.metadata.status) for record in self._inventory.records}
+        return {record.meaning for record in self._inventory.records}
 
     def _cells_in(self, column: int | None) -> list[tuple[Record, str]]:
         return [(record, text[slice(*span)]) for record, text in self._rows if (span := self._places(text).get(column))]

@@ -139,7 +139,7 @@ class Composer:
         values = {
             TARGET: target,
             STEM: as_text(name.stem),
-            DIGITS: name.digits + name.sub,
+            DIGITS: name.figures,
             NUMBER: f"{name.number}{name.sub}",
             TITLE: as_text(title_of(record)),
             STATUS: without_controls(status),

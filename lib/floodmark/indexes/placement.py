@@ -6,7 +6,6 @@ from collections.abc import Callable
 from itertools import pairwise, takewhile
 
 from floodmark.indexes.listings import IndexRow, Listing
-from floodmark.markup import statuses
 from floodmark.markup.tables import Row
 from floodmark.records.store import Record
 
@@ -32,12 +31,11 @@ def listing_for(listings: list[Listing], record: Record) -> Listing | None:
     """None if they are grouped by something that a record does not say, such as its topic."""
     if len(listings) == 1 and not listings[0].statuses:
         return listings[0]
-    status = statuses.meaning(record.metadata.status)
+    status = record.meaning
     fitting = [
         one
         for one in listings
-        if not one.statuses
-        or status in one.statuses.union(statuses.meaning(other.metadata.status) for other in one.records)
+        if not one.statuses or status in one.statuses.union(other.meaning for other in one.records)
     ]
     fitting = [one for one in fitting if status in one.statuses] or fitting
     fitting = [one for one in fitting if _folder(record) in map(_folder, one.records)] or fitting

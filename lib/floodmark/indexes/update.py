@@ -145,11 +145,11 @@ class IndexUpdate:
                     self._regroup(groups, listing, entry, entry.record)
 
     def _regroup(self, groups: list[Listing], listing: Listing, entry: IndexRow, record: Record) -> None:
-        status = statuses.meaning(record.metadata.status)
+        status = record.meaning
         right = [other for other in groups if status in other.statuses]
         if status in listing.statuses or len(right) != 1 or record in right[0].records:
             return
-        message = f"{record.id} is {record.metadata.status}, so it belongs under '{right[0].block.heading}'"
+        message = f"{record.id} is {record.status}, so it belongs under '{right[0].block.heading}'"
         if not right[0].block.is_shaped_like(listing.block):
             self.remarks.doubt(entry.row.line, f"{message}, which has other columns")
             return

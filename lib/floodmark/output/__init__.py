@@ -10,7 +10,7 @@ from floodmark.support.words import one_line, without_controls
 
 TYPE_CHECKING = False  # importing typing would slow the write hook
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable, Iterable, Mapping
 
 BOLD, RED, YELLOW, CYAN = "1", "1;31", "1;33", "36"
 
@@ -100,20 +100,20 @@ class Reply:
 
     def __init__(
         self,
-        lines: list[str] | None = None,
+        lines: Iterable[str] = (),
         data: Mapping[str, object] | None = None,
         *,
         code: int = 0,
-        details: list[str] | None = None,
-        remarks: list[str] | None = None,
+        details: Iterable[str] = (),
+        remarks: Iterable[str] = (),
         refresh: bool = True,
         on_shown: Callable[[], None] = lambda: None,
     ) -> None:
-        self.lines = lines or []
+        self.lines = list(lines)
         self.data = data
         self.code = code
-        self.details = details or []
-        self.remarks = remarks or []
+        self.details = list(details)
+        self.remarks = list(remarks)
         self.refresh = refresh
         self.on_shown = on_shown
         self.in_words: list[str] = []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from floodmark.edits import Edit, destination
@@ -29,18 +30,14 @@ _HINT = "fix it by hand, then run this again"
 def as_diff(edits: Sequence[Edit], moves: Mapping[str, str] = {}) -> list[str]:
     from difflib import unified_diff
 
+    renames = {old: [f"rename from {old}", f"rename to {new}"] for old, new in moves.items()}
     lines: list[str] = []
-    edited = {edit.path for edit in edits}
-    for old, new in moves.items():
-        if old not in edited:
-            lines += [f"rename from {old}", f"rename to {new}"]
     for edit in edits:
         target = destination(edit.path, moves)
-        if edit.path in moves:
-            lines += [f"rename from {edit.path}", f"rename to {target}"]
+        lines += renames.pop(edit.path, ())
         before, after = (plain(data).removesuffix("\n").split("\n") for data in (edit.before, edit.after))
         lines += unified_diff(before, after, f"a/{edit.path}", f"b/{target}", n=1, lineterm="")
-    return lines
+    return [*chain(*renames.values()), *lines]
 
 
 def renumbered(plan: Plan, *, dry_run: bool) -> Reply:

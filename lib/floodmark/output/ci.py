@@ -90,9 +90,7 @@ def job_summary(outcome: Outcome, project: Project) -> str:
         blocks.append(f"The log has {len(groups) - _MOST_ENTRIES} more.")
     inventories = [part.inventory for part in outcome.verdict.examined]
     if outcome.verdict.changed and (bearing := bearing_on(project, inventories, outcome.verdict.changed)):
-        items = [
-            f"{one.id} ({one.metadata.status or 'no status'}): {reasons[0].message}" for one, reasons in bearing.items()
-        ]
+        items = [f"{one.id} ({one.status or 'no status'}): {reasons[0].message}" for one, reasons in bearing.items()]
         blocks += [
             "### Records that bear on the changed files",
             bullets(at_most(items, _MOST_ENTRIES)),

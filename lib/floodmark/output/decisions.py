@@ -36,7 +36,7 @@ def acted(decision: Decision, *, dry_run: bool) -> Reply:
 
 
 def patched(edit: Edit, *, dry_run: bool) -> Reply:
-    record_id, changed = edit.place.stem, edit.before != edit.after
+    record_id, changed = edit.place.stem, edit.is_a_change
     data = {"ok": True, "id": record_id, "changed": changed, "dry_run": dry_run}
     reply = Reply(as_diff([edit]) if dry_run else [f"OK|{record_id}"], data)
     if not dry_run:

@@ -50,9 +50,7 @@ def _as_text(listing: Listing) -> list[str]:
 
 def _with_reasons(row: Listed) -> list[str]:
     reasons = [f"{one.message} ({one.path}:{one.line}): {shortened(one.text, 100)}" for one in row.reasons]
-    heading = output.coloured(
-        f"{row.record.id} ({row.record.metadata.status or 'no status'}): {row.record.title}", BOLD
-    )
+    heading = output.coloured(f"{row.record.id} ({row.record.status or 'no status'}): {row.record.title}", BOLD)
     return [heading, *(f"  {line}" for line in at_most(reasons, 3))]
 
 
@@ -61,7 +59,7 @@ def as_graph(listing: Listing) -> Reply:
     nodes = {row.record: f"r{place}" for place, row in enumerate(listing.rows)}
     lines = ["graph TD"]
     for record, node in nodes.items():
-        label = f"{record.name.short_id}: {title_of(record)} ({record.metadata.status})".removesuffix(" ()")
+        label = f"{record.name.short_id}: {title_of(record)} ({record.status})".removesuffix(" ()")
         label = _MARKUP.sub(lambda special: f"#{ord(special[0])};", label)
         lines.append(f'  {node}["{label}"]')
     edges = ((nodes[new], nodes[old]) for new, old in listing.successions.pairs if new in nodes and old in nodes)
@@ -103,7 +101,7 @@ def _head(shown: Shown) -> list[str]:
     return [
         output.coloured(f"{record.id}: {record.title}", BOLD),
         *_labelled("path", [record.path]),
-        *_labelled("status", [record.metadata.status or "none"]),
+        *_labelled("status", [record.status or "none"]),
         *_labelled("supersedes", [other.id for other in shown.supersedes]),
         *_labelled("superseded by", [other.id for other in shown.superseded_by]),
         *_labelled("cited by", _places([one for one in shown.cited_by if one.is_certain])),
@@ -127,7 +125,7 @@ def _summary(record: Record) -> dict[str, object]:
         "number": record.name.number,
         "path": record.path,
         "title": record.title,
-        "status": record.metadata.status or None,
+        "status": record.status or None,
     }
 
 

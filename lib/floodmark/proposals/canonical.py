@@ -35,7 +35,7 @@ def name_for(record: Record) -> Name:
     if has_canonical_name(record):
         return name
     if name.sub or name.too_long:
-        raise RefusalError(f"a proposal's name cannot hold the number {name.digits}{name.sub}")
+        raise RefusalError(f"a proposal's name cannot hold the number {name.figures}")
     if name.suffix.lower() != SUFFIX:
         raise RefusalError(f"a proposal is one {SUFFIX} file, and this is not")
     words = _TIME_IN_A_NAME.sub("", name.tail).strip("-_. ") or _title(record)
@@ -68,7 +68,7 @@ def with_sound_frontmatter(record: Record, document: Document) -> Document:
             raise RefusalError(f"a proposal is one {SUFFIX} file, and this is not")
         if ids.key_of(document.value("id")) not in (None, record.name.key):
             raise RefusalError(f"its id '{document.value('id')}' names another number")
-        fields = {"id": record.id, "title": document.value("title") or _title(record), "status": record.metadata.status}
+        fields = {"id": record.id, "title": document.value("title") or _title(record), "status": record.status}
         known = {key: value for key, value in fields.items() if value} | _other_fields(record, document)
         document = document.spliced(0, 0, compose(known).replace("\n", document.newline))
     elif document.head.fault and fence:

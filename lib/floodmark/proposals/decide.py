@@ -98,9 +98,9 @@ def decide(project: Project, record: Record, request: Request, dry_run: bool) ->
     routine, status = None, record.transition(request.action).status
     if request.is_fresh_acceptance:
         routine = plan_routine(project, record, before, draft_installed=request.draft_installed)
-    elif request.action in ("defer", "dismiss") and record.metadata.status != status:
+    elif request.action in ("defer", "dismiss") and record.status != status:
         routine = plan_stop(project, record, before)
-    elif request.action == "resolve" and record.metadata.status != status and not was_accepted(before):
+    elif request.action == "resolve" and record.status != status and not was_accepted(before):
         project.note(f"{record.id} was never accepted; to turn a proposal down, dismiss it")
     if routine:
         edits, said = [routine.edit, edit], [routine.announcement]
@@ -124,7 +124,7 @@ def decide(project: Project, record: Record, request: Request, dry_run: bool) ->
             handoff.call_off(project, record)
         if request.remember:
             said.append(f"Remembered in {memory.remember(project, record, request.note)}.")
-    changed = [one for one in edits if one.before != one.after]
+    changed = [one for one in edits if one.is_a_change]
     return Decision(record.id, status, changed, "\n".join(filter(None, (*said, outcome.said))), outcome.obstacle)
 
 
@@ -133,8 +133,8 @@ def _decided(project: Project, record: Record, request: Request, document: Docum
     record = record._replace(
         metadata=metadata.extract(document.text.encode("utf-8", "replace"))
     )  # as it is at this very moment
-    if request.answer and record.metadata.status != "accepted":
-        message = f"it is {record.metadata.status}, so there is no acceptance for --answer to resume"
+    if request.answer and record.status != "accepted":
+        message = f"it is {record.status}, so there is no acceptance for --answer to resume"
         raise RefusalError(
             message, f"decide it with: {to_run('act accept')} {record.id} --how {ANSWERS[request.answer]}"
         )

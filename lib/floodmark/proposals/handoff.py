@@ -59,7 +59,7 @@ def plan_routine(
         project.note(f"the routine '{routine['id']}' is valid, but this project has no hermit, so nothing will run it")
         return None
     config = project.host.folder / "config.json"
-    return _install(project, config, routine, is_repeat=record.metadata.status == "accepted")
+    return _install(project, config, routine, is_repeat=record.status == "accepted")
 
 
 def plan_stop(project: Project, record: Record, document: Document) -> RoutineChange | None:
@@ -100,7 +100,7 @@ def _taken_over_by(project: Project, record: Record, document: Document, routine
 
     inventory = store.load(project, record.series)
     for other in inventory.records:
-        if other.metadata.status in ("accepted", "resolved") and other.path != record.path:
+        if other.status in ("accepted", "resolved") and other.path != record.path:
             theirs = inventory.document(other.path)
             with suppress(RefusalError):
                 if accepted(theirs) >= accepted(document) and _places_of(routine, [_declared(theirs, project.now())]):
@@ -194,7 +194,7 @@ def hand_off(project: Project, record: Record, document: Document, how: str) -> 
         return Handoff()
     if how == "ask":
         text = f"How should {record.id} ({record.title}) be implemented?"
-        if record.metadata.status == "accepted" and (answer := asks.last_answer(project, text)):
+        if record.status == "accepted" and (answer := asks.last_answer(project, text)):
             return Handoff(f"Already asked, and answered: {answer}")
         resume = f"floodmark act accept {record.id} --answer {{answer}}"
         options = [answers[0] for way, answers in _SPELLINGS.items() if way != "queue" or not is_hermitd(project)]

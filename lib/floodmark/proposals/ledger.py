@@ -56,7 +56,7 @@ def rows(project: Project, kind: str) -> list[Row]:
 def log_decision(project: Project, record: Record, document: Document, action: str) -> None:
     """Log it once, however often it is repeated. `record` is as it was before the decision, and `document` after."""
     transition, responded = record.transition(action), record.metadata.responded
-    is_repeat = record.metadata.status == transition.status
+    is_repeat = record.status == transition.status
     # Hermit joins rows on the short id, which two records may share. The full one tells them apart.
     about = {"proposal_id": short_id(record.name), "proposal_full_id": record.id}
     if (

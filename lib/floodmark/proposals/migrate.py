@@ -91,7 +91,7 @@ def _rewrite_one(project: Project, record: Record, *, dry_run: bool) -> Edit | S
             apply_edit(project, edit)
     except (RefusalError, OSError) as error:
         return Skipped(record.path, describe(error).removeprefix(f"{record.path}: "))
-    return edit if edit.before != edit.after else None
+    return edit if edit.is_a_change else None
 
 
 def _rename_all(project: Project, *, dry_run: bool) -> Migration:
@@ -132,7 +132,7 @@ def _plan(project: Project, inventories: list[Inventory], due: list[Move]) -> Ch
     for entry in decided.entries:
         if entry.action is Action.LISTED:
             project.note(f"{entry.path}: not moved, though {entry.reason}")
-    changed = [edit for edit in by_path.values() if edit.before != edit.after]
+    changed = [edit for edit in by_path.values() if edit.is_a_change]
     return ChangeSet(_VERB, changed, decided.moves(), stage=bool(moves))
 
 

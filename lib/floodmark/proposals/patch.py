@@ -92,8 +92,6 @@ def _is_literal(value: object, written: str) -> bool:
 def as_note(note: str) -> str:
     """A note as typed. One that could pass for the record's own structure goes in a code fence, on a new line."""
     note = note.replace("\r\n", "\n").strip("\n")
-    if "\0" in note:
-        raise RefusalError("a note cannot hold a NUL character")
     if not _STRUCTURE.search(note):
         return note
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", note))])

@@ -53,7 +53,7 @@ def parse_predicate(text: str) -> Predicate:
 
 
 def check(record: Record, transition: Transition, force: bool) -> None:
-    status = record.metadata.status
+    status = record.status
     if status == transition.status or force:
         return
     if status in statuses.CLOSED:
@@ -66,7 +66,7 @@ def check(record: Record, transition: Transition, force: bool) -> None:
 def changes(record: Record, document: Document, transition: Transition, stamp: str) -> dict[str, Settable]:
     """On a repeat, only what a killed or older run left unset."""
     found: dict[str, Settable] = {}
-    if record.metadata.status == transition.status:
+    if record.status == transition.status:
         dates = [key for key in transition.dates if not document.value(key)]
     else:
         dates = list(transition.dates)
@@ -84,7 +84,7 @@ def entry(record: Record, text: str, transition: Transition, stamp: str, note: s
     reason = note.strip() and re.sub(r"\A( Reason:) \n", r"\1\n", f" Reason: {as_note(note)}")
     # All of the reason: up to the next entry, the next heading or the end.
     whole = reason and re.escape(reason.rstrip()) + r"\s*(?:\n[A-Z][a-z]+ on [0-9]{4}-|\n##? |\Z)"
-    is_noted = record.metadata.status == transition.status and re.search(rf"(?m)^{word} on \S+\.{whole}", text)
+    is_noted = record.status == transition.status and re.search(rf"(?m)^{word} on \S+\.{whole}", text)
     return f"{word} on {stamp}.{reason}" if (reason or transition.always_noted) and not is_noted else ""
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from floodmark.markup import ids, statuses
+from floodmark.markup import ids
 from floodmark.markup.document import Document
 from floodmark.markup.ids import Id
 from floodmark.project import Project
@@ -159,7 +159,7 @@ class Successions:
         for record in self._records:
             if record.metadata.relation_lines:
                 said = self.said_by(record)
-                if statuses.meaning(record.metadata.status) not in ("rejected", "withdrawn"):
+                if record.meaning not in ("rejected", "withdrawn"):
                     found += [(record, old) for old in said.supersedes]
                 found += [(new, record) for new in said.superseded_by]
         return list(dict.fromkeys(found))
@@ -174,7 +174,7 @@ class Successions:
         """What has taken its place, and what has taken theirs, the last at the end. Empty unless it is superseded."""
         found = [record]
         for one in found:  # it grows
-            if statuses.meaning(one.metadata.status) == "superseded":
+            if one.meaning == "superseded":
                 found += [new for new in self.superseded_by(one) if new not in found]
         return found[1:]
 

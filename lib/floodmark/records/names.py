@@ -63,8 +63,12 @@ class Name(NamedTuple):
         return self.number, self.sub.lower()
 
     @property
+    def figures(self) -> str:
+        return self.digits + self.sub
+
+    @property
     def short_id(self) -> str:
-        return f"{self.lead}{self.digits}{self.sub}"
+        return self.lead + self.figures
 
     @property
     def slug(self) -> str:

@@ -8,7 +8,7 @@ from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from floodmark.markup import ids
+from floodmark.markup import ids, statuses
 from floodmark.markup.document import Document
 from floodmark.markup.ids import Key
 from floodmark.project import Project
@@ -43,6 +43,20 @@ class Record(NamedTuple):
     @property
     def title(self) -> str:
         return self.metadata.title or self.name.slug.replace("-", " ")
+
+    @property
+    def status(self) -> str:
+        """Its own word, in lower case."""
+        return self.metadata.status
+
+    @property
+    def meaning(self) -> str:
+        """The usual word for its status, which is what every verb goes by."""
+        return statuses.meaning(self.status)
+
+    @property
+    def stage(self) -> str:
+        return statuses.stage(self.status)
 
     def transition(self, action: str) -> Transition:
         """What an action does to it. One that its scheme lacks is refused."""
@@ -80,7 +94,7 @@ class Inventory:
                 if said.status
             }
             for at, record in enumerate(self.records):
-                if not record.metadata.status and record.entry in given:
+                if not record.status and record.entry in given:
                     self.records[at] = record._replace(metadata=record.metadata._replace(**given[record.entry]))
 
     @cached_property

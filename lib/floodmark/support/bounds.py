@@ -7,7 +7,7 @@ from pathlib import Path
 
 from floodmark.support import files, git
 from floodmark.support.encoding import plain
-from floodmark.support.errors import OutsideError, RefusalError
+from floodmark.support.errors import OutsideError, RefusalError, UsageError
 
 _LONGEST_LINK = 4096
 
@@ -35,6 +35,11 @@ class Bounds:
             self.readable(Path(place))
             self._readable_folders.add(folder)
         return files.read(place, limit, status=status)
+
+    def require_git(self, option: str, hint: str = "") -> git.Repo:
+        if not self.repo:
+            raise UsageError(f"{option} needs a git repository, and {self.root} is not in one", hint)
+        return self.repo
 
     def keep_offline(self, is_offline: bool) -> None:
         """While it holds, not even a partial clone fetches what it lacks."""

@@ -14,22 +14,17 @@ from floodmark.support import files
 SETTLED_NS = 2_000_000_000
 """A file that is fresher could change again within one timestamp tick (two seconds on FAT), so it is not cached."""
 # The code whose answers are cached. When it changes, so may they.
-_PRODUCERS = ("markup", "records", "numbering", "support")
+_PRODUCERS = ("markup", "records", "records/series", "numbering", "support", "support/git")
 
 
 @cache
 def _code_checksum() -> int:
     checksum = 0
     for package in _PRODUCERS:
-        # Every run pays for this, and `rglob` takes several times as long.
-        modules = []
-        for folder, subfolders, filenames in os.walk(Path(__file__).parents[1] / package):
-            subfolders[:] = [name for name in subfolders if name != "__pycache__"]
-            modules += [f"{folder}/{name}" for name in filenames if name.endswith(".py")]
-        if not modules:
-            raise LookupError(f"there is no package {package} to seal the caches with")
-        for module in sorted(modules):
-            checksum = zlib.crc32(files.read(module), checksum)
+        folder = Path(__file__).parents[1] / package
+        for name in sorted(os.listdir(folder)):  # every run pays for this, and `rglob` takes several times as long
+            if name.endswith(".py"):
+                checksum = zlib.crc32(files.read(f"{folder}/{name}"), checksum)
     return checksum
 
 

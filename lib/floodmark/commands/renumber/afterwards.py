@@ -107,9 +107,7 @@ def catch_up(project: Project, base: str | None, chosen: Choices, *, dry_run: bo
 
 def _branches(survey: Survey, base: str | None) -> Branches:
     """Refuses where "nothing to catch up" would be a guess."""
-    project = survey.project
-    if not project.repo:
-        raise UsageError(f"--catch-up reads history, and {project.root} is not in a git repository")
+    survey.project.require_git("--catch-up")
     if survey.sources["refs"].failed:
         raise UsageError(f"cannot read history: {survey.sources['refs'].reason}", "fix that, then run this again")
     branches = Branches(survey, base)

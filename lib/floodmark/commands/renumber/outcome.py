@@ -124,6 +124,6 @@ def plan_of(project: Project, saved: Journal) -> Plan:
         told = stored.typed(json.loads(json.dumps(saved.changes.result)), Plan)
     except stored.DAMAGE as error:
         raise journal.damaged(project, error) from error
-    edits = [edit for edit in saved.changes.edits if edit.before != edit.after]
+    edits = [edit for edit in saved.changes.edits if edit.is_a_change]
     told = told._replace(moves=dict(saved.changes.moves), edits=edits)
     return told._replace(**told.records[0]._asdict()) if told.records else told

@@ -167,7 +167,7 @@ def number_facts(cell: Cell) -> Iterator[Fact]:
         words = f"{fate_of(rival).capitalize()}, on {some(rival.refs)}".removesuffix(", on ")
         yield Fact(f"{words}:", [(rival.path, layouts.identity(rival.path))])
     if not cell.rivals:
-        yield from (Fact(one.metadata.status.capitalize(), [(one.path, one.title)]) for one in cell.records)
+        yield from (Fact(one.status.capitalize(), [(one.path, one.title)]) for one in cell.records)
     if not (cell.rivals or cell.records):
         yield from map(Fact, filter(None, _without_a_record(cell)))
     if cell.went_to:

@@ -44,7 +44,7 @@ def _filed(project: Project) -> Iterator[Neighbour]:
         if record.metadata.fault == "unreadable":
             project.note(f"{record.path} was compared by its name alone: {record.metadata.detail}")
         problem = problem_of(record.title, disk.text(record.path), record.path)
-        yield Neighbour(record.id, record.metadata.status or "filed", _is_open(record), problem)
+        yield Neighbour(record.id, record.status or "filed", _is_open(record), problem)
 
 
 def _records(project: Project) -> list[Record]:
@@ -56,7 +56,7 @@ def _records(project: Project) -> list[Record]:
 
 
 def _is_open(record: Record) -> bool:
-    status = record.metadata.status
+    status = record.status
     known = record.series.scheme.statuses
     if known and status not in known:  # a mistyped status has decided nothing
         return True
