@@ -47,7 +47,8 @@ def run(args: Namespace, context: Context) -> Reply:
     if args.release is not None:
         context.takes_only("--release", "release", "dry_run", "offline")
         return released(context.call(release, args.release), dry_run=args.dry_run)
-    words, body = " ".join(args.slug), context.read(args.body_file) if args.body_file else ""
+    words = " ".join(args.slug)
+    body = context.read(args.body_file) if args.body_file else ""
     if not (args.triage or args.judge or args.embeddings):
         if args.given.keys() & {"evidence_source", "evidence_origin", "judge_timeout"}:
             raise UsageError("--evidence-source, --evidence-origin and --judge-timeout go only with --triage")

@@ -149,7 +149,8 @@ def _config(table: object) -> Config:
     plain = dict(table)
     if plain.get("version", 1) != 1:
         raise UsageError(f"config version {plain['version']!r} is not supported", "use 1, or upgrade floodmark")
-    series, accept = plain.pop("series", {}), plain.pop("accept", [])
+    series = plain.pop("series", {})
+    accept = plain.pop("accept", [])
     if isinstance(plain.get("fetch"), str):
         plain["fetch"] = [plain["fetch"]]
     if not isinstance(accept, list):

@@ -255,3 +255,12 @@ def test_no_english_status_is_added_beside_one_in_another_language(repo, line):
 def test_a_status_badge_that_is_left_is_named(adrs):
     adrs.write(adrs.adr(3, "x", "![](https://badges.invalid/badge/status-accepted-green)"))
     assert "its status badge was left alone" in adrs.run("act", "deprecate", "3").err
+
+
+def test_a_note_with_a_nul_is_refused_and_changes_nothing(adrs):
+    adrs.write({"proposals/PROP-001-a-101010.md": proposal("PROP-001-a-101010")})
+    before = adrs.snapshot()
+    for words in (("deprecate", "0001-first"), ("dismiss", "PROP-001")):
+        done = adrs.run("act", *words, "--note", "a\0b")
+        assert (done.code, "NUL" in done.out + done.err) == (1, True)
+    assert adrs.snapshot() == before

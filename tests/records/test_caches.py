@@ -1,5 +1,6 @@
 import sys
 import time
+from pathlib import Path
 
 import floodmark
 from floodmark.support import cache, git
@@ -59,3 +60,9 @@ def test_a_large_repository_lists_its_documents_again_only_when_the_index_change
 def test_an_answer_is_worked_out_again_only_when_its_stamp_changes(tmp_path):
     answers = [cache.remembered(tmp_path / "store", [stamp], lambda at=at: [at]) for at, stamp in enumerate("aab")]
     assert answers == [[0], [0], [2]]
+
+
+def test_the_seal_covers_every_package_within_those_that_fill_the_caches():
+    home = Path(floodmark.__file__).parent
+    modules = (module for package in cache._PRODUCERS for module in (home / package).rglob("*.py"))
+    assert {module.parent.relative_to(home).as_posix() for module in modules} == set(cache._PRODUCERS)

@@ -64,7 +64,8 @@ def _collision_here(rule: Rule, branches: Branches, own: Holding, rivals: list[H
     if sum(not holder.idle for holder in holders) < 2:
         rule = rule._replace(severity="warning")
         message += f" ({', '.join(sorted({holder.idle for holder in holders if holder.idle}))})"
-    fix, claim = renumber_fix(branches, holders), branches.claim_of(own.name)
+    fix = renumber_fix(branches, holders)
+    claim = branches.claim_of(own.name)
     if holders[0].is_here and holders[0].path == own.path and rule.severity == "error":
         if branches.survey.options.is_ci and not (claim and _have_all_seen(branches, claim.at, holders[1:])):
             words = "the other's check may have passed already, so have that one renumbered, or else"

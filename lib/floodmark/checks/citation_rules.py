@@ -107,7 +107,8 @@ def _fates(context: Context, gone: set[str], head: str, moves_left: int = 9) -> 
     moves = git.uncommitted_renames(repo, ()) + (git.renames(repo, ["--no-walk", *removing], ()) if removing else [])
     found: dict[str, str] = {}
     for move in moves:
-        old, new = move.old.removeprefix(repo.prefix), move.new.removeprefix(repo.prefix)
+        old = move.old.removeprefix(repo.prefix)
+        new = move.new.removeprefix(repo.prefix)
         for name in gone.intersection(way_down(old)):
             inner = old[len(name) :]
             found[name] = found.get(name) or (new.removesuffix(inner) if new.endswith(inner) else "")

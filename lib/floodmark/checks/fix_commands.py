@@ -42,7 +42,8 @@ def renumber_fix(branches: Branches, holders: Sequence[Holder]) -> Fix:
 
 def _has_moved_on(branches: Branches, branch: str, path: str) -> bool:
     """Whether a local branch has renumbered or dropped a record, in a later commit or by rewriting its own."""
-    tip, name = branches.survey.tips.refs.get(_LOCAL + branch), branches.name_of(path)
+    tip = branches.survey.tips.refs.get(_LOCAL + branch)
+    name = branches.name_of(path)
     if tip is None or name is None:
         return False
     if branches.lineage.ever_had([name.filename])(tip, name.filename):
@@ -92,7 +93,8 @@ def removal(project: Project, copy: Record, words: str) -> Fix:
     """`git rm` refuses a file that git does not know."""
     path, argv = copy.entry, ["rm"]
     if git.is_tracked(project.repo, copy.path):
-        path, argv = path if set(path).isdisjoint("*?[\\") else git.literal(path), ["git", "rm", "-f"]
+        path = path if set(path).isdisjoint("*?[\\") else git.literal(path)
+        argv = ["git", "rm", "-f"]
     return shell(*argv, *([] if copy.name.suffix else ["-r"]), path, words=words)
 
 

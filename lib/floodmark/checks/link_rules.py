@@ -40,7 +40,8 @@ def broken_link(rule: Rule, context: Context) -> Iterator[Finding]:
         links = metadata.record_links(document)
         for target, trail in trails.items():
             line = document.line_at(links[target].target[0]) if target in links else None
-            message, its_repair = f"it links to {target}, which does not exist", repair if target in relinks else None
+            message = f"it links to {target}, which does not exist"
+            its_repair = repair if target in relinks else None
             yield rule.finding(number, [source], message, _fix(trail), target, line=line, repair=its_repair)
 
 

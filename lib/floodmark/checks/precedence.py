@@ -121,5 +121,5 @@ class InOneTree:
 def _created(record: Record) -> str:
     created = clock.parse(record.metadata.created)
     when = created.astimezone(UTC).isoformat() if created else ""
-    time_in_name = record.name.tail[-6:] if record.series.scheme.id_is_stem else ""
+    time_in_name = record.name.tail[-6:] if record.is_a_proposal else ""
     return f"{when} {time_in_name}"

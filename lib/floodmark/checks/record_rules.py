@@ -113,7 +113,8 @@ def id_mismatch(rule: Rule, context: Context) -> Iterator[Finding]:
         if ids.key_of(record.metadata.number) not in (record.name.key, (record.name.number, ""))
     ]
     for record in wrong if 2 * len(wrong) <= len(numbered) + 1 else ():  # or else `number` is something else here
-        written, line = record.metadata.number, context.document(record.path).line_of_field("number")
+        written = record.metadata.number
+        line = context.document(record.path).line_of_field("number")
         fix = f"set it to {record.name.number}, if the filename is the one that is right"
         yield rule._replace(severity="warning").about(record, f"its `number` is {written}", fix, written, line=line)
 
@@ -199,7 +200,7 @@ def _with_right_heading(record: Record, document: Document) -> Document:
     if sum(heading.level == 1 for heading in document.headings) > 1 or words.lower() in SECTION_NAMES:
         raise RefusalError("the number in its first heading may be a section's")
     written, end = ids.respelled(number.digits, name.digits, name.sub), number.end
-    if record.series.scheme.id_is_stem and (rest := _REST_OF_AN_ID.match(title.text, end)):
+    if record.is_a_proposal and (rest := _REST_OF_AN_ID.match(title.text, end)):
         written, end = name.figures + name.tail, rest.end()
     return document.retitled(title, spliced(title.text, (number.start, end), written))
 
@@ -219,7 +220,7 @@ def _heading_names_another_number(record: Record) -> bool:
 
 
 def _wanted_id(record: Record) -> str:
-    return record.id if record.series.scheme.id_is_stem else record.name.short_id
+    return record.id if record.is_a_proposal else record.name.short_id
 
 
 def _as_it_is(document: Document) -> Document:

@@ -48,7 +48,8 @@ _STEM = regex.lazy(rf"(?<![0-9]){_NUMBER.pattern}([-_][\w-]{{1,255}}+)", re.ASCI
 _ANOTHER_PROJECT = regex.lazy(r"\b(?:[A-Z]{2,}-|IETF )\Z")
 _NEVER_EVERYDAY_WORDS = ("adr", "rfc")
 _GOES_ON = regex.lazy("[0-9a-z-]")
-_IN_A_STAMP, _OPENS_A_STAMP = regex.lazy("(?<=[0-9][-.:])"), regex.lazy("[-:][0-9]")
+_IN_A_STAMP = regex.lazy("(?<=[0-9][-.:])")
+_OPENS_A_STAMP = regex.lazy("[-:][0-9]")
 _LONGEST_RANGE = 100
 
 

@@ -58,7 +58,8 @@ _EMPTY = _all_stems(_SAY_NOTHING)
 
 def resemble(one: str, other: str) -> bool:
     """Whether one line may be the other, reworded or wrapped anew."""
-    first, second = word_stems(one), word_stems(other)
+    first = word_stems(one)
+    second = word_stems(other)
     shared = len(first & second)
     return shared >= 3 and 3 * shared >= 2 * min(len(first), len(second))
 
@@ -93,7 +94,8 @@ class Inference:
         rivals = self.arrivals.rivals if history else subject.others
         ours = [subject.name.slug, subject.titles.get(subject.path, "")]
         theirs = [f"{name.slug} {subject.titles.get(path, '')}" for path, name in rivals.items()]
-        self._our_words, self._their_words = word_stems(" ".join(ours)), word_stems(" ".join(theirs))
+        self._our_words = word_stems(" ".join(ours))
+        self._their_words = word_stems(" ".join(theirs))
 
     @cached_property
     def arrivals(self) -> Arrivals:
@@ -152,7 +154,9 @@ class Inference:
         return any(git.inspect(history.repo, [f"{before}:{history.git_path(path)}"]))
 
     def leaning(self, line: Cited, mention: Mention, reach: int = _NEAR, more: str = "") -> Leaning:
-        said, ours, theirs = word_stems(f"{_window(line, mention, reach)} {more}"), self._our_words, self._their_words
+        said = word_stems(f"{_window(line, mention, reach)} {more}")
+        ours = self._our_words
+        theirs = self._their_words
         return Leaning(len(said & ours - theirs), len(said & theirs - ours))
 
     def _may_have_come_with_the_rival(self, line: Cited, mention: Mention, origin: Origin) -> bool:
@@ -163,7 +167,8 @@ class Inference:
 
     def by_its_place(self, line: Cited, mention: Mention) -> Ruling | None:
         """None unless its line names one of the records, or its file is one of them."""
-        nearest, beside = _nearest_name(line, mention), self.leaning(line, mention, _BESIDE)
+        nearest = _nearest_name(line, mention)
+        beside = self.leaning(line, mention, _BESIDE)
         if nearest is Certainty.RIVAL:
             return Ruling(Action.LISTED, "the same line names the other record")
         if nearest is None and self._subject.rival_owns(line.file.path):
@@ -218,7 +223,8 @@ class Inference:
         return Ruling(Action.LISTED, "it was written after the other record arrived")
 
     def _speaks_of_the_rival(self, line: Cited, mention: Mention) -> bool:
-        said, beside = self.leaning(line, mention), self.leaning(line, mention, _BESIDE)
+        said = self.leaning(line, mention)
+        beside = self.leaning(line, mention, _BESIDE)
         return said.theirs > said.ours or 0 < beside.theirs >= beside.ours
 
     @cached_property
@@ -234,7 +240,8 @@ class Inference:
     def _is_inherited(self, line: Cited, mention: Mention) -> bool:
         """Blame gives a line to whoever last edited or moved it, though the citation in it may be older."""
         for path, text in self._earlier_lines:
-            is_same, is_alike = text == line.text.strip(), resemble(text, _window(line, mention, _NEAR))
+            is_same = text == line.text.strip()
+            is_alike = resemble(text, _window(line, mention, _NEAR))
             is_gone = (path, text) not in self._present_lines
             if (is_same or is_alike or path == line.file.path) if is_gone else (is_same and is_alike):
                 return True

@@ -35,7 +35,8 @@ def repointed(relinks: Mapping[str, Relink], git_prefix: str, document: Document
         if relink is None:
             continue
         changes.append(Replacement(*target, _retargeted(text[slice(*target)], document.path, relink, git_prefix)))
-        old, new = place_in(relink.series, relink.old), place_in(relink.series, relink.new)
+        old = place_in(relink.series, relink.old)
+        new = place_in(relink.series, relink.new)
         if old and new:
             spans = {span for link in links for span in (link.label, link.name)}
             labels = [

@@ -109,7 +109,8 @@ class TextReader:
 
 
 def _has_another_slug(rename: Rename) -> bool:
-    old, new = layouts.name_of(rename.old), layouts.name_of(rename.new)
+    old = layouts.name_of(rename.old)
+    new = layouts.name_of(rename.new)
     return bool(old and new and old.slug and old.slug != new.slug)
 
 
@@ -177,7 +178,8 @@ class Renames:
             if not latest[old]:
                 continue
             found.setdefault(old, set()).add(latest[old])
-            before, after = layouts.split(old), layouts.split(latest[old])
+            before = layouts.split(old)
+            after = layouts.split(latest[old])
             if before and after and before.inner:
                 found.setdefault(before.entry, set()).add(after.entry)
         return found
@@ -234,10 +236,12 @@ def _counterpart(lost: Place, found: Place) -> str:
 def _committed(project: Project, head: str, pathspecs: list[str]) -> list[git.Rename]:
     """Remembered, since a link that stays broken would have all of the history read at every commit."""
     file = project.cache_file("renames", " ".join((project.checkout_key, *pathspecs)))
-    known, shallow = cache.load(file), git.shallow_commits(project.repo)
+    known = cache.load(file)
+    shallow = git.shallow_commits(project.repo)
     revisions, older = [head], []
     if known.get("shallow") == shallow and git.is_in_history(project.repo, known["head"], head):
-        revisions, older = [head, f"^{known['head']}"], list(map(git.Rename._make, known["departures"]))
+        revisions = [head, f"^{known['head']}"]
+        older = list(map(git.Rename._make, known["departures"]))
     found = git.renames(project.repo, revisions, pathspecs) + older
     cache.save(file, {"head": head, "shallow": shallow, "departures": found})
     return found

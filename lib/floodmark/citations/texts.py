@@ -99,7 +99,8 @@ def every_path(project: Project) -> set[str]:
 
 def place_of(project: Project, path: str) -> Path:
     """Where one of `every_path` is. From a linked worktree, the host's untracked files are the main checkout's."""
-    place, host = project.locate(path), _hosts_folder(project)
+    place = project.locate(path)
+    host = _hosts_folder(project)
     if host and path.startswith(f"{host.name}/") and not place.exists():
         return host.parent / path
     return place

@@ -158,7 +158,8 @@ def complete() -> None:
     """Answer the shell, which has asked for completions through argcomplete. This ends the process."""
     import argcomplete
 
-    top, typed = argparse.ArgumentParser(), os.environ.get("COMP_LINE", "").split()
+    top = argparse.ArgumentParser()
+    typed = os.environ.get("COMP_LINE", "").split()
     verbs = top.add_subparsers()
     for name, summary in TABLE.items():
         parents = [parser_of(name)] if name in typed[1:2] else []

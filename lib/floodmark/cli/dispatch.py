@@ -101,7 +101,9 @@ def failure(words: list[str], error: Exception) -> Reply:
     if isinstance(error, BrokenPipeError):
         error = UsageError("the output was closed before all of it was written")
     if isinstance(error, FloodmarkError | OSError):
-        message, hint, code = describe(error), getattr(error, "hint", ""), getattr(error, "exit_code", 2)
+        message = describe(error)
+        hint = getattr(error, "hint", "")
+        code = getattr(error, "exit_code", 2)
         remarks = refusal_text(message, hint)
     else:
         import traceback

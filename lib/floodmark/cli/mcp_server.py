@@ -96,7 +96,8 @@ def call_of(called: str, arguments: Mapping[str, Any], root: str) -> tuple[list[
         raise UsageError(f"{called} has no argument `{min(unknown)}`", f"its arguments are {', '.join(parameters)}")
     words, stdin = [tool.verb, *tool.options, f"--root={root}", "--format=json"], b""
     for name, action in parameters.items():
-        given, flag = arguments.get(name), "".join(action.option_strings[:1])
+        given = arguments.get(name)
+        flag = "".join(action.option_strings[:1])
         if given is None:
             continue
         for value in given if _is_list(action) and isinstance(given, list) else [given]:

@@ -93,7 +93,7 @@ def act(
         status = record.transition(action).status
         if action == "accept" and record.meaning != status and _is_a_stub(project, record):
             project.note(f"{record.id} is an empty stub: none of its sections has been filled in")
-        if record.series.scheme.id_is_stem:
+        if record.is_a_proposal:
             decision = decide(project, record, request, dry_run)
             apply_changes(project, with_indexes(project, ChangeSet(action)), dry_run=dry_run)
             return decision

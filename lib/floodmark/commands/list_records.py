@@ -104,14 +104,14 @@ def _matches(record: Record, statuses: set[str], tags: Collection[str]) -> bool:
 def _warning(record: Record, is_twin: bool) -> str:
     troubles = ["it shares its number with another record"] * is_twin
     fault = record.metadata.fault
-    if fault and (fault != "absent" or record.series.scheme.id_is_stem):
+    if fault and (fault != "absent" or record.is_a_proposal):
         troubles.append(record.metadata.detail)
     return ", and ".join(troubles)
 
 
 def _order(project: Project, record: Record) -> tuple[bool, int, float, int]:
     metadata = record.metadata
-    if not record.series.scheme.id_is_stem:  # these are in the order of their numbers already
+    if not record.is_a_proposal:  # these are in the order of their numbers already
         return True, len(_RANK) + 1, 0, 0
     created = clock.parse(metadata.created, project.zone)
     newness = created.timestamp() if created else float("-inf")

@@ -96,7 +96,7 @@ def of(survey: Survey, branches: Branches | None) -> NextNumber:
 def outstanding(survey: Survey, branches: Branches | None) -> list[Outstanding]:
     settled = branches.on_base if branches else survey.tree
     on_base = {0, *(name.number for name in settled.values())}
-    if not on_base.issuperset(survey.sources["tree"].numbers):
+    if not on_base.issuperset(survey.numbers_here):
         on_base |= _never_committed(survey)
     held = grouped(
         dict.fromkeys(pair for pair in _present_holders(survey, branches, on_base) if pair[0] not in on_base),
@@ -110,13 +110,13 @@ def _never_committed(survey: Survey) -> set[int]:
     """The numbers of the records that git ignores. No merge will ever bring them to the base."""
     project, folder = survey.project, survey.series.folder
     if project.locate(folder) != project.root / folder:  # the main checkout's untracked folder
-        return set(survey.sources["tree"].numbers)
+        return set(survey.numbers_here)
     return {survey.tree[path].number for path in project.ignored(survey.tree.keys() - survey.history.keys())}
 
 
 def _present_holders(survey: Survey, branches: Branches | None, on_base: set[int]) -> Iterator[tuple[int, str]]:
     """Each number and who holds it now, nearest first."""
-    yield from ((number, "this tree") for number in survey.sources["tree"].numbers)
+    yield from ((number, "this tree") for number in survey.numbers_here)
     elsewhere = sorted(path for path, name in survey.history.items() if name.number not in on_base)
     for path, refs in branches.copies(elsewhere).items() if branches else ():
         yield from ((survey.history[path].number, ref) for ref in refs)
@@ -135,7 +135,7 @@ def _gaps(survey: Survey) -> tuple[list[Gap], dict[int, list[str]]]:
     # Until a jump is accepted, the numbers that it would pass over are still to be had.
     limit = min((outlier.number for outlier in survey.outliers()), default=survey.mark + 1)
     mark = max((number for number in survey.counted() if number < limit), default=0)
-    here = survey.sources["tree"].numbers
+    here = survey.numbers_here
     present = sorted({0, mark + 1, *(number for number in here if number <= mark)})
     gaps = [Gap(low + 1, high - 1, []) for low, high in pairwise(present) if high - low > 1]
     if not (gaps and survey.series.options.sequential):

@@ -148,7 +148,8 @@ def _by_identifier(project: Project, documents: Mapping[Record, Document], files
     if not (users and project.repo):
         return
     # Counting a word reads every file, so it is done once a commit.
-    store, head = project.cache_file("identifiers", project.checkout_key), str(git.commit_of(project.repo, "HEAD"))
+    store = project.cache_file("identifiers", project.checkout_key)
+    head = str(git.commit_of(project.repo, "HEAD"))
     counts = cache.load(store).get(head, {})
     if new := users.keys() - counts.keys():
         found = Counter(word for path, word in git.words_in_files(project.repo, new) if not layouts.is_document(path))

@@ -37,7 +37,8 @@ def show(project: Project, record_id: str) -> Shown:
     if record.metadata.fault == "unreadable":
         raise RefusalError(f"{record.path}: {record.metadata.detail}")
     inventory = next(one for one in inventories if one.series == record.series)
-    survey, successions = local.survey(project, record.series, inventory.held), Successions(inventories)
+    survey = local.survey(project, record.series, inventory.held)
+    successions = Successions(inventories)
     cited_by = list(_citations(survey, Subjects(inventory, survey).of(record)))
     text = inventory.snapshot.text(record.path)
     return Shown(record, text, successions.supersedes(record), successions.superseded_by(record), cited_by)

@@ -67,7 +67,8 @@ class Sorter:
         self.now = self._ages.now
         self._seen = seen.load(project)
         self._times_used = Counter(record.id for record in store.all_records(inventories))
-        self._successions, self._has_several = Successions(inventories), len(inventories) > 1
+        self._successions = Successions(inventories)
+        self._has_several = len(inventories) > 1
 
     def place(self, record: Record) -> tuple[str, Item]:
         """The record's group (waiting, woken, accepted or rest), and its item."""
@@ -137,7 +138,9 @@ class Sorter:
         return (self._ages.days_since(touched) or 0) >= self._project.config.stale_days
 
     def _ask(self, ask: Ask) -> Item:
-        ask_id, asked, options = str(ask.get("id")), clock.parse(ask.get("ts")), asks.options_of(ask)
+        ask_id = str(ask.get("id"))
+        asked = clock.parse(ask.get("ts"))
+        options = asks.options_of(ask)
         answer = partial(command, self._project, "ask", "answer", ask_id, words="answer")
         actions = [answer(*["--"] * one.startswith("-"), one) for one in options] or [answer(Blank("ANSWER"))]
         why = f"a question with no answer yet ({' / '.join(options)})".removesuffix(" ()")
@@ -215,7 +218,7 @@ def overview_of(project: Project, verdict: Verdict | None = None) -> Overview:
     elsewhere, outliers = [], []
     for part in parts:
         survey, name = part.survey, part.survey.series.name * (len(parts) > 1)
-        here = survey.sources["tree"].numbers | survey.ignored
+        here = survey.numbers_here | survey.ignored
         short_id = survey.naming.short_id
         for claim in outstanding(survey, part.branches):
             if claim.number not in here:

@@ -10,8 +10,10 @@ def line_by_line(now: bytes, start: bytes, goal: bytes) -> bytes:
     """Take from `start` to `goal` the lines that are still there, and keep every other line as it is now."""
     if now == start:
         return goal
-    current, old = now.split(b"\n"), start.split(b"\n")
-    merged, wanted = list(current), _replaced_lines(old, goal.split(b"\n"))
+    current = now.split(b"\n")
+    old = start.split(b"\n")
+    merged = list(current)
+    wanted = _replaced_lines(old, goal.split(b"\n"))
     for context in _CONTEXTS:
         if not wanted:
             break

@@ -42,7 +42,9 @@ def plan(project: Project, changes: ChangeSet) -> Staging:
             raise RefusalError(f"{path} would have to move, but {mark.value}", _WAYS_OUT[mark])
     if not changes.stage or (changes.moves and not moved):  # git does not know what moves, so it is told nothing
         return NOTHING
-    staging, modified, mixed = Staging(list(moved), {}, {}, {}), git.modified_files(project.repo), list[str]()
+    staging = Staging(list(moved), {}, {}, {})
+    modified = git.modified_files(project.repo)
+    mixed = list[str]()
     announced = git.only_announced(project.repo) if modified else ()
     for old, new in moved.items():
         if old in announced:

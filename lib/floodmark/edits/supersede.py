@@ -177,7 +177,8 @@ class Ruling:
     def _check(self, record: Record, old: str, status: str) -> None:
         if self._force:
             return
-        now, word = statuses.meaning(old), old.lower()
+        now = statuses.meaning(old)
+        word = old.lower()
         if status == "proposed" and now not in ("", *statuses.OPENING):
             raise RefusalError(f"{record.id} is {word}, not a draft", "propose it again with --force")
         if now in _NOT_AFTER.get(status, ()) and not (record.metadata.status_file and now == status):
@@ -223,6 +224,6 @@ def _sound(document: Document) -> Document:
     if document.conflicts:
         line = document.line_at(document.conflicts[0].start())
         raise RefusalError(f"it has a merge conflict at line {line}", "resolve that, then run this again")
-    if document.head.fault not in ("", "absent"):
+    if document.head.is_broken:
         raise RefusalError(document.head.detail, f"fix the frontmatter first; {to_run('doctor')} says how")
     return document

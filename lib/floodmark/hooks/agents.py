@@ -77,7 +77,8 @@ class Settings(NamedTuple):
     def add(self, text: str) -> str:
         text = text if text.strip() else self.blank
         for event, entry in self.entries.items():
-            ours, there = entry.get("hooks", [entry])[0], self._commands(text, event)
+            ours = entry.get("hooks", [entry])[0]
+            there = self._commands(text, event)
             if not there:
                 text = jsonedit.put(text, ["hooks", event, sys.maxsize], entry)
             elif _OURS.fullmatch(there[0][1]) and there[0][1] != _command_of(ours):

@@ -147,7 +147,8 @@ def _replacements(given: dict[str, object]) -> list[TextEdit]:
     for step in steps if isinstance(steps, list) else [given]:
         if not isinstance(step, dict):
             continue
-        old, new = _text(step, "old_string", "old_str", "oldString"), _text(step, "new_string", "new_str", "newString")
+        old = _text(step, "old_string", "old_str", "oldString")
+        new = _text(step, "new_string", "new_str", "newString")
         is_many = step.get("replace_all") or step.get("allow_multiple") or step.get("expected_replacements", 1) != 1
         if old is not None and new is not None:
             found.append((old.replace("\r\n", "\n"), new, bool(is_many and old)))

@@ -87,10 +87,9 @@ def _managed(project: Project, config: Path | None) -> list[ManagedBlock]:
 
 def merge_driver(project: Project, indexes: Iterable[str]) -> list[ManagedBlock]:
     """All in this clone's own files, so that whoever lacks floodmark gets git's ordinary merge."""
-    if not project.repo:
-        return []
     # git's own merge comes first, and the markers have the last word, so a floodmark that is missing loses nothing.
-    markers, resolve = "grep -q '^<<<<<<<' %A", launcher.shared_line(["hook", "merge-rows", "%A"], "the merge driver")
+    markers = "grep -q '^<<<<<<<' %A"
+    resolve = launcher.shared_line(["hook", "merge-rows", "%A"], "the merge driver")
     merge = "git merge-file --diff3 -L ours -L base -L theirs %A %O %B"
     driver = f"{merge} || {{ {markers} && {{ {resolve}; ! {markers}; }}; }}"
     patterns = (json.dumps(f"/{project.git_prefix}{path}", ensure_ascii=False) for path in indexes)

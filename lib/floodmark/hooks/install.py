@@ -125,7 +125,7 @@ def init(
             blocks += [_hooks_of(project, AGENTS[name]), note_block(_place_for_note(project, AGENTS[name]))]
         if everything and project.has(SHARED):
             blocks.append(note_block(project.writable(project.root / SHARED)))
-        blocks += git_hooks.merge_driver(project, indexes.values()) if indexes else []
+        blocks += git_hooks.merge_driver(project, indexes.values()) if indexes and project.repo else []
         for each in blocks:  # settings that cannot be read stop it before anything is written
             with suppress(RefusalError):
                 planned_edit(project, each.path, each.add)
@@ -150,7 +150,8 @@ def _noxfile(project: Project, dry_run: bool) -> Step:
 def _ci(project: Project, dry_run: bool) -> list[Step]:
     """A workflow for GitHub, unless one runs floodmark already; or for GitLab, the job to add."""
     repo = project.repo
-    origin, source = git.setting(repo, "remote.origin.url") or "", _source()
+    origin = git.setting(repo, "remote.origin.url") or ""
+    source = _source()
     head = git.refs(repo).symbolic.get("refs/remotes/origin/HEAD") or git.current_branch(repo) or "main"
     values = {
         "source": shlex.quote(f"git+{source}"),

@@ -82,7 +82,8 @@ class _Change:
         return found
 
     def _apply(self, write: Write) -> None:
-        path, source = _path_in(self._project, write.path), _path_in(self._project, write.source)
+        path = _path_in(self._project, write.path)
+        source = _path_in(self._project, write.source)
         if write.is_deletion or source != path:
             self._leaving.add(source)
         if write.is_deletion:

@@ -41,7 +41,8 @@ def with_indexes(project: Project, changes: ChangeSet) -> ChangeSet:
     """The change, with what it means for each index that the config names. One that cannot follow is noted."""
     if not any(options.index for _, options in project.config.series):
         return changes
-    disk, edits = OnDisk(project), {edit.path: edit for edit in changes.edits}
+    disk = OnDisk(project)
+    edits = {edit.path: edit for edit in changes.edits}
     gone = {path for old in changes.moves for path in (old, *(disk.paths(old) or ()))}
     pending = {path: data for path, data in disk.read(gone - edits.keys()) if isinstance(data, bytes)}
     pending |= {path: edit.after for path, edit in edits.items()}

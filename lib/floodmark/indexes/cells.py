@@ -194,7 +194,8 @@ class StatusCells:
 
     def _in_place_of(self, cell: str, record: Record) -> str:
         """Emphasis stays. A symbol goes, since it stood for the old status."""
-        spelled, span = self.spelled(record), statuses.word_span(cell)
+        spelled = self.spelled(record)
+        span = statuses.word_span(cell)
         if span and cell.isascii() and spelled.isalpha():
             return spliced(cell, span, spelled)
         return spelled
@@ -230,6 +231,7 @@ def _is_only_a_status(cell: str) -> bool:
 def _refilled(text: str, span: Span, content: str, is_padded: bool) -> str:
     """The row with new content in one cell. A padded cell keeps its width, if the content fits."""
     cell = text[slice(*span)]
-    lead, padding = cell[: len(cell) - len(cell.lstrip())][:1], cell[len(cell.rstrip()) :]
+    lead = cell[: len(cell) - len(cell.lstrip())][:1]
+    padding = cell[len(cell.rstrip()) :]
     filled = lead + content + padding[:1]
     return text[: span[0]] + (filled.ljust(len(cell)) if is_padded else filled) + text[span[1] :]

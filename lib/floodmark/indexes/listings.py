@@ -164,7 +164,8 @@ class ListingReader:
         return listing if known and len(known) >= len(others) else None
 
     def entry(self, listing: Listing, row: Row) -> IndexRow | None:
-        cells, links = listing.block.cells(row.text), self._references.within(row.text)
+        cells = listing.block.cells(row.text)
+        links = self._references.within(row.text)
         if not cells:
             return None
         naming = start, end = cells[listing.column_among(cells)]

@@ -56,7 +56,9 @@ class Composer:
     """Make it once the listing's rows are right, and before any is added."""
 
     def __init__(self, references: References, listing: Listing, status_cells: StatusCells) -> None:
-        self._references, self._status_cells, self._markup = references, status_cells, formats.of(references.path)
+        self._references = references
+        self._status_cells = status_cells
+        self._markup = formats.of(references.path)
         self._block, self._column, self._titles = listing.block, listing.column, listing.block.titles
         self._document = cache(references.inventory.document)
         entries = filter(None, map(partial(ListingReader(references).entry, listing), listing.block.rows))
@@ -131,7 +133,9 @@ class Composer:
         return text
 
     def _filled(self, record: Record, target: str, pattern: str, title: str) -> str:
-        name, status, as_text = record.name, self._status_cells.spelled(record), self._markup.as_text
+        name = record.name
+        status = self._status_cells.spelled(record)
+        as_text = self._markup.as_text
         if not status:
             pattern = without_status(pattern)
         if not TOKEN.search(pattern) and re.search("[0-9]", self._field(record, title)):

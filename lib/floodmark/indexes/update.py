@@ -74,7 +74,9 @@ class IndexUpdate:
         return self._assembled()
 
     def _read(self, document: Document) -> tuple[str, list[Listing]]:
-        text, reader, found = document.text, ListingReader(self._references), tables.find(document)
+        text = document.text
+        reader = ListingReader(self._references)
+        found = tables.find(document)
         if self._marked is not None:
             found = [block for block in found if block.start - 1 in self._marked or block.start in self._marked]
         listings = list(filter(None, map(reader.listing, found)))

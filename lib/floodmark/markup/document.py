@@ -107,7 +107,8 @@ class Document:
             return None
         number, words = ids.in_heading(first.text)
         has_an_id = number is not None and not (number.is_plain and number.digits == "1")
-        said, named = set(words_of(words)), set(words_of(self.path.rpartition("/")[2]))
+        said = set(words_of(words))
+        named = set(words_of(self.path.rpartition("/")[2]))
         is_named = 2 * len(said & named) > len(said) or "title" in said
         return first if has_an_id or is_named or (others and all(one.level > 2 for one in others)) else None
 
@@ -286,7 +287,8 @@ def _named(document: Document, statement: re.Match[str]) -> Iterator[Relation]:
         if start in links:
             written, end = rest[slice(*links[start].target)], links[start].end
         elif typed and _is_an_id(typed, statement) and (tail := _REST_OF_AN_ID.match(rest, typed.end)):
-            written, end = rest[start : tail.end()], tail.end()
+            written = rest[start : tail.end()]
+            end = tail.end()
         else:
             return
         if not _IN_PART.match(rest, end):

@@ -47,6 +47,10 @@ class Header(NamedTuple):
     def body(self) -> int:
         return self.fence.body if self.fence else 0
 
+    @property
+    def is_broken(self) -> bool:
+        return self.fault not in ("", "absent")
+
     def text(self, key: str) -> str:
         value = self.fields.get(key)
         return value.strip() if isinstance(value, str) else ""

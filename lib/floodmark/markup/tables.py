@@ -84,7 +84,8 @@ def find(document: Document) -> list[Block]:
 
 def room_under_headings(document: Document, model: Block, taken: list[Block]) -> Iterator[Block]:
     """Where a block like the model could go: in each section that has nothing, or only a word such as `None`."""
-    lines, used = document.text.split("\n"), {block.heading for block in taken}
+    lines = document.text.split("\n")
+    used = {block.heading for block in taken}
     opening = [document.newline[:-1], *(lines[model.start - 2 : model.start] if model.header else ())]
     for heading in document.headings:
         said = document.text[slice(*document.span_under(heading))].rstrip()
@@ -112,7 +113,8 @@ class _Scanner:
     def __init__(self, document: Document) -> None:
         self._is_markdown = document.markup is formats.of(".md")
         self._has_tables = document.markup.has_tables
-        self._lines, self._visible = document.text.split("\n"), document.visible.split("\n")
+        self._lines = document.text.split("\n")
+        self._visible = document.visible.split("\n")
         self._headings = {document.line_at(found.text_start) - 1: found.text for found in document.headings}
         self._heading = ""
         self._found: list[Block] = []

@@ -167,7 +167,7 @@ def _with_id(record: Record, new: Name, document: Document) -> Document:
     """Following its mentions fixes a right id. A short, missing or wrong one is set outright."""
     wanted = written = document.head.text("id")
     number = ids.at(written, written.rfind("/") + 1)
-    if record.series.scheme.id_is_stem:
+    if record.is_a_proposal:
         wanted = new.stem
     elif number and number.key != new.key:
         wanted = spliced(written, (number.start, number.end), new.digits + new.sub)

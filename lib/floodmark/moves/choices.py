@@ -106,7 +106,9 @@ def _parsed(project: Project, typed: str, *, follows: bool) -> _Choice:
 
 def _settled(decisions: Decisions, choice: _Choice, moves: dict[str, str]) -> Decisions:
     """Apply one --follow or --keep. A whole file covers its listed lines, but not those given to the rival."""
-    entries, lines, settles_any = list(decisions.entries), list(decisions.lines), False
+    entries = list(decisions.entries)
+    lines = list(decisions.lines)
+    settles_any = False
     action, is_whole = Action.FOLLOWS if choice.follows else Action.STAYS, choice.line is None
     for at, entry in enumerate(entries):
         if is_whole and entry.kind != "record" and choice.covers(entry.path, moves):

@@ -281,7 +281,8 @@ class RecordMove:
 
     def _with_its_folder(self, moves: dict[str, str], folder: str, new: Name) -> dict[str, str]:
         """The moves for a record like `0012-x/0012-x.md`, file by file, so that none lies within another."""
-        home, target = self._project.locate(folder), self._named_anew(folder, new)
+        home = self._project.locate(folder)
+        target = self._named_anew(folder, new)
         paths = sorted(self._project.display(one) for one in home.rglob("*") if one.is_symlink() or one.is_file())
         return {old: moves.get(old, old).replace(folder, target, 1) for old in (*moves, *paths)}
 

@@ -56,7 +56,8 @@ def read_remote(
     project: Project, options: RemoteOptions, remote: str, known: Collection[str], *, is_named: bool = True
 ) -> Fetched:
     """Try again while the fault is another fetch's, or a branch went between the listing and the fetch."""
-    repo, seconds = project.repo, FETCH_SECONDS if options.is_ci else project.config.remote_timeout
+    repo = project.repo
+    seconds = FETCH_SECONDS if options.is_ci else project.config.remote_timeout
     if remote.startswith("-") or remote not in known:
         return Fetched(f"there is no git remote named '{remote}'")
     line = git.Line(repo, remote, seconds)

@@ -31,7 +31,8 @@ def possible_moves(series: Series, changes: Iterable[git.Change]) -> set[str]:
     found = set()
     arrivals: dict[int, list[str]] = {}
     for change in changes:
-        added, removed = len(series.members(change.added)), len(series.members(change.removed))
+        added = len(series.members(change.added))
+        removed = len(series.members(change.removed))
         if added:
             arrivals.setdefault(change.committed, []).append(change.commit)
         if added > 1 or removed > added or len(change.modified) > 1:
@@ -202,7 +203,8 @@ def every_folder(
         came_from = {former for former in log_of(key).came_from if key in log_of(former).went_to}
         went_to = log_of(key).went_to
         for other in sorted((came_from | went_to).difference(keys)):
-            ours, theirs = tree.values(), series.moved_to(other).members_under(project.repo.top).values()
+            ours = tree.values()
+            theirs = series.moved_to(other).members_under(project.repo.top).values()
             # A series that has been moved there and back has gone both ways, and either will do.
             if (other in came_from and not _starts_again(theirs, ours)) or (
                 other in went_to and not _starts_again(ours, theirs)

@@ -183,6 +183,10 @@ class Survey(NamedTuple):
         return self.options.fetched or {}
 
     @property
+    def numbers_here(self) -> frozenset[int]:
+        return self.sources["tree"].numbers
+
+    @property
     def ignored(self) -> frozenset[int]:
         return frozenset((*self.project.config.ignore_numbers, *self.series.options.ignore_numbers))
 

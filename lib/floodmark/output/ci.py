@@ -52,7 +52,8 @@ def for_gitlab(verdict: Verdict, git_prefix: str) -> str:
 
 def _annotations(verdict: Verdict, git_prefix: str) -> Iterator[tuple[Finding, str, str]]:
     """Each file to change, from git's top level, and what to say there. Every group has a turn before any has two."""
-    here, groups = verdict.paths_here(), [entry.findings for entry in in_groups(verdict.findings)]
+    here = verdict.paths_here()
+    groups = [entry.findings for entry in in_groups(verdict.findings)]
     for finding in chain((first for first, *_ in groups), *(rest for _, *rest in groups)):
         text = f"{finding.message}\nfix: {finding.fix}\nfirst replace {finding.remedy.blanks}".removesuffix(
             "\nfirst replace "
@@ -104,7 +105,8 @@ def for_the_host(answer: Reply, checkup: Checkup, form: str, project: Project) -
     if form == "github" or (form == "text" and outcome and outcome.job.host == "github"):
         answer.lines = [*for_github(checkup.verdict, project.git_prefix), *answer.lines]
     elif form == "gitlab":
-        answer.remarks, answer.lines = answer.lines, [for_gitlab(checkup.verdict, project.git_prefix)]
+        answer.remarks = answer.lines
+        answer.lines = [for_gitlab(checkup.verdict, project.git_prefix)]
     if not outcome:
         return answer
     if outcome.job.summary_file:

@@ -84,7 +84,8 @@ def enqueue(
             return ask
 
     # The row goes first: hermit numbers its own asks from the rows alone. A killed run may have left it there.
-    rows, in_queue = ledger.rows(project, "micro-queued"), [ask.get("id") for ask in queue.asks]
+    rows = ledger.rows(project, "micro-queued")
+    in_queue = [ask.get("id") for ask in queue.asks]
     ask_id = rows[-1].get("micro_id") if rows and rows[-1].get("question") == question else None
     if ask_id in (None, *in_queue, *_resolved_ids(project)):
         day = f"MP-{project.now():%Y%m%d}-"

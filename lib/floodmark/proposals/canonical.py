@@ -49,7 +49,8 @@ def rehearse(project: Project, record: Record) -> None:
     """Refuse whatever speaks against migrating this one record."""
     if record.metadata.fault == "unreadable":
         raise RefusalError(record.metadata.detail)
-    new, place = name_for(record), project.locate(record.path)
+    new = name_for(record)
+    place = project.locate(record.path)
     if new != record.name:
         if place.is_symlink():
             raise RefusalError("it is a symlink")

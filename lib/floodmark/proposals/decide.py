@@ -94,7 +94,8 @@ def decide(project: Project, record: Record, request: Request, dry_run: bool) ->
     edit = plan_edit(project, record.path, partial(_decided, project, record, request))
     record = record._replace(metadata=metadata.extract(edit.before))
     edits, said = [edit], []
-    before, after = Document(edit.path, plain(edit.before)), Document(edit.path, plain(edit.after))
+    before = Document(edit.path, plain(edit.before))
+    after = Document(edit.path, plain(edit.after))
     routine, status = None, record.transition(request.action).status
     if request.is_fresh_acceptance:
         routine = plan_routine(project, record, before, draft_installed=request.draft_installed)

@@ -88,7 +88,9 @@ def _rows_of(project: Project, record: Record, kind: str, is_expected: bool) -> 
     if not every:
         return []
     survey = local.survey(project, record.series)
-    formerly, known_as, keys = {claim.id: claim.was for claim in survey.claims}, record.id, {name.key}
+    formerly = {claim.id: claim.was for claim in survey.claims}
+    known_as = record.id
+    keys = {name.key}
     while known_as := formerly.pop(known_as, ""):
         keys.add(ids.key_of(known_as) or name.key)
     holders = [*survey.tree.values(), *survey.history.values(), *filter(None, map(parse_stem, formerly.values()))]

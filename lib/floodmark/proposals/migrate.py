@@ -120,7 +120,8 @@ def _rename_all(project: Project, *, dry_run: bool) -> Migration:
 
 def _plan(project: Project, inventories: list[Inventory], due: list[Move]) -> ChangeSet:
     moves = [move for move in due if move.new != move.record.name]
-    decided, edits = Decisions([], [], []), list[Edit]()
+    decided = Decisions([], [], [])
+    edits = list[Edit]()
     if moves:
         decided, edits = Planner(project, inventories, [move.record for move in moves]).plan(moves, Choices())
     by_path = {edit.path: edit for edit in edits}

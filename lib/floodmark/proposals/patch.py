@@ -99,7 +99,7 @@ def as_note(note: str) -> str:
 
 
 def revise(document: Document, changes: Mapping[str, Settable], entry: str) -> Document:
-    if document.head.fault not in ("", "absent"):
+    if document.head.is_broken:
         raise RefusalError(document.head.detail, "fix the frontmatter by hand")
     for key, value in changes.items():
         document = document.with_frontmatter({key: value}) if document.head.fence else _with_line(document, key, value)

@@ -32,7 +32,7 @@ def evaluate(
     every = [find_proposal(project, record_id)] if record_id else store.all_records(store.load_all(project))
     if not (record_id or any(one.scheme.id_is_stem for one in series.find(project))):
         raise RefusalError("this project has no proposals, and only proposals have success signals")
-    records = [one for one in every if one.series.scheme.id_is_stem and one.status == "accepted"]
+    records = [one for one in every if one.is_a_proposal and one.status == "accepted"]
     if record_id and not records:
         raise RefusalError(
             f"{every[0].id} is {every[0].status or 'unreadable'}, and only accepted proposals are judged"

@@ -111,7 +111,8 @@ class Values:
         if key in (*NUMBER_KEYS, self._name.prefix):
             numbered = with_number(in_model, self._name.digits)
             return numbered if numbered != in_model else self._name.digits
-        filled, is_yet_to_come = self.in_placeholders(in_model), "date" in key or "YYYY" in in_model
+        filled = self.in_placeholders(in_model)
+        is_yet_to_come = "date" in key or "YYYY" in in_model
         return "" if filled == in_model or is_yet_to_come else filled
 
     def by_pattern(self, pattern: str) -> str:
@@ -127,7 +128,9 @@ class RecordComposer:
     """A model, which is the template or else a skeleton of the neighbours, with this record's values put in."""
 
     def __init__(self, name: Name, draft: Draft, now: datetime, models: Models) -> None:
-        self._draft, self._suffix, self._markup = draft, models.suffix, formats.of(models.suffix)
+        self._draft = draft
+        self._suffix = models.suffix
+        self._markup = formats.of(models.suffix)
         self._neighbours = [Example(models.suffix, text, other) for other, text in models.neighbours]
         self._template = template = Example(models.suffix, models.template) if models.template else None
         blank = self._blank = conventions.blank_title(template) if template else None

@@ -81,7 +81,7 @@ def one_record(project: Project, text: str, inventories: list[Inventory] | None 
 
 def find_proposal(project: Project, record_id: str) -> Record:
     record = one_record(project, record_id)
-    if not record.series.scheme.id_is_stem:
+    if not record.is_a_proposal:
         raise RefusalError(f"{record.path} is not a proposal, and this is only for proposals")
     return record
 
@@ -141,7 +141,8 @@ class Successions:
         for line in filter(
             None, (relation_lines(document) if document else record.metadata.relation_lines).split("\n")
         ):
-            side, written = found.supersedes if line[0] == ">" else found.superseded_by, line[2:]
+            side = found.supersedes if line[0] == ">" else found.superseded_by
+            written = line[2:]
             typed, named = ids.at(written), []
             if line[1] == "L":
                 named = list(filter(None, [self._by_path.get(link_destination(record.path, target_path(written)))]))

@@ -80,7 +80,7 @@ def compose_record(
     project.writable(project.locate(place.path))
     made = Document(place.path, series.scheme.compose(place.name, draft, now, models))
     data = made.text.encode("utf-8", "replace")
-    if made.head.fault not in ("", "absent"):
+    if made.head.is_broken:
         raise UsageError(f"the new record would be unreadable: {made.head.detail}")
     if len(data) > files.MAX_BYTES or b"\0" in data:
         raise UsageError(f"the new record would be unreadable: it holds a NUL, or is {files.TOO_LARGE.format(10)}")

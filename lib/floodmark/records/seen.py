@@ -40,7 +40,7 @@ def follow(project: Project, new_ids: Mapping[str, str]) -> None:
 
 def key_of(record: Record) -> str:
     """A proposal's id has a time in it. Any other may be a record's in another series too."""
-    return record.id if record.series.scheme.id_is_stem else f"{record.series.folder}/{record.id}"
+    return record.id if record.is_a_proposal else f"{record.series.folder}/{record.id}"
 
 
 class _Stored(NamedTuple):

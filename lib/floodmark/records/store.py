@@ -45,6 +45,10 @@ class Record(NamedTuple):
         return self.metadata.title or self.name.slug.replace("-", " ")
 
     @property
+    def is_a_proposal(self) -> bool:
+        return self.series.scheme.id_is_stem
+
+    @property
     def status(self) -> str:
         """Its own word, in lower case."""
         return self.metadata.status

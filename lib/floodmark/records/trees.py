@@ -143,7 +143,8 @@ class Tree(ABC):
         missing = [path for path in paths if path not in found]
         for _, (path, data) in zip(progress.track(missing, "reading records"), self.read(missing), strict=True):
             if isinstance(data, OSError):
-                found[path], stamps[path] = unreadable(f"it cannot be read: {data.strerror}"), ""
+                found[path] = unreadable(f"it cannot be read: {data.strerror}")
+                stamps[path] = ""
             else:
                 found[path] = extract(data, path)
         if sum(bool(stamps[path]) for path in missing) > len(paths) // 100:  # a few are quicker to read again
@@ -265,7 +266,8 @@ class OnDisk(Tree):
 
     def stamps(self, folder: str, paths: Collection[str]) -> list[str]:
         home = self.project.locate(folder).as_posix()
-        root, settled = home.removesuffix(folder).rstrip("/"), time.time_ns() - cache.SETTLED_NS
+        root = home.removesuffix(folder).rstrip("/")
+        settled = time.time_ns() - cache.SETTLED_NS
         return ["" if path in self._pending else _stamp(f"{root}/{path}", home, settled) for path in paths]
 
     def _is_left_out(self, path: str) -> bool:

@@ -49,7 +49,8 @@ def _plain(value: bytes | Enum) -> object:
 
 
 def _typed(value: Any, kind: Any) -> Any:
-    origin, arguments = get_origin(kind), get_args(kind)
+    origin = get_origin(kind)
+    arguments = get_args(kind)
     if origin is UnionType or origin is Union:
         return None if value is None and NoneType in arguments else _typed(value, arguments[0])
     if origin is dict:

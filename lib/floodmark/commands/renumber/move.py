@@ -130,7 +130,8 @@ class _Mover:
         ):
             yield f"{record.id} has no rival and is on the base, so other branches, issues or projects may cite it"
         # spec-kit finds a feature's folder by its branch's number, so it would go on to write in the rival's.
-        branch, others = own_branch(setting.survey), {name.stem for name in setting.survey.tree.values()} - {record.id}
+        branch = own_branch(setting.survey)
+        others = {name.stem for name in setting.survey.tree.values()} - {record.id}
         if branch and branch.number == record.name.number and branch.id not in others and not self._request.dry_run:
             renamed = short_ref(str(setting.survey.tips.current)).removesuffix(branch.id) + new.stem
             yield f"spec-kit goes by the branch's number, so rename this branch too: git branch -m {quoted(renamed)}"

@@ -57,7 +57,8 @@ def as_html(page: Page) -> str:
 
 def _tiles(overview: Overview) -> list[Tile]:
     """The rarer kinds have a tile only when there are any."""
-    errors, warnings = severity_noun(overview, "error"), severity_noun(overview, "warning")
+    errors = severity_noun(overview, "error")
+    warnings = severity_noun(overview, "warning")
     every = [
         _counting("collisions", len(overview.collisions), "collision", "bad"),
         _counting("outliers", len(overview.outliers), "outlier", "bad"),

@@ -83,7 +83,7 @@ def number_map(overview: Overview, part: Examined, numbers: NextNumber) -> Numbe
 def _known_cells(overview: Overview, part: Examined, numbers: NextNumber) -> Iterator[Cell]:
     """A cell for each number about which the survey or the findings say anything."""
     survey, records = part.survey, part.inventory.records
-    here, outliers = survey.sources["tree"].numbers, dict(numbers.outliers)
+    here, outliers = survey.numbers_here, dict(numbers.outliers)
     by_number = grouped(records, lambda record: record.name.number)
     held = {one.claim.number: one.claim for one in overview.elsewhere if one.series == survey.series}
     rivals: dict[int, list[Holder]] = {}
@@ -92,7 +92,8 @@ def _known_cells(overview: Overview, part: Examined, numbers: NextNumber) -> Ite
             rivals.setdefault(collision.number, []).extend(collision.holders)
 
     # The ids of the numbers that this tree lacks, and the records that were renumbered from one or have its slug.
-    by_id, by_slug = grouped(records, lambda record: record.id), grouped(records, lambda record: record.name.slug)
+    by_id = grouped(records, lambda record: record.id)
+    by_slug = grouped(records, lambda record: record.name.slug)
     renumbered = {claim.was: by_id.get(claim.id, []) for claim in survey.claims}
     former = [(claim.number, claim.id, "") for claim in survey.claims if claim.number not in here]
     for place in (survey.history, *survey.siblings.values()):
@@ -102,7 +103,8 @@ def _known_cells(overview: Overview, part: Examined, numbers: NextNumber) -> Ite
     for number in sorted(here.union(held, outliers, rivals, names, numbers.cited_by)):
         if number > numbers.highest:
             return
-        claim, its_names = held.get(number), names.get(number, ())
+        claim = held.get(number)
+        its_names = names.get(number, ())
         went_to = (
             one for _, was, slug in its_names for one in renumbered.get(was, []) + by_slug.get(slug, []) * bool(slug)
         )

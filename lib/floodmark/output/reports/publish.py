@@ -73,7 +73,8 @@ def _page_of(project: Project, verdict: Verdict, ignored: Collection[str]) -> Pa
             )
         )
         maps.append(page.number_map(overview, part, found))
-    here, reports = verdict.paths_here(), os.path.realpath(project.root / "reports")
+    here = verdict.paths_here()
+    reports = os.path.realpath(project.root / "reports")
     # A host's proposals may be in the main checkout.
     way_to = cache(lambda folder: Path(os.path.relpath(project.locate(folder), reports)).as_posix())
 

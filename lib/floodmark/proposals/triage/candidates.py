@@ -71,7 +71,8 @@ def _candidate(block: list[tuple[int, str]]) -> Candidate:
     fields: dict[str, str] = {}
     key, margin = "", 0
     for number, line in block:
-        indent, keyed = len(line) - len(line.lstrip()), _KEY.fullmatch(line.strip())
+        indent = len(line) - len(line.lstrip())
+        keyed = _KEY.fullmatch(line.strip())
         # A wrapped value may happen to begin with a key that the block has already.
         if keyed and not (indent > margin and keyed[1].lower() in fields):
             key, margin = re.sub(r"^evidence[ _-]?(?=.)", "evidence_", keyed[1].lower()), indent

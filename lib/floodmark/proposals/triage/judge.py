@@ -39,7 +39,8 @@ def ask(
 
 def _ruling(reply: object, candidate: Candidate, open_ids: Collection[str]) -> Ruling:
     said = {key: one_line(str(value or "")) for key, value in reply.items()} if isinstance(reply, dict) else {}
-    verdict, reason = said.get("verdict", "").upper(), said.get("reason")
+    verdict = said.get("verdict", "").upper()
+    reason = said.get("reason")
     if verdict == "CREATE":
         return Ruling()
     if verdict == "DUPLICATE":

@@ -149,7 +149,8 @@ def _is_title_told(problem: Problem, other: Problem) -> bool:
     title = set(stems(problem.title))
     if title and title <= set(stems(other.text)):
         return True
-    mine, theirs = set(stems(problem.statement)), set(stems(other.statement))
+    mine = set(stems(problem.statement))
+    theirs = set(stems(other.statement))
     told = len(title & theirs)
     if len(mine & theirs) >= _SAME_STATEMENT * len(mine | theirs):
         return told >= _FEWEST_TOLD
@@ -166,7 +167,8 @@ class Match(NamedTuple):
 
 class Matcher:
     def __init__(self, filed: Sequence[Problem], encoder: "Encoder | None" = None) -> None:
-        self._encoder, self._index = encoder, Index([problem.weighted_text for problem in filed])
+        self._encoder = encoder
+        self._index = Index([problem.weighted_text for problem in filed])
         self._pool = list(filed)
         self._by_title = grouped(range(len(filed)), lambda position: title_key(filed[position].title))
         if encoder:

@@ -115,7 +115,8 @@ class Candidate:
     @cached_property
     def _unnumbered(self) -> list[str]:
         """The documents beside its records, less READMEs, and those that may be another prefix's series."""
-        folders, own = set(self.series.folders), {entry.path for entry in self.sequence.entries}
+        folders = set(self.series.folders)
+        own = {entry.path for entry in self.sequence.entries}
         beside = (path for path in self._listing if path not in own and path.rpartition("/")[0] in folders)
         return [path for path in beside if layouts.may_be_a_draft(path) and not _has_a_firm_number(path)]
 

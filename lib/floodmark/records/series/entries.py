@@ -56,7 +56,8 @@ def below(home: str, paths: Iterable[str]) -> list[NumberedPath]:
         if owner := _numbered_folder_around(home, folder, by_folder):
             folders.setdefault(owner, []).extend(inside)
         else:
-            files, own_name = _files(folder, inside), names.filename_of(folder)
+            files = _files(folder, inside)
+            own_name = names.filename_of(folder)
             named = [entry.name.key for entry in files if entry.name.stem == own_name] if folder != home else []
             found += (
                 [entry for entry in files if entry.name.key in named] if named else files

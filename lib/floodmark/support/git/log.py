@@ -196,7 +196,8 @@ def blame(repo: Repo, path: str, lines: Collection[int], since: str | bytes) -> 
     for line in result.stdout.split(b"\n"):
         commit, *numbers = line.split(b" ")
         if len(commit) >= 40 and len(numbers) == 3 and commit.strip(b"0"):
-            first, count = int(numbers[1]), int(numbers[2])
+            first = int(numbers[1])
+            count = int(numbers[2])
             found.update(dict.fromkeys(range(first, first + count), commit.decode()))
     return found
 
