@@ -110,3 +110,10 @@ def test_a_fix_ends_only_a_record_that_is_wholly_superseded(five, word, status):
     five.write(five.adr(6, "new", f"This {word} supersedes ADR-0001."))
     five.ok("doctor", "--fix")
     assert five.json("show", "1")["status"] == status
+
+
+def test_a_job_does_not_take_a_renamed_files_lines_for_new_ones(five, tmp_path):
+    five.commit({"a.py": "# ADR-0008\n"})
+    five.branch("topic", {"a.py": None, "b.py": "# ADR-0008\n# ADR-0009\n"})
+    found = Host(five, tmp_path).pull_request("topic").doctor("--format", "json").json["findings"]
+    assert [(one["rule"], one["number"]) for one in found] == [("dangling-citation", 9)]

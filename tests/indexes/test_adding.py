@@ -189,3 +189,8 @@ def test_curie_is_right_as_it_is_and_gets_its_rows_back(tmp_path):
     )
     curie.ok("index")
     assert curie.read("docs/adr/README.md") == whole
+
+
+def test_a_number_is_padded_as_the_rows_are_and_not_as_the_filenames(shelf):
+    rows = "| No | Title |\n|-|-|\n| 001 | [Use clay](0001-clay.md) |\n| 002 | [Use glaze](0002-glaze.md) |\n"
+    assert shelf.indexed(rows) == rows + "| 003 | [Use kilns](0003-kilns.md) |\n"

@@ -79,3 +79,10 @@ def test_a_row_with_no_link_follows_its_title_unless_the_record_goes_by_that_nam
     assert shelf.indexed(text) == text.replace("0008", "0003")
     shelf.write({"docs/adr/0003-kilns.md": "# Use kilns\n\nKnown as `0008-kilns`.\n"})
     assert shelf.indexed(text) == text
+
+
+def test_a_record_that_has_ended_and_has_no_list_to_go_to_is_named(shelf):
+    shelf.file(3, "kilns", "Rejected")
+    text = "## Accepted\n\n- [a](0001-clay.md)\n- [b](0002-glaze.md)\n\n## Proposed\n\n- [c](0003-kilns.md)\n"
+    assert shelf.indexed(text) == text
+    assert "0003-kilns is rejected, and there is no list for that" in shelf.last.err

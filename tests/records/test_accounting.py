@@ -328,3 +328,10 @@ def test_a_second_level_title_below_instructions_is_filled_in_where_it_stands(ad
     adrs.write({"docs/adr/template.md": f"{instructions}## ADR-NNNN: Title\n\nStatus: Proposed\n"})
     adrs.ok("allocate", "kiln")
     assert adrs.read("docs/adr/0003-kiln.md").startswith(f"{instructions}## ADR-0003: kiln\n")
+
+
+def test_the_choices_in_a_templates_status_cell_become_a_status(adrs):
+    table = "| Status | Owner |\n|---|---|\n| {} | who |\n"
+    adrs.write({"docs/adr/template.md": "# [short title]\n\n" + table.format(r"{Proposed \| Accepted}")})
+    adrs.ok("allocate", "kiln")
+    assert adrs.read("docs/adr/0003-kiln.md").endswith(table.format("Proposed"))

@@ -37,13 +37,8 @@ def branch_collision(rule: Rule, context: Context) -> Iterator[Finding]:
             finding = finding._replace(holders=(), remedy=removal_of_a_twin(context.project, record, keeper.path))
         yield finding
     for record in finder.added:
-        claims = finder.branches.shared_claims.get(record.name.number)
-        if (
-            claims
-            and not record.name.sub
-            and record.name.key not in reported
-            and not finder.branches.claim_of(record.name)
-        ):
+        claims = finder.branches.shared_claims.get(record.number)
+        if claims and not record.name.sub and record.key not in reported and not finder.branches.claim_of(record.name):
             message = f"{record.name.filename} has a number that {claims[0].by} has claimed, for {claims[0].id}"
             words = "if it is that record, commit it under that name first; else"
             holders = (Holder(record.path, (finder.branches.here,), is_here=True, moves=True),)
@@ -119,7 +114,7 @@ def stale_copy(rule: Rule, context: Context) -> Iterator[Finding]:
             words = f"move any new text or file into {posixpath.dirname(original)}, then remove the copy"
         message = f"{base} already has {record.name.filename}, renumbered, as {original}"
         fix = removal(context.project, record, words)
-        yield rule.finding(record.name.number, (record.path, original), message, fix, refs=(base,))
+        yield rule.finding(record.number, (record.path, original), message, fix, refs=(base,))
 
 
 def claim_conflict(rule: Rule, context: Context) -> Iterator[Finding]:
@@ -132,7 +127,7 @@ def claim_conflict(rule: Rule, context: Context) -> Iterator[Finding]:
     for record in added:
         rivals = in_worktrees.get(record.path, [])
         holders = [f"{rival.path} in the worktree {context.project.way_to(rival.root)}" for rival in rivals]
-        if claim := reserved.get(record.name.key):
+        if claim := reserved.get(record.key):
             holders.insert(0, describe_claim(claim))
         if holders:
             fix = _one_side_moves(context, record, [] if claim else rivals)

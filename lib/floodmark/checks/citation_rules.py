@@ -137,7 +137,7 @@ def _moved_records(branches: Branches, inventory: Inventory) -> list[tuple[Recor
     for path in gone:
         name = history[path]
         record = by_slug.get(name.slug)
-        if record and name.slug and name.number not in (0, record.name.number) and name.filename not in here:
+        if record and name.slug and name.number not in (0, record.number) and name.filename not in here:
             moved.append((record, path))
     return moved
 

@@ -59,7 +59,7 @@ def _linking_documents(context: Context) -> Iterator[tuple[str, int | None, list
     inventory, prefix = context.inventory, context.project.git_prefix
     for record in inventory.records:
         if record.metadata.link_lines:
-            yield record.path, record.name.number, record.metadata.link_lines.split("\n")
+            yield record.path, record.number, record.metadata.link_lines.split("\n")
     for path, text in inventory.snapshot.texts(index_paths(inventory)).items():
         yield path, None, list(metadata.record_links(Document(path, text)))
     seen = {record.path for record in inventory.records}.union(index_paths(inventory)) if context.texts else ()

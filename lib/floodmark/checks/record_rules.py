@@ -63,7 +63,7 @@ def duplicates(inventory: Inventory) -> dict[Key, list[Record]]:
     groups = dict(inventory.by_key)
     for record in inventory.records:
         by_id = None if record.has_right_id else ids.key_of(record.metadata.id)
-        if by_id and by_id != record.name.key:
+        if by_id and by_id != record.key:
             groups[by_id] = [*groups.get(by_id, ()), record]
     shared = (item for item in groups.items() if len(item[1]) > 1 and item[0][0])
     live = ((key, [one for one in group if not has_given_up_its_number(one.path)]) for key, group in shared)
@@ -73,7 +73,7 @@ def duplicates(inventory: Inventory) -> dict[Key, list[Record]]:
 def duplicate_number(rule: Rule, context: Context) -> Iterator[Finding]:
     order = InOneTree(context.survey, context.branches, context.inventory)
     for (number, sub), group in duplicates(context.inventory).items():
-        named = [record for record in group if record.name.key == (number, sub)]
+        named = [record for record in group if record.key == (number, sub)]
         label = named[0].name.short_id if named else f"{number}{sub}"
         message = f"{len(group)} records share the number {label}" + (", by id" if named != group else "")
         holders = order.holders(named) if len(named) > 1 else ()
@@ -108,14 +108,12 @@ def id_mismatch(rule: Rule, context: Context) -> Iterator[Finding]:
             yield rule.about(record, message, fix, written, line=context.document(record.path).line_of_field("id"))
     numbered = [record for record in context.readable if record.metadata.number]
     wrong = [
-        record
-        for record in numbered
-        if ids.key_of(record.metadata.number) not in (record.name.key, (record.name.number, ""))
+        record for record in numbered if ids.key_of(record.metadata.number) not in (record.key, (record.number, ""))
     ]
     for record in wrong if 2 * len(wrong) <= len(numbered) + 1 else ():  # or else `number` is something else here
         written = record.metadata.number
         line = context.document(record.path).line_of_field("number")
-        fix = f"set it to {record.name.number}, if the filename is the one that is right"
+        fix = f"set it to {record.number}, if the filename is the one that is right"
         yield rule._replace(severity="warning").about(record, f"its `number` is {written}", fix, written, line=line)
 
 
@@ -180,7 +178,7 @@ def heading_mismatch(rule: Rule, context: Context) -> Iterator[Finding]:
     for record in suspects:
         said, repair = record.metadata.heading_id, None
         fix = f"change the heading's number to {record.name.figures}"
-        if record.name.key in shared or ids.key_of(record.metadata.id) == ids.key_of(said):
+        if record.key in shared or ids.key_of(record.metadata.id) == ids.key_of(said):
             fix += ", if the filename is the one that is right"
         elif not _is_plainly_its_number(record, usual_form):
             fix += ", unless that figure belongs to the title"
@@ -230,7 +228,7 @@ def _as_it_is(document: Document) -> Document:
 
 def unknown_status(rule: Rule, context: Context) -> Iterator[Finding]:
     """A word that several records use is the series' own. If the latest records give none, the habit has ended."""
-    records = [record for record in context.readable if record.name.number and record.metadata.fault != "invalid"]
+    records = [record for record in context.readable if record.number and record.metadata.fault != "invalid"]
     used = Counter([record.status for record in records])
     known = sum(count for word, count in used.items() if statuses.is_known(word))
     is_a_habit = 3 * known > 2 * len(records) and is_mostly([one.status for one in records[-5:]])
@@ -258,7 +256,7 @@ def one_way_supersession(rule: Rule, context: Context) -> Iterator[Finding]:
             yield rule.about(record, f"its successor, {written}, does not exist", "correct that id", written)
         for old in said.supersedes if _stage_of(record) == "in force" else ():
             # In any words: "Partly superseded by", or a section on it, is the writer's choice.
-            tells_of_it = rf"(?is)(?:super[sc]ede|replace|amend).{{0,200}}?(?<![0-9])0*{record.name.number}(?![0-9])"
+            tells_of_it = rf"(?is)(?:super[sc]ede|replace|amend).{{0,200}}?(?<![0-9])0*{record.number}(?![0-9])"
             text = context.inventory.snapshot.text(old.path) if _stage_of(old) in ("open", "in force") else ""
             if text and not (statuses.is_partial(old.status) or re.search(tells_of_it, text)):
                 yield _missing_half(rule, context, old, record)

@@ -173,7 +173,7 @@ class Rule(NamedTuple):
         return Finding(self.name, self.severity, number, tuple(paths), message, remedy, subject=subject, **more)
 
     def about(self, record: Record, message: str, fix: Fix | str, subject: str = "", **more: Any) -> Finding:
-        return self.finding(record.name.number, [record.path], message, fix, subject, **more)
+        return self.finding(record.number, [record.path], message, fix, subject, **more)
 
 
 def new_and_old(findings: list[Finding], earlier: list[Finding]) -> tuple[list[Finding], list[Finding]]:

@@ -203,7 +203,9 @@ def _change_since(project: Project, base: str | None) -> _Change:
     with suppress(GitError):  # the base is missing, which is told
         if base and (since := "".join(git.merge_bases(project.repo, base, "HEAD")[:1])):
             paths = git.changed_between(project.repo, since, "HEAD")
-            return _Change(since, InGit(project, since).texts(paths))
+            before = InGit(project, since).texts([*paths, *git.changed_between(project.repo, "HEAD", since)])
+            gone = "".join(before[path] for path in before.keys() - paths)  # a new file may be one of these, renamed
+            return _Change(since, {path: before[path] or gone for path in paths})
     return _Change(None, {})
 
 

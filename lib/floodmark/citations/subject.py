@@ -59,7 +59,7 @@ class Subjects:
 
     def __init__(self, inventory: Inventory, survey: "Survey", drafts: Sequence[Record] = ()) -> None:
         self._inventory = inventory
-        self._records = grouped([*inventory.records, *drafts], lambda record: record.name.key)
+        self._records = grouped([*inventory.records, *drafts], lambda record: record.key)
         here = [*inventory.held.items(), *((draft.path, draft.name) for draft in drafts)]
         elsewhere = [item for held in (survey.history, *survey.siblings.values()) for item in held.items()]
         self._here, self._elsewhere = (grouped(items, lambda item: item[1].key) for items in (here, elsewhere))
@@ -68,7 +68,7 @@ class Subjects:
 
     def of(self, record: Record) -> Subject:
         """It may be a record under a name that it once had."""
-        key, inventory = record.name.key, self._inventory
+        key, inventory = record.key, self._inventory
         here = dict(self._here.get(key, ()))
         beside, entry = names.companions(here.values()), record.entry
         own = {record.path: record.name}

@@ -119,5 +119,5 @@ def _order(project: Project, record: Record) -> tuple[bool, int, float, int]:
         metadata.source.lower() != "auto-detected",
         _RANK.get(meaning(metadata.status), len(_RANK)),
         -newness,
-        -record.name.number,
+        -record.number,
     )

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from floodmark.hooks.managed_block import ManagedBlock
 from floodmark.support.encoding import newline_of
 from floodmark.support.errors import RefusalError
+from floodmark.support.words import indent_of
 
 PRE_COMMIT_CONFIG = ".pre-commit-config.yaml"
 """prek reads it too."""
@@ -79,7 +80,7 @@ class _Command(NamedTuple):
         start = _heading(lines, range(len(lines)), "repos:")
         if start is None:
             raise self._by_hand()
-        indent = _indent_of(next(filter(_is_content, lines[start + 1 :]), ""))
+        indent = indent_of(next(filter(_is_content, lines[start + 1 :]), ""))
         entry = _FOR_PRE_COMMIT.format(name=self.name, run=shlex.join(["sh", "-c", self.run]))
         after = [*lines[: start + 1], *(indent + line for line in entry.split("\n")), *lines[start + 1 :]]
         self._parsed(after)
@@ -103,7 +104,7 @@ class _Command(NamedTuple):
             if start is None:
                 lines.insert(start := at, f"{indent}{key}:{_MARK}")
             at, among = start + 1, range(start + 1, _end_of_block(lines, start))
-            indent = next((_indent_of(lines[one]) for one in among if _is_content(lines[one])), f"{indent}  ")
+            indent = next((indent_of(lines[one]) for one in among if _is_content(lines[one])), f"{indent}  ")
         quoted = self.run.replace("'", "''")
         return [*lines[:at], f"{indent}{self.name}:{_MARK}", f"{indent}  run: '{quoted}'", *lines[at:]]
 
@@ -125,10 +126,6 @@ def _heading(lines: list[str], among: range, heading: str) -> int | None:
     return next((at for at in among if lines[at].partition(" #")[0].rstrip() == heading), None)
 
 
-def _indent_of(line: str) -> str:
-    return line[: len(line) - len(line.lstrip(" "))]
-
-
 def _is_content(line: str) -> bool:
     return line.strip()[:1] not in ("", "#")
 
@@ -139,7 +136,7 @@ def _end_of_block(lines: list[str], heading: int) -> int:
     for at in range(heading + 1, len(lines)):
         if not _is_content(lines[at]):
             continue
-        if len(_indent_of(lines[at])) <= len(_indent_of(lines[heading])):
+        if len(indent_of(lines[at])) <= len(indent_of(lines[heading])):
             break
         end = at + 1
     return end

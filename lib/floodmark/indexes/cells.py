@@ -13,7 +13,7 @@ from floodmark.records.lookup import Successions, escaped_target, link_target
 from floodmark.records.store import Record
 from floodmark.support.splice import Replacement, Span, splice, spliced
 from floodmark.support.tally import commonest
-from floodmark.support.words import words_of
+from floodmark.support.words import indent_of, words_of
 
 _LABEL = -1  # among the columns, the label of the row's own link
 
@@ -31,7 +31,7 @@ class NumberCells:
 
     def correct(self, entry: IndexRow, record: Record) -> bool:
         """False if the row may be about another record than the one that it links to. It is then left alone."""
-        stale = [shown for shown in self.shown_in(entry) if shown.key != record.name.key]
+        stale = [shown for shown in self.shown_in(entry) if shown.key != record.key]
         if stale and not self._may_renumber(entry, record, stale[0]):
             return False
         row = entry.row
@@ -231,7 +231,7 @@ def _is_only_a_status(cell: str) -> bool:
 def _refilled(text: str, span: Span, content: str, is_padded: bool) -> str:
     """The row with new content in one cell. A padded cell keeps its width, if the content fits."""
     cell = text[slice(*span)]
-    lead = cell[: len(cell) - len(cell.lstrip())][:1]
+    lead = indent_of(cell)[:1]
     padding = cell[len(cell.rstrip()) :]
     filled = lead + content + padding[:1]
     return text[: span[0]] + (filled.ljust(len(cell)) if is_padded else filled) + text[span[1] :]

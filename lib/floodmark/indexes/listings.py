@@ -113,7 +113,7 @@ class IndexRow:
     """The number in its link, or failing that in its text."""
 
     def has_had(self, key: Key) -> bool:
-        return key == self.key or (self.record is not None and key == self.record.name.key)
+        return key == self.key or (self.record is not None and key == self.record.key)
 
 
 @dataclass(eq=False)
@@ -207,7 +207,7 @@ class ListingReader:
             for start, end in cells
         )
         titled = list(dict.fromkeys(record for title in said for record in self._with_title.get(title, ())))
-        numbered = [record for record in titled or self._records if record.name.key == shown.key]
+        numbered = [record for record in titled or self._records if record.key == shown.key]
         found = [record for record in numbered if has_title(text, record)] or titled
         return found[0] if len(found) == 1 else None
 

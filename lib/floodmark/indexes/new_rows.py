@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from floodmark.indexes.cells import StatusCells
 from floodmark.indexes.listings import NUMBER_TITLES, TITLE_TITLES, Listing, ListingReader, References
-from floodmark.markup import Link, formats, in_a_cell
+from floodmark.markup import Link, formats, ids, in_a_cell
 from floodmark.records.lookup import escaped_target, link_target, title_of
 from floodmark.records.store import Record
 from floodmark.support.splice import Replacement, splice, spliced
 from floodmark.support.tally import commonest, of_most
-from floodmark.support.words import one_line, without_controls, words_of
+from floodmark.support.words import indent_of, one_line, without_controls, words_of
 
 # Tokens are private-use characters: one each, and none is part of a word.
 TARGET, STEM, DIGITS, NUMBER, TITLE, STATUS, DATE, FIELD, _LABEL = map(chr, range(0xE000, 0xE009))
@@ -61,6 +61,8 @@ class Composer:
         self._markup = formats.of(references.path)
         self._block, self._column, self._titles = listing.block, listing.column, listing.block.titles
         self._document = cache(references.inventory.document)
+        self._shown_digits = "1"
+        """A number as the rows write it, where that is not as the filenames do."""
         entries = filter(None, map(partial(ListingReader(references).entry, listing), listing.block.rows))
         self._models = [
             Model(entry.row.text, entry.record, entry.link.written if entry.link else "")
@@ -69,7 +71,7 @@ class Composer:
         ]
 
     def row(self, record: Record) -> NewRow:
-        models = sorted(self._models, key=lambda model: abs(model.record.name.number - record.name.number))[:_MODELS]
+        models = sorted(self._models, key=lambda model: abs(model.record.number - record.number))[:_MODELS]
         cells = list(
             map(partial(self._filled, record, self._target(record, models)), self._patterns(models), self._titles)
         )
@@ -126,7 +128,10 @@ class Composer:
             text = text.replace(name.stem, STEM)
         shown = self._references.id_opening(text)
         if shown and shown.key == name.key:
-            text = spliced(text, (shown.start, shown.end), DIGITS if shown.digits == name.digits else NUMBER)
+            token = DIGITS
+            if shown.digits != name.digits:
+                token, self._shown_digits = NUMBER, shown.digits
+            text = spliced(text, (shown.start, shown.end), token)
         for token, value in ((TITLE, title_of(record)), (DATE, date_of(record))):
             if value:
                 text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", token, text, count=1)
@@ -144,7 +149,7 @@ class Composer:
             TARGET: target,
             STEM: as_text(name.stem),
             DIGITS: name.figures,
-            NUMBER: f"{name.number}{name.sub}",
+            NUMBER: ids.respelled(self._shown_digits, name.digits, name.sub),
             TITLE: as_text(title_of(record)),
             STATUS: without_controls(status),
             DATE: as_text(date_of(record)),
@@ -175,7 +180,7 @@ class Composer:
             is_padded = any(other.endswith("  ") and other.strip() for other in others)
             width = max(of_most([[len(other)] for other in others]), default=0) * is_padded
             filled.append(Replacement(*span, f"{space}{in_a_cell(cell)}{space}".ljust(width)))
-        return frame[: len(frame) - len(frame.lstrip())] + splice(frame, filled).strip()
+        return indent_of(frame) + splice(frame, filled).strip()
 
 
 def without_status(pattern: str) -> str:

@@ -11,7 +11,7 @@ from floodmark.records.store import Record
 
 _Key = tuple[int, str]
 _ORDERS: tuple[Callable[[Record], _Key], ...] = (
-    lambda record: record.name.key,
+    lambda record: record.key,
     lambda record: (0, record.title.lower()),
 )
 _NUMBERED_ITEM = re.compile(r"(\s*+)([0-9]++)(?=[.)])")
@@ -72,7 +72,7 @@ def _position(listing: Listing, record: Record) -> int:
             earlier = [pair for pair in keyed if pair[0] <= order(record)]
             position = max(earlier)[1] + 1 if earlier else 0
             # Go past the rows of lower numbers that have no record, such as a withdrawn one's.
-            lower = {entry.row for entry in listing.entries if not entry.record and entry.key < record.name.key}
+            lower = {entry.row for entry in listing.entries if not entry.record and entry.key < record.key}
             return position + len(list(takewhile(lower.__contains__, listing.block.rows[position:])))
         if keyed and _is_rising(keyed[::-1]):
             later = [pair for pair in keyed if pair[0] >= order(record)]

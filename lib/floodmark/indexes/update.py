@@ -100,10 +100,10 @@ class IndexUpdate:
                 self._without_a_record(listing, entry)
             elif numbers.correct(entry, record):
                 status_cells.correct(entry, record, self.remarks)
-                if entry.key != record.name.key:
+                if entry.key != record.key:
                     self._displaced.append((listing, entry, record))
             else:
-                for key in (record.name.key, *(shown.key for shown in numbers.shown_in(entry))):
+                for key in (record.key, *(shown.key for shown in numbers.shown_in(entry))):
                     self._unsure.update(other.path for other in self._inventory.by_key.get(key, ()))
                 listing.entries.remove(entry)
 
@@ -149,6 +149,8 @@ class IndexUpdate:
     def _regroup(self, groups: list[Listing], listing: Listing, entry: IndexRow, record: Record) -> None:
         status = record.meaning
         right = [other for other in groups if status in other.statuses]
+        if not right and status in statuses.ENDED and listing.statuses.isdisjoint(statuses.ENDED):
+            self.remarks.doubt(entry.row.line, f"{record.id} is {record.status}, and there is no list for that")
         if status in listing.statuses or len(right) != 1 or record in right[0].records:
             return
         message = f"{record.id} is {record.status}, so it belongs under '{right[0].block.heading}'"
@@ -187,7 +189,7 @@ class IndexUpdate:
                 model = _model_for(home, groups)
                 composers[home] = Composer(self._references, model, status_cells[model])
             new = composers[home].row(record)
-            entry = IndexRow(Row(-1, new.text + self._newline.removesuffix("\n")), record, None, record.name.key)
+            entry = IndexRow(Row(-1, new.text + self._newline.removesuffix("\n")), record, None, record.key)
             placement.insert(home, entry, record, at_the_end=home in empty)  # the records come in order
             blanks = f"; fill in its {', '.join(new.blanks)}" if new.blanks else ""
             self.remarks.change(None, "added", record.id, f"{record.id} is missing{blanks}")

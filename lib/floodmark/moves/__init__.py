@@ -43,7 +43,7 @@ class Planner:
     ) -> None:
         self._project, self._base = project, base
         self._inventories = {inventory.series: inventory for inventory in inventories}
-        self._corpus = Corpus(project, {record.name.number for record in records})
+        self._corpus = Corpus(project, {record.number for record in records})
         self._settings: dict[Series, Surroundings] = {}
         self._cases: dict[str, RecordMove] = {}
 
@@ -68,7 +68,7 @@ class Planner:
             case = self.case(record)
             entries += case.entries(new)
             lines += case.lines(new)
-            if new.key != record.name.key:
+            if new.key != record.key:
                 for subtask in self.setting(record.series).numbered_after(record):
                     entry, citing = self._subtask(case, subtask, new)
                     entries.append(entry)
@@ -172,7 +172,7 @@ def _with_id(record: Record, new: Name, document: Document) -> Document:
     elif number and number.key != new.key:
         wanted = spliced(written, (number.start, number.end), new.digits + new.sub)
     changes = {"id": wanted} if wanted != written else {}
-    if (said := document.head.text("number")).isdigit() and int(said) == record.name.number != new.number:
+    if (said := document.head.text("number")).isdigit() and int(said) == record.number != new.number:
         changes["number"] = ids.respelled(said, new.digits)
     if document.head.fault or not changes:
         return document

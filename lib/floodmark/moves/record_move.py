@@ -110,13 +110,13 @@ class Surroundings:
         self.history = history_of(self.branches) if self.branches else None
         self._finder = CollisionFinder(self.branches, inventory) if self.branches else None
         waiting = waiting_drafts(project, inventory)
-        self._records = grouped([*inventory.records, *waiting], lambda record: record.name.number)
+        self._records = grouped([*inventory.records, *waiting], lambda record: record.number)
         self.subject = Subjects(inventory, survey, waiting).of
 
     def numbered_after(self, record: Record) -> list[Record]:
         """`12.1` and `12a` for 12, and `12.1.1` for `12.1`."""
         sub = record.name.sub
-        below = (other for other in self._records[record.name.number] if other.name.sub != sub)
+        below = (other for other in self._records[record.number] if other.name.sub != sub)
         return [other for other in below if not sub or other.name.sub.startswith(f"{sub}.")]
 
     def has_rival(self, record: Record, subject: Subject) -> bool:
@@ -126,7 +126,7 @@ class Surroundings:
         return len(subject.titles) > 1 or bool(is_elsewhere)
 
     def number_given_elsewhere(self, record: Record) -> int | None:
-        return self._finder.moved_to(record) if self._finder and record.name.number else None
+        return self._finder.moved_to(record) if self._finder and record.number else None
 
     def place_in_line(self, record: Record) -> int:
         """How many records, of those that this branch collides with too, will ask for a number before this one.
@@ -166,15 +166,15 @@ class RecordMove:
 
     def __init__(self, setting: Surroundings, corpus: Corpus, record: Record) -> None:
         self._setting, self._project, self.record = setting, setting.project, record
-        subject, paths = setting.subject(record), corpus.paths[record.name.number]
+        subject, paths = setting.subject(record), corpus.paths[record.number]
         self._namesakes = namesake_folders(self._project, record.series, record.name, paths)
         self.subject = subject._replace(named_after=named_after(subject, paths, self._namesakes))
         finder = Finder(self.subject)
-        self._cited = [line for file in corpus.texts[record.name.number] for line in finder.lines(file)]
+        self._cited = [line for file in corpus.texts[record.number] for line in finder.lines(file)]
 
     @cached_property
     def is_contested(self) -> bool:
-        return self.record.name.number != 0 and self._setting.has_rival(self.record, self.subject)
+        return self.record.number != 0 and self._setting.has_rival(self.record, self.subject)
 
     def entries(self, new: Name) -> list[PlannedMove]:
         """The record's own first."""
@@ -222,7 +222,7 @@ class RecordMove:
         return self._rule_on_a_short_one(line, mention)
 
     def _rule_on_a_doubtful_one(self, line: Cited, mention: Mention) -> Ruling:
-        is_a_draft = self.record.name.number == 0
+        is_a_draft = self.record.number == 0
         if is_a_draft and not (mention.name or self.subject.owns(line.file.path)):
             return Ruling(Action.STAYS)
         origin = self._inference.origins.get(line.key) if self.is_contested else None
@@ -231,7 +231,7 @@ class RecordMove:
         return Ruling(Action.LISTED, mention.certainty.value)
 
     def _rule_on_a_short_one(self, line: Cited, mention: Mention) -> Ruling:
-        if self.record.name.number == 0:
+        if self.record.number == 0:
             return self._inference.rule_for_a_draft(line, mention)
         path = line.file.path
         namesake = as_near_as_ours(path, self.record.series.folder, self._namesakes)

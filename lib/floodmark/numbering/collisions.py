@@ -60,10 +60,10 @@ class CollisionFinder:
 
     def of(self, records: Collection[Record]) -> list[Collision]:
         """Each of these records that has rivals on other refs."""
-        groups, had = self._groups({record.name.key for record in records})
+        groups, had = self._groups({record.key for record in records})
         found = []
         for record in records:
-            group = groups.get(record.name.key, [])
+            group = groups.get(record.key, [])
             for own in (held for held in group if held.name == record.name):
                 rivals = (other._replace(refs=self._meeting(own, other, had)) for other in group if other is not own)
                 if live := [rival for rival in rivals if rival.refs and not names.are_one(own.name, rival.name)]:
@@ -170,7 +170,7 @@ class CollisionFinder:
         pairs = [
             (record, path)
             for record in self._inventory.records
-            if record.name.number
+            if record.number
             for path in [record.path] * (not record.name.tail) + elsewhere.get(record.name, [])
         ]
         if not (pairs and branches.settled):
@@ -198,10 +198,10 @@ class CollisionFinder:
     def reusing(self) -> list[tuple[Record, str]]:
         """Each added record at a number that another has had on the base, and that other's path."""
         branches = self.branches
-        shared = self._shared_keys({record.name.key for record in self.added})
+        shared = self._shared_keys({record.key for record in self.added})
         pairs = []
         for record in self.added:
-            group = shared.get(record.name.key, {})
+            group = shared.get(record.key, {})
             beside = names.companions(group)
             for name, (path, *_) in group.items():
                 is_gone = name.filename not in self._here and (
@@ -330,7 +330,7 @@ def worktree_rivals(
     survey: Survey, finder: CollisionFinder | None, records: list[Record]
 ) -> dict[str, list[InWorktree]]:
     """The rivals of each of these records that has any, by its path."""
-    keys = {record.name.key for record in records if record.name.number}
+    keys = {record.key for record in records if record.number}
     siblings = survey.siblings.items() if keys else ()
     files = [InWorktree(root, path, name) for root, held in siblings for path, name in held.items() if name.key in keys]
     if not files:
@@ -342,7 +342,7 @@ def worktree_rivals(
     by_key = grouped((file for file in files if file.name.filename not in known), lambda file: file.name.key)
     found = {}
     for record in records:
-        others = by_key.get(record.name.key, [])
+        others = by_key.get(record.key, [])
         beside = names.companions([record.name, *(file.name for file in others)])
         if record.name not in beside:
             found[record.path] = [file for file in others if file.name not in beside]

@@ -122,7 +122,7 @@ def _as_json(shown: Shown) -> dict[str, object]:
 def _summary(record: Record) -> dict[str, object]:
     return {
         "id": record.id,
-        "number": record.name.number,
+        "number": record.number,
         "path": record.path,
         "title": record.title,
         "status": record.status or None,

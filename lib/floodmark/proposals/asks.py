@@ -178,10 +178,10 @@ def _is_about(ask: Ask, record: Record) -> bool:
     about = ask.get("proposal_id")
     if about is None and (resumed := _RESUMED.search(str(ask.get("on_resolve")))):
         about = resumed[1]  # claude-code-hermit's asks name their proposal only there
-    if ids.key_of(str(about)) != record.name.key:
+    if ids.key_of(str(about)) != record.key:
         return False
     mentioned = names.PROPOSAL_ID.findall(f"{ask.get('proposal_full_id')} {ask.get('on_resolve')}")
-    full_ids = [found for found in mentioned if ids.key_of(found) == record.name.key]
+    full_ids = [found for found in mentioned if ids.key_of(found) == record.key]
     return not full_ids or record.id in full_ids  # while two records share the short id, this tells them apart
 
 

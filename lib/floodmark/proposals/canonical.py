@@ -67,7 +67,7 @@ def with_sound_frontmatter(record: Record, document: Document) -> Document:
         # It says what the `**Key:** value` lines do, which stay as they are. Nothing is made up.
         if formats.suffix_of(record.path).lower() != SUFFIX:
             raise RefusalError(f"a proposal is one {SUFFIX} file, and this is not")
-        if ids.key_of(document.value("id")) not in (None, record.name.key):
+        if ids.key_of(document.value("id")) not in (None, record.key):
             raise RefusalError(f"its id '{document.value('id')}' names another number")
         fields = {"id": record.id, "title": document.value("title") or _title(record), "status": record.status}
         known = {key: value for key, value in fields.items() if value} | _other_fields(record, document)
@@ -116,6 +116,6 @@ def with_right_id(record: Record, document: Document) -> Document:
     """A proposal's short or missing id becomes its filename's. With another number, the filename may be the mistake."""
     written = document.head.fields.get("id")
     key = ids.key_of(written) if isinstance(written, str) else None
-    if written and str(written).strip() and key != record.name.key:
+    if written and str(written).strip() and key != record.key:
         raise RefusalError(f"its id '{record.metadata.id}' names {'another' if key else 'no'} number")
     return document.with_frontmatter({"id": record.id})

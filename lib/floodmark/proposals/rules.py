@@ -29,7 +29,7 @@ def id_mismatch(rule: Rule, context: Context) -> Iterator[Finding]:
     records = {record.path: record for record in context.readable}
     for finding in record_rules.id_mismatch(rule, context):
         record, written = records[finding.paths[0]], finding.subject
-        if written and ids.key_of(written) != record.name.key:
+        if written and ids.key_of(written) != record.key:
             yield finding
             continue
         reason = f"its id is '{written}'" if written else "it has no id"
@@ -96,7 +96,7 @@ def bad_field(rule: Rule, context: Context) -> Iterator[Finding]:
         if said.status not in statuses:
             faults.append(("status", f"its status '{said.status}' is not one of {', '.join(statuses)}", "STATUS"))
         for key, message, value in () if said.fault else faults:
-            named = record.id if len(context.inventory.by_key[record.name.key]) == 1 else record.path
+            named = record.id if len(context.inventory.by_key[record.key]) == 1 else record.path
             fix = Fix(f"set its {key} by hand")
             if context.if_it_works(record.path, partial(Document.with_frontmatter, changes={key: value})):
                 fix = command(context.project, "patch", named, "--set", Blank(value, before=f"{key}="))

@@ -31,8 +31,10 @@ _NAMED = regex.lazy(
     r"(?s:<!--.*?-->)|\b(NUMBER|TITLE|DATE|STATUS)\b(?!\])"
     r"|(?i:(?:\{\{ ?|[{\[])(number|title|date|status)(?: ?\}\}|[}\]])(?!\())"
     r"|\[(FEATURE NAME|###-feature-name)\]|(\$ARGUMENTS)|\[?(YYYY-MM-DD)\]?"
+    r"|(?i:[{\[<](proposed|draft) ?\\\|[^\n}\]>]*[}\]>])"  # the choices of a status, in a table's cell
 )
-_MEANINGS = {"feature name": "title", "$arguments": "title", "###-feature-name": "stem", "yyyy-mm-dd": "date"}
+_MEANINGS = {"feature name": "title", "$arguments": "title", "###-feature-name": "stem", "yyyy-mm-dd": "date",
+             "proposed": "status", "draft": "status"}  # fmt: skip
 _BLANK = regex.lazy(r"(?i:\b(?:title|name)\b)|NNN|XXX|NUMBER|\{.*\}|<.*>|\[[^\]]+\](?!\()")
 _EXAMPLE = regex.lazy(r"example|x{3}|n{3}|slug|title|^0+\b", re.IGNORECASE)
 

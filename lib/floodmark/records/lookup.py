@@ -58,7 +58,7 @@ def parse_typed(typed: str) -> tuple[Id, str] | None:
 def at_path(project: Project, records: list[Record], typed: str) -> list[Record]:
     """The records at a typed path: a document's or a folder's, from here or from the root."""
     places = {_as_found(Path(typed)), _as_found(project.locate(typed))}
-    alike = (record for record in records if record.name.number == 0 or record.name.digits in typed)
+    alike = (record for record in records if record.number == 0 or record.name.digits in typed)
     return [one for one in alike if any(_as_found(project.locate(path)) in places for path in (one.path, one.entry))]
 
 
@@ -105,7 +105,7 @@ def escaped_target(path: str) -> str:
 def title_of(record: Record) -> str:
     """Without the record's own id, which a link's label gives already."""
     own = ids.at(record.title)
-    if own is None or own.is_plain or own.key != record.name.key or own.label not in ("", *record.series.labels):
+    if own is None or own.is_plain or own.key != record.key or own.label not in ("", *record.series.labels):
         return record.title
     words = re.fullmatch(r"\]?(?:[:.]| [-–—])? +(\S.*)", record.title[own.end :])
     return words[1] if words else record.title

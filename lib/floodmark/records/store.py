@@ -37,6 +37,14 @@ class Record(NamedTuple):
         return self.name.stem
 
     @property
+    def number(self) -> int:
+        return self.name.number
+
+    @property
+    def key(self) -> Key:
+        return self.name.key
+
+    @property
     def has_right_id(self) -> bool:
         return self.metadata.id == self.name.stem or self.series.scheme.has_right_id(self.name, self.metadata.id)
 
@@ -150,7 +158,7 @@ class Inventory:
 
     @cached_property
     def by_key(self) -> dict[Key, list[Record]]:
-        return grouped(self.records, lambda record: record.name.key)
+        return grouped(self.records, lambda record: record.key)
 
     def document(self, path: str) -> Document:
         return Document(path, self.snapshot.text(path))

@@ -300,5 +300,5 @@ def _stamp(place: str, home: str, settled: int) -> str:
 def _is_listed(inner: str, folder: str) -> bool:
     """Whether the files of one folder are among those under another, as on disk."""
     if folder:
-        return inner == folder or inner.startswith(f"{folder}/")
+        return names.is_within(inner, folder)
     return not inner or belongs_to_root(inner.partition("/")[0])

@@ -16,6 +16,10 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def indent_of(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
 def without_controls(text: str) -> str:
     if text.isprintable():
         return text

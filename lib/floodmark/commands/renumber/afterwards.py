@@ -93,7 +93,7 @@ def catch_up(project: Project, base: str | None, chosen: Choices, *, dry_run: bo
         settled = branches.settled
         for record, old, (line, mention, ruling) in stale_citations(branches, inventory):
             files[line.file.path] = line.file
-            records.append(Renumbered(old.stem, record.id, record.name.number))
+            records.append(Renumbered(old.stem, record.id, record.number))
             spot = decisions.spot_for(line, mention, old, record.name, ruling)
             lines.append(Line(line.file.path, line.number, line.text, [spot]))
     decided = Decisions(list(dict.fromkeys(records)), [], decisions.merged(lines))

@@ -52,11 +52,11 @@ def move_all(project: Project, request: Request) -> Plan:
             project.note(finding.message)
     errors = distinct_findings(finding for finding in verdict.findings if finding.severity == "error")
     paths = dict.fromkeys(holder.path for finding in errors for holder in finding.holders if holder.moves)
-    here = {record.path: record for record in store.all_records(inventories) if record.name.number}
+    here = {record.path: record for record in store.all_records(inventories) if record.number}
     later = [here[path] for path in paths if path in here]
     # A subtask goes with its parent, and needs no number of its own.
-    parents = {(record.series, record.name.number) for record in later if not record.name.sub}
-    records = [record for record in later if not record.name.sub or (record.series, record.name.number) not in parents]
+    parents = {(record.series, record.number) for record in later if not record.name.sub}
+    records = [record for record in later if not record.name.sub or (record.series, record.number) not in parents]
     for inventory in inventories:
         records += waiting_drafts(project, inventory)
     return _Mover(project, inventories, records, request).move() if records else Plan("move")
@@ -123,15 +123,12 @@ class _Mover:
                     "If both move, they can meet again"
                 )
         elif (
-            record.name.number
-            and setting.branches
-            and setting.branches.base
-            and not setting.branches.is_added(record.name)
+            record.number and setting.branches and setting.branches.base and not setting.branches.is_added(record.name)
         ):
             yield f"{record.id} has no rival and is on the base, so other branches, issues or projects may cite it"
         # spec-kit finds a feature's folder by its branch's number, so it would go on to write in the rival's.
         branch = own_branch(setting.survey)
         others = {name.stem for name in setting.survey.tree.values()} - {record.id}
-        if branch and branch.number == record.name.number and branch.id not in others and not self._request.dry_run:
+        if branch and branch.number == record.number and branch.id not in others and not self._request.dry_run:
             renamed = short_ref(str(setting.survey.tips.current)).removesuffix(branch.id) + new.stem
             yield f"spec-kit goes by the branch's number, so rename this branch too: git branch -m {quoted(renamed)}"

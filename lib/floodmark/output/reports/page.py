@@ -84,7 +84,7 @@ def _known_cells(overview: Overview, part: Examined, numbers: NextNumber) -> Ite
     """A cell for each number about which the survey or the findings say anything."""
     survey, records = part.survey, part.inventory.records
     here, outliers = survey.numbers_here, dict(numbers.outliers)
-    by_number = grouped(records, lambda record: record.name.number)
+    by_number = grouped(records, lambda record: record.number)
     held = {one.claim.number: one.claim for one in overview.elsewhere if one.series == survey.series}
     rivals: dict[int, list[Holder]] = {}
     for collision in (group.findings[0] for group in (*overview.collisions, *overview.dormant)):
